@@ -1,0 +1,1 @@
+"""Reservoir simulations from plain words: checked, accounted for and replayable."""

@@ -1,0 +1,1 @@
+"""The graph, its nodes, the request readers and model access."""

@@ -1,0 +1,1 @@
+"""The checks behind a verdict, before and after the solve."""

@@ -1,0 +1,1 @@
+"""The simulators behind one protocol, and the supervisor of their workers."""

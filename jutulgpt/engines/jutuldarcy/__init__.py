@@ -1,0 +1,1 @@
+"""JutulDarcy, embedded through juliacall."""

@@ -1,0 +1,1 @@
+"""OPM Flow, from its wheel or from a `flow` on PATH."""

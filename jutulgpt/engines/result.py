@@ -1,0 +1,60 @@
+"""What an engine computed, in neutral terms and SI units. Flow into the reservoir is positive."""
+
+import numpy as np
+
+from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.packing import Floats, Packed
+
+
+class WellHistory(Packed):
+    """One value for each of the solver's own steps."""
+
+    bhp: Floats
+    rates: dict[PhaseName, Floats]
+    """Surface volume a second."""
+    mass_rate: Floats | None = None
+    reservoir_rate: Floats | None = None
+    temperature: Floats | None = None
+    control: list[str]
+    """The `Target` that held the well in each step, or "shut"."""
+
+
+class Balance(Packed):
+    """Kilograms of one component. Flows are summed from fluxes over the solver's steps, never from the change."""
+
+    initial: float
+    final: float
+    injected: float
+    produced: float
+    inflow: float = 0.0
+    """Through boundaries, aquifers and source terms, as is the outflow. All six are at least zero."""
+    outflow: float = 0.0
+
+
+class Effort(Packed):
+    iterations: int = 0
+    cuts: int = 0
+    seconds: float = 0.0
+    diagnosis: str | None = None
+    """Why steps were cut: the equations and places that would not converge."""
+
+
+class Result(Packed):
+    times: Floats
+    """Seconds from the start to the end of each of the solver's own steps. Empty if none was solved."""
+    wells: dict[str, WellHistory]
+    mean_pressure: Floats
+    """Weighted by pore volume, for each of `times`."""
+    balances: dict[str, Balance]
+    field_times: Floats
+    """The report times that were reached."""
+    fields: dict[str, Floats]
+    """(report times, cells): `pressure`, `PHASE_saturation` and, where the physics has them, `temperature` and the
+    kilograms of `co2_mobile`, `co2_trapped` and `co2_dissolved`."""
+    effort: Effort = Effort()
+    reloaded: bool = False
+    """Some or all of it was read from an earlier run's output, not solved."""
+
+    @property
+    def steps(self) -> Floats:
+        return np.diff(self.times, prepend=0.0)

@@ -1,0 +1,1 @@
+"""Supervised worker processes: warm, limited and, for untrusted code, confined."""

@@ -1,0 +1,1 @@
+"""The command line, the chat, MCP and the Python API."""

@@ -1,0 +1,1 @@
+"""The documentation index, retrieval and lessons."""

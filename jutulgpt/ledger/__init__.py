@@ -1,0 +1,1 @@
+"""What shaped a result, and what was found wrong with it."""

@@ -1,0 +1,11 @@
+"""The largest input that is accepted. Anything beyond is refused before memory is spent on it."""
+
+MAX_CELLS = 5_000_000
+MAX_STEPS = 20_000
+MAX_WELLS = 2_000
+MAX_NESTING = 32
+"""Levels of YAML mappings, `include` calls or INCLUDE keywords."""
+MAX_REQUEST_BYTES = 1_000_000
+"""A prompt file, a spec or a script."""
+MAX_DATA_BYTES = 2_000_000_000
+"""A deck, a grid, an array or a table of observations."""

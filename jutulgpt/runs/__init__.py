@@ -1,0 +1,1 @@
+"""The run record, replay and running many cases."""

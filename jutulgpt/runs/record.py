@@ -1,0 +1,151 @@
+"""A run's folder. Every file appears whole or not at all, and run.json, which vouches for the rest, comes last."""
+
+import hashlib
+import os
+import re
+import secrets
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.protocol import EngineName
+from jutulgpt.engines.result import Result
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding, Verdict
+
+FORMAT = 1
+InputKind = Literal["request", "spec", "script", "deck"]
+
+LEDGER = TypeAdapter(list[Entry])
+FINDINGS = TypeAdapter(list[Finding])
+
+
+class Header(BaseModel):
+    """The contents of run.json. Paths are relative to the run's folder."""
+
+    format: int = FORMAT
+    created: datetime
+    input: str
+    kind: InputKind
+    case: int = 1
+    """The number of this case among those of its input."""
+    label: str | None = None
+    """A variant's name."""
+    verdict: Verdict | None = None
+    """None until the run is finished."""
+    engine: EngineName | None = None
+    program: str | None = None
+    author: Literal["user", "renderer", "model"] = "user"
+    """Who wrote the program."""
+    untrusted: bool = False
+    """The program came from a model or an MCP client, so it only ever runs confined."""
+    simulation: int = 1
+    """Which of the program's simulations this is."""
+    changes: dict[str, Any] = {}
+    """What was changed in the built case, as `Job.changes`."""
+    waivers: dict[str, str] = {}
+    metrics: dict[str, float] = {}
+    versions: dict[str, str] = {}
+    hashes: dict[str, str] = {}
+
+
+class _Format(BaseModel):
+    format: int
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write beside the target and rename, so that a kill or a full disk leaves the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def new_folder_name(name: str) -> str:
+    """Sorts by time, and cannot collide with another command's."""
+    slug = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "run"
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug}-{secrets.token_hex(3)}"
+
+
+class Run:
+    """A run's folder, read as it is needed."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        if not (self.folder / "run.json").is_file():
+            raise UsageError(f"{folder} is not a run's folder: it has no run.json. `jutulgpt runs` lists the runs.")
+        if (found := self._read("run.json", TypeAdapter(_Format)).format) > FORMAT:
+            raise UsageError(f"{folder} has format {found}, and this JutulGPT reads up to {FORMAT}. Upgrade JutulGPT.")
+        self.header: Header = self._read("run.json", TypeAdapter(Header))
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.folder)!r}, verdict={self.header.verdict!r})"
+
+    def _read(self, name: str, adapter: TypeAdapter[Any]) -> Any:
+        try:
+            return adapter.validate_json((self.folder / name).read_bytes())
+        except ValidationError as error:
+            raise UsageError(f"{self.folder / name} is damaged: {error.errors()[0]['msg']}.") from None
+
+    def text(self, name: str | None) -> str | None:
+        """One of the run's text files, if it has it."""
+        if name is None or not (self.folder / name).is_file():
+            return None
+        return (self.folder / name).read_text(encoding="utf-8", errors="replace")
+
+    @cached_property
+    def ledger(self) -> list[Entry]:
+        return self._read("ledger.json", LEDGER) if (self.folder / "ledger.json").exists() else []
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self._read("findings.json", FINDINGS) if (self.folder / "findings.json").exists() else []
+
+    @cached_property
+    def case(self) -> Case | None:
+        path = self.folder / "case.npz"
+        return Case.from_bytes(path.read_bytes()) if path.exists() else None
+
+    @cached_property
+    def result(self) -> Result | None:
+        path = self.folder / "result.npz"
+        return Result.from_bytes(path.read_bytes()) if path.exists() else None
+
+    @property
+    def request(self) -> str | None:
+        return self.text("request.txt")
+
+    @property
+    def program(self) -> str | None:
+        return self.text(self.header.program)
+
+    def as_json(self) -> dict[str, Any]:
+        """The line that `--json` prints."""
+        header = self.header
+        return {
+            "input": header.input,
+            "case": header.case,
+            **({"label": header.label} if header.label else {}),
+            "run": str(self.folder),
+            "engine": header.engine,
+            "verdict": header.verdict,
+            "findings": FINDINGS.dump_python(self.findings, mode="json", exclude_none=True),
+            "ledger": LEDGER.dump_python(self.ledger, mode="json"),
+            "metrics": header.metrics,
+        }

@@ -1,0 +1,72 @@
+"""Settings, from flags, then JUTULGPT_* variables, then one TOML file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, TomlConfigSettingsSource
+
+from jutulgpt.errors import UsageError
+
+
+def settings_file() -> Path:
+    """The file is never looked for in the working folder, where a stranger's copy could redirect API keys."""
+    return Path(os.environ.get("JUTULGPT_CONFIG") or platformdirs.user_config_path("jutulgpt") / "config.toml")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="JUTULGPT_", env_nested_delimiter="__", extra="forbid")
+
+    out: Path = Path("logs")
+    """The parent of run folders."""
+    engine: Literal["auto", "jutuldarcy", "opm"] = "auto"
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("jutulgpt"))
+    """Holds what can be rebuilt: the Julia installation and the documentation index."""
+
+    julia: Path | None = None
+    """A Julia executable to use in place of juliapkg's."""
+    julia_project: Path | None = None
+    """A Julia project with JutulDarcy and PythonCall, to use in place of juliapkg's."""
+    threads: int = Field(default=1, ge=1)
+    time_limit: float = Field(default=6 * 3600, gt=0)
+    """Seconds for one attempt."""
+    memory_limit: float | None = Field(default=None, gt=0)
+    """Gigabytes for one worker; by default, most of the machine's."""
+    idle_time: float = Field(default=900, ge=0)
+    """Seconds for which a warm worker outlives its last job."""
+    jobs: int | None = Field(default=None, ge=1)
+    """Cases to run side by side; by default, what the cores and memory allow."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler for batches and studies."""
+    rounds: int = Field(default=4, ge=1)
+    """Attempts for one case, the first included."""
+    allow_unconfined: bool = False
+    """Run untrusted code even where the operating system cannot confine it."""
+
+    model: str = "none"
+    """PROVIDER:NAME, or `none`."""
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, settings_file())
+
+
+def load_settings(**flags: Any) -> Settings:
+    """The settings in force. A flag that is None was not given."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{settings_file()} is not valid TOML: {error}") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise UsageError(f"Bad setting in a flag, a JUTULGPT_ variable or {settings_file()}: {faults}") from None

@@ -1,0 +1,1 @@
+"""The typed, simulator-neutral model, with its units, assumptions, grids and fields."""

@@ -1,0 +1,44 @@
+"""Tests that need a simulator run wherever it is installed, and are skipped with the reason elsewhere."""
+
+import functools
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from jutulgpt.settings import load_settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+
+
+@functools.cache
+def missing(need):
+    if need == "julia":
+        return None if load_settings().julia or shutil.which("julia") else "Julia is not on PATH"
+    from jutulgpt.engines.choice import engine_named
+
+    unmet = [item for item in engine_named(need, load_settings()).requirements() if not item.met]
+    return f"{need} is not installed: {unmet[0].name}: {unmet[0].detail}" if unmet else None
+
+
+def pytest_runtest_setup(item):
+    for need in ("jutuldarcy", "opm", "julia"):
+        if item.get_closest_marker(need) and (reason := missing(need)):
+            pytest.skip(reason)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return load_settings(out=tmp_path / "runs", model="none")
+
+
+@pytest.fixture(scope="session")
+def decks():
+    folder = ROOT.parent / "shared" / "decks"
+    if not folder.is_dir():
+        pytest.skip("the SPE decks are not beside this checkout, in ../shared/decks")
+    return folder
