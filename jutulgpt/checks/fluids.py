@@ -1,0 +1,136 @@
+"""Checks on the fluids and the state in which they start."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.checks.scales import BAR, VACUUM, in_bar
+from jutulgpt.engines.case import Case
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Finding, error, note, warning
+
+IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
+UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
+
+
+def viscosity_range(case: Case) -> Iterator[Finding]:
+    """A viscosity in cP that was left unconverted is a thousand times too high. Only oil can really be so thick."""
+    for phase in case.phases:
+        if phase.viscosity is None:
+            continue
+        typical = float(np.median(phase.viscosity))
+        message = f"The viscosity of {phase.name} is {typical:.4g} Pa·s, which is {typical * 1e3:.6g} cP."
+        if not 1e-6 <= typical < IMPOSSIBLE_VISCOSITY[phase.name]:
+            yield error("viscosity_range", message, "Give it in Pa·s: 1 cP is 1e-3.")
+        elif typical >= UNUSUAL_VISCOSITY[phase.name] and not _stated_with_unit(case, f"fluid.{phase.name}.viscosity"):
+            yield warning("viscosity_range", message, "If that number was meant in cP, multiply it by 1e-3.")
+
+
+def _stated_with_unit(case: Case, key: str) -> bool:
+    return any(entry.key == key and entry.shown_in for entry in case.ledger)
+
+
+def density_range(case: Case) -> Iterator[Finding]:
+    """A liquid weighs hundreds of kg/m³. Well volumes are mass over surface density, so that must be right too."""
+    if case.physics == "compositional":
+        return
+    ledger = by_key(case.ledger)
+    for phase in case.phases:
+        typical = None if phase.density is None else float(np.median(phase.density))
+        if phase.name == "gas":
+            entry = ledger.get("fluid.gas.density")
+            if entry and entry.source == "inherited" and typical and typical > 950:
+                yield warning(
+                    "inherited_fluid",
+                    f"Gas has the simulator's default density of {typical:.0f} kg/m³ in the reservoir, so it is no "
+                    "lighter than water. The surface (reference) densities do not change that.",
+                    "Set PhaseMassDensities, and the viscosities too.",
+                )
+        elif typical is not None and not 100 <= typical <= 15000:
+            yield error("density_range", f"The density of {phase.name} is {typical:.4g} kg/m³.", "Give it in kg/m³.")
+        elif phase.surface_density < 100 and case.wells:
+            yield error(
+                "density_range",
+                f"The surface density of {phase.name} is {phase.surface_density:.4g} kg/m³, so the wells' volumes "
+                "are hundreds of times too large.",
+                "Give the fluid system its reference densities, in kg/m³.",
+            )
+
+
+def compressibility_range(case: Case) -> Iterator[Finding]:
+    """Nothing but gas shrinks by 1 % a bar, as a value per bar or per psi does when it is read per pascal."""
+    ledger = by_key(case.ledger)
+    for name in ("rock", "fluid.water", "fluid.oil", "fluid.gas"):
+        entry = ledger.get(f"{name}.compressibility")
+        if entry is None or not isinstance(entry.value, int | float):
+            continue
+        highest = 10 / max(float(case.pressure.mean()), VACUUM) if name == "fluid.gas" else 5e-7
+        if not 0 <= entry.value <= highest:
+            yield error(
+                "compressibility_range",
+                f"{entry.key} is {entry.value:.3g} per Pa, which is {entry.value * BAR:.3g} per bar.",
+                "Give it per pascal: divide a value per bar by 1e5.",
+            )
+
+
+def pressure_range(case: Case) -> Iterator[Finding]:
+    """Pressures in bar, MPa or psi that were left unconverted are all below 0.1 bar."""
+    named = [("initial pressure", case.pressure)] + [
+        ("boundary pressure", period.boundary_pressures)
+        for period in case.periods
+        if period.boundary_pressures is not None and period.boundary_pressures.size
+    ]
+    for name, pressures in named:
+        low, high = float(pressures.min()), float(pressures.max())
+        if not (low > VACUUM and high < 5000 * BAR):
+            worst = high if low > VACUUM else low
+            yield error(
+                "pressure_range",
+                f"The {name} is {worst:.6g} Pa, which is {in_bar(worst)}.",
+                "Give it in pascals: 200 bar is 200*si_unit(:bar).",
+            )
+        elif high < 0.5 * BAR:
+            yield warning("pressure_range", f"The {name} is only {in_bar(high)}. Was it given in kPa?")
+
+
+def temperature_range(case: Case) -> Iterator[Finding]:
+    """Degrees Celsius or Fahrenheit, read as kelvin, are far below freezing."""
+    named = {} if case.temperature is None else {"The initial temperature": float(case.temperature.min())}
+    for period in case.periods if case.thermal else []:
+        for well, control in period.controls.items():
+            if control.kind == "injector" and control.temperature is not None:
+                named[f"The injection temperature of {well}"] = control.temperature
+    for name, kelvin in named.items():
+        if not 250 <= kelvin <= 1500:
+            yield error(
+                "temperature_range",
+                f"{name} is {kelvin:.5g} K, which is {kelvin - 273.15:.0f} °C.",
+                "Give it in kelvin: add 273.15 to degrees Celsius.",
+            )
+
+
+def saturation_range(case: Case) -> Iterator[Finding]:
+    """Saturations are fractions that fill the pores."""
+    saturations = np.array([phase.saturation for phase in case.phases])
+    total = saturations.sum(axis=0)
+    if not (saturations.min() >= -1e-6 and np.abs(total - 1).max() <= 1e-3):
+        yield error(
+            "saturation_range",
+            f"The initial saturations run from {saturations.min():.4g} to {saturations.max():.4g} and add up to "
+            f"{total[np.argmax(np.abs(total - 1))]:.4g}; they must be fractions that add up to 1.",
+        )
+
+
+def pressure_gradient(case: Case) -> Iterator[Finding]:
+    """At rest, pressure rises with depth."""
+    depth = case.grid.centroids[:, 2]
+    if np.ptp(depth) < 1:
+        return
+    if np.ptp(case.pressure) == 0:
+        yield note("pressure_gradient", "The initial pressure is uniform, not hydrostatic, so fluids settle at first.")
+    elif np.corrcoef(depth, case.pressure)[0, 1] < -0.99:
+        yield error(
+            "pressure_gradient",
+            "The initial pressure falls with depth: the model is upside down, because z is depth and not height.",
+            "Let the pressure grow with z.",
+        )

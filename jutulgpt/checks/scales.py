@@ -1,0 +1,23 @@
+"""Magnitudes that several checks judge by, and how their messages write them."""
+
+BAR = 1e5
+DAY = 86400.0
+YEAR = 365.25 * DAY
+DARCY = 9.869233e-13
+WATER_GRADIENT = 1.2e4
+"""Pa/m in the heaviest brine: an upper bound on any hydrostatic gradient."""
+VACUUM = 1e4
+"""0.1 bar. JutulDarcy's floor, and above any pressure in bar, MPa or psi that was left unconverted."""
+RUNAWAY = 1000 * BAR
+"""A rise in pressure that no reservoir's rock would hold."""
+
+
+def in_bar(pressure: float) -> str:
+    return f"{pressure / BAR:,.0f} bar" if abs(pressure) >= 100 * BAR else f"{pressure / BAR:.3g} bar"
+
+
+def in_time(seconds: float) -> str:
+    for unit, size in (("years", YEAR), ("days", DAY), ("hours", 3600.0), ("minutes", 60.0)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.4g} {unit}"
+    return f"{seconds:.4g} seconds"

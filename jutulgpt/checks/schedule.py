@@ -1,0 +1,26 @@
+"""Checks on the length of the run."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.checks.scales import DAY, YEAR, in_time
+from jutulgpt.engines.case import Case
+from jutulgpt.ledger.findings import Finding, error, warning
+
+
+def duration_range(case: Case) -> Iterator[Finding]:
+    """Steps given in days or years, and read as seconds, leave a field-sized model less than a day."""
+    span = float((np.ptp(case.grid.centroids, axis=0) + case.grid.extents.max(axis=0)).max())
+    if not case.duration > 0 or (np.diff(case.report_times, prepend=0) <= 0).any():
+        yield error("duration_range", "The schedule has no steps, or steps that are not positive.")
+    elif (
+        case.duration < DAY and span > 20 and not any(e.key == "schedule.duration" and e.shown_in for e in case.ledger)
+    ):
+        yield warning(
+            "duration_range",
+            f"The whole run lasts {in_time(case.duration)}, a short duration for a model {span:.0f} m across.",
+            "Steps are in seconds: multiply days by si_unit(:day).",
+        )
+    elif case.duration > 1e5 * YEAR:
+        yield warning("duration_range", f"The run lasts {in_time(case.duration)}. Were its steps converted twice?")

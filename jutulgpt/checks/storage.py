@@ -1,0 +1,95 @@
+"""What a material balance says before the solve: how far the pressure of a closed model can rise."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.checks.scales import RUNAWAY, WATER_GRADIENT, in_bar
+from jutulgpt.checks.wells import SURFACE_RATES, injected_phase, open_controls
+from jutulgpt.engines.case import Case
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Finding, error
+
+
+def _is_closed(case: Case) -> bool:
+    return not case.thermal and not any(
+        period.has_sources or (period.boundary_pressures is not None and period.boundary_pressures.size)
+        for period in case.periods
+    )
+
+
+def _pressure_rise(case: Case) -> tuple[float, float] | None:
+    """Lower and upper bounds on the rise in mean pressure if nothing were produced; None where it cannot be told."""
+    ledger = by_key(case.ledger)
+    volume = 0.0
+    for period in case.periods:
+        for control in period.controls.values():
+            if control.kind != "injector":
+                continue
+            phase = injected_phase(case, control)
+            if control.target not in SURFACE_RATES or not control.value or phase is None or phase.density is None:
+                return None
+            mass = control.value * (control.density or phase.surface_density) * (period.end - period.start)
+            volume += mass / float(phase.density.mean())
+    if volume == 0:
+        return 0.0, 0.0
+    keys = ["rock.compressibility", *(f"fluid.{phase.name}.compressibility" for phase in case.phases)]
+    rock, *fluids = (ledger[key].value if key in ledger else None for key in keys)
+    if case.physics not in ("single_phase", "immiscible") or not all(isinstance(c, float) and c > 0 for c in fluids):
+        return None
+    if not isinstance(rock := rock or 0.0, float):
+        return None
+    strain = math.log1p(volume / float(case.pore_volume.sum()))
+    return strain / (rock + max(c for c in fluids if c)), strain / (rock + min(c for c in fluids if c))
+
+
+def pressure_can_be_held(case: Case) -> Iterator[Finding]:
+    """Injection at a fixed rate into a closed model, with no producer and no limit, only compresses what is there."""
+    controls = [control for _, control in open_controls(case)]
+    if not _is_closed(case) or any(c.kind == "producer" or "bhp" in c.limits | c.inherited_limits for c in controls):
+        return
+    if (rise := _pressure_rise(case)) and rise[0] > RUNAWAY:
+        yield error(
+            "runaway_pressure",
+            f"The pressure would run away, by at least {in_bar(rise[0])}: the model is closed, nothing is produced "
+            "and the injectors have no pressure limit.",
+            "Add a producer, an open boundary or a bottom-hole pressure limit, or inject less.",
+        )
+
+
+def pressure_control_can_flow(case: Case) -> Iterator[Finding]:
+    """A producer held above any pressure that the reservoir can reach never flows, nor an injector held below."""
+    if not _is_closed(case):
+        return
+    controls = list(open_controls(case))
+    rise = _pressure_rise(case)
+    depth = case.grid.centroids[:, 2]
+    for well in case.wells:
+        own = [control for name, control in controls if name == well.name]
+        held = [c.value if c.target == "bhp" else c.limits.get("bhp") for c in own]
+        if not own or None in held:
+            continue
+        head = WATER_GRADIENT * float(np.ptp(np.append(depth, well.reference_depth or depth[0])))
+        lowest, highest = min(p for p in held if p is not None), max(p for p in held if p is not None)
+        if all(c.kind == "producer" for c in own) and rise:
+            reach = float(case.pressure.max()) + head + 3 * rise[1]
+            if lowest > reach and _injection_spreads(case, rise[1]):
+                yield _never_flows("Producer", well.name, lowest, f"stays below {in_bar(reach)}", "Lower")
+        elif all(c.kind == "injector" for _, c in controls) and highest < (least := case.pressure.min() - head):
+            yield _never_flows("Injector", well.name, highest, f"stays above {in_bar(float(least))}", "Raise")
+
+
+def _injection_spreads(case: Case, rise: float) -> bool:
+    """The mean says little about a producer in a tight or divided model, where injected fluid stays nearby."""
+    viscosity = max((float(p.viscosity.max()) for p in case.phases if p.viscosity is not None), default=math.inf)
+    span = float(np.ptp(case.grid.centroids, axis=0).max())
+    return rise == 0 or case.permeability[:, 0].min() * case.duration > viscosity * 1e-9 * span**2
+
+
+def _never_flows(role: str, name: str, pressure: float, reservoir: str, verb: str) -> Finding:
+    return error(
+        "well_never_flows",
+        f"{role} {name} is held at {in_bar(pressure)}, while the reservoir {reservoir}, so it can never flow.",
+        f"{verb} its bottom-hole pressure.",
+    )
