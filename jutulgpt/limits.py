@@ -9,3 +9,5 @@ MAX_REQUEST_BYTES = 1_000_000
 """A prompt file, a spec or a script."""
 MAX_DATA_BYTES = 2_000_000_000
 """A deck, a grid, an array or a table of observations."""
+MAX_INCLUDES = 10_000
+"""Files that one deck names, counting each time."""

@@ -1,0 +1,1 @@
+"""Eclipse-format decks, whichever engine runs them: reading, copying, their ledger and recorded edits."""
