@@ -31,6 +31,8 @@ class Job(BaseModel):
     solve: bool = True
     """False builds and audits the first case and stops there."""
     confined: bool = False
+    inputs: list[Path] = []
+    """Files and folders that a confined job may read, besides the program and the `arrays/` beside it."""
     session: str | None = None
     """Confined jobs with the same name, one run and its repairs, may share a worker."""
 
