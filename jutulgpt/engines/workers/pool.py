@@ -78,11 +78,6 @@ class Pool:
                 with listener:
                     self._spawn(folder, listener)
 
-    def end_session(self, session: str) -> None:
-        with survey(self.settings) as live:
-            folders = [folder for folder in self._usable(live, session) if _session(folder) == session]
-        stop(folders)
-
     def _usable(self, live: dict[WorkerFolder, Orders], session: str | None) -> list[WorkerFolder]:
         """Best first: the session's own, then those that have started, then the oldest, which has compiled most."""
         usable = []
@@ -171,6 +166,12 @@ class Pool:
                 start_new_session=True,
             )
         threading.Thread(target=keeper.wait, daemon=True).start()
+
+
+def end_session(settings: Settings, session: str) -> None:
+    with survey(settings) as live:
+        folders = [folder for folder in live if _session(folder) == session]
+    stop(folders)
 
 
 def _session(folder: WorkerFolder) -> str | None:

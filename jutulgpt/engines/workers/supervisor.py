@@ -12,7 +12,7 @@ from jutulgpt.engines.protocol import Attempt, Failure, Job, Observer, Progress
 from jutulgpt.engines.workers import capacity, confinement, endings
 from jutulgpt.engines.workers.exchange import Exchange
 from jutulgpt.engines.workers.launch import Launch
-from jutulgpt.engines.workers.pool import Claim, Pool
+from jutulgpt.engines.workers.pool import Claim, Pool, end_session
 from jutulgpt.engines.workers.staging import Staging
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
@@ -76,7 +76,7 @@ class Supervisor:
 
     def end_session(self, session: str) -> None:
         """Stop the confined worker of a run that needs no more repairs."""
-        Pool(self.launch, self.settings, confined=True).end_session(session)
+        end_session(self.settings, session)
 
     def side_by_side(self) -> int:
         return capacity.side_by_side(self.launch, self.settings)

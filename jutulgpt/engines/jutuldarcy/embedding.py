@@ -1,0 +1,92 @@
+"""The Julia worker's service: it embeds Julia, hands each job to the audited session, and keeps the process lean."""
+
+import ctypes
+import functools
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from juliacall import Main
+
+if TYPE_CHECKING:
+    from jutulgpt.engines.protocol import Attempt, Job
+    from jutulgpt.engines.workers.link import Link
+
+_COLLECT_ABOVE = 1.5e9
+_COLLECT_AFTER_GROWTH = 1e8
+
+_julia = Main.seval(
+    """
+    module JutulGPTWorker
+    const VARIABLES = copy(ENV)
+
+    "Loading a workload that is not built would build it, which takes minutes."
+    function load_workload()
+        workload = Base.identify_package("JutulGPTWorkload")
+        !isnothing(workload) && Base.isprecompiled(workload) && Base.require(workload)
+        return nothing
+    end
+
+    function restore_variables()
+        foreach(name -> delete!(ENV, name), setdiff(keys(ENV), keys(VARIABLES)))
+        foreach(((name, value),) -> get(ENV, name, nothing) == value || (ENV[name] = value), VARIABLES)
+    end
+
+    "The entry files of loaded packages that can be edited in place, unlike Julia's own and the depot's."
+    function editable_packages()
+        fixed = [Sys.STDLIB; joinpath.(DEPOT_PATH, "packages")]
+        paths = [origin.path for origin in values(Base.pkgorigins) if !isnothing(origin.path)]
+        return join(filter(path -> isfile(path) && !any(startswith.(path, fixed)), paths), '\\0')
+    end
+
+    function resident_bytes()
+        bytes = Ref{Csize_t}(0)
+        ccall(:uv_resident_set_memory, Cint, (Ptr{Csize_t},), bytes)
+        return Int(bytes[])
+    end
+    end
+    """
+)
+_collected_at = 0
+
+
+def start() -> None:
+    # Before anything of ours, which brings Python's OpenSSL: Julia's must be loaded first.
+    Main.seval("import JutulDarcy")
+    _julia.load_workload()
+
+    from jutulgpt.engines.jutuldarcy import service
+
+    service.start()
+    sources()
+
+
+def serve(job: "Job", link: "Link") -> "Attempt":
+    from jutulgpt.engines.jutuldarcy import service
+
+    return service.serve(job, link)
+
+
+def sources() -> list[str]:
+    """Our Julia package, and any that the user is developing: a warm worker would go on running their old code."""
+    entries = filter(None, str(_julia.editable_packages()).split("\0"))
+    return [file for entry in entries for file in _package_files(entry)]
+
+
+def tidy() -> None:
+    """Runs after the caller has its answer. A full collection takes a while, so it waits until it is needed."""
+    global _collected_at
+    _julia.restore_variables()
+    if _julia.resident_bytes() > max(_COLLECT_ABOVE, _collected_at + _COLLECT_AFTER_GROWTH):
+        Main.GC.gc()
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
+        _collected_at = _julia.resident_bytes()
+
+
+@functools.cache
+def _package_files(entry: str) -> list[str]:
+    source = Path(entry).parent
+    if source.name != "src":
+        return [entry]
+    return [str(file) for folder in (source, source.with_name("ext")) for file in folder.rglob("*.jl") if file.exists()]

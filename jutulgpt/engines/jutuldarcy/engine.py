@@ -1,0 +1,125 @@
+"""JutulDarcy as an engine. What a command does not need is not imported."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jutulgpt.engines.jutuldarcy.installation import Installation
+from jutulgpt.engines.jutuldarcy.launching import confined_launch, julia_launch
+from jutulgpt.engines.jutuldarcy.projects import Project, project_of
+from jutulgpt.engines.protocol import Attempt, EngineName, Failure, Job, Observer, Progress, Requirement
+from jutulgpt.engines.workers import confinement
+from jutulgpt.engines.workers.supervisor import Supervisor, WorkerError
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.settings import Settings
+
+if TYPE_CHECKING:
+    from jutulgpt.spec.model import Spec
+
+
+class JutulDarcy:
+    name: EngineName = "jutuldarcy"
+    program_name = "model.jl"
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._installation = Installation(settings)
+
+    def requirements(self) -> list[Requirement]:
+        return self._installation.requirements()
+
+    def install(self, progress: Callable[[Progress], None], retry: bool = False) -> None:
+        """A download that failed within the last hour is tried again only with `retry`."""
+        from jutulgpt.engines.jutuldarcy.installer import install
+
+        try:
+            install(self.settings, progress, retry)
+        finally:
+            self._installation = Installation(self.settings)
+
+    def unsupported(self, spec: "Spec") -> list[Finding]:
+        from jutulgpt.engines.jutuldarcy.rendering.support import unsupported
+
+        return unsupported(spec)
+
+    def unsupported_in_deck(self, deck: Path) -> list[Finding]:
+        from jutulgpt.engines.jutuldarcy.decks import unsupported_in_deck
+
+        return unsupported_in_deck(deck)
+
+    def render(self, spec: "Spec", folder: Path) -> Path:
+        from jutulgpt.engines.jutuldarcy.rendering.script import render
+
+        return render(spec, folder)
+
+    def lint(self, program: Path, confined: bool = False) -> list[Finding]:
+        """The project beside a program that will be `confined` is a stranger's, and is not loaded."""
+        if program.suffix.lower() != ".jl":
+            return []
+        try:
+            supervisor = self._supervisor(None if confined else _resolved(self._own_project(program)))
+            found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", {"program": str(program.absolute())})
+        except (WorkerError, UsageError) as failure:
+            return [error("lint_failed", f"{program.name} could not be linted. {failure}")]
+        return [Finding.model_validate(finding) for finding in found]
+
+    def run(self, job: Job, observer: Observer) -> Attempt:
+        try:
+            own = None if job.confined else self._own_project(job.program)
+            active = _resolved(own)
+            simulator = active if active and "JutulDarcy" in active.packages else self._installation.project
+            manifest = simulator.portable_manifest()
+            supervisor = self._supervisor(active, job.confined)
+        except UsageError as failure:
+            return Attempt(failure=Failure(kind="unavailable", message=str(failure)))
+        attempt = supervisor.run(job, observer)
+        attempt.manifest = manifest
+        if own and not active:
+            attempt.findings.append(_not_instantiated(own))
+        return attempt
+
+    def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:
+        """The value of `module:function` in a warm Julia worker. Raises UsageError or WorkerError."""
+        return self._supervisor().call(target, arguments, observer)
+
+    def warm(self, confined: bool = False) -> None:
+        """Start Julia in the background, if it is installed."""
+        with suppress(UsageError):
+            self._supervisor(confined=confined).warm(confined)
+
+    def end_session(self, session: str) -> None:
+        Supervisor(julia_launch(self._installation), self.settings).end_session(session)
+
+    def side_by_side(self) -> int:
+        return Supervisor(julia_launch(self._installation), self.settings).side_by_side()
+
+    def _supervisor(self, active: Project | None = None, confined: bool = False) -> Supervisor:
+        if shortfall := self._installation.shortfall():
+            raise UsageError(f"JutulDarcy cannot be used. {shortfall}")
+        if confined and not confinement.obstacle():
+            return Supervisor(confined_launch(self._installation), self.settings)
+        return Supervisor(julia_launch(self._installation, active), self.settings)
+
+    def _own_project(self, program: Path) -> Project | None:
+        """Decks have none, and neither has a script that we rendered, wherever its run folder lies."""
+        julia = self._installation.julia
+        is_ours = program.name == self.program_name and program.with_name("spec.yaml").exists()
+        if not julia or program.suffix.lower() != ".jl" or is_ours:
+            return None
+        project = project_of(program, julia)
+        return project if project and project.dependencies else None
+
+
+def _resolved(project: Project | None) -> Project | None:
+    return project if project and project.manifest_file else None
+
+
+def _not_instantiated(project: Project) -> Finding:
+    return warning(
+        "project_not_instantiated",
+        f"The script's project, {project.folder.name}, has no Manifest.toml, so the script ran with JutulGPT's "
+        "packages and versions.",
+        "In that project, run `import Pkg; Pkg.instantiate()`.",
+    )

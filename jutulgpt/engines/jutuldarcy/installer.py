@@ -1,0 +1,117 @@
+"""Installing Julia and the pinned packages through juliapkg, and compiling ahead of the first run."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from jutulgpt.engines.jutuldarcy.installation import WORKLOAD, Installation
+from jutulgpt.engines.jutuldarcy.launching import julia_command, julia_launch, survey_julia
+from jutulgpt.engines.protocol import Progress
+from jutulgpt.errors import UsageError
+from jutulgpt.settings import Settings
+
+_REMEMBERED_SECONDS = 3600
+_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+
+
+def install(settings: Settings, progress: Callable[[Progress], None], retry: bool) -> None:
+    installation = Installation(settings)
+    if installation.shortfall() and installation.is_ours and (installation.julia or not installation.named_julia):
+        _download(installation, progress, retry)
+        installation = Installation(settings)
+    if shortfall := installation.shortfall():
+        raise UsageError(f"JutulDarcy cannot be used. {shortfall}")
+    variables = julia_launch(installation).variables(confined=False)
+    for stage, code in [
+        ("compiling JutulDarcy", "using PythonCall, JutulDarcy, JutulGPT"),
+        ("compiling a workload for each kind of physics (some minutes, once)", f"using {WORKLOAD}"),
+    ]:
+        _run(stage, julia_command(installation, code), variables, progress)
+    survey_julia(installation)
+
+
+def _download(installation: Installation, progress: Callable[[Progress], None], retry: bool) -> None:
+    if switch := _offline_switch():
+        raise _cannot_install(f"{switch} forbids downloads.")
+    failed = installation.settings.cache / "julia-install-failed.txt"
+    if not retry and failed.is_file() and 0 <= time.time() - failed.stat().st_mtime < _REMEMBERED_SECONDS:
+        raise _cannot_install(f"{failed.read_text(encoding='utf-8')}\nThat was within the last hour.")
+    try:
+        installation.project.folder.mkdir(parents=True, exist_ok=True)
+        _reach_package_server()
+        _resolve(installation, progress)
+    except (UsageError, OSError) as error:
+        with suppress(OSError):
+            failed.write_text(str(error), encoding="utf-8")
+        raise _cannot_install(str(error)) from error
+    failed.unlink(missing_ok=True)
+
+
+def _offline_switch() -> str | None:
+    switches = {"PYTHON_JULIAPKG_OFFLINE": "yes", "JULIA_PKG_OFFLINE": "true"}
+    return next((f"{name}={value}" for name, value in switches.items() if os.environ.get(name) == value), None)
+
+
+def _reach_package_server() -> None:
+    """Without a network, Pkg would retry for minutes."""
+    server = os.environ.get("JULIA_PKG_SERVER", "pkg.julialang.org") or "github.com"
+    address = server if "://" in server else f"https://{server}"
+    try:
+        urllib.request.urlopen(urllib.request.Request(address, method="HEAD"), timeout=8).close()
+    except urllib.error.HTTPError as answer:
+        answer.close()
+    except OSError as error:
+        raise UsageError(f"Julia's package server cannot be reached ({getattr(error, 'reason', error)}).") from error
+
+
+def _resolve(installation: Installation, progress: Callable[[Progress], None]) -> None:
+    variables = julia_launch(installation).variables(confined=False)
+    del variables["JULIA_LOAD_PATH"]
+    variables |= {name: value for name, value in os.environ.items() if name.startswith("PYTHON_JULIAPKG_")}
+    variables["PYTHON_JULIAPKG_PROJECT"] = str(installation.project.folder)
+    if installation.named_julia:
+        variables["PYTHON_JULIAPKG_EXE"] = str(installation.julia)
+    command = [sys.executable, "-P", "-u", str(Path(__file__).with_name("resolving.py")), str(installation.receipt)]
+    _run("installing Julia and JutulDarcy", command, variables, progress)
+
+
+def _run(stage: str, command: list[str], variables: dict[str, str], progress: Callable[[Progress], None]) -> None:
+    """Show each line that the command prints as progress, and its last lines if it fails."""
+    progress(Progress(stage=stage))
+    last: deque[str] = deque(maxlen=12)
+    with subprocess.Popen(
+        command,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            for printed in process.stdout or []:
+                if line := _COLOUR.sub("", printed).strip():
+                    last.append(line)
+                    progress(Progress(stage=f"{stage}: {line.removeprefix('[juliapkg] ')[:70]}"))
+        except BaseException:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    if process.returncode:
+        raise UsageError("\n".join([f"Julia failed while {stage}:", *last]))
+
+
+def _cannot_install(cause: str) -> UsageError:
+    return UsageError(
+        f"JutulDarcy cannot be installed. {cause}\nRun `jutulgpt setup` to try again, or name your own Julia and "
+        "project in JUTULGPT_JULIA and JUTULGPT_JULIA_PROJECT."
+    )
