@@ -192,4 +192,6 @@ def _keyword_lines(lines: list[str], file: str) -> Iterator[tuple[int, str]]:
             expects_words = expects_words and not closes_list and not _WORDS_IN_ONE_RECORD.fullmatch(name)
             in_record = bool(name) and not data.endswith(_END_OF_RECORD)
     if in_record:
-        raise Keyword(name, "", file, start + 1).fault("is not closed before the end of the file. End its data with a /")
+        raise Keyword(name, "", file, start + 1).fault(
+            "is not closed before the end of the file. End its data with a /"
+        )

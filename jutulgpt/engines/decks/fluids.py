@@ -1,0 +1,109 @@
+"""The fluids of a deck's first PVT region, in SI units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.keywords import Keyword
+from jutulgpt.engines.decks.units import ATMOSPHERE
+
+PVT_KEYWORDS: dict[PhaseName, tuple[str, ...]] = {
+    "water": ("PVTW",),
+    "oil": ("PVCDO", "PVDO", "PVTO"),
+    "gas": ("PVDG", "PVTG"),
+}
+CONSTANT_PVT = ("PVTW", "PVCDO")
+"""One record of reference pressure, formation volume factor, compressibility and viscosity."""
+DENSITY_ITEM: dict[PhaseName, int] = {"oil": 0, "water": 1, "gas": 2}
+_AIR_DENSITY = 1.22
+
+
+@dataclass(frozen=True)
+class Properties:
+    """Of one phase at the reference pressure; saturated, where it dissolves another."""
+
+    keyword: Keyword
+    density: float | None
+    viscosity: float | None
+    compressibility: float | None
+
+
+def system(deck: Deck) -> str:
+    if deck.last("CO2STORE"):
+        return "co2_brine"
+    if deck.last("DISGAS", "VAPOIL") or len(deck.phases) == 3:
+        return "black_oil"
+    return "single_phase" if len(deck.phases) == 1 else "_".join(deck.phases)
+
+
+def surface_density(deck: Deck, phase: PhaseName, region: int = 0) -> float | None:
+    """None where the deck leaves it to the simulator."""
+    keyword = deck.last("DENSITY", "GRAVITY")
+    if not keyword or (number := keyword.number(DENSITY_ITEM[phase], region)) is None:
+        return None
+    if keyword.name == "DENSITY":
+        return number * deck.units["density"].factor
+    return 1000 * 141.5 / (number + 131.5) if phase == "oil" else number * (_AIR_DENSITY if phase == "gas" else 1000)
+
+
+def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
+    for name in (*CONSTANT_PVT, "ROCK"):
+        if (keyword := deck.last(name)) and (pressure := keyword.number(0)) is not None:
+            return pressure * deck.units["pressure"].factor, keyword
+    return None
+
+
+def properties(deck: Deck, phase: PhaseName) -> Properties | None:
+    if not (keyword := deck.last(*PVT_KEYWORDS[phase])):
+        return None
+    reference = reference_pressure(deck)
+    pressure = (reference[0] if reference else ATMOSPHERE) / deck.units["pressure"].factor
+    read = _constants if keyword.name in CONSTANT_PVT else _interpolated
+    shrinkage, ratio, viscosity, compressibility = read(keyword, pressure)
+    volume = deck.units["gas_volume" if phase == "gas" else "liquid_volume"].factor
+    other_volume = deck.units["liquid_volume" if phase == "gas" else "gas_volume"].factor
+    dissolved = ratio * other_volume * (surface_density(deck, "oil" if phase == "gas" else "gas") or 0.0)
+    mass = (surface_density(deck, phase) or np.nan) * volume + dissolved
+    values = (
+        mass * shrinkage / deck.units["reservoir_volume"].factor,
+        viscosity * deck.units["viscosity"].factor,
+        compressibility * deck.units["compressibility"].factor,
+    )
+    return Properties(keyword, *(float(value) if np.isfinite(value) else None for value in values))
+
+
+def viscosity_items(keyword: Keyword, length: int) -> range:
+    """The items of one record that are viscosities."""
+    if keyword.name in CONSTANT_PVT:
+        return range(3, min(length, 4))
+    return range(3 if keyword.name in ("PVTO", "PVTG") else 2, length, 3)
+
+
+def _constants(keyword: Keyword, pressure: float) -> tuple[float, float, float, float]:
+    reference, volume_factor, compressibility, viscosity = np.append(keyword.numbers(), [np.nan] * 4)[:4]
+    growth = 0.0 if pressure == reference else compressibility * (pressure - reference)
+    return (1 + growth + growth**2 / 2) / (volume_factor or np.nan), 0.0, viscosity, compressibility
+
+
+def _interpolated(keyword: Keyword, pressure: float) -> tuple[float, float, float, float]:
+    rows = _saturated_rows(keyword)
+    if len(rows) < 2 or not (np.diff(rows[:, 0]) > 0).all() or not (rows[:, 2] > 0).all():
+        return np.nan, 0.0, np.nan, np.nan
+    pressures, ratios, shrinkages, viscosities = rows[:, 0], rows[:, 1], 1 / rows[:, 2], rows[:, 3]
+    shrinkage, ratio, viscosity = (float(np.interp(pressure, pressures, y)) for y in (shrinkages, ratios, viscosities))
+    row = int(np.clip(np.searchsorted(pressures, pressure, side="right"), 1, len(rows) - 1))
+    slope = (shrinkages[row] - shrinkages[row - 1]) / (pressures[row] - pressures[row - 1])
+    return shrinkage, ratio, viscosity, np.nan if ratios.any() else slope / shrinkage
+
+
+def _saturated_rows(keyword: Keyword) -> NDArray[np.float64]:
+    """Pressure, dissolved ratio, formation volume factor and viscosity."""
+    if keyword.name in ("PVDO", "PVDG"):
+        numbers = keyword.numbers()
+        return np.insert(numbers[: numbers.size // 3 * 3].reshape(-1, 3), 1, 0.0, axis=1)
+    count = next((index for index, record in enumerate(keyword.records) if len(record) < 4), len(keyword.records))
+    rows = np.array([keyword.numbers(record)[:4] for record in range(count)]).reshape(-1, 4)
+    return rows[:, [1, 0, 2, 3]] if keyword.name == "PVTO" else rows

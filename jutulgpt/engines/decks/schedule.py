@@ -1,0 +1,190 @@
+"""What a deck's SCHEDULE section states: the report times, and each well's controls through them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from jutulgpt.engines.case import PhaseName, Target
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.keywords import Keyword
+from jutulgpt.engines.decks.units import Quantity, Units
+from jutulgpt.limits import MAX_STEPS, MAX_WELLS
+
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_MONTH_SPELLINGS = {"JLY": "JUL", "MAI": "MAY", "OKT": "OCT", "DES": "DEC"}
+_DEFAULT_START = datetime(1983, 1, 1)
+_MODES: dict[str, Target] = {
+    "ORAT": "oil_rate",
+    "WRAT": "water_rate",
+    "GRAT": "gas_rate",
+    "LRAT": "liquid_rate",
+    "RESV": "reservoir_rate",
+    "RATE": "rate",
+    "BHP": "bhp",
+}
+_ITEMS: dict[str, dict[Target, int]] = {
+    "WCONPROD": {"oil_rate": 3, "water_rate": 4, "gas_rate": 5, "liquid_rate": 6, "reservoir_rate": 7, "bhp": 8},
+    "WCONHIST": {"oil_rate": 3, "water_rate": 4, "gas_rate": 5, "bhp": 9},
+    "WCONINJE": {"rate": 4, "reservoir_rate": 5, "bhp": 6},
+    "WCONINJH": {"rate": 3, "bhp": 4},
+}
+_INJECTED: dict[str, PhaseName] = {"W": "water", "O": "oil", "G": "gas"}
+HISTORIES = ("WCONHIST", "WCONINJH")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """One number of a well's control, and the item that states it."""
+
+    value: float
+    quantity: Quantity
+    keyword: Keyword
+    record: int
+    item: int
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A well's control from some report step on."""
+
+    kind: Literal["injector", "producer"]
+    phase: PhaseName | None
+    """What an injector injects."""
+    target: Target
+    values: dict[Target, Stated]
+    """The target and the limits. Those that are defaulted or are user-defined quantities are left out."""
+    is_open: bool
+    keyword: Keyword
+
+
+@dataclass
+class Schedule:
+    start: datetime
+    times: list[float] = field(default_factory=list)
+    """Seconds to the end of each report step."""
+    clocks: dict[Keyword, float] = field(default_factory=dict)
+    """The time that each TSTEP or DATES reaches."""
+    wells: list[str] = field(default_factory=list)
+    stages: dict[int, dict[str, Setting]] = field(default_factory=dict)
+    """The settings in force, for each report step that some keyword precedes."""
+
+    @property
+    def duration(self) -> float:
+        return self.times[-1] if self.times else 0.0
+
+    def settings(self, well: str) -> list[Setting]:
+        return [stage[well] for stage in self.stages.values() if well in stage]
+
+    def matching(self, pattern: str) -> list[str]:
+        return [pattern] if pattern in self.wells else [well for well in self.wells if fnmatchcase(well, pattern)]
+
+
+def read_schedule(deck: Deck) -> Schedule:
+    start = deck.last("START")
+    schedule = Schedule(_date(start, 0) if start and start.item(0) else _DEFAULT_START)
+    settings: dict[str, Setting] = {}
+    changed = True
+    for keyword in unconditional(deck):
+        if keyword.name in ("TSTEP", "DATES"):
+            if changed:
+                schedule.stages[len(schedule.times)] = dict(settings)
+            _advance(schedule, keyword, deck.units)
+        elif keyword.name == "WELSPECS":
+            schedule.wells = list(dict.fromkeys([*schedule.wells, *(name for _, name in well_records(keyword))]))
+            if len(schedule.wells) > MAX_WELLS:
+                raise keyword.fault(f"brings the deck to {len(schedule.wells):,} wells; the limit is {MAX_WELLS:,}")
+        elif keyword.name in (*_ITEMS, "WELTARG", "WELOPEN"):
+            for record, pattern in well_records(keyword):
+                for well in schedule.matching(pattern):
+                    if setting := _next_setting(settings.get(well), keyword, record, deck.units):
+                        settings[well] = setting
+        changed = keyword not in schedule.clocks
+    return schedule
+
+
+def unconditional(deck: Deck) -> Iterator[Keyword]:
+    """The schedule without the bodies of its actions, which may never run."""
+    in_action = False
+    for keyword in deck.keywords:
+        in_action = in_action or keyword.name == "ACTIONX"
+        if keyword.section == "SCHEDULE" and not in_action:
+            yield keyword
+        in_action = in_action and keyword.name != "ENDACTIO"
+
+
+def well_records(keyword: Keyword) -> list[tuple[int, str]]:
+    return [(index, record[0]) for index, record in enumerate(keyword.records) if record and record[0]]
+
+
+def _advance(schedule: Schedule, keyword: Keyword, units: Units) -> None:
+    for index, record in enumerate(keyword.records):
+        if keyword.name == "TSTEP":
+            steps = (keyword.numbers(index) * units["time"].factor).tolist()
+        else:
+            steps = [(_date(keyword, index) - schedule.start).total_seconds() - schedule.duration] if record else []
+        if len(schedule.times) + len(steps) > MAX_STEPS:
+            raise keyword.fault(f"brings the deck past the limit of {MAX_STEPS:,} report steps")
+        for step in steps:
+            if not step > 0:
+                raise keyword.fault("does not move time forward. Give rising dates and positive steps")
+            schedule.times.append(schedule.duration + step)
+    schedule.clocks[keyword] = schedule.duration
+
+
+def _date(keyword: Keyword, record: int) -> datetime:
+    month = keyword.word(1, record)
+    try:
+        number = int(month) if month.isdigit() else _MONTHS.index(_MONTH_SPELLINGS.get(month, month)) + 1
+        clock = zip(keyword.word(3, record, "0").split(":"), (3600, 60, 1), strict=False)
+        day = datetime(keyword.integer(2, record), number, keyword.integer(0, record))
+        return day + timedelta(seconds=sum(float(part) * seconds for part, seconds in clock))
+    except (ValueError, OverflowError):
+        written = " ".join(item or "1*" for item in keyword.records[record])
+        raise keyword.fault(f"has '{written}', which is no date. Write it as 1 'JAN' 2015") from None
+
+
+def _next_setting(before: Setting | None, keyword: Keyword, record: int, units: Units) -> Setting | None:
+    if keyword.name in _ITEMS:
+        return _setting(keyword, record, units)
+    if before is None:
+        return None
+    if keyword.name == "WELOPEN":
+        names_connections = any(keyword.integer(item, record, -1) >= 0 for item in range(2, 7))
+        return before if names_connections else replace(before, is_open=keyword.word(1, record, "OPEN") == "OPEN")
+    target = _MODES.get(keyword.word(1, record), "other")
+    if before.kind == "injector" and target in ("oil_rate", "water_rate", "gas_rate"):
+        target = "rate"
+    kept = {other: stated for other, stated in before.values.items() if other != target}
+    return replace(before, values=kept | _stated(keyword, record, {target: 2}, before.phase, units))
+
+
+def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
+    injects = keyword.name.startswith("WCONINJ")
+    phase = _INJECTED.get(keyword.word(1, record)[:1]) if injects else None
+    mode = keyword.word(11, record, "RATE") if keyword.name == "WCONINJH" else keyword.word(2 + injects, record)
+    target = _MODES.get(mode, "other")
+    values = _stated(keyword, record, _ITEMS[keyword.name], phase, units)
+    if keyword.name in HISTORIES:
+        # The other numbers of a history are observations, not limits.
+        values = {target: values[target]} if target in values else {}
+    is_open = keyword.word(1 + injects, record, "OPEN") == "OPEN"
+    return Setting("injector" if injects else "producer", phase, target, values, is_open, keyword)
+
+
+def _stated(
+    keyword: Keyword, record: int, items: dict[Target, int], phase: PhaseName | None, units: Units
+) -> dict[Target, Stated]:
+    values = {}
+    for target, item in items.items():
+        if target != "other" and (text := keyword.item(item, record)) and not text[0].isalpha():
+            quantity = quantity_of(target, phase)
+            values[target] = Stated(keyword.to_number(text) * units[quantity].factor, quantity, keyword, record, item)
+    return values
+
+
+def quantity_of(target: Target, phase: PhaseName | None) -> Quantity:
+    if target == "gas_rate" or (target == "rate" and phase == "gas"):
+        return "gas_rate"
+    return "pressure" if target == "bhp" else "reservoir_rate" if target == "reservoir_rate" else "liquid_rate"
