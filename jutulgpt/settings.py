@@ -30,6 +30,8 @@ class Settings(BaseSettings):
     """A Julia executable to use in place of juliapkg's."""
     julia_project: Path | None = None
     """A Julia project with JutulDarcy and PythonCall, to use in place of juliapkg's."""
+    flow: Path | None = None
+    """An OPM `flow` executable to use in place of the opm-simulators wheel."""
     threads: int = Field(default=1, ge=1)
     time_limit: float = Field(default=6 * 3600, gt=0)
     """Seconds for one attempt."""
