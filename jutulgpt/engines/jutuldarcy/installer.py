@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -13,17 +14,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from jutulgpt.engines.jutuldarcy.installation import WORKLOAD, Installation
+from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import julia_command, julia_launch, survey_julia
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
 
+_Shown = Callable[[Progress], None]
 _REMEMBERED_SECONDS = 3600
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
-def install(settings: Settings, progress: Callable[[Progress], None], retry: bool) -> None:
+def install(settings: Settings, progress: _Shown, retry: bool) -> None:
     installation = Installation(settings)
     if installation.shortfall() and installation.is_ours and (installation.julia or not installation.named_julia):
         _download(installation, progress, retry)
@@ -31,15 +33,26 @@ def install(settings: Settings, progress: Callable[[Progress], None], retry: boo
     if shortfall := installation.shortfall():
         raise UsageError(f"JutulDarcy cannot be used. {shortfall}")
     variables = julia_launch(installation).variables(confined=False)
-    for stage, code in [
-        ("compiling JutulDarcy", "using PythonCall, JutulDarcy, JutulGPT"),
-        ("compiling a workload for each kind of physics (some minutes, once)", f"using {WORKLOAD}"),
-    ]:
-        _run(stage, julia_command(installation, code), variables, progress)
+    loading = julia_command(installation, "using PythonCall, JutulDarcy, JutulGPT")
+    _run("compiling JutulDarcy", loading, variables, progress)
     survey_julia(installation)
+    _build_workload(installation, variables, progress)
 
 
-def _download(installation: Installation, progress: Callable[[Progress], None], retry: bool) -> None:
+def _build_workload(installation: Installation, variables: dict[str, str], progress: _Shown) -> None:
+    """The simulator works without it, so a failure here is not the installation's."""
+    from jutulgpt.engines.jutuldarcy import workload
+
+    with tempfile.TemporaryDirectory() as folder:
+        variables = variables | workload.lay_out(Path(folder))
+        try:
+            stage = "compiling for each kind of physics, which takes some minutes"
+            _run(stage, julia_command(installation, workload.BUILD), variables, progress)
+        except UsageError as error:
+            progress(Progress(stage=f"first runs will be slow. {error}"))
+
+
+def _download(installation: Installation, progress: _Shown, retry: bool) -> None:
     if switch := _offline_switch():
         raise _cannot_install(f"{switch} forbids downloads.")
     failed = installation.settings.cache / "julia-install-failed.txt"
@@ -73,7 +86,7 @@ def _reach_package_server() -> None:
         raise UsageError(f"Julia's package server cannot be reached ({getattr(error, 'reason', error)}).") from error
 
 
-def _resolve(installation: Installation, progress: Callable[[Progress], None]) -> None:
+def _resolve(installation: Installation, progress: _Shown) -> None:
     variables = julia_launch(installation).variables(confined=False)
     del variables["JULIA_LOAD_PATH"]
     variables |= {name: value for name, value in os.environ.items() if name.startswith("PYTHON_JULIAPKG_")}
@@ -84,7 +97,7 @@ def _resolve(installation: Installation, progress: Callable[[Progress], None]) -
     _run("installing Julia and JutulDarcy", command, variables, progress)
 
 
-def _run(stage: str, command: list[str], variables: dict[str, str], progress: Callable[[Progress], None]) -> None:
+def _run(stage: str, command: list[str], variables: dict[str, str], progress: _Shown) -> None:
     """Show each line that the command prints as progress, and its last lines if it fails."""
     progress(Progress(stage=stage))
     last: deque[str] = deque(maxlen=12)

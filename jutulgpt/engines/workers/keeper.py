@@ -57,7 +57,8 @@ class Keeper:
         """Keep the worker until there is a reason not to, and return that reason."""
         checked = 0.0
         while True:
-            readable = select.select([self.printed, self.line, self.caller or self.listener], [], [], _TICK)[0]
+            watched: list[int | socket.socket] = [self.printed, self.line, self.caller or self.listener]
+            readable = select.select(watched, [], [], _TICK)[0]
             if self.printed in readable:
                 self._read_output()
             if self.line in readable and (reason := self._hear_worker()):

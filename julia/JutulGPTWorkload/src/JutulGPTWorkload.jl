@@ -1,0 +1,42 @@
+"""
+Native code for JutulDarcy, saved by running tiny models of each kind while this package precompiles.
+
+`jutulgpt setup` lays the models out as `FOLDER/NAME/model.jl` and names the folder in `JUTULGPT_WORKLOAD`. They are
+not sources of the package, so a change to them never throws away a build that is still mostly useful.
+"""
+module JutulGPTWorkload
+
+using Jutul, JutulDarcy
+using PrecompileTools: @compile_workload
+
+"Identifies the models that this build ran."
+const DIGEST = get(ENV, "JUTULGPT_WORKLOAD_DIGEST", "")
+"The models that did not run. Another JutulDarcy may reject one, and CO2 and water tables need a download."
+const SKIPPED = String[]
+
+function run_model(folder)
+    name = basename(folder)
+    script = joinpath(folder, "model.jl")
+    # Top-level code reaches the simulator through the same dynamic calls as a user's script does.
+    scope = Core.eval(@__MODULE__, :(module $(Symbol(name)) end))
+    try
+        redirect_stdout(() -> include_string(scope, read(script, String), script), devnull)
+    catch error
+        push!(SKIPPED, name)
+        println(stderr, "skipped ", name, ": ", first(split(sprint(showerror, error), '\n')))
+    end
+    invokelatest(forget_values, scope)
+end
+
+"Whatever a global still holds would be saved in the image."
+function forget_values(scope)
+    for name in names(scope; all = true)
+        isdefined(scope, name) && !isconst(scope, name) && setglobal!(scope, name, nothing)
+    end
+end
+
+@compile_workload begin
+    haskey(ENV, "JUTULGPT_WORKLOAD") && foreach(run_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
+end
+
+end

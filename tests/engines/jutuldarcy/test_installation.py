@@ -1,0 +1,168 @@
+"""None of these tests downloads anything: juliapkg stays offline, and the only server is the test's own."""
+
+import http.server
+import json
+import os
+import socket
+import threading
+import tomllib
+from importlib.metadata import version
+
+import pytest
+
+from jutulgpt import bundled
+from jutulgpt.engines.jutuldarcy import installer
+from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
+from jutulgpt.engines.jutuldarcy.installation import PINS, Installation
+from jutulgpt.engines.jutuldarcy.projects import Project, project_of
+from jutulgpt.engines.protocol import Job, Observer
+from jutulgpt.errors import UsageError
+from jutulgpt.settings import load_settings
+
+TESTED = {"JutulDarcy": "0.3.7", "Jutul": "0.4.25", "PythonCall": "0.9.34"}
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch):
+    """The settings of a machine with nothing installed."""
+    for name in list(os.environ):
+        if name.startswith(("JUTULGPT_", "JULIA_", "PYTHON_JULIA")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("JUTULGPT_CONFIG", str(tmp_path / "none.toml"))
+    monkeypatch.setenv("JULIA_DEPOT_PATH", str(tmp_path / "depot"))
+    monkeypatch.setenv("PYTHON_JULIAPKG_OFFLINE", "yes")
+    return load_settings(cache=tmp_path / "cache")
+
+
+@pytest.fixture
+def julia(tmp_path):
+    """Answers only for its version."""
+    path = tmp_path / "julia"
+    path.write_text("#!/bin/sh\necho julia version 1.12.5\n")
+    path.chmod(0o755)
+    return path
+
+
+def own_project(folder, versions, manifest="Manifest.toml"):
+    (folder / "my project").mkdir()
+    (folder / "my project/Project.toml").write_text("[deps]\n" + "".join(f'{name} = "u"\n' for name in versions))
+    entries = [f'[[deps.{name}]]\nversion = "{number}"\n' for name, number in versions.items()]
+    (folder / "my project" / manifest).write_text("".join(entries))
+    for name in versions:
+        (folder / "depot/packages" / name).mkdir(parents=True)
+    return folder / "my project"
+
+
+def unmet(settings, **changes):
+    requirements = JutulDarcy(settings.model_copy(update=changes)).requirements()
+    return {item.name: f"{item.detail} {item.fix}" for item in requirements if not item.met}
+
+
+def test_the_project_file_and_juliapkg_pin_the_same_versions():
+    project = tomllib.loads((bundled.ROOT / "Project.toml").read_text())
+    packages = {name: {"uuid": uuid, "version": project["compat"][name]} for name, uuid in project["deps"].items()}
+    assert json.loads(PINS.read_text()) == {"julia": project["compat"]["julia"], "packages": packages}
+    assert all(packages[name]["version"].startswith("=") for name in TESTED)
+    assert packages["PythonCall"]["version"] == f"={version('juliacall')}"
+
+
+def test_a_bare_machine_is_told_to_run_setup(bare, tmp_path):
+    assert list(unmet(bare)) == ["Julia", *TESTED]
+    assert all("jutulgpt setup" in words for words in unmet(bare).values())
+    engine = JutulDarcy(bare)
+    assert engine.run(Job(program=tmp_path / "a.jl", scratch=tmp_path), Observer()).failure.kind == "unavailable"
+    assert [finding.severity for finding in engine.lint(tmp_path / "a.jl")] == ["error"]
+
+
+@pytest.mark.parametrize("manifest", ["Manifest.toml", "Manifest-v1.12.toml"])
+def test_a_users_project_may_hold_another_simulator_version(bare, julia, tmp_path, manifest):
+    project = own_project(tmp_path, TESTED | {"JutulDarcy": "0.4.1"}, manifest)
+    requirements = JutulDarcy(bare.model_copy(update={"julia": julia, "julia_project": project})).requirements()
+    assert all(item.met for item in requirements)
+    assert requirements[1].detail == "0.4.1 (tested: 0.3.7)"
+
+
+def test_each_fault_in_a_users_project_comes_with_its_fix(bare, julia, tmp_path):
+    project = own_project(tmp_path, {"JutulDarcy": "0.3.7", "PythonCall": "0.9.1"})
+    (tmp_path / "depot/packages/JutulDarcy").rmdir()
+    faults = unmet(bare, julia=tmp_path / "absent", julia_project=project)
+    assert "absent is not a program" in faults["Julia"]
+    assert "Pkg.instantiate()" in faults["JutulDarcy"]
+    assert 'Pkg.add(name="Jutul"' in faults["Jutul"]
+    assert 'version="0.9.34"' in faults["PythonCall"]
+    (project / "Project.toml").write_text("[deps")
+    assert "not valid TOML" in unmet(bare, julia=julia, julia_project=project)["Julia project"]
+
+
+def test_a_users_project_is_never_changed(bare, julia, tmp_path):
+    project = own_project(tmp_path, {"JutulDarcy": "0.3.7"})
+    before = {path: path.read_bytes() for path in project.iterdir()}
+    with pytest.raises(UsageError, match=r"Pkg\.add"):
+        JutulDarcy(bare.model_copy(update={"julia": julia, "julia_project": project})).install(print)
+    assert {path: path.read_bytes() for path in project.iterdir()} == before
+
+
+def test_installing_offline_is_refused(bare):
+    with pytest.raises(UsageError, match="PYTHON_JULIAPKG_OFFLINE=yes"):
+        JutulDarcy(bare).install(print)
+
+
+def test_a_failed_installation_is_remembered_until_a_retry(bare, monkeypatch):
+    tries = []
+
+    def unreachable():
+        tries.append(1)
+        raise UsageError("No route.")
+
+    monkeypatch.setattr(installer, "_offline_switch", lambda: None)
+    monkeypatch.setattr(installer, "_reach_package_server", unreachable)
+    for retry, expected in [(False, 1), (False, 1), (True, 2)]:
+        with pytest.raises(UsageError, match="No route"):
+            JutulDarcy(bare).install(print, retry=retry)
+        assert len(tries) == expected
+    os.utime(bare.cache / "julia-install-failed.txt", (0, 0))
+    with pytest.raises(UsageError):
+        JutulDarcy(bare).install(print)
+    assert len(tries) == 3
+
+
+def test_any_answer_from_the_package_server_shows_a_network(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler) as server:
+        threading.Thread(target=server.handle_request).start()
+        monkeypatch.setenv("JULIA_PKG_SERVER", f"http://127.0.0.1:{server.server_port}")
+        installer._reach_package_server()
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("JULIA_PKG_SERVER", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(UsageError, match="cannot be reached"):
+            installer._reach_package_server()
+
+
+def test_juliapkg_is_given_our_pins_alone(bare, julia):
+    julia.write_text("#!/bin/sh\nif [ $1 = --version ]; then echo julia version 1.12.5; else printf 'a\\0b'; fi\n")
+    settings, stages = bare.model_copy(update={"julia": julia}), []
+    installer._resolve(Installation(settings), lambda progress: stages.append(progress.stage))
+    assert any("Locating Julia" in stage for stage in stages)
+    resolved = json.loads((bare.cache / "julia/pyjuliapkg/meta.json").read_text())
+    assert resolved["offline"]
+    assert {package["name"] for package in resolved["pkgs"]} == set(json.loads(PINS.read_text())["packages"])
+    assert Installation(bare).julia == julia
+
+
+def test_a_stored_manifest_has_no_local_paths_or_passwords(tmp_path):
+    (tmp_path / "Manifest.toml").write_text(
+        '[[deps.A]]\npath = "/home/ada/A.jl/"\n[[deps.B]]\npath = "../B"\n'
+        '[[deps.C]]\nrepo-url = "https://ada:token@example.invalid/C.git"\n'
+    )
+    assert tomllib.loads(Project(tmp_path).portable_manifest())["deps"] == {
+        "A": [{"path": "dev/A.jl"}],
+        "B": [{"path": "../B"}],
+        "C": [{"repo-url": "https://example.invalid/C.git"}],
+    }
+
+
+def test_a_scripts_project_is_the_nearest_one_but_never_our_pins(julia, tmp_path):
+    project = own_project(tmp_path, TESTED)
+    assert project_of(project / "scripts/case.jl", julia).folder == project
+    assert project_of(bundled.ROOT / "examples/case.jl", julia) is None
