@@ -41,6 +41,8 @@ def _time_spent(case: Case, result: Result, name: str, history: WellHistory) -> 
     for step, (index, held) in enumerate(zip(periods, history.control, strict=True)):
         control = case.periods[min(index, len(case.periods) - 1)].controls[name]
         forward = flow[step] if control.kind == "injector" else -flow[step]
+        if control.target == "other":
+            continue
         if control.kind == "shut" or control.value == 0:
             state = ("leaking", "") if abs(forward) > max(trickle, 1e-3 * np.abs(flow).max()) else None
         elif held == "shut" or abs(forward) <= trickle:

@@ -75,7 +75,7 @@ def seal_position(case: Case) -> Iterator[Finding]:
     if tight[-1] and not tight[: np.flatnonzero(~tight)[-1]].any():
         yield error(
             "seal_position",
-            f"The only seal (the deepest {tight.sum()} of {tight.size} layers) lies below the reservoir, with no caprock "
-            "above it to hold the gas. z is depth, so the first layer is the top and the last is the bottom.",
+            f"The only seal (the deepest {tight.sum()} of {tight.size} layers) lies below the reservoir, with no "
+            "caprock above it to hold the gas. z is depth, so the first layer is the top and the last is the bottom.",
             "Put the caprock in the shallowest layers, or waive seal_position if this is meant as a base rock.",
         )

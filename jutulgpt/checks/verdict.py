@@ -22,7 +22,6 @@ RANGES = (
     wells.injector_density,
 )
 CONSEQUENCES = (
-    rock.seal_position,
     fluids.pressure_gradient,
     wells.well_is_used,
     wells.rate_can_be_met,
@@ -40,11 +39,14 @@ UNWAIVABLE = frozenset({"schedule_incomplete"})
 """`valid` always means that the run reached its end."""
 
 
-def before_solve(case: Case, waivers: Mapping[str, str]) -> list[Finding]:
+def before_solve(case: Case, waivers: Mapping[str, str], *, scripted: bool = True) -> list[Finding]:
     """What follows from a value out of range would only bury the cause, so it is checked once the ranges hold."""
     found = waive([*case.findings, *(finding for check in RANGES for finding in check(case))], waivers)
     if not errors(found):
         found += waive((finding for check in CONSEQUENCES for finding in check(case)), waivers)
+        # Specs and decks count their layers from the top in so many words, so there a low seal may be meant.
+        severity = {"severity": "error" if scripted else "warning"}
+        found += waive((finding.model_copy(update=severity) for finding in rock.seal_position(case)), waivers)
     return found
 
 

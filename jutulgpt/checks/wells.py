@@ -44,8 +44,9 @@ def well_fits_cell(case: Case) -> Iterator[Finding]:
         supplied = well.well_index is not None and well.well_index[worst] > 0 and equivalent[worst] < well.radius[worst]
         yield (warning if supplied else error)(
             "well_fits_cell",
-            f"Well {well.name} has a radius of {well.radius[worst]:.3g} m (a diameter of {2 * well.radius[worst]:.3g} m), "
-            f"but its cell is only {widths[worst, 0]:.3g} m by {widths[worst, 1]:.3g} m: too narrow for the well model.",
+            f"Well {well.name} has a radius of {well.radius[worst]:.3g} m, a diameter of {2 * well.radius[worst]:.3g} "
+            f"m, but its cell is only {widths[worst, 0]:.3g} m by {widths[worst, 1]:.3g} m. That is too narrow: the "
+            "well model needs the well to be small beside its cell.",
             f"Use a radius of {largest.min() / 4:.2g} m, or cells at least {6 * well.radius[worst]:.2g} m wide.",
         )
 

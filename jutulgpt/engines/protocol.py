@@ -45,6 +45,9 @@ class Progress(BaseModel):
     cuts: int = 0
 
 
+FINISHED = Progress(stage="finished")
+
+
 @dataclass
 class Observer:
     """The caller's part in an attempt."""
@@ -111,8 +114,17 @@ class Engine(Protocol):
     def render(self, spec: "Spec", folder: Path) -> Path:
         """Write the program into a folder whose `arrays/` the spec has filled. Needs no installation."""
 
-    def lint(self, program: Path) -> list[Finding]:
+    def lint(self, program: Path, confined: bool = False) -> list[Finding]:
         """Check a program without running it. A linter that fails reports an error."""
 
     def run(self, job: Job, observer: Observer) -> Attempt:
         """Run in a supervised worker. What goes wrong there is the attempt's `failure`, not an exception."""
+
+    def end_session(self, session: str) -> None:
+        """Stop the confined worker that served a run and its repairs."""
+
+    def warm(self, confined: bool = False) -> None:
+        """Start a worker in the background, unless one is ready."""
+
+    def side_by_side(self) -> int:
+        """How many cases this machine's cores and memory can hold at once."""

@@ -114,6 +114,11 @@ class Run:
         return self._read("ledger.json", LEDGER) if (self.folder / "ledger.json").exists() else []
 
     @cached_property
+    def plan(self) -> list[Entry]:
+        """The entries that the spec was planned from and to; none for a script or a deck."""
+        return self._read("plan.json", LEDGER) if (self.folder / "plan.json").exists() else []
+
+    @cached_property
     def findings(self) -> list[Finding]:
         return self._read("findings.json", FINDINGS) if (self.folder / "findings.json").exists() else []
 

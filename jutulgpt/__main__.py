@@ -1,0 +1,3 @@
+from jutulgpt.interfaces.cli import main
+
+main()

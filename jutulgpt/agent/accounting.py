@@ -1,0 +1,64 @@
+"""One ledger from what was planned, what was edited and what the engine read from the case that it built."""
+
+from typing import Any
+
+from jutulgpt.agent.state import Draft
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.findings import Finding
+
+
+def is_factor(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {"times"}
+
+
+def scaled(edit: Entry, current: Any) -> Entry:
+    """An edit by a factor, as the value that it comes to."""
+    factor = edit.value["times"]
+    value: Any
+    if is_factor(current):
+        value = {"times": current["times"] * factor}
+    elif isinstance(current, list) and all(isinstance(number, int | float) for number in current):
+        value = [number * factor for number in current]
+    elif isinstance(current, int | float):
+        value = current * factor
+    else:
+        raise UnclearError(f"{edit.key} has no number to multiply by {factor:g} ({edit.evidence}).")
+    return edit.model_copy(update={"value": value})
+
+
+def stacked(edits: list[Entry]) -> list[Entry]:
+    """One edit for each key, with a factor applied to the edit before it."""
+    held: dict[str, Entry] = {}
+    for edit in edits:
+        held[edit.key] = scaled(edit, held[edit.key].value) if edit.key in held and is_factor(edit.value) else edit
+    return list(held.values())
+
+
+def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
+    """What the engine says the program supplied is the user's only where the user wrote the program."""
+    ledger = by_key(draft.ledger)
+    edits = by_key(draft.edits)
+    for entry in built:
+        if edit := edits.get(entry.key):
+            ledger[entry.key] = entry.model_copy(update={"source": edit.source, "evidence": edit.evidence})
+        elif entry.key in ledger:
+            continue
+        elif entry.source == "user" and draft.author == "renderer":
+            ledger[entry.key] = entry.model_copy(
+                update={"source": "derived", "evidence": f"the spec, at {entry.evidence}"}
+            )
+        elif entry.source == "user" and draft.author == "model":
+            evidence = f"chosen by the language model, at {entry.evidence}"
+            ledger[entry.key] = entry.model_copy(update={"source": "assumed", "evidence": evidence})
+        else:
+            ledger[entry.key] = entry
+    return list((ledger | {key: edit for key, edit in edits.items() if key not in ledger}).values())
+
+
+def waiver_entries(findings: list[Finding]) -> list[Entry]:
+    waived = {finding.check: finding.waived for finding in findings if finding.waived}
+    return [
+        Entry(key=f"waivers.{check}", value=reason, unit="", source="user", evidence=f"--waive {check}={reason}")
+        for check, reason in waived.items()
+    ]

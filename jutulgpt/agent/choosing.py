@@ -1,0 +1,66 @@
+"""Which engine runs a case, and why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from jutulgpt.agent.state import Context, Task
+from jutulgpt.checks.verdict import waive
+from jutulgpt.engines.choice import TITLES, engine_named
+from jutulgpt.engines.protocol import Engine, EngineName
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding, error, errors, note, warning
+
+
+@dataclass
+class Choice:
+    engine: Engine
+    reason: str
+    findings: list[Finding] = field(default_factory=list)
+    capable: bool = True
+    installed: bool = True
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(
+            key="engine", value=self.engine.name, unit="", source="assumed", evidence=self.reason, role="numerical"
+        )
+
+
+def _why_missing(engine: Engine, task: Task, context: Context) -> str | None:
+    """Install the engine if need be. A dry run downloads nothing."""
+    if not (unmet := [item for item in engine.requirements() if not item.met]):
+        return None
+    if task.dry_run:
+        return f"{TITLES[engine.name]} is not installed ({unmet[0].name}: {unmet[0].detail.rstrip('.')})."
+    try:
+        engine.install(lambda progress: context.progress(task, progress))
+    except UsageError as problem:
+        return str(problem)
+    return None
+
+
+def choose_engine(
+    task: Task, context: Context, unsupported: Callable[[Engine], list[Finding]], only: EngineName | None = None
+) -> Choice:
+    """The first engine that can do all of the physics and is there. None ever stands in with other physics."""
+    names = [only] if only else list(TITLES) if task.engine == "auto" else [task.engine]
+    passed_over: list[Choice] = []
+    for name in names:
+        engine = engine_named(name, context.settings)
+        found = waive(unsupported(engine), task.waivers)
+        if faults := errors(found):
+            passed_over.append(Choice(engine, faults[0].message, found, capable=False))
+        elif missing := _why_missing(engine, task, context):
+            passed_over.append(Choice(engine, missing, found, installed=False))
+        elif passed_over:
+            reason = f"{TITLES[name]} runs this case. {passed_over[0].reason}"
+            return Choice(engine, reason, [*found, (note if passed_over[0].installed else warning)("engine", reason)])
+        else:
+            return Choice(engine, "The main engine." if len(names) > 1 else "The engine that was asked for.", found)
+    if absent := next((choice for choice in passed_over if choice.capable), None):
+        reason = " ".join(choice.reason for choice in passed_over)
+        absent.findings.append((warning if task.dry_run else error)("engine", reason, "See `jutulgpt doctor`."))
+        return absent
+    passed_over[0].findings = [finding for choice in passed_over for finding in choice.findings]
+    return passed_over[0]

@@ -1,0 +1,84 @@
+"""Files and words, as tasks for the graph."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jutulgpt.agent.state import Task
+from jutulgpt.errors import UsageError, read_text
+from jutulgpt.limits import MAX_REQUEST_BYTES
+from jutulgpt.runs.record import InputKind, Run, new_folder_name
+from jutulgpt.settings import Settings
+
+KINDS: dict[str, InputKind] = {
+    ".txt": "request",
+    ".md": "request",
+    ".yaml": "spec",
+    ".yml": "spec",
+    ".jl": "script",
+    ".data": "deck",
+}
+
+
+def _task(name: str, stem: str, settings: Settings, **fields: Any) -> Task:
+    folder = settings.out.absolute() / new_folder_name(stem)
+    return Task(**{"input": name, "folder": folder, "engine": settings.engine} | fields)
+
+
+def request_task(text: str, settings: Settings, **options: Any) -> Task:
+    if not text.strip():
+        raise UsageError("The request is empty. Describe the simulation in plain words.")
+    if len(text.encode(errors="replace")) > MAX_REQUEST_BYTES:
+        raise UsageError(f"The request is longer than the limit of {MAX_REQUEST_BYTES:,} bytes.")
+    return _task("request", " ".join(text.split()[:5]), settings, kind="request", text=text, **options)
+
+
+def derived_task(parent: Run, settings: Settings, **options: Any) -> Task:
+    """A run that starts from another, on the same engine unless one is asked for."""
+    header = parent.header
+    if header.program is None and not parent.plan:
+        raise UsageError(f"{parent.folder} is {header.verdict or 'unfinished'}, and has no case to start from.")
+    inherited = {"engine": header.engine if settings.engine == "auto" and header.engine else settings.engine}
+    options["waivers"] = header.waivers | options.get("waivers", {})
+    stem = options.get("label") or Path(header.input).stem
+    return _task(header.input, stem, settings, kind=header.kind, parent=parent.folder.absolute(), **inherited | options)
+
+
+def file_tasks(name: str, settings: Settings, text: str | None = None, **options: Any) -> list[Task]:
+    """The tasks in one input: several for a prompt file with `---` lines. `text` is a change to make to it."""
+    path = Path(name).absolute()
+    if (path / "run.json").is_file():
+        return [derived_task(Run(path), settings, text=text, **options)]
+    if not path.is_file():
+        raise UsageError(f"There is no file {name}. To give a request in words, put -p before it.")
+    if (kind := KINDS.get(path.suffix.lower())) is None:
+        raise UsageError(
+            f"{name} is not a prompt file (.txt, .md), a spec (.yaml), a script (.jl) or a deck (.DATA) by its name."
+        )
+    options |= {"kind": kind, "base": path.parent}
+    if kind != "request":
+        if kind != "deck":
+            read_text(path, MAX_REQUEST_BYTES)
+        return [_task(name, path.stem, settings, path=path, text=text, **options)]
+    parts = [part.strip() for part in re.split(r"(?m)^[ \t]*---[ \t]*$", read_text(path, MAX_REQUEST_BYTES))]
+    if not any(parts):
+        raise UsageError(f"{name} holds no request.")
+    return [_task(name, path.stem, settings, text=f"{p}\n{text}" if text else p, **options) for p in parts if p]
+
+
+def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **options: Any) -> list[Task]:
+    """The tasks of one call. Among several inputs, one that cannot be read fails on its own."""
+    if not names:
+        if text is None:
+            raise UsageError("Give a prompt file, a spec, a script or a deck to run, or a request after -p.")
+        return [request_task(text, settings, **options)]
+    tasks = []
+    for name in names:
+        try:
+            tasks += file_tasks(name, settings, text, **options)
+        except UsageError as problem:
+            if len(names) == 1:
+                raise
+            tasks.append(_task(name, Path(name).stem, settings, kind="request", problem=str(problem)))
+    return tasks

@@ -1,0 +1,1 @@
+"""The graph's nodes: each a short function from the state to an update of it."""

@@ -1,0 +1,100 @@
+"""Act: choose the engine and put the program in the run's folder."""
+
+from pathlib import Path
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from jutulgpt.agent.choosing import Choice, choose_engine
+from jutulgpt.agent.state import Context, Draft, State, Task
+from jutulgpt.checks.planned import planned_case
+from jutulgpt.checks.verdict import before_solve
+from jutulgpt.engines.decks.changes import apply_changes
+from jutulgpt.engines.decks.deck import read_deck
+from jutulgpt.engines.decks.ledger import deck_ledger
+from jutulgpt.engines.protocol import Progress
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Verdict, error, errors, note
+from jutulgpt.runs.events import log_event
+from jutulgpt.runs.record import write_whole
+from jutulgpt.runs.sealing import write_header, write_ledger
+from jutulgpt.spec.arrays import write_arrays
+from jutulgpt.spec.planning import plan
+from jutulgpt.spec.yaml_files import write_spec
+
+
+def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+    task, draft, folder, context = state.task, state.draft, state.folder, runtime.context
+    if draft.outcomes:
+        return {}
+    context.progress(task, Progress(stage="writing the program"))
+    write_header(folder, state.header())
+    prepare = _render_spec if draft.source is None else _copy_deck if draft.kind == "deck" else _take_script
+    try:
+        draft = prepare(draft, folder, task, context)
+    except UnclearError as problem:
+        draft = draft.model_copy(update={"ledger": draft.given}).ended("unclear", error("unclear", str(problem)))
+    write_ledger(folder, draft.ledger)
+    log_event(folder, "program_ready" if draft.program else "no_program", engine=draft.engine, author=draft.author)
+    return state.with_draft(draft)
+
+
+def _on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> Draft:
+    draft = draft.model_copy(
+        update={
+            "engine": choice.engine.name,
+            "ledger": [*draft.ledger, choice.entry],
+            "findings": list(dict.fromkeys([*draft.findings, *choice.findings])),
+        }
+    )
+    if not choice.capable:
+        return draft.ended(incapable)
+    return draft if choice.installed else draft.ended("planned" if task.dry_run else "failed")
+
+
+def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
+    planned = plan([*draft.given, *draft.repairs], draft.base)
+    ledger = list((by_key(planned.ledger) | by_key(draft.repairs)).values())
+    findings = list(dict.fromkeys([*draft.findings, *planned.findings]))
+    draft = draft.model_copy(update={"ledger": ledger, "findings": findings, "author": "renderer"})
+    if (spec := planned.spec) is None or planned.arrays is None:
+        return draft.ended("invalid")
+    write_ledger(folder, ledger, "plan.json")
+    write_whole(folder / "spec.yaml", write_spec(spec, ledger))
+    found = before_solve(planned_case(spec, planned.arrays, ledger), task.waivers, scripted=False)
+    if errors(found):
+        return draft.ended("invalid", *found)
+    write_arrays(planned.arrays, folder)
+    choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), only=draft.engine)
+    if choice.capable:
+        draft = draft.model_copy(update={"program": choice.engine.render(spec, folder)})
+    if task.dry_run and not draft.edits:
+        unbuilt = note("dry_run", "No simulator was started, so the ledger lacks the values that it would supply.")
+        draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt]})
+        draft = _on_engine(draft, choice, task, "unclear")
+        return draft if draft.outcomes else draft.ended("planned")
+    return _on_engine(draft, choice, task, "unclear")
+
+
+def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
+    assert draft.source is not None
+    deck = read_deck(draft.source)
+    changed = []
+    if draft.edits:
+        deck, changed = apply_changes(deck, {edit.key: edit.value for edit in draft.edits})
+    program = deck.save(folder / "program")
+    edits = by_key(draft.edits)
+    credited = [
+        e.model_copy(update=edits[e.key].model_dump(include={"source", "evidence"})) if e.key in edits else e
+        for e in changed
+    ]
+    draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})
+    return _on_engine(draft, choose_engine(task, context, lambda e: e.unsupported_in_deck(program)), task, "invalid")
+
+
+def _take_script(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
+    draft = draft.model_copy(update={"program": draft.source})
+    if task.engine == "opm":
+        raise UnclearError("A Julia script runs on JutulDarcy only. Leave out `--engine opm`.")
+    return _on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "invalid")

@@ -1,0 +1,105 @@
+"""Interpret: read a task into one draft for each of its variants."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from jutulgpt.agent.accounting import is_factor, scaled, stacked
+from jutulgpt.agent.nodes.programs import current_ledger
+from jutulgpt.agent.reading.claims import Reading
+from jutulgpt.agent.reading.edits import read_edit
+from jutulgpt.agent.reading.rules import read_request
+from jutulgpt.agent.state import Context, Draft, State, Task
+from jutulgpt.engines.protocol import Progress
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.findings import error, errors, note
+from jutulgpt.runs.events import log_event
+from jutulgpt.runs.record import Run
+from jutulgpt.spec.assignments import parse_block
+from jutulgpt.spec.keys import is_key
+from jutulgpt.spec.planning import plan
+from jutulgpt.spec.yaml_files import read_spec
+
+
+def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+    task, context = state.task, runtime.context
+    context.progress(task, Progress(stage="reading"))
+    if task.problem:
+        return {"drafts": [Draft(kind=task.kind).ended("failed", error("unreadable_input", task.problem))]}
+    try:
+        drafts = [_edited(draft, task) for start in _starting_points(task) for draft in _reworded(start, task, context)]
+    except UnclearError as problem:
+        drafts = [Draft(kind=task.kind).ended("unclear", error("unclear", str(problem)))]
+    log_event(task.folder, "interpreted", cases=[draft.label for draft in drafts])
+    return {"drafts": drafts}
+
+
+def _starting_points(task: Task) -> list[Draft]:
+    blank = Draft(kind=task.kind, untrusted=task.untrusted, base=task.base)
+    if task.parent:
+        return [_from_parent(Run(task.parent), task)]
+    if task.path and task.kind == "spec":
+        return [blank.model_copy(update={"label": v.name, "given": v.entries}) for v in read_spec(task.path)]
+    if task.path:
+        return [blank.model_copy(update={"source": task.path})]
+    block, words = parse_block(task.text or "")
+    if block and _determines_everything(block, task.base):
+        unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
+        return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
+    return _variants(blank.model_copy(update={"given": block}), read_request(words) if words.strip() else Reading())
+
+
+def _determines_everything(block: list[Entry], base: Path) -> bool:
+    return all(entry.source != "assumed" for entry in plan(block, base).ledger)
+
+
+def _from_parent(parent: Run, task: Task) -> Draft:
+    header, ledger = parent.header, by_key(parent.ledger)
+    edits = [ledger[key].model_copy(update={"value": value}) for key, value in header.changes.items() if key in ledger]
+    draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
+    if parent.plan and header.author != "model":
+        given = [entry for entry in parent.plan if task.keep_assumptions or entry.source == "user"]
+        return draft.model_copy(update={"given": given})
+    # The copy is run, so that nothing the program writes can land in its parent's record.
+    shutil.copytree(parent.folder / "program", task.workspace / "program", dirs_exist_ok=True)
+    source = task.workspace / str(header.program)
+    kind = "deck" if header.kind == "deck" else "script"
+    return draft.model_copy(update={"kind": kind, "source": source, "author": header.author, "only": header.simulation})
+
+
+def _variants(draft: Draft, reading: Reading) -> list[Draft]:
+    """The draft with what was read: one for each variant, or a single one that is unclear."""
+    draft = draft.model_copy(update={"findings": [*draft.findings, *reading.findings]})
+    if errors(reading.findings):
+        return [draft.model_copy(update={"ledger": reading.entries}).ended("unclear")]
+    variants = reading.variants.items() if reading.variants else [(draft.label, [])]
+    return [_with(draft, [*reading.entries, *own]).model_copy(update={"label": label}) for label, own in variants]
+
+
+def _reworded(draft: Draft, task: Task, context: Context) -> list[Draft]:
+    """Apply the words that come with a file or an earlier run."""
+    if not task.text or not (task.path or task.parent):
+        return [draft]
+    ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
+    return _variants(draft, read_edit(task.text, ledger))
+
+
+def _edited(draft: Draft, task: Task) -> Draft:
+    return draft if draft.outcomes else _with(draft, task.edits)
+
+
+def _with(draft: Draft, entries: list[Entry]) -> Draft:
+    """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
+    given, edits = list(draft.given), list(draft.edits)
+    for entry in entries:
+        if draft.source or not is_key(entry.key):
+            edits.append(entry)
+        elif is_factor(entry.value):
+            current = by_key(plan(given, draft.base).ledger).get(entry.key)
+            given.append(scaled(entry, current.value if current else None))
+        else:
+            given.append(entry)
+    return draft.model_copy(update={"given": given, "edits": stacked(edits)})

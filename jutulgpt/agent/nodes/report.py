@@ -1,0 +1,98 @@
+"""Report: seal a run for each outcome, draw its figures, and compare the variants once all are done."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from jutulgpt.agent.accounting import waiver_entries
+from jutulgpt.agent.nodes.programs import keep_script
+from jutulgpt.agent.state import Context, Outcome, State
+from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.packing import pack
+from jutulgpt.engines.protocol import Attempt, Progress, Simulation
+from jutulgpt.runs.events import LOG, log_event
+from jutulgpt.runs.exports import write_exports
+from jutulgpt.runs.metrics import metrics
+from jutulgpt.runs.record import Header, Run, write_whole
+from jutulgpt.runs.sealing import seal, write_findings, write_ledger
+from jutulgpt.runs.versions import own_versions
+from jutulgpt.spec.arrays import load_arrays
+
+
+def report(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+    task, draft, first = state.task, state.draft, state.folder
+    runtime.context.progress(task, Progress(stage="writing the report"))
+    if draft.untrusted and draft.engine:
+        engine_named(draft.engine, runtime.context.settings).end_session(task.folder.name)
+    attempt = Attempt.from_bytes(state.attempt_file.read_bytes()) if state.attempt_file.exists() else Attempt()
+    numbered = list(enumerate(draft.outcomes, start=1))
+    if draft.only:
+        numbered = [numbered[min(draft.only, len(numbered)) - 1]]
+    runs = []
+    for case, (number, outcome) in enumerate(numbered, start=state.finished + 1):
+        folder = task.case_folder(case)
+        folder.mkdir(exist_ok=True)
+        if folder != first:
+            shutil.copyfile(first / LOG, folder / LOG)
+        header = state.header().model_copy(update={"case": case, "simulation": number})
+        simulation = attempt.simulations[number - 1] if attempt.simulations else None
+        runs.append(_record(state, folder, header, outcome, attempt, simulation))
+    finished = state.finished + len(runs)
+    if task.report:
+        _draw(
+            runs,
+            [task.case_folder(n) for n in range(1, finished + 1)] if len(state.drafts) == 1 and draft.label else [],
+        )
+    return {"drafts": state.drafts[1:], "finished": finished}
+
+
+def _record(
+    state: State, folder: Path, header: Header, outcome: Outcome, attempt: Attempt, simulation: Simulation | None
+) -> Run:
+    task, program = state.task, state.draft.program
+    if program and state.draft.kind == "script":
+        program = keep_script(program, attempt.files, folder)
+    for name, text in {
+        "request.txt": task.text,
+        "output.txt": attempt.output,
+        "Manifest.toml": attempt.manifest,
+    }.items():
+        if text:
+            write_whole(folder / name, text)
+    write_ledger(folder, [*outcome.ledger, *waiver_entries(outcome.findings)])
+    write_findings(folder, outcome.findings)
+    measured = _keep_simulation(state, folder, simulation) if simulation else {}
+    log_event(folder, "finished", verdict=outcome.verdict)
+    known = {
+        "verdict": outcome.verdict,
+        "program": program.relative_to(folder).as_posix() if program else None,
+        "metrics": measured,
+        "versions": own_versions() | attempt.versions,
+    }
+    return seal(folder, header.model_copy(update=known))
+
+
+def _keep_simulation(state: State, folder: Path, simulation: Simulation) -> dict[str, float]:
+    case, result = simulation.case, simulation.result
+    if state.draft.author == "renderer":
+        case = case.model_copy(update={"regions": load_arrays(folder).regions})
+    write_whole(folder / "case.npz", pack(case))
+    if result is None or not result.times.size:
+        return {}
+    write_whole(folder / "result.npz", pack(result))
+    if state.task.report:
+        write_exports(folder, case, result)
+    return metrics(case, result)
+
+
+def _draw(runs: list[Run], variants: list[Path]) -> None:
+    # Imported here because matplotlib is slow to load, and a study's members draw nothing.
+    from jutulgpt.reporting.comparison import write_comparison
+    from jutulgpt.reporting.report import write_report
+
+    for run in runs:
+        write_report(run)
+    if len(solved := [run for run in map(Run, variants) if run.result is not None]) > 1:
+        write_comparison(solved, variants[0])

@@ -1,0 +1,26 @@
+"""Numerical repair: gentler solver settings for a spec whose solve did not get through."""
+
+from jutulgpt.checks.scales import in_time
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.findings import Finding, errors
+
+SOLVER_TROUBLE = frozenset({"schedule_incomplete", "mass_balance"})
+GENTLER = {"solver.max_step": 0.25, "solver.first_step": 0.1, "solver.max_iterations": 1.5, "solver.max_cuts": 1.5}
+COUNTS = ("solver.max_iterations", "solver.max_cuts")
+
+
+def numerical_repair(plan: list[Entry], findings: list[Finding], attempt: int) -> list[Entry]:
+    """New values for the solver's settings, save those that the user stated. Empty where they would not help."""
+    trouble = next((finding for finding in errors(findings) if finding.check in SOLVER_TROUBLE), None)
+    if trouble is None:
+        return []
+    repaired = []
+    for key, factor in GENTLER.items():
+        entry = by_key(plan)[key]
+        if entry.source == "user":
+            continue
+        value = round(entry.value * factor) + 1 if key in COUNTS else entry.value * factor
+        before = entry.value if key in COUNTS else in_time(entry.value)
+        evidence = f"Repair after attempt {attempt} ended in {trouble.check} with {before}."
+        repaired.append(entry.model_copy(update={"value": value, "source": "assumed", "evidence": evidence}))
+    return repaired

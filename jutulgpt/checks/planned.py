@@ -1,0 +1,82 @@
+"""The case that a spec describes, so that it can be checked before any engine starts."""
+
+import numpy as np
+
+from jutulgpt.engines.case import Case, Control, Grid, Period, Phase, Target, Well
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.spec import model
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.timeline import report_times, timeline
+
+RATE_OF: dict[str, Target] = {"water": "water_rate", "oil": "oil_rate", "gas": "gas_rate", "total": "rate"}
+
+
+def _control(spec: model.Spec, control: model.Control) -> Control:
+    if control.control == "shut":
+        return Control(kind="shut")
+    rate = RATE_OF[control.phase]
+    limits: dict[Target, float | None] = {"bhp": control.bhp_limit, rate: control.rate_limit}
+    return Control(
+        kind=control.kind,
+        target="bhp" if control.control == "bhp" else rate,
+        value=control.bhp if control.control == "bhp" else control.rate,
+        limits={target: limit for target, limit in limits.items() if limit is not None},
+        mix={control.phase: 1.0} if control.kind == "injector" else {},
+        temperature=control.temperature,
+    )
+
+
+def planned_case(spec: model.Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
+    count = len(arrays.volumes)
+    phases = spec.fluid.phases
+    saturations = [arrays.water_saturation, 1 - arrays.water_saturation] if len(phases) == 2 else [np.ones(count)]
+    outside = [arrays.water_pressure[cells] for cells in arrays.boundaries.values()]
+    tabulated = any(phase.pvt or phase.density is None for phase in phases.values())
+    return Case(
+        physics="other" if tabulated else "immiscible",
+        thermal=spec.rock.thermal is not None,
+        grid=Grid(
+            dims=spec.grid.cells,
+            ijk=arrays.ijk,
+            centroids=arrays.centroids,
+            extents=arrays.extents,
+            volumes=arrays.volumes,
+        ),
+        porosity=arrays.porosity,
+        permeability=arrays.permeability,
+        pore_volume=arrays.pore_volume,
+        phases=[
+            Phase(
+                name=name,
+                surface_density=phase.surface_density,
+                saturation=saturation,
+                density=np.full(count, phase.density) if phase.density else None,
+                viscosity=np.full(count, phase.viscosity) if phase.viscosity else None,
+            )
+            for (name, phase), saturation in zip(phases.items(), saturations, strict=True)
+        ],
+        components=list(phases),
+        pressure=arrays.water_pressure,
+        temperature=arrays.temperature,
+        wells=[
+            Well(
+                name=name,
+                cells=cells,
+                radius=np.full(len(cells), spec.wells[name].radius),
+                direction=[spec.wells[name].direction] * len(cells),
+            )
+            for name, cells in arrays.wells.items()
+        ],
+        periods=[
+            Period(
+                start=stage.start,
+                end=stage.end,
+                controls={name: _control(spec, control) for name, control in stage.controls.items()},
+                boundary_pressures=np.concatenate(outside) if outside else None,
+            )
+            for stage in timeline(spec)
+        ],
+        report_times=np.array(report_times(spec)),
+        regions=arrays.regions,
+        ledger=ledger,
+    )

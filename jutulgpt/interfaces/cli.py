@@ -1,0 +1,36 @@
+"""The `jutulgpt` command."""
+
+import sys
+from typing import Any
+
+import click
+
+from jutulgpt.errors import UsageError
+from jutulgpt.interfaces.commands import records, run, upkeep
+from jutulgpt.interfaces.commands.options import settings_options
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="jutulgpt")
+@settings_options
+@click.pass_context
+def cli(context: click.Context, /, **flags: Any) -> None:
+    """Reservoir simulations from plain words: checked, accounted for and replayable.
+
+    With no command, this starts the chat.
+    """
+    context.obj = flags
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+for command in (*run.COMMANDS, *records.COMMANDS, *upkeep.COMMANDS):
+    cli.add_command(command)
+
+
+def main() -> None:
+    try:
+        cli(prog_name="jutulgpt")
+    except UsageError as problem:
+        click.echo(f"Error: {problem}", err=True)
+        sys.exit(2)

@@ -1,0 +1,64 @@
+"""The options that commands share, and what they come to."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from jutulgpt.errors import UsageError
+
+if TYPE_CHECKING:
+    from jutulgpt.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+RUN = click.Path(path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
+
+_SETTINGS = (
+    click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="The parent of run folders [logs]."),
+    click.option("--engine", type=click.Choice(["auto", "jutuldarcy", "opm"]), help="The simulator [auto]."),
+    click.option("--model", metavar="PROVIDER:NAME", help="The language model, or `none`."),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="For each attempt [21600]."),
+    click.option("--memory-limit", type=float, metavar="GB", help="For each worker."),
+    click.option("--jobs", type=int, metavar="N", help="Cases side by side [what cores and memory allow]."),
+    click.option("--threads", type=int, metavar="N", help="Threads for each solve [1]."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run batches and studies on this Dask scheduler."),
+    click.option("--julia-project", type=click.Path(path_type=Path), metavar="DIR", help="Your own Julia project."),
+    click.option(
+        "--allow-unconfined", is_flag=True, default=None, help="Run untrusted code where it cannot be confined."
+    ),
+)
+
+
+def settings_options(command: F) -> F:
+    """Flags that override settings. The command takes them as `**flags` and passes them to `settings_from`."""
+    for option in reversed(_SETTINGS):
+        command = option(command)
+    return command
+
+
+def settings_from(flags: dict[str, Any]) -> "Settings":
+    """Flags after the command's name override those before it."""
+    from jutulgpt.settings import load_settings
+
+    earlier = click.get_current_context().obj or {}
+    return load_settings(**earlier | {name: value for name, value in flags.items() if value is not None})
+
+
+def waivers_from(assignments: Iterable[str]) -> dict[str, str]:
+    waivers = {}
+    for assignment in assignments:
+        check, _, reason = (part.strip() for part in assignment.partition("="))
+        if not check or not reason:
+            raise UsageError(f"--waive {assignment} gives no reason. Write --waive 'CHECK=why it is meant'.")
+        waivers[check] = reason
+    return waivers
+
+
+def print_json(data: Any) -> None:
+    """One line of strict JSON."""
+    from pydantic_core import to_json
+
+    click.echo(to_json(data, inf_nan_mode="strings"))

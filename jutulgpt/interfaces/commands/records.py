@@ -1,0 +1,136 @@
+"""Commands that work from stored runs."""
+
+import sys
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from jutulgpt.interfaces.commands.options import RUN, json_option, print_json, settings_from, settings_options
+
+
+@click.command()
+@json_option
+@settings_options
+def runs(as_json: bool, **flags: Any) -> None:
+    """List the runs."""
+    from rich.console import Console
+
+    from jutulgpt.reporting.terminal import batch_table
+    from jutulgpt.runs.browsing import list_runs
+
+    out = settings_from(flags).out
+    found, problems = list_runs(out)
+    for problem in problems if found or problems else [f"There are no runs in {out}."]:
+        click.echo(problem, err=True)
+    if as_json:
+        for run in found:
+            print_json({"run": str(run.folder)} | run.header.model_dump(exclude={"hashes"}))
+    elif found:
+        Console().print(batch_table(found))
+
+
+@click.command()
+@click.argument("folder", type=RUN, metavar="RUN")
+@click.option("--ledger", "part", flag_value="ledger", help="Every entry, the folded ones too.")
+@click.option("--program", "part", flag_value="program", help="The script or deck that was run.")
+@click.option("--events", "part", flag_value="events", help="The event log.")
+@json_option
+@settings_options
+def show(folder: Path, part: str | None, as_json: bool, **flags: Any) -> None:
+    """Show a run's verdict, results and assumptions."""
+    from rich.console import Console
+
+    from jutulgpt.errors import UsageError
+    from jutulgpt.interfaces.screen import program_listing
+    from jutulgpt.reporting.terminal import ledger_table, summary
+    from jutulgpt.runs.events import read_events
+    from jutulgpt.runs.record import Run
+    from jutulgpt.runs.sealing import altered_files
+
+    run = Run(folder)
+    if part == "events":
+        for event in read_events(folder):
+            print_json(event)
+        return
+    try:
+        read_events(folder)
+    except UsageError as damage:
+        click.echo(f"Warning: {damage}", err=True)
+    for alteration in altered_files(run):
+        click.echo(f"Warning: {alteration}", err=True)
+    if as_json:
+        print_json(run.as_json())
+    elif part:
+        Console().print(ledger_table(run.ledger) if part == "ledger" else program_listing(run))
+    else:
+        if run.header.verdict and not (folder / "report.html").exists():
+            from jutulgpt.reporting.report import write_report
+
+            write_report(run)
+        Console().print(summary(run))
+
+
+@click.command()
+@click.argument("first", type=RUN, metavar="RUN")
+@click.argument("second", type=RUN, metavar="RUN")
+@json_option
+@settings_options
+def diff(first: Path, second: Path, as_json: bool, **flags: Any) -> None:
+    """Compare two runs' ledgers and results."""
+    from rich.console import Console
+
+    from jutulgpt.reporting import differences, terminal
+    from jutulgpt.runs.record import Run
+
+    found = differences.diff(Run(first), Run(second))
+    if as_json:
+        print_json(found)
+    else:
+        Console().print(terminal.diff_table(found))
+
+
+@click.command()
+@click.argument("folder", type=RUN, metavar="RUN")
+@click.option("--level", type=click.Choice(["prompt", "report", "journal"]), default="report", show_default=True)
+@json_option
+@settings_options
+def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_json: bool, **flags: Any) -> None:
+    """Write a run in words, from its ledger.
+
+    The levels are a prompt that rebuilds the model, a technical report and a journal paragraph.
+    """
+    from jutulgpt.reporting import descriptions
+    from jutulgpt.runs.record import Run
+
+    text = descriptions.describe(Run(folder), level)
+    if as_json:
+        print_json({"level": level, "text": text})
+    else:
+        click.echo(text)
+
+
+@click.command()
+@click.argument("folder", type=RUN, metavar="RUN")
+@json_option
+@settings_options
+def replay(folder: Path, as_json: bool, **flags: Any) -> None:
+    """Run a stored program again and compare the outcome."""
+    from jutulgpt.engines.protocol import Observer
+    from jutulgpt.interfaces.progress import live_progress
+    from jutulgpt.runs import replay as replaying
+    from jutulgpt.runs.record import Run
+
+    run, settings = Run(folder), settings_from(flags)
+    with live_progress() as show:
+        outcome = replaying.replay(run, settings, Observer(progress=lambda progress: show(folder.name, progress)))
+    if as_json:
+        print_json(outcome)
+    else:
+        click.echo("Identical: the same ledger and the same results." if outcome.identical else "Not identical:")
+        for line in outcome.differences or outcome.versions:
+            click.echo(f"- {line}")
+    sys.exit(0 if outcome.identical else 1)
+
+
+COMMANDS = (runs, show, diff, describe, replay)

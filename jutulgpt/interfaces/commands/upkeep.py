@@ -1,0 +1,86 @@
+"""Commands that look after the installation and its workers."""
+
+import sys
+from typing import Any
+
+import click
+
+from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+
+
+@click.command()
+@json_option
+@settings_options
+def setup(as_json: bool, **flags: Any) -> None:
+    """Install and precompile Julia and JutulDarcy ahead of need."""
+    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
+    from jutulgpt.interfaces.progress import live_progress
+
+    engine = JutulDarcy(settings_from(flags))
+    with live_progress() as show:
+        engine.install(lambda progress: show("JutulDarcy", progress), retry=True)
+    if as_json:
+        print_json({"requirements": engine.requirements()})
+    else:
+        click.echo("JutulDarcy is ready.")
+
+
+@click.command()
+@json_option
+@settings_options
+def doctor(as_json: bool, **flags: Any) -> None:
+    """Say what is missing and how to mend it. Exits 1 if no engine can run."""
+    from jutulgpt.engines.choice import TITLES, engine_named
+    from jutulgpt.engines.protocol import Requirement
+    from jutulgpt.engines.workers.confinement import obstacle
+    from jutulgpt.engines.workers.registry import list_workers
+    from jutulgpt.settings import settings_file
+
+    settings = settings_from(flags)
+    engines = {title: engine_named(name, settings).requirements() for name, title in TITLES.items()}
+    hindrance = obstacle()
+    model = "none, so requests are read by rules" if settings.model == "none" else settings.model
+    own = [
+        Requirement(
+            name="settings",
+            met=True,
+            detail=f"{settings_file()}{'' if settings_file().exists() else ' (not there; defaults hold)'}",
+        ),
+        Requirement(name="language model", met=True, detail=model),
+        Requirement(
+            name="confinement",
+            met=hindrance is None,
+            detail=hindrance or "enforced by the operating system",
+            fix="Replay and model-written code need Linux with Landlock, or --allow-unconfined." if hindrance else None,
+        ),
+    ]
+    workers = list_workers(settings)
+    if as_json:
+        print_json({"requirements": engines | {"JutulGPT": own}, "workers": workers})
+    else:
+        for title, requirements in (engines | {"JutulGPT": own}).items():
+            click.secho(title, bold=True)
+            for item in requirements:
+                mark = click.style("ok     ", fg="green") if item.met else click.style("missing", fg="red")
+                click.echo(f"  {mark} {item.name}: {item.detail}" + (f"\n          {item.fix}" if item.fix else ""))
+        click.secho(f"Warm workers: {len(workers)}" + (" (`jutulgpt stop` ends them)" if workers else ""), bold=True)
+        for worker in workers:
+            click.echo(f"  {worker}")
+    sys.exit(0 if any(all(item.met for item in requirements) for requirements in engines.values()) else 1)
+
+
+@click.command()
+@json_option
+@settings_options
+def stop(as_json: bool, **flags: Any) -> None:
+    """Stop the warm workers."""
+    from jutulgpt.engines.workers.registry import stop_workers
+
+    stopped = stop_workers(settings_from(flags))
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        click.echo(f"Workers stopped: {stopped}.")
+
+
+COMMANDS = (setup, doctor, stop)
