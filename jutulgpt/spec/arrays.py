@@ -1,0 +1,160 @@
+"""The arrays that every engine reads, and their files.
+
+A file is `arrays/NAME.f64` or `arrays/NAME.i64`: raw little-endian numbers without a header, which Julia reads with
+`collect(reinterpret(Float64, read(path)))`. Cells are the active ones, counted from zero with x fastest.
+"""
+
+import dataclasses
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.errors import UsageError
+from jutulgpt.spec.equilibrium import initial_state
+from jutulgpt.spec.files import ARRAYS
+from jutulgpt.spec.geology import Geology
+from jutulgpt.spec.geometry import Floats, refined, split_cells, widths
+from jutulgpt.spec.model import SIDES, Grid, Side, Spec, Well
+from jutulgpt.spec.tables import curve_tables
+
+Integers = NDArray[np.int64]
+
+_TRIPLES = ("ijk", "centroids", "extents", "permeability")
+_PREFIXES = {"regions": "region_", "wells": "well_", "boundaries": "boundary_"}
+
+
+@dataclass(frozen=True, eq=False)
+class Arrays:
+    dims: tuple[int, int, int]
+    coord: Floats
+    """Flat and in metres, in GRDECL's order, as is `zcorn`."""
+    zcorn: Floats
+    actnum: Integers
+    """1 or 0 for each of the nx × ny × nz cells."""
+    dx: Floats
+    """The widths along one axis, as are `dy` and `dz`. They describe the grid only where it is a box."""
+    dy: Floats
+    dz: Floats
+    ijk: Integers
+    """(n, 3), as are the centroids, the extents and the permeability."""
+    centroids: Floats
+    extents: Floats
+    volumes: Floats
+    porosity: Floats
+    permeability: Floats
+    region: Integers
+    """0 outside every region, else one more than the region's position in the spec."""
+    curve_index: Integers
+    """The position in `tables.curve_tables`."""
+    pressure: Floats
+    """The oil's where there is oil, else the water's."""
+    water_pressure: Floats
+    nonwetting_pressure: Floats
+    water_saturation: Floats
+    temperature: Floats
+    regions: dict[str, Integers]
+    wells: dict[str, Integers]
+    """From heel to toe."""
+    boundaries: dict[Side, Integers]
+    """The cells that have a face on each open side."""
+    inputs: dict[str, Path] = dataclasses.field(default_factory=dict)
+    """The user's data files, by the names of their copies."""
+
+    @property
+    def pore_volume(self) -> Floats:
+        return self.porosity * self.volumes
+
+
+def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arrays:
+    factors = spec.grid.refinement
+    geometry = refined(geology.geometry, factors)
+    active = split_cells(geology.active, factors).astype(bool)
+
+    def cells(values: NDArray[Any]) -> NDArray[Any]:
+        return split_cells(values, factors)[active]
+
+    number = np.where(active, np.cumsum(active).reshape(active.shape) - 1, -1)
+    centroids, curve_index = geometry.centroids[active], cells(geology.curve_index)
+    state = initial_state(spec.fluid, spec.initial, curve_tables(spec), centroids[:, 2].copy(), curve_index)
+    dx, dy, dz = (np.repeat(along / n, n) for along, n in zip(widths(spec.grid), factors, strict=True))
+    return Arrays(
+        dims=geometry.dims,
+        coord=geometry.pillars.ravel(),
+        zcorn=geometry.depths.ravel(),
+        actnum=active.ravel().astype(np.int64),
+        dx=dx,
+        dy=dy,
+        dz=dz,
+        ijk=np.argwhere(active)[:, ::-1].astype(np.int64),
+        centroids=centroids,
+        extents=geometry.extents[active],
+        volumes=geometry.volumes[active],
+        porosity=cells(geology.porosity),
+        permeability=cells(geology.permeability),
+        region=cells(geology.region),
+        curve_index=curve_index,
+        pressure=state.nonwetting_pressure if spec.fluid.oil else state.water_pressure,
+        **vars(state),
+        regions={name: np.flatnonzero(cells(mask)) for name, mask in geology.regions.items()},
+        wells={name: _perforated(number, spec.grid, well) for name, well in spec.wells.items()},
+        boundaries={side: _facing(number, side) for side in spec.boundaries.open_sides},
+        inputs=dict(inputs),
+    )
+
+
+def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
+    """In a split cell the well takes the middle part; of two, the one nearer the grid's edge, to keep symmetry."""
+    path = []
+    for axis, heel, toe, count, factor in zip("xyz", well.heel, well.toe, grid.unrefined, grid.refinement, strict=True):
+        if axis == well.direction:
+            along = np.arange((min(heel, toe) - 1) * factor, max(heel, toe) * factor)
+            path.append(along if heel <= toe else along[::-1])
+        else:
+            path.append(np.array([(heel - 1) * factor + (factor - (2 * heel <= count + 1)) // 2]))
+    cells = number[path[2], path[1], path[0]]
+    return cells[cells >= 0]
+
+
+def _facing(number: Integers, side: Side) -> Integers:
+    """The outermost active cell of each row, which follows a ragged outline."""
+    axis, is_far = divmod(SIDES.index(side), 2)
+    rows = np.moveaxis(number, 2 - axis, 0)[:: -1 if is_far else 1]
+    cells = np.take_along_axis(rows, (rows >= 0).argmax(axis=0)[None], axis=0)
+    return np.sort(cells[cells >= 0])
+
+
+def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
+    """Writes FOLDER/arrays/, and returns each file's SHA-256 by its path from the folder."""
+    (folder / ARRAYS).mkdir(parents=True, exist_ok=True)
+    named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict)}
+    named |= {prefix + name: cells for kind, prefix in _PREFIXES.items() for name, cells in vars(arrays)[kind].items()}
+    hashes = {}
+
+    def write(name: str, content: bytes) -> None:
+        (folder / ARRAYS / name).write_bytes(content)
+        hashes[f"{ARRAYS}/{name}"] = hashlib.sha256(content).hexdigest()
+
+    for name, values in named.items():
+        kind = np.asarray(values).dtype.kind
+        write(f"{name}.{kind}64", np.asarray(values, dtype=f"<{kind}8").tobytes())
+    for name, path in arrays.inputs.items():
+        write(name, path.read_bytes())
+    return hashes
+
+
+def load_arrays(folder: Path) -> Arrays:
+    files = sorted((folder / ARRAYS).glob("*.[fi]64"))
+    found: dict[str, Any] = {path.stem: np.fromfile(path, dtype=f"<{path.suffix[1]}8") for path in files}
+    for kind, prefix in _PREFIXES.items():
+        found[kind] = {name.removeprefix(prefix): found.pop(name) for name in list(found) if name.startswith(prefix)}
+    found["inputs"] = {path.name: path for path in sorted((folder / ARRAYS).glob("input-*"))}
+    names = [field.name for field in dataclasses.fields(Arrays)]
+    if missing := [name for name in names if name not in found]:
+        raise UsageError(f"{folder / ARRAYS} lacks the array {missing[0]}. Run the folder's spec.yaml again.")
+    found |= {name: found[name].reshape(-1, 3) for name in _TRIPLES} | {"dims": tuple(found["dims"].tolist())}
+    return Arrays(**{name: found[name] for name in names})

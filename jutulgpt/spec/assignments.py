@@ -1,0 +1,61 @@
+"""Entries from `--set KEY=VALUE`, and blocks of `key = value unit` lines that state a whole spec."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.ledger.entries import Entry, Source, by_key
+from jutulgpt.spec.absences import absence
+from jutulgpt.spec.keys import CATALOGUE, flatten, lookup
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.values import checked, format_value, parse_value
+
+OVERRIDE = "--set"
+"""Evidence that starts so also replaces earlier entries that say the same thing in another way."""
+
+_SECTIONS = "|".join({name.partition(".")[0] for name in CATALOGUE if "." in name})
+_LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)")
+
+
+def make_entry(key: str, raw: Any, source: Source, evidence: str) -> Entry:
+    """`raw` is SI data, or text with units. Raises UnclearError for an unknown key or a value that does not fit it."""
+    value, shown_in = parse_value(key, raw) if isinstance(raw, str) else (checked(key, raw), None)
+    return Entry(key=key, value=value, unit=lookup(key).unit, source=source, evidence=evidence, shown_in=shown_in)
+
+
+def parse_assignment(text: str) -> Entry:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError(f"{OVERRIDE} {text}: write KEY=VALUE, as in 'rock.permeability=200 mD'.")
+    try:
+        return make_entry(key.strip(), value, "user", f"{OVERRIDE} {text}")
+    except UnclearError as error:
+        raise UsageError(f"{OVERRIDE} {text}: {error}") from None
+
+
+def parse_block(text: str) -> tuple[list[Entry], str]:
+    """The entries of the text's `key = value unit` lines, each quoting its line, and the text without those lines."""
+    entries: dict[str, Entry] = {}
+    rest = []
+    for line in text.splitlines():
+        if not (match := _LINE.fullmatch(line)):
+            rest.append(line)
+            continue
+        entry = make_entry(match[1], match[2], "user", line.strip())
+        if (earlier := entries.setdefault(entry.key, entry)).value != entry.value:
+            raise UnclearError(f"'{earlier.evidence}' contradicts '{entry.evidence}'. Keep one of them.")
+    return list(entries.values()), "\n".join(rest)
+
+
+def spec_as_text(spec: Spec, ledger: Iterable[Entry] = ()) -> dict[str, str]:
+    """The keys that plan to exactly this spec, each in the unit that the ledger says the user wrote."""
+    units = {key: entry.shown_in for key, entry in by_key(ledger).items()}
+    values = {key: value for key, value in flatten(spec).items() if value is not None or absence(key)}
+    if not spec.wells:
+        values["pattern"] = "none"
+    return {key: format_value(key, value, units.get(key)) for key, value in values.items()}
+
+
+def write_block(spec: Spec, ledger: Iterable[Entry] = ()) -> str:
+    return "".join(f"{key} = {text}\n" for key, text in spec_as_text(spec, ledger).items())

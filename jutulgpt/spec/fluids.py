@@ -1,0 +1,88 @@
+"""Density and viscosity of a spec's phases, and the correlations behind its assumed ones.
+
+For CO2-brine and geothermal models the engines have their own correlations. Those here only set the initial
+pressure's gradient and turn pore volumes into rates.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from jutulgpt.spec.model import Fluid, PhaseName, Spec
+
+Floats = NDArray[np.float64]
+
+GAS_CONSTANT = 8.314462618
+AIR_MOLAR_MASS = 0.028965
+AIR_DENSITY = 1.225
+"""At 15 °C and one atmosphere, which are our surface conditions."""
+CO2_SURFACE_DENSITY = 1.868048
+WATER_SURFACE_DENSITY = 998.20715
+
+
+def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: ArrayLike) -> Floats:
+    phase, p, t = fluid.phases[name], np.asarray(pressure, dtype=float), np.asarray(temperature, dtype=float)
+    if phase.pvt:
+        return np.asarray(np.interp(p, phase.pvt.pressure, phase.pvt.density))
+    if phase.density is None:
+        return co2_density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
+    return phase.density * np.exp(np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50))
+
+
+def viscosity_at(fluid: Fluid, name: PhaseName, temperature: float) -> float:
+    return fluid.phases[name].viscosity or (5e-5 if name == "gas" else water_viscosity(temperature))
+
+
+def injected_density(spec: Spec) -> float:
+    """Injected mass over this and the pore volume is what `targets.pore_volumes_injected` states."""
+    later = [control for period in spec.schedule.periods.values() for control in period.wells.values()]
+    phases = [control.phase for control in [*spec.wells.values(), *later] if control.kind == "injector"]
+    name = next((phase for phase in phases if phase != "total"), next(iter(spec.fluid.phases)))
+    return float(density_at(spec.fluid, name, spec.initial.pressure, spec.initial.temperature))
+
+
+def brine_density(pressure: Floats, temperature: Floats, salinity: float) -> Floats:
+    """Batzle and Wang (1992), in their units of MPa, °C and g/cm³."""
+    p, t, s = np.minimum(pressure / 1e6, 200), np.clip(temperature - 273.15, 0, 350), salinity
+    heated = -80 * t - 3.3 * t**2 + 0.00175 * t**3
+    pressed = 489 * p - 2 * t * p + 0.016 * t**2 * p - 1.3e-5 * t**3 * p - 0.333 * p**2 - 0.002 * t * p**2
+    salted = 0.668 + 0.44 * s + 1e-6 * (300 * p - 2400 * p * s + t * (80 + 3 * t - 3300 * s - 13 * p + 47 * p * s))
+    return 1000 * (1 + 1e-6 * (heated + pressed) + s * salted)
+
+
+def water_viscosity(temperature: float) -> float:
+    """Vogel's equation."""
+    return float(2.414e-5 * 10 ** (247.8 / (max(temperature, 273.15) - 140)))
+
+
+def co2_density(pressure: Floats, temperature: Floats) -> Floats:
+    """Redlich-Kwong with the constants of Spycher, Pruess and Ennis-King (2003)."""
+    attraction, covolume = 7.54 - 4.13e-3 * temperature, 27.8e-6
+    a = attraction * pressure / (GAS_CONSTANT**2 * temperature**2.5)
+    b = covolume * pressure / (GAS_CONSTANT * temperature)
+    return 0.04401 * pressure / (_compressibility_factor(a, b) * GAS_CONSTANT * temperature)
+
+
+def _compressibility_factor(a: Floats, b: Floats) -> Floats:
+    """The root of the Redlich-Kwong cubic that has the least Gibbs energy."""
+    a, b = (value[..., None] for value in np.broadcast_arrays(a, b))
+    companion = np.zeros((*a.shape[:-1], 3, 3))
+    companion[..., 0, :] = np.concatenate([np.ones_like(a), b + b**2 - a, a * b], axis=-1)
+    companion[..., 1, 0] = companion[..., 2, 1] = 1
+    roots = np.linalg.eigvals(companion)
+    is_physical = (np.abs(roots.imag) < 1e-9) & (roots.real > b)
+    z = np.where(is_physical, roots.real, b + 1)
+    energy = np.where(is_physical, z - np.log(z - b) - a / b * np.log1p(b / z), np.inf)
+    return np.asarray(np.take_along_axis(z, energy.argmin(axis=-1)[..., None], axis=-1)[..., 0])
+
+
+def natural_gas(pressure: Floats, temperature: float, gravity: float) -> tuple[Floats, Floats]:
+    """Density by Redlich-Kwong with Sutton's pseudo-critical point, and viscosity by Lee, Gonzalez and Eakin."""
+    rankine, molar_mass = 1.8 * temperature, AIR_MOLAR_MASS * gravity
+    reduced_t = rankine / (169.2 + 349.5 * gravity - 74.0 * gravity**2)
+    reduced_p = pressure / 6894.757 / (756.8 - 131.0 * gravity - 3.6 * gravity**2)
+    z = _compressibility_factor(0.42748 * reduced_p / reduced_t**2.5, 0.08664 * reduced_p / reduced_t)
+    density = molar_mass * pressure / (z * GAS_CONSTANT * temperature)
+    grams = 1000 * molar_mass
+    dilute = (9.4 + 0.02 * grams) * rankine**1.5 / (209 + 19 * grams + rankine)
+    x = 3.5 + 986 / rankine + 0.01 * grams
+    return density, 1e-7 * dilute * np.exp(x * (density / 1000) ** (2.4 - 0.2 * x))

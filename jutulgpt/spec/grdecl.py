@@ -1,0 +1,145 @@
+"""Grids and cell properties from GRDECL files, and properties from plain lists of numbers."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.errors import UnclearError, UsageError, read_text
+from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES
+from jutulgpt.spec.geometry import Geometry
+
+Floats = NDArray[np.float64]
+
+_ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
+_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END"}
+# These place the grid on a map or label its cells, and change no flow.
+_LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
+_METRES = {"METRES": 1.0, "METRIC": 1.0, "FEET": 0.3048, "FIELD": 0.3048, "CM": 0.01, "LAB": 0.01}
+_KEYWORD = re.compile(r"\s*(\S+)")
+_MAX_VALUES = 8 * MAX_CELLS
+
+
+class Grdecl:
+    """A file's keywords. One that would change the model and that we do not apply is refused."""
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.name = path.name
+        self.records: dict[str, tuple[str, int]] = {}
+        text = re.sub(r"--.*", "", read_text(path, MAX_DATA_BYTES) if text is None else text)
+        for keyword, body, line in self._split(text):
+            if keyword in self.records and keyword not in _WITHOUT_DATA | _LABELS:
+                raise UsageError(f"{self.name}:{line}: {keyword} is given twice. Keep one of them.")
+            self.records[keyword] = body, line
+
+    def _split(self, text: str) -> Iterator[tuple[str, str, int]]:
+        position, line, counted = 0, 1, 0
+        while match := _KEYWORD.match(text, position):
+            line, counted = line + text.count("\n", counted, match.start(1)), match.start(1)
+            keyword, position = match[1].upper(), match.end()
+            if keyword in _WITHOUT_DATA:
+                yield keyword, "", line
+                continue
+            if keyword not in _ARRAYS | _LABELS | {"SPECGRID", "DIMENS", "GRIDUNIT"}:
+                raise UnclearError(
+                    f"{self.name}:{line}: '{match[1]:.40}' is not a keyword that a spec's grid file can hold. These "
+                    f"are SPECGRID, GRIDUNIT, {', '.join(sorted(_ARRAYS))}. Remove it, or run a whole deck."
+                )
+            if (end := text.find("/", position)) < 0:
+                raise UsageError(f"{self.name}:{line}: {keyword} has no closing '/'. The file may be cut short.")
+            yield keyword, text[position:end], line
+            # As in a deck, the rest of the line after the slash is a comment.
+            position = text.find("\n", end) + 1 or len(text)
+
+    def array(self, keyword: str, count: int) -> Floats | None:
+        if keyword not in self.records:
+            return None
+        body, line = self.records[keyword]
+        return _counted(numbers(body, f"{self.name}:{line}: {keyword}"), count, f"{self.name}:{line}: {keyword}")
+
+    @property
+    def dims(self) -> tuple[int, int, int]:
+        body, line = self.records.get("SPECGRID") or self.records.get("DIMENS") or ("", 1)
+        items = body.upper().replace("'", "").split()
+        if len(items) < 3 or not all(item.isdecimal() and len(item) < 12 and int(item) > 0 for item in items[:3]):
+            raise UsageError(f"{self.name}:{line}: a grid needs SPECGRID with its three numbers of cells.")
+        if "T" in items[3:]:
+            raise UnclearError(f"{self.name}:{line}: radial grids cannot be used in a spec.")
+        return int(items[0]), int(items[1]), int(items[2])
+
+    @property
+    def metres(self) -> float | None:
+        """The length of the file's unit; None where it names none."""
+        body, line = self.records.get("GRIDUNIT", (" ".join(self.records.keys() & _METRES.keys()), 1))
+        if not (words := body.upper().replace("'", " ").split()):
+            return None
+        if words[0] not in _METRES:
+            raise UsageError(f"{self.name}:{line}: GRIDUNIT must be METRES, FEET or CM, not {words[0]}.")
+        return _METRES[words[0]]
+
+    def geometry(self, metres: float) -> Geometry:
+        nx, ny, nz = self.dims
+        coord, zcorn = self.array("COORD", 6 * (nx + 1) * (ny + 1)), self.array("ZCORN", 8 * nx * ny * nz)
+        if coord is None or zcorn is None:
+            raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
+        actnum = self.array("ACTNUM", nx * ny * nz)
+        flagged = np.ones(nx * ny * nz, dtype=bool) if actnum is None else actnum > 0
+        pillars, depths = coord.reshape(ny + 1, nx + 1, 2, 3), zcorn.reshape(nz, 2, ny, 2, nx, 2)
+        return Geometry(metres * pillars, metres * depths, flagged.reshape(nz, ny, nx))
+
+
+def numbers(text: str, where: str) -> Floats:
+    """Numbers between blanks, where 3*0.2 is 0.2 three times and 1D3 is Fortran's 1E3."""
+    items = text.replace("D", "E").replace("d", "e").split()
+    try:
+        if "*" not in text:
+            return np.array(items, dtype=float)
+        split = [item.rpartition("*") for item in items]
+        repeats = [int(count) if star else 1 for count, star, _ in split]
+        if sum(repeats) > _MAX_VALUES:
+            raise UsageError(f"{where} holds {sum(repeats):,} values; the limit is {_MAX_VALUES:,}.")
+        return np.repeat(np.array([value for _, _, value in split], dtype=float), repeats)
+    except ValueError:
+        pattern = r"(\d+\*)?[-+]?(\d+\.?\d*|\.\d+)([eEdD][-+]?\d+)?"
+        wrong = next((item for item in text.split() if not re.fullmatch(pattern, item)), "")
+        raise UsageError(f"{where} holds '{wrong:.40}', which is not a number. Is a '/' missing before it?") from None
+
+
+def _counted(values: Floats, count: int, where: str) -> Floats:
+    if values.size != count:
+        raise UsageError(f"{where} has {values.size:,} values, but the grid needs {count:,}.")
+    if not np.isfinite(values).all():
+        raise UsageError(f"{where}: value {int(np.isfinite(values).argmin()) + 1:,} is not a finite number.")
+    return values
+
+
+def read_properties(path: Path, keywords: tuple[str, ...], dims: tuple[int, int, int]) -> dict[str, Floats]:
+    """Those of the keywords that a file has, with x fastest. Bare numbers are the first keyword's."""
+    count = dims[0] * dims[1] * dims[2]
+    if path.suffix.lower() == ".npy":
+        return {keywords[0]: _counted(_read_npy(path, dims), count, path.name)}
+    text = read_text(path, MAX_DATA_BYTES)
+    bare = re.sub(r"(--|#).*", "", text).strip().removesuffix("/")
+    if not bare[:1].isalpha():
+        separated = bare.replace(";", " ").replace(",", " ")
+        hint = " (commas separate values; decimals need a point)" if "," in bare else ""
+        return {keywords[0]: _counted(numbers(separated, path.name), count, path.name + hint)}
+    file = Grdecl(path, text)
+    found = {keyword: values for keyword in keywords if (values := file.array(keyword, count)) is not None}
+    if keywords[0] not in found:
+        raise UsageError(f"{path.name} has no {keywords[0]}.")
+    return found
+
+
+def _read_npy(path: Path, dims: tuple[int, int, int]) -> Floats:
+    try:
+        values = np.load(path, mmap_mode="r", allow_pickle=False)
+        if values.dtype.kind not in "fiu":
+            raise ValueError(f"its type is {values.dtype}")
+    except (ValueError, EOFError, AttributeError) as error:
+        raise UsageError(f"{path.name} is not a NumPy array of numbers: {error}") from None
+    if values.ndim > 1 and np.squeeze(values).shape != tuple(count for count in dims[::-1] if count > 1):
+        raise UsageError(f"{path.name} has the shape {values.shape}; save it flat, or as (nz, ny, nx) = {dims[::-1]}.")
+    return np.array(values, dtype=float).ravel()

@@ -1,0 +1,110 @@
+"""Curves and fluid properties as tables, so that every engine interpolates the same rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.spec.fluids import density_at
+from jutulgpt.spec.model import ATMOSPHERE, Corey, Curves, PhaseName, PvtTable, Region, Spec
+
+Floats = NDArray[np.float64]
+
+ROWS = 41
+LOWEST_EFFECTIVE_SATURATION = 0.025
+"""Brooks-Corey capillary pressure is infinite at the residual, so it goes on along its tangent below this."""
+
+
+@dataclass(frozen=True)
+class SampledCurves:
+    region: str | None
+    saturation: Floats
+    """Of water, rising from the residual to 1."""
+    water: Floats
+    nonwetting: Floats
+    capillary_pressure: Floats
+    """The pressure of oil or gas less that of water; zeros where there is none."""
+    imbibition: Floats | None
+    """The non-wetting phase's relative permeability as water returns; None without hysteresis."""
+
+
+def curve_tables(spec: Spec) -> list[SampledCurves]:
+    """The model's own curves, then those of each region that has any. `Arrays.curve_index` counts in this list."""
+    return sample_all(spec.curves, spec.regions)
+
+
+def sample_all(curves: Curves | None, regions: Mapping[str, Region]) -> list[SampledCurves]:
+    owned = [(None, curves), *((name, region.curves) for name, region in regions.items())]
+    return [sample(own, name) for name, own in owned if own]
+
+
+def sample(curves: Curves, region: str | None = None) -> SampledCurves:
+    saturation, water, nonwetting, tabulated = _drainage(curves)
+    rows = saturation
+    if curves.entry_pressure and curves.table:
+        rows = _with(rows, np.linspace(saturation[0], 1, ROWS))
+    if curves.trapped_saturation is not None:
+        rows = _with(rows, np.array([1 - curves.trapped_saturation]))
+    water, tabulated = np.interp(rows, saturation, water), np.interp(rows, saturation, tabulated)
+    nonwetting = np.interp(rows, saturation, nonwetting)
+    capillary = _brooks_corey(rows, curves) if curves.entry_pressure else tabulated
+    return SampledCurves(region, rows, water, nonwetting, capillary, _imbibition(rows, nonwetting, curves))
+
+
+def _drainage(curves: Curves) -> tuple[Floats, Floats, Floats, Floats]:
+    if table := curves.table:
+        rows = _with(np.array(table.saturation), np.ones(1))
+        columns = table.water, table.nonwetting, table.capillary_pressure or [0.0] * len(table.water)
+        water, nonwetting, capillary = (np.interp(rows, table.saturation, column) for column in columns)
+        return rows, water, nonwetting, capillary
+    wet, other = curves.water, curves.oil or curves.gas
+    assert wet and other
+    rows = _with(np.linspace(wet.residual, 1 - other.residual, ROWS), np.ones(1))
+    mobile = np.minimum(np.arange(len(rows)) / (ROWS - 1), 1)
+    return rows, _corey(mobile, wet), _corey(1 - mobile, other), np.zeros_like(rows)
+
+
+def _corey(mobile: Floats, phase: Corey) -> Floats:
+    return phase.endpoint * mobile**phase.exponent
+
+
+def _with(rows: Floats, more: Floats) -> Floats:
+    """The rows, and those of `more` that are not almost among them."""
+    is_new = np.abs(more[:, None] - rows).min(axis=1) > 1e-6
+    return np.sort(np.concatenate([rows, more[is_new]]))
+
+
+def _brooks_corey(saturation: Floats, curves: Curves) -> Floats:
+    assert curves.entry_pressure and curves.pore_size_index
+    effective = (saturation - saturation[0]) / (1 - saturation[0])
+    held = np.maximum(effective, LOWEST_EFFECTIVE_SATURATION)
+    power = 1 / curves.pore_size_index
+    return curves.entry_pressure * held**-power * (1 + power * (held - effective) / held)
+
+
+def immobile_saturation(saturation: Floats, nonwetting: Floats) -> float:
+    """The most oil or gas that does not flow."""
+    return float(1 - saturation[nonwetting <= 0].min(initial=1.0))
+
+
+def _imbibition(saturation: Floats, drainage: Floats, curves: Curves) -> Floats | None:
+    """The drainage curve, squeezed so that it ends at the trapped saturation."""
+    if curves.trapped_saturation is None:
+        return None
+    start, end = saturation[0], 1 - immobile_saturation(saturation, drainage)
+    stretched = start + (saturation - start) * (end - start) / (1 - curves.trapped_saturation - start)
+    return np.where(stretched < end - 1e-6, np.interp(stretched, saturation, drainage), 0.0)
+
+
+def pvt_table(spec: Spec, phase: PhaseName) -> PvtTable:
+    """A phase's own table, or its constant compressibility sampled well past the reference pressure."""
+    fluid = spec.fluid.phases[phase]
+    if fluid.pvt:
+        return fluid.pvt
+    if fluid.viscosity is None:
+        raise ValueError(f"The engine's correlations give the properties of {phase} in a {spec.fluid.system} model.")
+    reference = spec.fluid.reference_pressure
+    pressure = np.union1d(np.linspace(min(ATMOSPHERE, reference) / 2, 4 * reference + 1e7, ROWS), [reference])
+    density = density_at(spec.fluid, phase, pressure, spec.initial.temperature)
+    return PvtTable(pressure=pressure.tolist(), density=density.tolist(), viscosity=[fluid.viscosity] * len(pressure))

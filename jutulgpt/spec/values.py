@@ -1,0 +1,145 @@
+"""One key's value, to and from text such as `500, 50, 200 mD`."""
+
+import math
+import re
+from typing import Any
+
+from pydantic import ValidationError
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.spec.keys import Key, lookup
+from jutulgpt.spec.units import NUMBER, Unit, UnitError, parse_unit
+
+_WORDS = {"none": None, "null": None, "~": None}
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SEPARATOR = re.compile(r"\s*[,;×]\s*|\s*(?<![A-Za-z])x\s*(?=[-+.\d])|\s+(?:by|to)\s+|(?<=\d)\s+(?=[-+.\d])(?!1\s*/)")
+_FILE = re.compile(r"(.*?)(?:\s+sha256:([0-9a-f]{64}))?", re.DOTALL)
+
+USUAL_UNITS = {
+    "m^2": "mD",
+    "Pa": "bar",
+    "1/Pa": "1/bar",
+    "Pa*s": "cP",
+    "m^3/s": "m^3/day",
+    "kg/s": "t/day",
+    "kg": "t",
+    "s": "day",
+    "1/s": "1/year",
+    "K": "degC",
+    "K/m": "K/km",
+    "rad": "deg",
+}
+# A bare number is SI. Outside these ranges it is far more likely that a unit was left out.
+_BARE = {
+    "m^2": (0, 1e-8),
+    "Pa": (2e4, math.inf),
+    "Pa*s": (0, 0.15),
+    "1/Pa": (0, 1e-6),
+    "m^3/s": (0, 0.5),
+    "s": (2e4, math.inf),
+    "K": (250, math.inf),
+    "K/m": (0, 0.5),
+    "1/s": (0, 1e-3),
+    "rad": (0, 0),
+    "kg/s": (0, 0),
+    "kg": (0, 0),
+}
+
+
+def checked(name: str, value: Any) -> Any:
+    """SI data in the shape of its key. None is allowed everywhere: it takes back what was given before."""
+    key = lookup(name)
+    if key.is_file and isinstance(value, str):
+        file, sha256 = _FILE.fullmatch(value.strip()).groups()  # type: ignore[union-attr]
+        value = {"file": file, "sha256": sha256 or ""}
+    try:
+        if isinstance(value, bool) and bool not in key.alternatives:
+            raise ValueError
+        return None if value is None else key.validated(value)
+    except (ValidationError, ValueError):
+        raise UnclearError(f"`{name}` must be {key.shape}, not {value!r:.80}.") from None
+
+
+def parse_value(name: str, text: str) -> tuple[Any, str | None]:
+    """The SI value, and the unit that it was written in."""
+    key, text = lookup(name), text.strip()
+    word = re.sub(r"[\s-]+", "_", text.lower()).replace("center", "centre")
+    if word in key.choices:
+        return word, None
+    if word in _WORDS:
+        return None, None
+    if not text:
+        raise UnclearError(f"`{name}` has no value. Give {key.shape}.")
+    if not key.unit:
+        return checked(name, text if key.is_file else _SWITCHES.get(word, text)), None
+    numbers, unit = _numbers(name, key, text)
+    is_single = len(numbers) == 1 and not text.startswith("[") and bool({float, int} & set(key.alternatives))
+    return checked(name, numbers[0] if is_single else numbers), None if unit.name == "1" else unit.name
+
+
+def _numbers(name: str, key: Key, text: str) -> tuple[list[float], Unit]:
+    """A unit holds for the numbers before it that have none."""
+    if re.search(r"(?<![.\d])\d+,\d", text) and _may_be_one_number(key, text):
+        raise UnclearError(
+            f"`{name}`: the comma in '{text}' is ambiguous. Write a decimal point, no thousands separator, "
+            "and a space after each comma of a list."
+        )
+    numbers, units = [], [parse_unit("1")]
+    for item in reversed(_SEPARATOR.split(re.sub(r"[\[\]]|^\(|(?<=\d)\)", " ", text).strip())):
+        if not (match := re.fullmatch(rf"({NUMBER})(.*)", item.strip(), re.DOTALL)):
+            raise UnclearError(f"`{name}` must be {key.shape}, not '{text:.80}'.")
+        units.append(_unit(name, key, match[2]) if match[2].strip() else units[-1])
+        is_whole = units[-1].name == "1" and match[1].isdigit() and len(match[1]) < 30
+        numbers.append(int(match[1]) if is_whole else units[-1].to_si(float(match[1])))
+        _refuse_bare(name, key, numbers[-1], units[-1])
+    return numbers[::-1], units[-1]
+
+
+def _may_be_one_number(key: Key, text: str) -> bool:
+    """Commas without spaces are safe between whole counts, in brackets, and where the key fixes how many there are."""
+    return not text.startswith("[") and bool({float, int, list[float]} & set(key.alternatives))
+
+
+def _unit(name: str, key: Key, text: str) -> Unit:
+    try:
+        unit = parse_unit(text)
+    except UnitError as error:
+        raise UnclearError(f"`{name}`: {error}") from None
+    if unit.si != key.unit:
+        wanted = "no unit" if key.unit == "1" else f"a unit such as {usual_unit(key)}"
+        raise UnclearError(f"`{name}` takes {wanted}, not {unit.name}.")
+    return unit
+
+
+def _refuse_bare(name: str, key: Key, number: float, unit: Unit) -> None:
+    low, high = _BARE.get(key.unit, (-math.inf, math.inf))
+    if unit.name == "1" and number > 0 and not low <= number <= high and key.name != "grid.area":
+        raise UnclearError(f"`{name}` = {number:g} has no unit. Add one, such as {usual_unit(key)} or {key.unit}.")
+
+
+def usual_unit(key: Key) -> str:
+    return key.unit if key.name == "grid.area" else USUAL_UNITS.get(key.unit, key.unit)
+
+
+def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
+    """Text that `parse_value` reads back to exactly this value."""
+    if value is None or isinstance(value, bool | str):
+        return str(value).lower()
+    if isinstance(value, dict):
+        return f"{value['file']} sha256:{value['sha256']}"
+    key, numbers = lookup(name), value if isinstance(value, list) else [value]
+    for spelling in (shown_in or usual_unit(key), usual_unit(key), key.unit):
+        unit = parse_unit(spelling)
+        texts = [_shortest(number, unit) for number in numbers]
+        if unit.si == key.unit and all(texts):
+            break
+    text = f"[{', '.join(texts)}]" if isinstance(value, list) else texts[0]
+    return text if unit.name == "1" else f"{text} {unit.name}"
+
+
+def _shortest(number: float, unit: Unit) -> str:
+    """Empty where no decimal in this unit converts back exactly."""
+    if isinstance(number, int) and unit.name == "1":
+        return str(number)
+    texts = (repr(float(f"{unit.from_si(number):.{digits}g}")).removesuffix(".0") for digits in (12, 15, 16, 17))
+    return next((text for text in texts if unit.to_si(float(text)) == number), "")

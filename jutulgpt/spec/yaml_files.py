@@ -1,0 +1,142 @@
+"""Specs as YAML. Sections nest or are written with dots, and values carry their units."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import yaml
+from pydantic import BaseModel
+
+from jutulgpt.errors import UnclearError, UsageError, read_text
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.limits import MAX_NESTING, MAX_REQUEST_BYTES
+from jutulgpt.spec.assignments import make_entry, spec_as_text
+from jutulgpt.spec.keys import nest
+from jutulgpt.spec.model import Spec
+
+# Every scalar stays text, so YAML's own guesses (`no`, `1e-5`, `010`) never apply.
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+_MAX_VALUES = MAX_REQUEST_BYTES // 5
+"""Aliases can make a small file hold more values than the largest allowed file could."""
+
+
+class Variant(BaseModel):
+    name: str | None
+    entries: list[Entry]
+    """The file's common entries, then the variant's own."""
+
+
+def read_spec(path: Path) -> list[Variant]:
+    """One variant without a name, or one for each name under `variants:`."""
+    reader = _Reader(path.name)
+    items = dict(reader.items(_compose(path)))
+    variants = items.pop("variants", None)
+    common = reader.entries(items)
+    if variants is None:
+        return [Variant(name=None, entries=common)]
+    named = [(name, reader.entries(dict(reader.items(node)))) for name, node in reader.items(variants)]
+    return [Variant(name=name, entries=common + own) for name, own in named] or [Variant(name=None, entries=common)]
+
+
+def write_spec(spec: Spec, ledger: Iterable[Entry] = ()) -> str:
+    """Every value of the spec, in the user's units where the ledger has them."""
+    sections = nest({key: _Plain(text) for key, text in spec_as_text(spec, ledger).items()})
+    return "\n".join(
+        yaml.dump({name: section}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+        for name, section in sections.items()
+    )
+
+
+class _Plain(str):
+    """A value's text."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_value(self, text: _Plain) -> yaml.Node:
+        """Lists become YAML lists with the unit on each number, and nothing is quoted without need."""
+        if text.startswith("[") and "sha256:" not in text:
+            numbers, _, unit = text[1:].partition("]")
+            items = [self.represent_value(_Plain(number + unit)) for number in numbers.split(", ")]
+            return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
+        return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]
+
+
+_Dumper.add_representer(_Plain, _Dumper.represent_value)
+
+
+def _compose(path: Path) -> yaml.Node:
+    text = read_text(path, MAX_REQUEST_BYTES)
+    try:
+        depth = 0
+        for event in yaml.parse(text, _LOADER):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                raise UsageError(f"{path} nests more than {MAX_NESTING} levels deep.")
+        root: yaml.Node | None = yaml.compose(text, _LOADER)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+        line = text.split("\n")[mark.line] if mark and mark.line <= text.count("\n") else ""
+        hint = " Indent with spaces, not tabs." if "\t" in line else ""
+        raise UsageError(f"{path}{f':{mark.line + 1}' if mark else ''} is not valid YAML: {cause}.{hint}") from None
+    if not isinstance(root, yaml.MappingNode) or not root.value:
+        raise UsageError(f"{path} holds no spec. A spec has lines such as 'rock.porosity: 0.2'.")
+    return root
+
+
+class _Reader:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.count = 0
+
+    def where(self, node: yaml.Node) -> str:
+        return f"{self.file}:{node.start_mark.line + 1}"
+
+    def items(self, node: yaml.Node) -> Iterator[tuple[str, yaml.Node]]:
+        if not isinstance(node, yaml.MappingNode):
+            raise UnclearError(f"{self.where(node)}: expected lines of 'name: value' here, not a list or a value.")
+        seen = set()
+        for key, value in node.value:
+            self.count += 1
+            if self.count > _MAX_VALUES:
+                raise UsageError(f"{self.file} expands to more than {_MAX_VALUES:,} values.")
+            if not isinstance(key, yaml.ScalarNode):
+                raise UnclearError(f"{self.where(key)}: a key must be a name.")
+            if key.value in seen:
+                raise UnclearError(f"{self.where(key)}: `{key.value}` is given twice. Keep one of them.")
+            seen.add(key.value)
+            yield key.value, value
+
+    def entries(self, items: dict[str, yaml.Node]) -> list[Entry]:
+        found: dict[str, Entry] = {}
+        for key, node in self.leaves(items, "", 0):
+            try:
+                entry = make_entry(key, self.text(key, node), "user", self.where(node))
+            except UnclearError as error:
+                raise UnclearError(f"{self.where(node)}: {error}") from None
+            if key in found:
+                raise UnclearError(f"{entry.evidence}: `{key}` is also given at {found[key].evidence}. Keep one.")
+            found[key] = entry
+        return list(found.values())
+
+    def leaves(self, items: dict[str, yaml.Node], prefix: str, depth: int) -> Iterator[tuple[str, yaml.Node]]:
+        if depth > MAX_NESTING:
+            raise UsageError(f"{self.file} nests more than {MAX_NESTING} levels deep, or an alias holds itself.")
+        own = {name: node for name, node in items.items() if name != "<<"}
+        if "<<" in items:
+            merged = {name: node for name, node in self.items(items["<<"]) if name not in own}
+            yield from self.leaves(merged, prefix, depth + 1)
+        for name, node in own.items():
+            if isinstance(node, yaml.MappingNode) and node.value:
+                yield from self.leaves(dict(self.items(node)), f"{prefix}{name}.", depth + 1)
+            else:
+                yield prefix + name, node
+
+    @staticmethod
+    def text(key: str, node: yaml.Node) -> str:
+        if isinstance(node, yaml.ScalarNode):
+            return str(node.value)
+        if not node.value:
+            raise UnclearError(f"`{key}` is empty. Fill it in or remove it; `pattern: none` is a model without wells.")
+        if not all(isinstance(item, yaml.ScalarNode) for item in node.value):
+            raise UnclearError(f"`{key}` cannot be a list of sections. Give each its name, as in 'NAME: {{...}}'.")
+        return f"[{', '.join(item.value for item in node.value)}]"
