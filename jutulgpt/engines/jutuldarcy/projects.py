@@ -12,7 +12,7 @@ from typing import Any
 from jutulgpt import bundled, limits
 from jutulgpt.errors import UsageError, read_text
 
-_LOCAL_SOURCE = re.compile(r'^(path|repo-url) = "(?:file://)?/(?:.*/)?([^/"]*)/?"$', re.MULTILINE)
+_LOCAL_SOURCE = re.compile(r'^(path|repo-url) = "(?:file://)?/(?:.*/)?([^/"]+)/?"$', re.MULTILINE)
 _PASSWORD = re.compile(r'(?<=://)[^/@"\s]*@')
 
 
