@@ -1,0 +1,162 @@
+"""The neutral case, from the files that Flow writes before its first step and from OPM's parser."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Target, Well
+from jutulgpt.engines.decks import fluids
+from jutulgpt.engines.decks.ledger import AQUIFERS
+from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting
+from jutulgpt.engines.opm.boundaries import outer_faces, statements
+from jutulgpt.engines.opm.grid import active_cells, built_grid
+from jutulgpt.engines.opm.outputs import Outputs
+from jutulgpt.engines.opm.parsed import Parsed
+from jutulgpt.engines.packing import Floats
+
+_STEERING = (
+    *("GCONPROD", "GCONINJE", "GCONSALE", "GPMAINT", "WECON", "GECON", "CECON", "ACTIONX", "UDQ", "WTMULT", "WCYCLE"),
+    *("WEFAC", "GEFAC", "VFPPROD", "VFPINJ", "WLIST", "WHISTCTL", "LIFTOPT"),
+)
+"""With any of these, a well may rightly do something else than its own record says."""
+_PHYSICS: dict[str, Literal["single_phase", "black_oil", "co2_brine"]] = {
+    "single_phase": "single_phase",
+    "black_oil": "black_oil",
+    "co2_brine": "co2_brine",
+}
+
+
+def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule) -> Case:
+    deck, init, active = outputs.deck, outputs.arrays("INIT"), active_cells(outputs)
+    numbers = np.where(active, np.cumsum(active).reshape(active.shape) - 1, -1).T
+    phases = _phases(outputs)
+    pressure = outputs.pressure(outputs.initial)
+    return Case(
+        physics=_PHYSICS.get(fluids.system(deck), "immiscible"),
+        grid=built_grid(outputs, parsed, active),
+        porosity=init.get("PORO"),
+        permeability=np.column_stack([init.get(f"PERM{axis}", "permeability") for axis in "XYZ"]),
+        pore_volume=init.get("PORV", "reservoir_volume")[active.ravel()],
+        phases=list(phases.values()),
+        components=list(phases),
+        pressure=pressure,
+        wells=_wells(parsed, schedule, numbers),
+        periods=list(_periods(outputs, parsed, schedule, phases, np.append(pressure, np.nan)[numbers])),
+        report_times=schedule.times,
+        start_date=schedule.start.isoformat().removesuffix("T00:00:00") if deck.last("START") else None,
+        regions=_regions(outputs),
+    )
+
+
+def _phases(outputs: Outputs) -> dict[PhaseName, Phase]:
+    state = outputs.initial
+    return {
+        name: Phase(
+            name=name,
+            surface_density=outputs.surface_density(name),
+            saturation=saturation,
+            density=state.get(f"{name[:3].upper()}_DEN", "density"),
+            viscosity=state.get(f"{name[:3].upper()}_VISC", "viscosity"),
+        )
+        for name, saturation in outputs.saturations(state).items()
+    }
+
+
+def _regions(outputs: Outputs) -> dict[str, Any]:
+    """A rendered deck names its regions in comments."""
+    if not (fipnum := outputs.deck.last("FIPNUM")):
+        return {}
+    numbers = outputs.arrays("INIT").get("FIPNUM").astype(int)
+    comments = (line.split() for line in fipnum.text.splitlines() if line.startswith("-- region "))
+    named = {words[2]: words[4] for words in comments if len(words) == 5}
+    found = {named.get(str(number)) if named else f"FIPNUM_{number}": number for number in np.unique(numbers)}
+    return {name: np.flatnonzero(numbers == number) for name, number in found.items() if name}
+
+
+def _wells(parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp]) -> list[Well]:
+    """Every perforation that a well ever has, as it is when first made."""
+    connections: dict[str, dict[int, tuple[float, Any, float]]] = {}
+    depths: dict[str, float] = {}
+    for step in schedule.stages:
+        for name, well in parsed.wells(step).items():
+            known = connections.setdefault(name, {})
+            for connection in well.connections():
+                if (cell := int(numbers[connection.pos])) >= 0:
+                    known.setdefault(cell, (connection.rw, connection.direction.lower(), connection.cf))
+            if known and name not in depths:
+                depths[name] = well.pos()[2]
+    return [
+        Well(
+            name=name,
+            cells=list(known),
+            radius=[radius for radius, _, _ in known.values()],
+            direction=[direction for _, direction, _ in known.values()],
+            well_index=[index for _, _, index in known.values()],
+            reference_depth=depths.get(name),
+        )
+        for name, known in connections.items()
+    ]
+
+
+def _periods(
+    outputs: Outputs, parsed: Parsed, schedule: Schedule, phases: dict[PhaseName, Phase], pressure: Floats
+) -> Iterator[Period]:
+    deck, times = outputs.deck, [0.0, *schedule.times]
+    names = list(parsed.wells(max(schedule.stages)))
+    steered = bool(deck.last(*_STEERING))
+    for step, end in zip(schedule.stages, [*list(schedule.stages)[1:], len(schedule.times)], strict=True):
+        controls = dict.fromkeys(names, Control(kind="shut", target="other" if steered else None))
+        for name, well in parsed.wells(step).items():
+            if well.status() != "OPEN":
+                continue
+            kind: Literal["injector", "producer"] = "injector" if well.isinjector() else "producer"
+            read = getattr(parsed.schedule, f"get_{'injection' if well.isinjector() else 'production'}_properties")
+            limit = read(name, step)["bhp_target"] * deck.units["pressure"].factor
+            setting = schedule.stages[step].get(name)
+            controls[name] = _control(setting, phases, limit) if setting else Control(kind=kind, target="other")
+            if steered:
+                controls[name] = controls[name].model_copy(update={"target": "other", "value": None})
+        yield Period(
+            start=times[step],
+            end=times[end],
+            controls=controls,
+            boundary_pressures=_boundary_pressures(outputs, schedule, times[step], pressure),
+            has_sources=bool(deck.last(*AQUIFERS, "SOURCE", "BCPROP")),
+        )
+
+
+def _control(setting: Setting, phases: dict[PhaseName, Phase], pressure_limit: float) -> Control:
+    values: dict[Target, float] = {target: stated.value for target, stated in setting.values.items()}
+    if "bhp" not in values and (setting.target == "bhp" or setting.keyword.name in HISTORIES):
+        # A history may fall short of what was observed: that is a poor match, not a faulty run.
+        values["bhp"] = pressure_limit
+    phase = phases.get(setting.phase) if setting.phase else None
+    return Control(
+        kind=setting.kind,
+        target=setting.target if setting.target in values else "other",
+        value=values.get(setting.target),
+        limits={target: value for target, value in values.items() if target != setting.target},
+        inherited_limits={} if "bhp" in values else {"bhp": pressure_limit},
+        mix={phase.name: 1.0} if phase else {},
+        density=phase.surface_density if phase else None,
+    )
+
+
+def _boundary_pressures(outputs: Outputs, schedule: Schedule, time: float, initial: Floats) -> Floats | None:
+    """`initial` is shaped (i, j, k), with NaN for inactive cells."""
+    deck = outputs.deck
+    held = {
+        keyword.integer(0, record): (keyword.word(1, record), keyword.number(4, record))
+        for start, keyword, record in statements(deck, schedule, "BCPROP")
+        if start <= time
+    }
+    pressures = []
+    for faces in outer_faces(deck, np.isfinite(initial).T) if held else []:
+        kind, stated = held.get(faces.number, ("NONE", None))
+        if kind == "DIRICHLET" and stated is not None:
+            pressures.append(np.full(len(faces.ijk), stated * deck.units["pressure"].factor))
+        elif kind in ("DIRICHLET", "FREE"):
+            pressures.append(initial[tuple(faces.ijk.T)])
+    return np.concatenate(pressures) if pressures else None

@@ -1,0 +1,76 @@
+"""Flow's binary output files, in SI units."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from opm.io.ecl import EclFile
+
+from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.decks import fluids
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.units import Quantity
+from jutulgpt.engines.opm.working_copy import NAME, water_pressure_offset
+from jutulgpt.engines.packing import Floats
+
+
+class Arrays:
+    """One output file."""
+
+    def __init__(self, path: Path, deck: Deck) -> None:
+        self._file = EclFile(str(path))
+        self._units = deck.units
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._file
+
+    def get(self, name: str, quantity: Quantity = "ratio") -> Floats:
+        return np.asarray(self._file[name], dtype=np.float64) * self._units[quantity].factor
+
+
+class Outputs:
+    def __init__(self, folder: Path, deck: Deck) -> None:
+        self.deck = deck
+        self._folder = folder
+
+    def path(self, suffix: str) -> Path:
+        return self._folder / f"{NAME}.{suffix}"
+
+    def arrays(self, suffix: str) -> Arrays:
+        return Arrays(self.path(suffix), self.deck)
+
+    @cached_property
+    def initial(self) -> Arrays:
+        return self.arrays("X0000")
+
+    def pressure(self, state: Arrays) -> Floats:
+        return state.get("PRESSURE", "pressure") - self.pressure_offset(state)
+
+    def pressure_offset(self, state: Arrays) -> Floats:
+        return state.get(self._offset, "pressure") if self._offset else np.zeros(1)
+
+    def saturations(self, state: Arrays) -> dict[PhaseName, Floats]:
+        """Flow leaves out the last phase, which fills the rest."""
+        names: dict[PhaseName, str] = {"water": "SWAT", "gas": "SGAS"}
+        written = {phase: state.get(name) for phase, name in names.items() if name in state}
+        rest = np.ones_like(state.get("PRESSURE")) - sum(written.values())
+        # Single precision can put the rest a rounding error below zero.
+        rest[(rest < 0) & (rest > -1e-6)] = 0.0
+        return {phase: written.get(phase, rest) for phase in self.deck.phases}
+
+    def surface_density(self, phase: PhaseName) -> float:
+        """Of the first PVT region. Flow conserves surface volumes, so one density keeps the balance exact."""
+        stated = None if self.deck.last("CO2STORE", "H2STORE") else fluids.surface_density(self.deck, phase)
+        if stated is not None:
+            return stated
+        letter, units = phase[0].upper(), self.deck.units
+        shrinkage = self.initial.get(f"1OVERB{letter}", volume_of(phase))[0] / units["reservoir_volume"].factor
+        return float(self.initial.get(f"{phase[:3].upper()}_DEN", "density")[0] / shrinkage)
+
+    @cached_property
+    def _offset(self) -> str | None:
+        return water_pressure_offset(self.deck)
+
+
+def volume_of(phase: PhaseName) -> Quantity:
+    return "gas_volume" if phase == "gas" else "liquid_volume"

@@ -1,0 +1,75 @@
+"""The physics that this engine cannot do, whatever Flow's own parser lets through."""
+
+from typing import TYPE_CHECKING
+
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.keywords import Keyword
+from jutulgpt.engines.opm.phases import absent_phases
+from jutulgpt.ledger.findings import Finding, error
+
+if TYPE_CHECKING:
+    from jutulgpt.spec.model import Spec
+
+CHECK = "unsupported_keyword"
+
+_MODULES = {
+    ("THERMAL", "TEMP"): "heat transport",
+    ("SOLVENT", "PVTSOL", "MISCIBLE"): "solvents",
+    ("POLYMER", "POLYMW"): "polymers",
+    ("FOAM",): "foam",
+    ("BRINE", "PRECSALT"): "salt transport",
+    ("DISGASW", "CO2SOL", "H2SOL"): "gas that dissolves in water",
+    ("VAPWAT",): "water that evaporates",
+    ("DIFFUSE", "DISPERC"): "diffusion and dispersion",
+    ("MICP", "BIOFILM", "GEOCHEM"): "microbes and chemistry",
+    ("MECH", "FRAC"): "rock mechanics",
+    ("COMPS", "GASWAT"): "compositional fluids",
+    ("RESTART",): "a start from another run's output",
+    ("PYACTION", "PYINPUT"): "Python code in a deck",
+    ("CARFIN", "LGR"): "local grid refinement",
+}
+
+
+def refusal(keyword: Keyword, reason: str) -> Finding:
+    return Finding(
+        check=CHECK,
+        severity="error",
+        message=f"{keyword.name} ({keyword.place}) affects the physics, and {reason}.",
+        fix="Run the deck on another engine, or take the keyword out if the model is meant to be without it.",
+        file=keyword.file or None,
+        line=keyword.line or None,
+    )
+
+
+def unsupported_keywords(deck: Deck) -> list[Finding]:
+    reasons = {name: physics for names, physics in _MODULES.items() for name in names}
+    if absent_phases(deck):
+        reasons |= dict.fromkeys(("SWOFLET", "SGOFLET", "SLGOF", "GSF"), "such curves with these phases")
+        reasons |= dict.fromkeys(("CO2STORE", "H2STORE"), "storage with other phases than WATER and GAS")
+    if deck.last("CO2STORE", "H2STORE"):
+        reasons |= {"BCPROP": "open boundaries in a storage model", "DISGAS": reasons["DISGASW"]}
+    return [
+        refusal(keyword, f"OPM Flow, as it is run here, cannot do {physics}")
+        for name, physics in reasons.items()
+        for keyword in deck.all(name)[:1]
+    ]
+
+
+def unsupported(spec: "Spec") -> list[Finding]:
+    controls = [
+        *spec.wells.items(),
+        *(item for period in spec.schedule.periods.values() for item in period.wells.items()),
+    ]
+    mixed = {name for name, control in controls if control.phase == "total" and (control.rate or control.rate_limit)}
+    carbon = spec.fluid.system == "co2_brine"
+    missing = {
+        "heat transport (a geothermal model)": spec.fluid.system == "geothermal",
+        "CO2 that dissolves in the brine (fluid.dissolution)": carbon and spec.fluid.dissolution,
+        "open boundaries in a CO2 model": carbon and spec.boundaries.open_sides,
+        f"a rate that adds water to gas (well {', '.join(sorted(mixed))})": mixed
+        and set(spec.fluid.phases) == {"water", "gas"},
+    }
+    fix = "Use --engine jutuldarcy; `jutulgpt setup` installs it."
+    return [
+        error("unsupported_physics", f"OPM Flow cannot do {what}.", fix) for what, asked in missing.items() if asked
+    ]
