@@ -1,6 +1,7 @@
 """Checks that each well did what its control asked."""
 
-from collections import Counter
+import functools
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -30,16 +31,21 @@ def _measured(history: WellHistory, control: Control, target: str) -> Floats | N
     return None if other is None else sign * other
 
 
-def _time_spent(case: Case, result: Result, name: str, history: WellHistory) -> Counter[tuple[str, str]]:
-    """Seconds in each state: (met | missed | limit | inherited | idle | reversed | leaking, what held the well)."""
+def _time_spent(case: Case, result: Result, name: str, history: WellHistory) -> dict[tuple[str, str], float]:
+    """Seconds in each state: (met, limit, inherited, missed, passed, idle, reversed or leaking; its target)."""
     flow = sum(history.rates.values(), np.zeros_like(history.bhp))
     trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
     steps = result.steps
-    periods = np.searchsorted([period.end for period in case.periods], result.times - steps / 2)
-    spent: Counter[tuple[str, str]] = Counter()
-    measured: dict[tuple[int, str], Floats | None] = {}
+    periods = np.searchsorted([period.end for period in case.periods[:-1]], result.times - steps / 2)
+    spent: dict[tuple[str, str], float] = defaultdict(float)
+
+    @functools.cache
+    def measured(period: int) -> dict[str, Floats | None]:
+        control = case.periods[period].controls[name]
+        return {target: _measured(history, control, target) for target in (control.target, *control.limits) if target}
+
     for step, (index, held) in enumerate(zip(periods, history.control, strict=True)):
-        control = case.periods[min(index, len(case.periods) - 1)].controls[name]
+        control = case.periods[index].controls[name]
         forward = flow[step] if control.kind == "injector" else -flow[step]
         if control.target == "other":
             continue
@@ -50,24 +56,25 @@ def _time_spent(case: Case, result: Result, name: str, history: WellHistory) -> 
         elif forward < 0:
             state = ("reversed", "")
         else:
-            if (index, held) not in measured:
-                measured[index, held] = _measured(history, control, held)
-            values = measured[index, held]
-            state = (_standing(control, held, None if values is None else float(values[step])), held)
+            values = {target: series[step] for target, series in measured(index).items() if series is not None}
+            state = _standing(control, held, values)
         if state:
             spent[state] += steps[step]
     return spent
 
 
-def _standing(control: Control, held: str, value: float | None) -> str:
-    stated: dict[str, float | None] = {target: limit for target, limit in control.limits.items()}  # noqa: C416
-    stated[control.target or "other"] = control.value
+def _standing(control: Control, held: str, values: dict[str, float]) -> tuple[str, str]:
+    for target, limit in control.limits.items():
+        is_floor = target == "bhp" and control.kind == "producer"
+        if target in values and (values[target] - limit) * (-1 if is_floor else 1) > TOLERANCE * limit:
+            return "passed", target
+    stated: dict[str, float | None] = {**control.limits, str(control.target): control.value}
     if held not in stated and held != "other":
-        return "inherited"
+        return "inherited", held
     wanted = stated.get(held)
-    if value is not None and wanted is not None and abs(value - wanted) > TOLERANCE * wanted:
-        return "missed"
-    return "met" if held == control.target else "limit"
+    if held in values and wanted is not None and abs(values[held] - wanted) > TOLERANCE * wanted:
+        return "missed", held
+    return "met" if held == control.target else "limit", held
 
 
 def controls_met(case: Case, result: Result) -> Iterator[Finding]:
@@ -107,6 +114,7 @@ def _departure(name: str, history: WellHistory, state: str, held: str, seconds: 
     did = {
         "idle": "was shut by the simulator, against its rate target,",
         "missed": f"missed its {quantity} target by more than {TOLERANCE:.0%}",
+        "passed": f"passed its stated {quantity} limit",
         "reversed": "flowed the wrong way",
         "leaking": "flowed while it was to be shut,",
     }

@@ -10,7 +10,7 @@ from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.protocol import FINISHED, Progress
 
 
-def _words(progress: Progress) -> str:
+def in_words(progress: Progress) -> str:
     if not progress.duration:
         return progress.stage
     return f"{progress.stage}: {in_time(progress.time)} of {in_time(progress.duration)}, {progress.cuts} cuts"
@@ -36,6 +36,8 @@ def live_progress() -> Iterator[Callable[[str, Progress], None]]:
             if name not in rows:
                 rows[name] = display.add_task(name[-30:], words="", total=1)
             done = progress.time / progress.duration if progress.duration else 0
-            display.update(rows[name], completed=min(done, 0.999), words=_words(progress), visible=progress != FINISHED)
+            display.update(
+                rows[name], completed=min(done, 0.999), words=in_words(progress), visible=progress != FINISHED
+            )
 
         yield show

@@ -57,7 +57,7 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     planned = plan([*draft.given, *draft.repairs], draft.base)
     ledger = list((by_key(planned.ledger) | by_key(draft.repairs)).values())
     findings = list(dict.fromkeys([*draft.findings, *planned.findings]))
-    draft = draft.model_copy(update={"ledger": ledger, "findings": findings, "author": "renderer"})
+    draft = draft.model_copy(update={"ledger": ledger, "findings": findings, "author": "renderer", "untrusted": False})
     if (spec := planned.spec) is None or planned.arrays is None:
         return draft.ended("invalid")
     write_ledger(folder, ledger, "plan.json")

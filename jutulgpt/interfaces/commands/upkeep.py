@@ -83,4 +83,13 @@ def stop(as_json: bool, **flags: Any) -> None:
         click.echo(f"Workers stopped: {stopped}.")
 
 
-COMMANDS = (setup, doctor, stop)
+@click.command()
+@settings_options
+def mcp(**flags: Any) -> None:
+    """Serve JutulGPT's tools to another agent, over stdio."""
+    from jutulgpt.interfaces.mcp.server import build_server
+
+    build_server(settings_from(flags)).run("stdio")
+
+
+COMMANDS = (mcp, setup, doctor, stop)

@@ -1,0 +1,117 @@
+"""The Python API. Its functions block, and do their work in other threads, so they suit Jupyter's event loop too."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from jutulgpt.agent import batch
+from jutulgpt.agent.inputs import tasks_for
+from jutulgpt.agent.state import Context, Task
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.reporting import descriptions, differences
+from jutulgpt.runs import replay as replaying
+from jutulgpt.runs.exports import well_table
+from jutulgpt.runs.record import Run
+from jutulgpt.settings import Settings, load_settings
+from jutulgpt.spec.assignments import parse_assignment
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+RunLike = Run | Path | str
+"""A run, or its folder."""
+
+
+def open_run(run: RunLike) -> Run:
+    """A stored run: `.header.verdict`, `.header.metrics`, `.findings`, `.ledger`, `.case` and `.result`, in SI."""
+    return run if isinstance(run, Run) else Run(run)
+
+
+def edits_from(values: Mapping[str, Any] | None) -> list[Entry]:
+    return [parse_assignment(f"{key}={value}") for key, value in (values or {}).items()]
+
+
+def run(
+    *inputs: RunLike,
+    prompt: str | None = None,
+    set: Mapping[str, Any] | None = None,
+    waive: Mapping[str, str] | None = None,
+    dry_run: bool = False,
+    **settings: Any,
+) -> list[Run]:
+    """Run prompt files, specs, scripts, decks or earlier runs, or a `prompt` alone, and return a run for each case.
+
+    With inputs, `prompt` is a change to make to each. `set` overrides ledger keys, with SI numbers or text such as
+    "20 cP". Other keywords are settings: `out`, `engine`, `model`. A verdict other than `valid` is not an exception.
+    """
+    names = [str(item.folder if isinstance(item, Run) else item) for item in inputs]
+    loaded = load_settings(**settings)
+    tasks = tasks_for(names, prompt, loaded, edits=edits_from(set), waivers=dict(waive or {}), dry_run=dry_run)
+    if len(tasks) > 1:
+        batch.record_batch(tasks, loaded)
+    return _run_all(tasks, loaded)
+
+
+def resume(folder: Path | str, **settings: Any) -> list[Run]:
+    """Go on with a run or a batch that was stopped."""
+    tasks = batch.stored_tasks(Path(folder))
+    return _run_all(tasks, load_settings(**settings)) if tasks else [Run(folder)]
+
+
+def _run_all(tasks: list[Task], settings: Settings) -> list[Run]:
+    context = Context(settings)
+    runs = [run for runs in batch.run_tasks(tasks, context) for run in runs]
+    if context.cancel.is_set():
+        raise KeyboardInterrupt
+    return runs
+
+
+def results(runs: Iterable[RunLike]) -> "DataFrame":
+    """A row for each run, with its verdict and its metrics in SI units."""
+    import pandas as pd
+
+    columns = {"input", "case", "label", "engine", "verdict"}
+    return pd.DataFrame(
+        {"run": str(run.folder)} | run.header.model_dump(include=columns) | run.header.metrics
+        for run in map(open_run, runs)
+    )
+
+
+def ledger(run: RunLike) -> "DataFrame":
+    """Every value that shaped the result, by key, with its unit, source and evidence."""
+    import pandas as pd
+
+    rows = [entry.model_dump() for entry in open_run(run).ledger]
+    return pd.DataFrame(rows, columns=list(Entry.model_fields)).set_index("key")
+
+
+def wells(run: RunLike) -> "DataFrame":
+    """The wells' rates and pressures at each of the solver's steps."""
+    opened = open_run(run)
+    if opened.case is None or opened.result is None:
+        raise UsageError(f"{opened.folder} is {opened.header.verdict or 'unfinished'}, and has no results.")
+    return well_table(opened.case, opened.result)
+
+
+def figures(run: RunLike) -> "dict[str, Figure]":
+    """The report's figures, by name."""
+    from jutulgpt.reporting import figures as drawing
+
+    return drawing.figures(open_run(run))
+
+
+def describe(run: RunLike, level: Literal["prompt", "report", "journal"] = "report") -> str:
+    """The run in words: a prompt that rebuilds it, a technical report or a journal paragraph."""
+    return descriptions.describe(open_run(run), level)
+
+
+def diff(first: RunLike, second: RunLike) -> differences.Diff:
+    """Where two runs' ledgers and results differ."""
+    return differences.diff(open_run(first), open_run(second))
+
+
+def replay(run: RunLike, **settings: Any) -> replaying.Replay:
+    """Run the stored program again, confined, and compare the outcome."""
+    return replaying.replay(open_run(run), load_settings(**settings))
