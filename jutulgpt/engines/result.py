@@ -29,6 +29,8 @@ class Balance(Packed):
     inflow: float = 0.0
     """Through boundaries, aquifers and source terms, as is the outflow. All six are at least zero."""
     outflow: float = 0.0
+    rounding: float = 0.0
+    """The most by which the simulator's rounded output can have put these flows off."""
 
 
 class Effort(Packed):
