@@ -23,7 +23,7 @@ _AIR_DENSITY = 1.22
 
 @dataclass(frozen=True)
 class Properties:
-    """Of one phase at the reference pressure; saturated, where it dissolves another."""
+    """Of one phase at one pressure; saturated, where it dissolves another."""
 
     keyword: Keyword
     density: float | None
@@ -56,11 +56,13 @@ def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
     return None
 
 
-def properties(deck: Deck, phase: PhaseName) -> Properties | None:
+def properties(deck: Deck, phase: PhaseName, pressure: float | None = None) -> Properties | None:
+    """At the reference pressure, unless another is given."""
     if not (keyword := deck.last(*PVT_KEYWORDS[phase])):
         return None
-    reference = reference_pressure(deck)
-    pressure = (reference[0] if reference else ATMOSPHERE) / deck.units["pressure"].factor
+    if pressure is None:
+        pressure = reference[0] if (reference := reference_pressure(deck)) else ATMOSPHERE
+    pressure /= deck.units["pressure"].factor
     read = _constants if keyword.name in CONSTANT_PVT else _interpolated
     shrinkage, ratio, viscosity, compressibility = read(keyword, pressure)
     volume = deck.units["gas_volume" if phase == "gas" else "liquid_volume"].factor
@@ -90,13 +92,15 @@ def _constants(keyword: Keyword, pressure: float) -> tuple[float, float, float, 
 
 def _interpolated(keyword: Keyword, pressure: float) -> tuple[float, float, float, float]:
     rows = _saturated_rows(keyword)
-    if len(rows) < 2 or not (np.diff(rows[:, 0]) > 0).all() or not (rows[:, 2] > 0).all():
+    if len(rows) < 2 or not (np.diff(rows[:, 0]) > 0).all() or not (rows[:, 2:] > 0).all():
         return np.nan, 0.0, np.nan, np.nan
     pressures, ratios, shrinkages, viscosities = rows[:, 0], rows[:, 1], 1 / rows[:, 2], rows[:, 3]
-    shrinkage, ratio, viscosity = (float(np.interp(pressure, pressures, y)) for y in (shrinkages, ratios, viscosities))
+    # Simulators interpolate 1/B and 1/(B·viscosity).
+    columns = shrinkages, ratios, shrinkages / viscosities
+    shrinkage, ratio, fluidity = (float(np.interp(pressure, pressures, column)) for column in columns)
     row = int(np.clip(np.searchsorted(pressures, pressure, side="right"), 1, len(rows) - 1))
     slope = (shrinkages[row] - shrinkages[row - 1]) / (pressures[row] - pressures[row - 1])
-    return shrinkage, ratio, viscosity, np.nan if ratios.any() else slope / shrinkage
+    return shrinkage, ratio, shrinkage / fluidity, np.nan if ratios.any() else slope / shrinkage
 
 
 def _saturated_rows(keyword: Keyword) -> NDArray[np.float64]:

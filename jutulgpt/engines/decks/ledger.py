@@ -8,6 +8,7 @@ import numpy as np
 
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
+from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.schedule import Schedule, Setting, Stated, read_schedule, unconditional, well_records
@@ -22,7 +23,6 @@ _ABSENCES = {
     "boundaries.open": ("BCPROP", "BC"),
     "boundaries.aquifers": (*AQUIFERS, "AQUNUM"),
 }
-_CAPILLARY_COLUMNS = {"SWOF": 4, "SGOF": 4, "SLGOF": 4, "SGWFN": 4, "SWFN": 3, "SGFN": 3, "GSF": 3}
 
 
 def deck_ledger(deck: Deck) -> list[Entry]:
@@ -57,15 +57,6 @@ def control_values(setting: Setting) -> dict[str, Stated]:
     elif setting.target == "reservoir_rate":
         names[setting.target] = setting.target
     return {names[target]: value for target, value in setting.values.items()}
-
-
-def has_capillary_pressure(deck: Deck) -> bool:
-    return bool(deck.last("SWOFLET", "SGOFLET")) or any(
-        np.nan_to_num(keyword.numbers(record)[columns - 1 :: columns]).any()
-        for name, columns in _CAPILLARY_COLUMNS.items()
-        for keyword in deck.all(name)
-        for record in range(len(keyword.bodies))
-    )
 
 
 def _item(deck: Deck, key: str, name: str, item: int, quantity: Quantity) -> Iterator[Entry]:
@@ -123,9 +114,7 @@ def _fluid(deck: Deck) -> Iterator[Entry]:
 
 
 def _initial(deck: Deck, cells: CellArrays) -> Iterator[Entry]:
-    # Between water and gas a deck states the pressure of the gas, and a spec that of the water.
-    of_gas = deck.phases == ["water", "gas"] and has_capillary_pressure(deck)
-    pressure_key = "initial.gas_pressure" if of_gas else "initial.pressure"
+    pressure_key = "initial.gas_pressure" if gives_gas_pressure(deck) else "initial.pressure"
     if equil := deck.last("EQUIL"):
         yield stated(deck, "initial.state", "hydrostatic", None, equil)
         yield from _item(deck, "initial.datum_depth", "EQUIL", 0, "length")

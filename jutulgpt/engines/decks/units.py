@@ -18,6 +18,7 @@ Quantity = Literal[
     "gas_rate",
     "reservoir_rate",
     "mass_rate",
+    "mass_flux",
 ]
 
 
@@ -58,6 +59,7 @@ def _system(length: Measure, time: Measure, pressure: Measure, mass: Measure, li
         "gas_rate": per_time(gas, "m^3"),
         "reservoir_rate": per_time(liquid, "m^3"),
         "mass_rate": per_time(mass, "kg"),
+        "mass_flux": per_time((mass[0] / length[0] ** 2, f"{mass[1]}/{length[1]}^2"), "kg/m^2"),
     }
 
 

@@ -16,8 +16,16 @@ class Faces(NamedTuple):
 
     number: int
     direction: str
-    """As in Flow's summary vectors: I, I-, J, J-, K or K-."""
+    """I, I-, J, J-, K or K-."""
     ijk: NDArray[np.intp]
+
+
+def block_vectors(deck: Deck) -> Iterator[str]:
+    """What `boundary_flow` reads of each cell on an open boundary."""
+    for phase in deck.phases:
+        letter = phase[0].upper()
+        yield from ("BPR" if phase == "oil" else f"B{letter}PR", f"B{letter}DEN", f"B{letter}VIS", f"B{letter}KR")
+    yield from (vector for switch, vector in (("DISGAS", "BRS"), ("VAPOIL", "BRV")) if deck.last(switch))
 
 
 def outer_faces(deck: Deck, active: NDArray[np.bool_]) -> Iterator[Faces]:
@@ -46,6 +54,20 @@ def statements(deck: Deck, schedule: Schedule, name: str) -> Iterator[tuple[floa
         now = schedule.clocks.get(keyword, now)
         if keyword.name == name:
             yield from ((now, keyword, record) for record, items in enumerate(keyword.records) if items)
+
+
+def conditions(deck: Deck, schedule: Schedule, time: float) -> dict[int, tuple[str, str, float, float]]:
+    """The kind, component, mass flux and pressure (NaN if none is stated) that BCPROP holds at a time, by number."""
+    return {
+        keyword.integer(0, record): (
+            keyword.word(1, record),
+            keyword.word(2, record),
+            (keyword.number(3, record) or 0.0) * deck.units["mass_flux"].factor,
+            (keyword.number(4, record) or np.nan) * deck.units["pressure"].factor,
+        )
+        for start, keyword, record in statements(deck, schedule, "BCPROP")
+        if start <= time
+    }
 
 
 def source_masses(deck: Deck, schedule: Schedule, end: float) -> Iterator[tuple[str, float]]:

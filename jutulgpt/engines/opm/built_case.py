@@ -10,8 +10,8 @@ from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Targe
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.ledger import AQUIFERS
 from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting
-from jutulgpt.engines.opm.boundaries import outer_faces, statements
-from jutulgpt.engines.opm.grid import active_cells, built_grid
+from jutulgpt.engines.opm.boundaries import conditions, outer_faces
+from jutulgpt.engines.opm.grid import active_cells, built_grid, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.packing import Floats
@@ -30,7 +30,7 @@ _PHYSICS: dict[str, Literal["single_phase", "black_oil", "co2_brine"]] = {
 
 def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule) -> Case:
     deck, init, active = outputs.deck, outputs.arrays("INIT"), active_cells(outputs)
-    numbers = np.where(active, np.cumsum(active).reshape(active.shape) - 1, -1).T
+    numbers = cell_numbers(active)
     phases = _phases(outputs)
     pressure = outputs.pressure(outputs.initial)
     return Case(
@@ -147,16 +147,12 @@ def _control(setting: Setting, phases: dict[PhaseName, Phase], pressure_limit: f
 def _boundary_pressures(outputs: Outputs, schedule: Schedule, time: float, initial: Floats) -> Floats | None:
     """`initial` is shaped (i, j, k), with NaN for inactive cells."""
     deck = outputs.deck
-    held = {
-        keyword.integer(0, record): (keyword.word(1, record), keyword.number(4, record))
-        for start, keyword, record in statements(deck, schedule, "BCPROP")
-        if start <= time
-    }
+    held = conditions(deck, schedule, time)
     pressures = []
     for faces in outer_faces(deck, np.isfinite(initial).T) if held else []:
-        kind, stated = held.get(faces.number, ("NONE", None))
-        if kind == "DIRICHLET" and stated is not None:
-            pressures.append(np.full(len(faces.ijk), stated * deck.units["pressure"].factor))
+        kind, _, _, stated = held.get(faces.number, ("NONE", "", 0.0, np.nan))
+        if kind == "DIRICHLET" and np.isfinite(stated):
+            pressures.append(np.full(len(faces.ijk), stated))
         elif kind in ("DIRICHLET", "FREE"):
             pressures.append(initial[tuple(faces.ijk.T)])
     return np.concatenate(pressures) if pressures else None

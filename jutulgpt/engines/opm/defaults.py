@@ -16,12 +16,12 @@ from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.ledger.entries import Entry, Role, array_summary
 
 _SOLVER_SETTINGS = re.compile(
-    r"^(Tolerance(?:Cnv|Mb)\w*|ToleranceWells|NewtonM\w+Iterations|LinearSolver(?:Reduction)?|TimeStepControl|DsMax"
+    r"^(Tolerance(?:Cnv|Mb)(?:Relaxed)?|ToleranceWells|NewtonM\w+Iterations|LinearSolver(?:Reduction)?|TimeStepControl|DsMax"
     r'|SolverMax\w+|InitialTimeStepInDays|ShutUnsolvableWells|EnableTuning)="(.*?)"',
     re.M,
 )
 _ZERO_MATTERS = re.compile(r"SKIN|D_FACTOR|PC_[OG][WO]C|OWC|GOC|DATUM_DEPTH|\w*COMPRESSIBILITY|\w*VISCOSIBILITY")
-_SWITCHED_OFF = re.compile(r"well_model|INFLOW_EQ|Kh|[IJK][12]|\w+_flag\w*")
+_SWITCHED_OFF = re.compile(r"TIME|DENSITY_CALC|well_model|INFLOW_EQ|Kh|[IJK][12]|\w+_flag\w*")
 _UNITS_BY_FACTOR = {1e5: "Pa", 1e-5: "1/Pa", 86400.0: "s", 1e-3: "Pa*s"}
 
 
@@ -51,10 +51,13 @@ def _built(deck: Deck, case: Case) -> Iterator[Entry]:
     ):
         entry = _measured(deck, key, values, "ratio" if quantity == "ratio" else "permeability", "")
         yield entry.model_copy(update={"source": "user", "evidence": deck.all("GRID")[0].place})
+    prefix = "fluid.correlations" if deck.last("CO2STORE", "H2STORE") else "fluid"
     for phase in case.phases:
-        yield _measured(deck, f"fluid.{phase.name}.surface_density", phase.surface_density, "density", "OPM Flow")
-    if deck.last("CO2STORE", "H2STORE"):
-        yield _inherited("fluid.correlations", "OPM Flow's own for gas and brine", "", "OPM Flow")
+        yield _measured(deck, f"{prefix}.{phase.name}.surface_density", phase.surface_density, "density", "OPM Flow")
+        if prefix != "fluid":
+            source = "OPM Flow's correlations, in the initial state"
+            yield _measured(deck, f"{prefix}.{phase.name}.density", phase.density, "density", source)
+            yield _measured(deck, f"{prefix}.{phase.name}.viscosity", phase.viscosity, "viscosity", source)
     if len(deck.phases) == 3 and not deck.last("STONE", "STONE1", "STONE2"):
         yield _inherited("curves.three_phase_oil", "saturation-weighted", "", "OPM Flow, as the deck has no STONE")
     yield _inherited("initial.temperature", None, "K", "the deck is isothermal and has no RTEMP", "unused")

@@ -16,6 +16,11 @@ def active_cells(outputs: Outputs) -> NDArray[np.bool_]:
     return (outputs.arrays("INIT").get("PORV") > 0).reshape(outputs.deck.dims[::-1])
 
 
+def cell_numbers(active: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Shaped (i, j, k): each cell's position among the active ones, or -1."""
+    return np.where(active, np.cumsum(active).reshape(active.shape) - 1, -1).T
+
+
 def built_grid(outputs: Outputs, parsed: Parsed, active: NDArray[np.bool_]) -> Grid:
     init, geometry = outputs.arrays("INIT"), parsed.state.grid()
     ijk = np.argwhere(active)[:, ::-1]

@@ -20,7 +20,7 @@ _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n
 _PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? (\d+)")
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
 _SHUT = re.compile(r"[^\n]*\bwell\b[^\n]*(?:will be shut|is shut|being shut|being stopped)[^\n]*", re.I)
-_HARMLESS = re.compile(r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char", re.I)
+_HARMLESS = re.compile(r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS", re.I)
 _SIZES_ONLY = ("WELSPECS", "GRUPTREE", "WELSEGS", "ENDSCALE", "TRACERS", "UDQPARAM", "NETWORK", "NETBALAN")
 """Flow's lesser complaints about items of these are about long names, array sizes and iteration counts."""
 _STALL_WINDOW = 300

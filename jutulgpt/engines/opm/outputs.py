@@ -8,9 +8,10 @@ from opm.io.ecl import EclFile
 
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks import fluids
+from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.units import Quantity
-from jutulgpt.engines.opm.working_copy import NAME, water_pressure_offset
+from jutulgpt.engines.opm.working_copy import NAME
 from jutulgpt.engines.packing import Floats
 
 
@@ -32,6 +33,7 @@ class Outputs:
     def __init__(self, folder: Path, deck: Deck) -> None:
         self.deck = deck
         self._folder = folder
+        self._gives_gas_pressure = gives_gas_pressure(deck)
 
     def path(self, suffix: str) -> Path:
         return self._folder / f"{NAME}.{suffix}"
@@ -47,7 +49,7 @@ class Outputs:
         return state.get("PRESSURE", "pressure") - self.pressure_offset(state)
 
     def pressure_offset(self, state: Arrays) -> Floats:
-        return state.get(self._offset, "pressure") if self._offset else np.zeros(1)
+        return state.get("PCGW", "pressure") if self._gives_gas_pressure else np.zeros(1)
 
     def saturations(self, state: Arrays) -> dict[PhaseName, Floats]:
         """Flow leaves out the last phase, which fills the rest."""
@@ -66,10 +68,6 @@ class Outputs:
         letter, units = phase[0].upper(), self.deck.units
         shrinkage = self.initial.get(f"1OVERB{letter}", volume_of(phase))[0] / units["reservoir_volume"].factor
         return float(self.initial.get(f"{phase[:3].upper()}_DEN", "density")[0] / shrinkage)
-
-    @cached_property
-    def _offset(self) -> str | None:
-        return water_pressure_offset(self.deck)
 
 
 def volume_of(phase: PhaseName) -> Quantity:

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.cells import CellArrays
+from jutulgpt.engines.decks.curves import Table, saturation_tables, table_count
 from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.keywords import Item, Keyword, added, format_records
-
-Table = NDArray[np.float64]
 
 _STRAIGHT_LINES = np.array([[0.0, 0.0, 1.0, 0.0], [1.0, 1.0, 0.0, 0.0]])
 _BELOW_ANY_RESERVOIR = 5000.0
@@ -19,11 +17,9 @@ _BELOW_ANY_RESERVOIR = 5000.0
 
 
 def simulator_for(deck: Deck) -> str:
-    """Of the wheel's three, only the black-oil one reports the flow through boundaries."""
-    if deck.last("CO2STORE", "H2STORE") or not deck.last("BCPROP"):
-        native = {("water",): "OnePhaseSimulator", ("water", "gas"): "GasWaterSimulator"}
-        return native.get(tuple(deck.phases), "BlackOilSimulator")
-    return "BlackOilSimulator"
+    """The wheel has three."""
+    native = {("water",): "OnePhaseSimulator", ("water", "gas"): "GasWaterSimulator"}
+    return native.get(tuple(deck.phases), "BlackOilSimulator")
 
 
 def absent_phases(deck: Deck) -> list[PhaseName]:
@@ -34,7 +30,7 @@ def absent_phases(deck: Deck) -> list[PhaseName]:
 def with_absent_phases(deck: Deck) -> Deck:
     if not (absent := absent_phases(deck)):
         return deck
-    edits: dict[Keyword, list[Keyword]] = {keyword: [] for keyword in deck.all("SOF2", "SGWFN")}
+    edits: dict[Keyword, list[Keyword]] = {keyword: [] for keyword in deck.all("SOF2")}
     edits |= {keyword: [_with_contacts(deck, keyword)] for keyword in deck.all("EQUIL")}
     return (
         deck.replaced(edits)
@@ -44,28 +40,12 @@ def with_absent_phases(deck: Deck) -> Deck:
     )
 
 
-def _regions(deck: Deck, item: int) -> int:
-    return tabdims.integer(item, default=1) if (tabdims := deck.last("TABDIMS")) else 1
-
-
 def _pvt(deck: Deck, phase: PhaseName) -> Keyword:
     bar = 1e5 / deck.units["pressure"].factor
     if phase == "gas":
         factor = deck.units["gas_volume"].factor / deck.units["reservoir_volume"].factor
-        return added("PVDG", *[[bar, 0.01 * factor, 1.0, 1000 * bar, 0.005 * factor, 1.0]] * _regions(deck, 1))
-    return added("PVTW" if phase == "water" else "PVCDO", *[[bar, 1.0, 1e-5 / bar, 1.0, 0.0]] * _regions(deck, 1))
-
-
-def _tables(deck: Deck, name: str, columns: int) -> list[Table]:
-    keyword = deck.last(name)
-    tables: list[Table] = []
-    for record in range(len(keyword.bodies)) if keyword else []:
-        assert keyword is not None
-        if (numbers := keyword.numbers(record)).size % columns:
-            raise keyword.fault(f"has {numbers.size} values in table {record + 1}, which needs {columns} in each row")
-        if numbers.size or tables:
-            tables.append(numbers.reshape(-1, columns) if numbers.size else tables[-1])
-    return tables[: _regions(deck, 0)]
+        return added("PVDG", *[[bar, 0.01 * factor, 1.0, 1000 * bar, 0.005 * factor, 1.0]] * table_count(deck, 1))
+    return added("PVTW" if phase == "water" else "PVCDO", *[[bar, 1.0, 1e-5 / bar, 1.0, 0.0]] * table_count(deck, 1))
 
 
 def _keyword(name: str, tables: list[Table]) -> Keyword:
@@ -76,22 +56,16 @@ def _keyword(name: str, tables: list[Table]) -> Keyword:
 def _curves(deck: Deck) -> Iterator[Keyword]:
     """The curves of the deck's own phases stay as they are. The others meet them at their end points."""
     if len(deck.phases) == 1:
-        yield from (_keyword(name, [_STRAIGHT_LINES] * _regions(deck, 0)) for name in ("SWOF", "SGOF"))
-    elif water_oil := _tables(deck, "SWOF", 4):
+        yield from (_keyword(name, [_STRAIGHT_LINES] * table_count(deck)) for name in ("SWOF", "SGOF"))
+    elif water_oil := saturation_tables(deck, "SWOF"):
         yield _keyword("SGOF", [_STRAIGHT_LINES * [1 - table[0, 0], 1, table[0, 2], 0] for table in water_oil])
-    elif gas_oil := _tables(deck, "SGOF", 4):
+    elif gas_oil := saturation_tables(deck, "SGOF"):
         yield _keyword("SWOF", [_STRAIGHT_LINES * [1, 1, table[0, 2], 0] for table in gas_oil])
-    elif oil := _tables(deck, "SOF2", 2):
+    else:
+        oil = saturation_tables(deck, "SOF2")
         yield _keyword("SOF3", [table[:, [0, 1, 1]] for table in oil])
         lines = [_STRAIGHT_LINES[:, [0, 1, 3]] * [table[-1, 0], 1, 0] for table in oil]
         yield _keyword("SGFN" if "water" in deck.phases else "SWFN", lines)
-    else:
-        water = _tables(deck, "SWFN", 3)
-        if gas_water := _tables(deck, "SGWFN", 4):
-            water = [table[::-1][:, [0, 2, 3]] * [-1, 1, 1] + [1, 0, 0] for table in gas_water]
-            yield _keyword("SWFN", water)
-            yield _keyword("SGFN", [table[:, [0, 1, 0]] * [1, 1, 0] for table in gas_water])
-        yield _keyword("SOF3", [_STRAIGHT_LINES[:, [0, 1, 1]] * [1 - table[0, 0], 1, 1] for table in water])
 
 
 def _with_contacts(deck: Deck, equil: Keyword) -> Keyword:
@@ -103,8 +77,8 @@ def _with_contacts(deck: Deck, equil: Keyword) -> Keyword:
         datum, water_contact = equil.number(0, index) or 0.0, equil.number(2, index) or 0.0
         above = min(top, datum) - 1
         below = max(top, datum) + _BELOW_ANY_RESERVOIR / deck.units["length"].factor
-        if "water" not in deck.phases or len(deck.phases) == 1:
-            water_contact = above if deck.phases == ["water"] else below
+        if "water" not in deck.phases:
+            water_contact = below
             record[2:4] = [water_contact, 0]
         if "oil" not in deck.phases or "gas" not in deck.phases:
             record[4:6] = [min(above, water_contact) if "oil" in deck.phases else water_contact, 0]
@@ -118,6 +92,3 @@ def _saturations(deck: Deck) -> Iterator[Keyword]:
     for phase, name in names.items():
         if phase not in deck.phases or len(deck.phases) == 1:
             yield added("EQUALS", [name, float(phase in deck.phases), *whole_grid], [])
-    if deck.phases == ["water", "gas"] and not (deck.last("SGAS") and deck.last("SWAT")):
-        given, rest = ("SGAS", "SWAT") if deck.last("SGAS") else ("SWAT", "SGAS")
-        yield added("OPERATE", [rest, *whole_grid, "MULTA", given, -1, 1], [])

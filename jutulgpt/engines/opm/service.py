@@ -38,6 +38,8 @@ _OPTIONS = (
     # The initial state must be on disk when the first step is announced.
     "--enable-async-ecl-output=false",
     "--enable-esmry=false",
+    # Otherwise Flow gets past a hard step by shutting a well, which is another model.
+    "--min-time-step-before-shutting-problematic-wells-in-days=0",
 )
 _MAX_CUTS = re.compile(r"^-- solver\.max_cuts (\d{1,3})$", re.M)
 
@@ -118,7 +120,7 @@ class _Run:
         reached = float(result.times[-1]) if result.times.size else 0.0
         self._link.progress(Progress(stage="solving", time=reached, duration=case.duration, cuts=log.cuts))
         self._link.solved(result)
-        found: list[Finding] = [*solution.findings(), *log.shut_wells()]
+        found: list[Finding] = [*solution.findings(result), *log.shut_wells()]
         self._attempt.findings += found
 
     def _failure(self, status: int, verb: str) -> Failure:

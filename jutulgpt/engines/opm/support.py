@@ -47,7 +47,7 @@ def unsupported_keywords(deck: Deck) -> list[Finding]:
         reasons |= dict.fromkeys(("SWOFLET", "SGOFLET", "SLGOF", "GSF"), "such curves with these phases")
         reasons |= dict.fromkeys(("CO2STORE", "H2STORE"), "storage with other phases than WATER and GAS")
     if deck.last("CO2STORE", "H2STORE"):
-        reasons |= {"BCPROP": "open boundaries in a storage model", "DISGAS": reasons["DISGASW"]}
+        reasons["DISGAS"] = reasons["DISGASW"]
     return [
         refusal(keyword, f"OPM Flow, as it is run here, cannot do {physics}")
         for name, physics in reasons.items()
@@ -65,7 +65,7 @@ def unsupported(spec: "Spec") -> list[Finding]:
     missing = {
         "heat transport (a geothermal model)": spec.fluid.system == "geothermal",
         "CO2 that dissolves in the brine (fluid.dissolution)": carbon and spec.fluid.dissolution,
-        "open boundaries in a CO2 model": carbon and spec.boundaries.open_sides,
+        "a table for the water (fluid.water.pvt)": spec.fluid.water and spec.fluid.water.pvt,
         f"a rate that adds water to gas (well {', '.join(sorted(mixed))})": mixed
         and set(spec.fluid.phases) == {"water", "gas"},
     }

@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.engines.decks.cells import CellArrays
+from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import BINARY_FILES, Deck
 from jutulgpt.engines.decks.keywords import Keyword, added
-from jutulgpt.engines.decks.ledger import AQUIFERS, has_capillary_pressure
-from jutulgpt.engines.opm.boundaries import outer_faces
+from jutulgpt.engines.decks.ledger import AQUIFERS
+from jutulgpt.engines.opm.boundaries import block_vectors, outer_faces
 from jutulgpt.engines.opm.phases import absent_phases, with_absent_phases
 
 NAME = "CASE"
@@ -61,19 +62,14 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
     return WorkingCopy(path, keywords, list(itertools.accumulate(lengths, initial=1))[:-1])
 
 
-def water_pressure_offset(deck: Deck) -> str | None:
-    """Between water and gas we give the water's pressure: Flow's, less this restart array."""
-    if deck.phases == ["water", "gas"] and has_capillary_pressure(deck):
-        return "PCOW" if absent_phases(deck) else "PCGW"
-    return None
-
-
 def _restart_arrays(deck: Deck, first: bool) -> list[str]:
-    at_start = ["DEN", "VISC", "BW", "BO", "BG", *([] if deck.last("CO2STORE") else ["FIP"])]
-    always = [water_pressure_offset(deck), *(["FIP", "KRG"] if deck.last("CO2STORE") else [])]
-    # Flow fills its boundary vectors only while these are asked for.
-    always += ["FLOWS", "FLOWS-"] if deck.last("BCPROP") else []
-    return ["BASIC=2", *(f"{name}={int(first)}" for name in at_start), *filter(None, always)]
+    """A request holds until it is set to zero."""
+    always = ["PCGW"] if gives_gas_pressure(deck) else []
+    always += ["FIP", "KRG"] if deck.last("CO2STORE") else []
+    at_start = ["FIP", "DEN", "VISC", *(f"{name}{phase[0].upper()}" for phase in deck.phases for name in ("B", "KR"))]
+    if "oil" in deck.phases:
+        at_start += ["PCOW", "PCOG"]
+    return ["BASIC=2", *always, *(f"{name}={int(first)}" for name in at_start if name not in always)]
 
 
 def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
@@ -86,7 +82,6 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
     if deck.last(*AQUIFERS):
         yield added("AAQR", [])
     if deck.last("BCPROP"):
-        faces = list(outer_faces(deck, CellArrays(deck).active))
-        for direction in sorted({face.direction for face in faces}):
-            cells = np.unique(np.concatenate([face.ijk for face in faces if face.direction == direction]), axis=0)
-            yield from (added(f"BFLO{letter}{direction}", *(cells + 1).tolist(), []) for letter in letters)
+        faces = [group.ijk for group in outer_faces(deck, CellArrays(deck).active)]
+        cells = np.unique(np.concatenate([np.empty((0, 3), dtype=int), *faces]), axis=0) + 1
+        yield from (added(name, *cells.tolist(), []) for name in block_vectors(deck))

@@ -1,0 +1,161 @@
+"""The flow through open boundaries, which the wheel does not report: Darcy's law on the states that it solved."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jutulgpt.engines.case import Case, PhaseName
+from jutulgpt.engines.decks import fluids
+from jutulgpt.engines.decks.curves import saturation_tables, table_count
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.schedule import Schedule
+from jutulgpt.engines.opm.boundaries import conditions, outer_faces
+from jutulgpt.engines.opm.grid import active_cells, cell_numbers
+from jutulgpt.engines.opm.outputs import Outputs
+from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.packing import Floats
+from jutulgpt.spec.model import GRAVITY
+
+_FACE_CORNERS = {
+    "I-": [0, 3, 7, 4],
+    "I": [1, 2, 6, 5],
+    "J-": [0, 1, 5, 4],
+    "J": [3, 2, 6, 7],
+    "K-": [0, 1, 2, 3],
+    "K": [4, 5, 6, 7],
+}
+_SINGLE_PRECISION = float(np.finfo(np.float32).eps)
+_CARRIED: dict[PhaseName, tuple[PhaseName, str, str]] = {"oil": ("gas", "DISGAS", "RS"), "gas": ("oil", "VAPOIL", "RV")}
+"""What a phase can dissolve, the keyword that allows it, and the name of the ratio."""
+
+
+@dataclass
+class _Side:
+    """One phase on one side of every face."""
+
+    pressure: Floats
+    density: Floats
+    mobility: Floats
+    ratio: Floats
+    """The surface volume of another phase that one of this carries."""
+
+
+class BoundaryFlow:
+    def __init__(self, outputs: Outputs, summary: Summary, case: Case, schedule: Schedule) -> None:
+        self._outputs, self._deck, self._summary, self._case = outputs, outputs.deck, summary, case
+        active = active_cells(outputs)
+        faces = list(outer_faces(self._deck, active))
+        self._ijk = np.concatenate([group.ijk for group in faces]).astype(np.int32)
+        self._cells = cell_numbers(active)[tuple(self._ijk.T)]
+        self._measure([group.direction for group in faces for _ in group.ijk])
+        self._numbers = [group.number for group in faces for _ in group.ijk]
+        self._schedule = schedule
+
+    def mass_rates(self, steps: Floats) -> dict[PhaseName, tuple[Floats, float]]:
+        """For each component, kg/s into the reservoir by (step, face), and the kilograms that rounding leaves open."""
+        surface = {phase.name: phase.surface_density for phase in self._case.phases}
+        rates = {name: np.zeros((steps.size, self._cells.size)) for name in surface}
+        doubt = dict.fromkeys(surface, 0.0)
+        kind, component, flux, pressure = self._conditions(np.cumsum(steps) - steps / 2)
+        is_open = (kind == "DIRICHLET") | (kind == "FREE")
+        for phase in surface:
+            inside, outside = self._inside(phase), self._outside(phase, kind == "FREE", component, pressure)
+            weight = GRAVITY * (inside.density + outside.density) / 2
+            difference = outside.pressure - weight * self._drop - inside.pressure
+            rounding = _SINGLE_PRECISION * (inside.pressure + weight * self._depth_rounding)
+            for side, driving in ((outside, difference.clip(min=0)), (inside, difference.clip(max=0))):
+                conductance = is_open * self._transmissibility * side.mobility * side.density
+                other = _CARRIED[phase][0] if phase in _CARRIED else phase
+                carried = side.ratio * surface.get(other, 0.0)
+                for name, share in ((phase, surface[phase]), (other, carried)):
+                    if name in surface:
+                        rates[name] += conductance * driving * share / (surface[phase] + carried)
+                doubt[phase] += float(steps @ (conductance * rounding * (driving != 0)).sum(axis=1))
+            rates[phase] -= np.where((kind == "RATE") & (component == phase.upper()), flux * self._area, 0.0)
+        return {name: (rates[name], doubt[name]) for name in surface}
+
+    def _measure(self, directions: list[str]) -> None:
+        """Each face's area, its half-cell transmissibility, and how far it lies below the cell's centre."""
+        grid, rows = self._case.grid, np.arange(len(directions))
+        assert grid.nodes is not None and grid.hexahedra is not None
+        corners = grid.nodes[grid.hexahedra[self._cells]]
+        face = corners[rows[:, None], [_FACE_CORNERS[direction] for direction in directions]]
+        axis = np.array(["IJK".index(direction[0]) for direction in directions])
+        normal = np.cross(face[:, 2] - face[:, 0], face[:, 3] - face[:, 1]) / 2
+        reach = face.mean(axis=1) - corners.mean(axis=1)
+        self._area = np.linalg.norm(normal, axis=1)
+        permeability = self._case.permeability[self._cells, axis]
+        self._transmissibility = permeability * np.abs((normal * reach).sum(axis=1)) / (reach**2).sum(axis=1)
+        self._drop = np.where(axis == 2, np.sign(reach[:, 2]) * grid.extents[self._cells, 2] / 2, reach[:, 2])
+        self._depth_rounding = np.where((axis < 2) & (self._drop != 0), np.abs(corners[:, 0, 2]), 0.0)
+
+    def _conditions(self, times: Floats) -> list[np.ndarray]:
+        """The kind, component, mass flux and stated pressure, each by (step, face)."""
+        starts = [period.start for period in self._case.periods]
+        held = [conditions(self._deck, self._schedule, start) for start in starts]
+        closed = ("NONE", "NONE", 0.0, np.nan)
+        rows = [[stage.get(number, closed) for number in self._numbers] for stage in held]
+        period = np.searchsorted(starts, times) - 1
+        return [np.array([[face[item] for face in row] for row in rows])[period] for item in range(4)]
+
+    def _inside(self, phase: PhaseName) -> _Side:
+        letter, blocks = phase[0].upper(), self._summary.blocks
+        name, factor = self._ratio(phase)
+        return _Side(
+            blocks("BPR" if phase == "oil" else f"B{letter}PR", self._ijk, "pressure"),
+            blocks(f"B{letter}DEN", self._ijk, "density"),
+            blocks(f"B{letter}KR", self._ijk) / blocks(f"B{letter}VIS", self._ijk, "viscosity"),
+            blocks(f"B{name}", self._ijk) * factor if name else np.zeros(1),
+        )
+
+    def _outside(self, phase: PhaseName, free: np.ndarray, component: np.ndarray, stated: Floats) -> _Side:
+        """A free face has its cell's initial state outside. Any other has one phase alone, at a pressure."""
+        initial, cells, prefix = self._outputs.initial, self._cells, phase[:3].upper()
+        pressure = initial.get("PRESSURE", "pressure")[cells]
+        density, viscosity = (
+            np.tile(initial.get(f"{prefix}_{name}", quantity)[cells], (len(free), 1))  # type: ignore[arg-type]
+            for name, quantity in (("DEN", "density"), ("VISC", "viscosity"))
+        )
+        levels = np.unique(stated[np.isfinite(stated)])
+        found = [fluids.properties(self._deck, phase, level) for level in levels.tolist()]
+        if found and all(at and at.density and at.viscosity for at in found):
+            given, level = np.isfinite(stated), np.searchsorted(levels, stated[np.isfinite(stated)])
+            density[given], viscosity[given] = np.array([(at.density, at.viscosity) for at in found if at])[level].T
+        regions = self._outputs.arrays("INIT").get("SATNUM").astype(int)[cells] - 1
+        alone = component == phase.upper()
+        most, gap_without, gap_alone = _end_points(self._deck, phase)[regions].T
+        capillary = {"water": ("PCOW", "PCGW"), "oil": (), "gas": ("PCOG",)}[phase]
+        gap = sum((initial.get(name, "pressure")[cells] for name in capillary if name in initial), np.zeros(1))
+        gap = np.where(free, gap, np.where(alone, gap_alone, gap_without)) * (-1 if phase == "water" else 1)
+        name, factor = self._ratio(phase)
+        return _Side(
+            np.where(free | np.isnan(stated), pressure, stated) + gap,
+            density,
+            np.where(free, initial.get(f"{prefix}KR")[cells], alone * most) / viscosity,
+            free * initial.get(name)[cells] * factor if name else np.zeros(1),
+        )
+
+    def _ratio(self, phase: PhaseName) -> tuple[str | None, float]:
+        if phase not in _CARRIED or not self._deck.last(_CARRIED[phase][1]):
+            return None, 0.0
+        gas_per_oil = self._deck.units["gas_volume"].factor / self._deck.units["liquid_volume"].factor
+        return _CARRIED[phase][2], gas_per_oil if phase == "oil" else 1 / gas_per_oil
+
+
+def _end_points(deck: Deck, phase: PhaseName) -> Floats:
+    """By region: the phase's highest relative permeability, and its capillary pressure when absent and when alone."""
+    sources: dict[PhaseName, dict[str, int]] = {
+        "water": {"SWOF": 1, "SWFN": 1, "SGWFN": 2, "WSF": 1},
+        "oil": {"SWOF": 2, "SGOF": 2, "SOF3": 1, "SOF2": 1},
+        "gas": {"SGOF": 1, "SGFN": 1, "SGWFN": 1, "GSF": 1},
+    }
+    ends = np.tile([1.0, 0.0, 0.0], (table_count(deck), 1))
+    for name, column in sources[phase].items():
+        for region, table in enumerate(saturation_tables(deck, name)):
+            ends[region, 0] = np.nanmax(table[:, column])
+    by_gas = ("SGWFN", "GSF")
+    capillary = {"water": ("SWOF", "SWFN", *by_gas), "oil": (), "gas": ("SGOF", "SGFN") if "oil" in deck.phases else ()}
+    for name in capillary[phase]:
+        for region, table in enumerate(saturation_tables(deck, name)):
+            ends[region, 1:] = table[[-1, 0] if name in by_gas else [0, -1], -1] * deck.units["pressure"].factor
+    return ends

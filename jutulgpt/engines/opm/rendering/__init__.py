@@ -1,0 +1,1 @@
+"""A spec as a deck that a modeller can read, and that plain `flow` can run."""

@@ -1,0 +1,57 @@
+"""The deck, section by section."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from jutulgpt.engines.opm.rendering import fluids, grid, wells
+from jutulgpt.engines.opm.rendering.text import keyword, placed, section
+from jutulgpt.spec.arrays import Arrays, load_arrays
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.tables import curve_tables
+
+_HEADER = """\
+-- Written by JutulGPT from spec.yaml. It states every physical choice, and z is depth.
+-- To run it alone: flow {name} --enable-tuning=true
+"""
+
+
+def render(spec: Spec, folder: Path, name: str) -> Path:
+    arrays = load_arrays(folder)
+    faces, conditions = grid.open_sides(spec, arrays) if spec.boundaries.open_sides else ("", "")
+    rock = [*grid.geometry(spec, arrays), *grid.rock(arrays), faces or "-- All sides are closed.\n"]
+    sections = {
+        "RUNSPEC": list(_run_specification(spec, arrays)),
+        "GRID": rock,
+        "PROPS": [*fluids.properties(spec), *fluids.curves(spec)],
+        "REGIONS": list(grid.regions(spec, arrays)),
+        "SOLUTION": list(fluids.initial_state(spec, arrays)),
+        "SUMMARY": list(_summary(spec)),
+        "SCHEDULE": [wells.tuning(spec.solver), conditions, *(wells.wells(spec, arrays) if spec.wells else [])],
+    }
+    parts = [_HEADER.format(name=name)]
+    for title, keywords in sections.items():
+        parts += [section(title), *(placed(text, folder) for text in keywords if text)] if keywords else []
+    (path := folder / name).write_text("\n".join([*parts, *wells.periods(spec), "END\n"]), encoding="utf-8")
+    return path
+
+
+def _run_specification(spec: Spec, arrays: Arrays) -> Iterator[str]:
+    yield keyword("DIMENS", "Cells along x, y and z", spec.grid.cells)
+    storage = ["CO2STORE"] if spec.fluid.system == "co2_brine" else []
+    yield "".join(f"{name.upper()}\n" for name in (*spec.fluid.phases, *storage, "METRIC", "UNIFOUT"))
+    tables = fluids.saturation_tables(spec)
+    if len(tables) > len(curve_tables(spec)):
+        yield keyword("SATOPTS", "Hysteresis", ["HYSTER"])
+    rows = max((len(table[0]) for table in tables), default=2)
+    about = "Saturation tables, PVT tables, rows of each, regions"
+    yield keyword("TABDIMS", about, [max(len(tables), 1), 1, rows, 10_000, len(spec.regions) + 1])
+    if spec.wells:
+        most = max(len(cells) for cells in arrays.wells.values())
+        yield keyword(
+            "WELLDIMS", "Wells, perforations, groups, wells in one", [len(spec.wells), most, 1, len(spec.wells)]
+        )
+
+
+def _summary(spec: Spec) -> Iterator[str]:
+    totals = [f"F{phase[0].upper()}{way}T" for phase in spec.fluid.phases for way in "PI"]
+    yield "\n".join(["FPRP", *totals, *(["WBHP", "/"] if spec.wells else [])]) + "\n"

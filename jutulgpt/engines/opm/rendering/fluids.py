@@ -1,0 +1,96 @@
+"""Fluid properties, saturation tables and the initial state."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.engines.opm.rendering.text import BAR, CENTIPOISE, cell_array, keyword, tables
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.model import Phase, PhaseName, Spec
+from jutulgpt.spec.tables import curve_tables, pvt_table
+
+_ROWS_BETWEEN = 8
+"""Flow interpolates 1/(B·viscosity) where a spec interpolates viscosity. More rows close the gap."""
+
+
+def properties(spec: Spec) -> Iterator[str]:
+    fluid = spec.fluid
+    if fluid.system == "co2_brine":
+        yield keyword("SALTMF", "Mass fraction of NaCl in the brine", [fluid.salinity or 0.0])
+    else:
+        densities = [phase.surface_density if phase else None for phase in (fluid.oil, fluid.water, fluid.gas)]
+        yield keyword("DENSITY", "Oil, water and gas at the surface, kg/m3", densities)
+        yield from (_pvt(spec, name, phase) for name, phase in fluid.phases.items())
+    rock = [fluid.reference_pressure / BAR, spec.rock.compressibility * BAR]
+    yield keyword("ROCK", "Reference pressure in bar, pore compressibility in 1/bar", rock)
+    yield keyword("RTEMP", "Temperature in degrees Celsius, which stays constant", [spec.initial.temperature - 273.15])
+
+
+def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
+    assert phase.density is not None and phase.viscosity is not None and phase.compressibility is not None
+    reference = spec.fluid.reference_pressure
+    if name != "gas" and phase.pvt is None:
+        return keyword(
+            "PVTW" if name == "water" else "PVCDO",
+            f"The {name} at a reference pressure: bar, formation volume factor, 1/bar, cP, viscosibility",
+            [
+                reference / BAR,
+                phase.surface_density / phase.density,
+                phase.compressibility * BAR,
+                phase.viscosity / CENTIPOISE,
+                0,
+            ],
+        )
+    table = pvt_table(spec, name)
+    rows = len(table.pressure)
+    fine = np.linspace(0, rows - 1, (rows - 1) * (_ROWS_BETWEEN if np.ptp(table.viscosity) else 1) + 1)
+    pressure = np.interp(fine, np.arange(rows), table.pressure)
+    # Two close rows state the density and compressibility at the reference pressure.
+    close = reference * np.array([1, 1 + 1e-4])
+    pressure = np.union1d(pressure[~np.isclose(pressure, reference, rtol=1e-3, atol=0)], close)
+    density = np.interp(pressure, table.pressure, table.density)
+    density[np.isin(pressure, close)] = phase.density * (1 + phase.compressibility * (close - reference))
+    # Flow insists that the density rises from row to row.
+    rise = 1 + 1e-11 * np.arange(pressure.size)
+    density = np.maximum.accumulate(density / rise) * rise
+    viscosity = np.interp(pressure, table.pressure, table.viscosity)
+    columns = pressure / BAR, phase.surface_density / density, viscosity / CENTIPOISE
+    about = f"The {name}: pressure in bar, formation volume factor, viscosity in cP"
+    return tables("PVDG" if name == "gas" else "PVDO", about, [columns])
+
+
+def saturation_tables(spec: Spec) -> list[tuple[np.ndarray, ...]]:
+    """Water saturation, its relative permeability, the other phase's, and capillary pressure in bar.
+
+    With hysteresis, an imbibition table for each region follows the drainage tables.
+    """
+    sampled = curve_tables(spec)
+    nonwetting = [(table, table.nonwetting) for table in sampled]
+    if any(table.imbibition is not None for table in sampled):
+        nonwetting += [(table, table.nonwetting if table.imbibition is None else table.imbibition) for table in sampled]
+    return [
+        tuple(np.array([table.saturation, table.water, other, np.divide(table.capillary_pressure, BAR)]))
+        for table, other in nonwetting
+    ]
+
+
+def curves(spec: Spec) -> Iterator[str]:
+    each = saturation_tables(spec)
+    if len(each) > len(curve_tables(spec)):
+        about = "Killough's hysteresis, on the relative permeability of the oil or gas alone"
+        yield keyword("EHYSTR", about, [None, 2, None, 0.1, "KR"])
+    if each and spec.fluid.oil:
+        yield tables("SWOF", "Water saturation, krw, kro, capillary pressure in bar", each)
+    elif each:
+        by_gas = [(1 - water[::-1], krg[::-1], krw[::-1], pc[::-1]) for water, krw, krg, pc in each]
+        yield tables("SGWFN", "Gas saturation, krg, krw, capillary pressure in bar", by_gas)
+
+
+def initial_state(spec: Spec, arrays: Arrays) -> Iterator[str]:
+    whose = list(spec.fluid.phases)[-1]
+    about = f"Pressure of the {whose}, bar ({spec.initial.state})"
+    yield cell_array("PRESSURE", about, arrays.nonwetting_pressure / BAR, arrays.actnum)
+    if len(spec.fluid.phases) > 1:
+        yield cell_array("SWAT", "Water saturation", arrays.water_saturation, arrays.actnum)
+        if spec.fluid.gas:
+            yield cell_array("SGAS", "Gas saturation", 1 - arrays.water_saturation, arrays.actnum)

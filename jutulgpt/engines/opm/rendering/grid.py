@@ -1,0 +1,85 @@
+"""Geometry, rock, regions and open sides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.engines.opm.rendering.text import BAR, MILLIDARCY, Record, array, cell_array, keyword, listing
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.fluids import density_at
+from jutulgpt.spec.model import GRAVITY, Side, Spec
+from jutulgpt.spec.tables import curve_tables
+
+_DIRECTIONS: dict[Side, str] = {"xmin": "X-", "xmax": "X", "ymin": "Y-", "ymax": "Y", "top": "Z-", "bottom": "Z"}
+
+
+def geometry(spec: Spec, arrays: Arrays) -> Iterator[str]:
+    nx, ny, _ = spec.grid.cells
+    if spec.grid.is_box:
+        yield array("DXV", "Width of each column along x, m", arrays.dx)
+        yield array("DYV", "Width of each row along y, m", arrays.dy)
+        yield array("DZ", "Thickness of each cell, m", np.repeat(arrays.dz, nx * ny))
+        yield array("TOPS", "Depth of the top, m", np.full(nx * ny, spec.grid.top_depth))
+    else:
+        yield array("COORD", "Pillars of the corner-point grid, m", arrays.coord)
+        yield array("ZCORN", "Depth of each cell's corners, m", arrays.zcorn)
+    if not arrays.actnum.all():
+        yield array("ACTNUM", "Active cells", arrays.actnum)
+        yield keyword("PINCH", "Cells connect across an inactive layer that is thinner than this, m", [0.001])
+    yield keyword("MINPV", "No cell is dropped for being small, m3", [1e-30])
+
+
+def rock(arrays: Arrays) -> Iterator[str]:
+    yield cell_array("PORO", "Porosity", arrays.porosity, arrays.actnum)
+    for axis, values in zip("XYZ", arrays.permeability.T / MILLIDARCY, strict=True):
+        yield cell_array(f"PERM{axis}", f"Permeability along {axis.lower()}, mD", values, arrays.actnum)
+
+
+def regions(spec: Spec, arrays: Arrays) -> Iterator[str]:
+    curves = curve_tables(spec)
+    if len(curves) > 1:
+        yield cell_array("SATNUM", "The saturation table of each cell", arrays.curve_index + 1, arrays.actnum)
+    if any(table.imbibition is not None for table in curves):
+        numbers = arrays.curve_index + 1 + len(curves)
+        yield cell_array("IMBNUM", "The imbibition table of each cell", numbers, arrays.actnum)
+    if spec.regions:
+        names = "".join(f"\n-- region {number} is {name}" for number, name in enumerate(spec.regions, start=2))
+        yield cell_array("FIPNUM", f"Named regions; 1 is the rest{names}", arrays.region + 1, arrays.actnum)
+
+
+def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
+    """BCCON, which names the faces, and BCPROP, which says what lies outside them."""
+    faces: list[Record] = []
+    numbers: dict[float | None, int] = {}
+    for side in spec.boundaries.open_sides:
+        cells = arrays.boundaries[side]
+        outside = _outside_pressure(spec, arrays, side)
+        ijk = (arrays.ijk[cells] + 1).tolist()
+        if arrays.actnum.all() and np.allclose(outside, arrays.nonwetting_pressure[cells], rtol=1e-12, atol=0):
+            box = [index for span in zip(np.min(ijk, axis=0), np.max(ijk, axis=0), strict=True) for index in span]
+            faces.append([numbers.setdefault(None, len(numbers) + 1), *box, _DIRECTIONS[side]])
+            continue
+        for (i, j, k), pressure in zip(ijk, np.round(outside / BAR, 9).tolist(), strict=True):
+            faces.append([numbers.setdefault(pressure, len(numbers) + 1), i, i, j, j, k, k, _DIRECTIONS[side]])
+    phase = next(iter(spec.fluid.phases)).upper()
+    conditions = [[number, "DIRICHLET", phase, None, pressure] for pressure, number in numbers.items()]
+    return (
+        listing("BCCON", "Open faces: condition, i1 i2 j1 j2 k1 k2, side", faces),
+        listing("BCPROP", "What lies outside, and its pressure in bar (1* is the cell's initial one)", conditions),
+    )
+
+
+def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
+    """Flow wants the pressure at the face, of the oil or gas. It is set so that nothing flows at the start."""
+    cells = arrays.boundaries[side]
+    pressure = arrays.nonwetting_pressure[cells]
+    if set(spec.fluid.phases) == {"water", "gas"}:
+        entry = np.array([table.capillary_pressure[-1] for table in curve_tables(spec)])
+        pressure = arrays.water_pressure[cells] + entry[arrays.curve_index[cells]]
+    nx, ny, nz = spec.grid.cells
+    i, j, k = arrays.ijk[cells].T
+    corners = arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)[k, :, j, :, i, :]
+    direction = _DIRECTIONS[side]
+    face = corners.take(0 if direction.endswith("-") else 1, axis=3 - "XYZ".index(direction[0]))
+    density = density_at(spec.fluid, next(iter(spec.fluid.phases)), pressure, arrays.temperature[cells])
+    return np.asarray(pressure + density * GRAVITY * (face.mean(axis=(1, 2)) - corners.mean(axis=(1, 2, 3))))

@@ -1,0 +1,84 @@
+"""Wells, their controls in each period, and the time steps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.engines.decks.units import DAY
+from jutulgpt.engines.opm.rendering.text import BAR, Record, array, keyword, listing
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.model import Control, Solver, Spec
+from jutulgpt.spec.timeline import timeline
+
+_GROUP = "ALL.W"
+"""No well of a spec can have this name."""
+_PRODUCER_RATES = ("ORAT", "WRAT", "GRAT", "LRAT")
+
+
+def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
+    heads: list[Record] = []
+    perforations: list[Record] = []
+    phase = list(spec.fluid.phases)[-1].upper()
+    for name, well in spec.wells.items():
+        cells = arrays.wells[name]
+        ijk = (arrays.ijk[cells] + 1).tolist()
+        heads.append([name, _GROUP, *ijk[0][:2], arrays.centroids[cells[0], 2], phase, None, None, "SHUT", "YES"])
+        unbroken = well.direction == "z" and ijk[-1][2] - ijk[0][2] == len(ijk) - 1
+        spans = [[*ijk[0], ijk[-1][2]]] if unbroken else [[i, j, k, k] for i, j, k in ijk]
+        bore: Record = ["OPEN", None, None, 2 * well.radius, None, well.skin, 0, well.direction.upper()]
+        perforations += [[name, *span, *bore] for span in spans]
+    yield listing("WELSPECS", "Name, group, i, j, depth of the BHP in m, phase, 2*, when idle, crossflow", heads)
+    yield listing("COMPORD", "Perforations run from heel to toe", [["*", "INPUT"]])
+    about = "Name, i, j, k1, k2, status, 2*, diameter in m, 1*, skin, D factor, direction (Peaceman's well index)"
+    yield listing("COMPDAT", about, perforations)
+    yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", 1e-9, "P"]])
+
+
+def tuning(solver: Solver) -> str:
+    about = f"First and longest step in days / / Newton iterations\n-- solver.max_cuts {solver.max_cuts}"
+    steps = [min(solver.first_step, solver.max_step) / DAY, solver.max_step / DAY]
+    return keyword("TUNING", about, steps, [], [solver.max_iterations])
+
+
+def periods(spec: Spec) -> Iterator[str]:
+    before: dict[str, Control] = {}
+    for stage in timeline(spec):
+        changed = {name: control for name, control in stage.controls.items() if control != before.get(name)}
+        before = stage.controls
+        yield f"-- Period {stage.name}: day {stage.start / DAY:.6g} to {stage.end / DAY:.6g}\n"
+        if injectors := [_injector(name, control) for name, control in changed.items() if control.kind == "injector"]:
+            about = "Name, phase, status, control, surface m3/day, 1*, BHP in bar (1* is no limit)"
+            yield listing("WCONINJE", about, injectors)
+        if producers := [_producer(name, c, spec) for name, c in changed.items() if c.kind == "producer"]:
+            about = "Name, status, control, surface m3/day of oil, water, gas and liquid, 1*, BHP in bar"
+            yield listing("WCONPROD", about, producers)
+        yield array("TSTEP", "Report steps, days", np.round(np.divide(stage.steps, DAY), 14))
+
+
+def _rate_and_pressure(control: Control) -> tuple[float | None, float | None]:
+    """Whichever of the two is not the target is the limit."""
+    rate, pressure = {
+        "rate": (control.rate, control.bhp_limit),
+        "bhp": (control.rate_limit, control.bhp),
+        "shut": (None, None),
+    }[control.control]
+    return rate and rate * DAY, pressure and pressure / BAR
+
+
+def _status(control: Control) -> str:
+    return "SHUT" if control.control == "shut" else "OPEN"
+
+
+def _injector(name: str, control: Control) -> Record:
+    rate, pressure = _rate_and_pressure(control)
+    mode = "RATE" if control.control == "rate" else "BHP"
+    return [name, control.phase.upper(), _status(control), mode, rate, None, pressure]
+
+
+def _producer(name: str, control: Control, spec: Spec) -> Record:
+    rate, pressure = _rate_and_pressure(control)
+    phases = list(spec.fluid.phases)
+    counted = control.phase if control.phase != "total" else "liquid" if len(phases) > 1 else phases[0]
+    mode = f"{counted[0].upper()}RAT"
+    rates = [rate if mode == other else None for other in _PRODUCER_RATES]
+    return [name, _status(control), mode if control.control == "rate" else "BHP", *rates, None, pressure]
