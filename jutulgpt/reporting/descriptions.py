@@ -1,0 +1,167 @@
+"""A run in words, from its ledger: a reproduction prompt, a technical report or a journal paragraph."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from typing import Literal
+
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.limits import MAX_STEPS
+from jutulgpt.reporting import outline
+from jutulgpt.reporting.equations import SYMBOLS, equations
+from jutulgpt.reporting.narrative import SYSTEMS, Narrative
+from jutulgpt.reporting.statements import statements
+from jutulgpt.reporting.units import Units
+from jutulgpt.runs.record import Run
+from jutulgpt.spec.absences import absence
+from jutulgpt.spec.assignments import write_block
+from jutulgpt.spec.keys import CATALOGUE, flatten, generic
+from jutulgpt.spec.planning import plan
+from jutulgpt.spec.values import checked, format_value
+
+Level = Literal["prompt", "report", "journal"]
+
+
+def describe(run: Run, level: Level) -> str:
+    if not run.ledger or run.header.verdict == "unclear":
+        raise UsageError(f"{run.folder} has no model to describe. `jutulgpt show {run.folder}` says why.")
+    narrative = Narrative(run.ledger, Units(run.ledger), brief=level == "journal")
+    return {"prompt": _prompt, "report": _report, "journal": _journal}[level](run, narrative)
+
+
+def _from_spec(run: Run) -> bool:
+    return bool(run.plan) and run.header.author != "model"
+
+
+def _physics(run: Run, narrative: Narrative) -> str:
+    system = narrative.take("fluid.system")
+    return system if system in SYSTEMS else run.case.physics if run.case else ""
+
+
+def _subject(run: Run, narrative: Narrative) -> str:
+    physics = _physics(run, narrative)
+    heat = ", with heat" * bool(run.case and run.case.thermal and physics != "geothermal")
+    return f"{SYSTEMS.get(physics, 'flow')}{heat} in a reservoir"
+
+
+def _standing(run: Run) -> str:
+    if run.header.verdict == "valid":
+        return outline.fineness(run).partition(";")[0].rstrip(".") + "."
+    return f"The run is {run.header.verdict or 'unfinished'}. {outline.MEANINGS[run.header.verdict]}"
+
+
+def _keys(entries: Iterable[Entry]) -> str:
+    return ", ".join(row.key for row in outline.merged(outline.Row(entry.key, "", "", "") for entry in entries))
+
+
+def _undetermined(run: Run, narrative: Narrative, fixed: set[str]) -> str:
+    """Keys that only led to others, such as a mobility ratio, are fixed when those others are."""
+    planned_from = {e.key for e in run.plan if generic(e.key) in CATALOGUE and CATALOGUE[generic(e.key)].input_only}
+    left = [entry for key, entry in narrative.entries.items() if key not in fixed | planned_from]
+    kinds = {
+        "physical values": [entry for entry in left if entry.role == "physics" and entry.value is not None],
+        "absences": [entry for entry in left if entry.role == "physics" and entry.value is None],
+        "numerical settings": [entry for entry in left if entry.role == "numerical"],
+    }
+    parts = [f"the {kind} {_keys(entries)}" for kind, entries in kinds.items() if entries]
+    return f"Left undetermined: {'; '.join(parts) or 'no entry of the ledger'}."
+
+
+def _wrapped(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join(textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False) for text in paragraphs)
+
+
+def _journal(run: Run, narrative: Narrative) -> str:
+    engine = outline.engine_title(run)
+    opening = f"We model {_subject(run, narrative)}{f' with {engine}' if engine else ''}."
+    results = statements(run)[:3] if run.header.verdict == "valid" else []
+    text = " ".join([opening, *narrative.paragraphs().values(), *results, _standing(run)])
+    return _wrapped([text, _undetermined(run, narrative, narrative.fixed)]) + "\n"
+
+
+def _prompt(run: Run, narrative: Narrative) -> str:
+    prose = [f"Simulate {_subject(run, narrative)}.", *narrative.paragraphs().values()]
+    if _from_spec(run):
+        block, fixed = _spec_block(run)
+        engine = f"; the original ran with --engine {run.header.engine}" if run.header.engine else ""
+        closing = f"The lines below state the model exactly. The simulator supplies what they leave open{engine}."
+    else:
+        block, fixed = _partial_block(narrative)
+        closing = (
+            f"The original is a {'deck' if run.header.kind == 'deck' else 'script'}. The lines below hold only what a "
+            "spec can express of it, so they do not rebuild it alone; `jutulgpt replay` does. A spec cannot express "
+            "the entries that are listed next as the ledger has them."
+        )
+    if "sha256:" in block:
+        closing += " Keep each file that is named by its hash beside this prompt."
+    # An equals sign in the prose could make a wrapped line read as one of the block's.
+    words = _wrapped([*prose, closing, _undetermined(run, narrative, fixed)]).replace("=", "is")
+    return f"{words}\n\n{block}"
+
+
+def _spec_block(run: Run) -> tuple[str, set[str]]:
+    planned = plan(run.plan, run.folder)
+    if planned.spec is None:
+        raise UsageError(f"{run.folder} states an impossible model. `jutulgpt show {run.folder}` says why.")
+    return write_block(planned.spec, run.plan), {*flatten(planned.spec), *by_key(run.plan)}
+
+
+def _partial_block(narrative: Narrative) -> tuple[str, set[str]]:
+    lines = {}
+    for key, entry in narrative.entries.items():
+        known = CATALOGUE.get(generic(key))
+        if known and (entry.unit == known.unit or entry.value is None) and (entry.value is not None or absence(key)):
+            try:
+                lines[key] = f"{key} = {format_value(key, checked(key, entry.value), entry.shown_in)}\n"
+            except UnclearError:
+                continue  # A value of another shape than the spec's, such as an array, stays undetermined.
+    return "".join(lines.values()), set(lines)
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*<>\[\]|])", r"\\\1", text)
+
+
+def _value_table(title: str, keys: list[str], narrative: Narrative) -> list[str]:
+    rows = [
+        f"| {_markdown(key)} | {_markdown(narrative.text(key, MAX_STEPS))} | {narrative.entries[key].source} |"
+        for key in keys
+    ]
+    return [f"## {title}", "\n".join(["| Entry | Value | Source |", "|---|---|---|", *rows])] if rows else []
+
+
+def _equations(run: Run, narrative: Narrative) -> list[str]:
+    thermal = bool(run.case and run.case.thermal)
+    found = equations(_physics(run, narrative), thermal, list(narrative.entries.values()), _from_spec(run))
+    parts = [f"{words}:\n\n{textwrap.indent(formula, '    ')}" for words, formula in found]
+    return [*parts, SYMBOLS] if found else ["The record does not say which equations this model solves."]
+
+
+def _report(run: Run, narrative: Narrative) -> str:
+    engine = outline.engine_title(run)
+    parts = [
+        f"# {_markdown(outline.run_name(run))}",
+        f"This is a model of {_subject(run, narrative)}{f', set up for {engine}' if engine else ''}. {_standing(run)}",
+        "## Governing equations",
+        *_equations(run, narrative),
+    ]
+    for title, text in narrative.paragraphs().items():
+        parts += [f"## {title}", _markdown(text)]
+    if inherited := [e for e in outline.grouped(run.ledger).get("inherited", []) if e.key in narrative.fixed]:
+        parts.append(f"Of the values above, the simulator supplied {_markdown(_keys(inherited))}.")
+    for title, role in (("Further physical values", "physics"), ("Numerical settings", "numerical")):
+        keys = [key for key, entry in narrative.entries.items() if entry.role == role and key not in narrative.fixed]
+        parts += _value_table(title, keys, narrative)
+    remarks = [
+        *statements(run),
+        *(f"{f.severity.capitalize()}: {f.message}" for f in outline.worst_first(run.findings)),
+    ]
+    if remarks:
+        parts += ["## Results and findings", "\n".join(f"- {_markdown(' '.join(text.split()))}" for text in remarks)]
+    limits = "Values have six significant digits, and an array or a file is given only by its range or its hash."
+    parts += [
+        "## What this report leaves open",
+        f"{limits} {_markdown(_undetermined(run, narrative, narrative.fixed))}",
+    ]
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,88 @@
+"""Line charts, side by side in one figure."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from jutulgpt.engines.packing import Floats
+from jutulgpt.reporting.drawing.style import INK, WIDTH, label_axes, new_axes, new_figure, plain
+
+ROW_HEIGHT = 2.85
+
+
+@dataclass
+class Line:
+    label: str
+    x: Floats
+    y: Floats
+    colour: str
+    dashes: str = "-"
+    stepped: bool = False
+    """Each value holds from the x before it, as a rate holds through its time step."""
+
+
+@dataclass
+class Chart:
+    title: str
+    x_label: str
+    lines: list[Line]
+    from_zero: bool = False
+    depth_label: str = ""
+    """Given for a vertical profile, whose y is depth and grows downwards."""
+
+
+def chart_figure(caption: str, charts: list[Chart]) -> Figure:
+    across = 2 if len(charts) in (1, 2, 4) else 3
+    width = WIDTH / across
+    figure = new_figure(caption, ROW_HEIGHT * math.ceil(len(charts) / across), width * min(across, len(charts)))
+    for place, chart in enumerate(charts):
+        row, column = divmod(place, across)
+        box = (column * width + 0.72, row * ROW_HEIGHT + 0.32, width - 0.92, ROW_HEIGHT - 0.82)
+        _draw(new_axes(figure, box, chart.title), chart)
+    return figure
+
+
+def _draw(axes: Axes, chart: Chart) -> None:
+    handles = {}
+    for line in chart.lines:
+        x, y = (np.where(np.abs(values) < 1e150, values, np.nan) for values in (line.x, line.y))
+        if line.stepped:
+            x, y = np.append(0.0, x), np.append(y[:1], y)
+        (handles[plain(line.label)],) = axes.plot(
+            x,
+            y,
+            color=line.colour,
+            linestyle=line.dashes,
+            linewidth=1.6 if len(chart.lines) < 10 else 0.9,
+            drawstyle="steps-pre" if line.stepped else "default",
+            marker="o" if np.isfinite(y).sum() == 1 else "",
+        )
+    label_axes(axes, chart.x_label, chart.depth_label)
+    if chart.depth_label:
+        axes.invert_yaxis()
+    else:
+        _frame(axes, chart.from_zero)
+    if any(handles):
+        axes.legend(
+            list(handles.values()),
+            list(handles),
+            fontsize=8,
+            labelcolor=INK,
+            edgecolor="none",
+            handlelength=1.6,
+            labelspacing=0.25,
+            ncols=1 + (len(handles) > 5),
+        )
+
+
+def _frame(axes: Axes, from_zero: bool) -> None:
+    axes.set_xmargin(0)
+    low, high = axes.dataLim.intervaly
+    if from_zero and high > 0:
+        axes.set_ylim(min(low, -0.015 * high), 1.08 * high)
+    elif 0 <= high - low < 1e-4 * abs(high):
+        # A held pressure differs only in its last digits, which would fill the chart with noise.
+        axes.set_ylim(high - 0.01 * abs(high), high + 0.01 * abs(high))

@@ -1,0 +1,135 @@
+"""A run's figures. Each figure's label is its caption."""
+
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Result
+from jutulgpt.reporting.drawing.charts import Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.curves import well_figure
+from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
+from jutulgpt.reporting.drawing.solid import grid_figure
+from jutulgpt.reporting.drawing.views import View, map_view, section_view, spans
+from jutulgpt.reporting.moments import Moment, moments
+from jutulgpt.reporting.units import Units
+from jutulgpt.runs.record import Run
+from jutulgpt.runs.states import state_at
+
+
+class Quantity(NamedTuple):
+    title: str
+    kind: str
+    colours: str
+
+
+QUANTITIES = {
+    "water_saturation": Quantity("Water saturation", "fraction", "viridis_r"),
+    "gas_saturation": Quantity("Gas saturation", "fraction", "inferno"),
+    "co2_dissolved": Quantity("Dissolved CO2", "density", "viridis"),
+    "temperature": Quantity("Temperature", "temperature", "plasma"),
+    "pressure": Quantity("Pressure", "pressure", "cividis"),
+}
+
+
+def figures(run: Run) -> dict[str, Figure]:
+    """Those of `wells`, `maps`, `section`, `profiles`, `rock` and `grid` that apply. Without a case, none does."""
+    case, result, units = run.case, run.result, Units(run.ledger)
+    if case is None:
+        return {}
+    drawn = {"wells": well_figure(case, result, units)} if result is not None and result.times.size else {}
+    if not is_drawable(case):
+        return drawn
+    times, names, views = moments(run.ledger, result, units), telling_fields(case, result), flat_views(case)
+    for key, view in views.items():
+        sheets = [sheet(name, panels(name, view, case, result, times, units), units) for name in names]
+        drawn[key] = map_figure(f"The reservoir {view.caption}.", sheets, units["length"])
+    if sum(spans(case.grid)) < 2:
+        charts = [profile_chart(name, case, profiles(name, case, result, times, units), units) for name in names]
+        drawn["profiles"] = chart_figure("Profiles along the model.", charts)
+    if views and (rock := _rock_figure(case, list(views.values())[-1], units)):
+        drawn["rock"] = rock
+    if all(spans(case.grid)):
+        drawn["grid"] = grid_figure(case, units)
+    return drawn
+
+
+def is_drawable(case: Case) -> bool:
+    """A refused case may have no cells, or cells with no place."""
+    grid = case.grid
+    return bool(grid.centroids.size and np.isfinite(grid.centroids).all() and np.isfinite(grid.extents).all())
+
+
+def flat_views(case: Case) -> dict[str, View]:
+    views = {"maps": map_view(case), "section": section_view(case)}
+    return {key: view for key, view in views.items() if view}
+
+
+def telling_fields(case: Case, result: Result | None) -> list[str]:
+    """Pressure, and what else there is to see. Of two phases, one tells all."""
+    state = state_at(case, result, -1)
+    names = [name for name in QUANTITIES if name in state and (case.thermal or name != "temperature")]
+    phases = {phase.name for phase in case.phases}
+    if len(phases) == 1 or phases == {"water", "gas"}:
+        names = [name for name in names if name != "water_saturation"]
+    history = {name: result.fields[name] if result and result.field_times.size else state[name] for name in names}
+    with np.errstate(invalid="ignore"):
+        still = [name for name in names if name != "pressure" and np.ptp(history[name]) < 1e-9]
+    return [name for name in names if name not in still]
+
+
+def shown_values(name: str, case: Case, result: Result | None, step: int | None, units: Units) -> Floats:
+    values = state_at(case, result, step)[name]
+    if name == "co2_dissolved":
+        values = values / np.where(case.pore_volume > 0, case.pore_volume, np.nan)
+    return np.asarray(units[QUANTITIES[name].kind].of(values))
+
+
+def _label(name: str, units: Units) -> str:
+    label = units[QUANTITIES[name].kind].titled(QUANTITIES[name].title)
+    return label.replace(")", " of pores)") if name == "co2_dissolved" else label
+
+
+def panels(name: str, view: View, case: Case, result: Result | None, times: list[Moment], units: Units) -> list[Panel]:
+    return [Panel(title, view, shown_values(name, case, result, step, units)) for step, title in times]
+
+
+def sheet(name: str, of: list[Panel], units: Units) -> Sheet:
+    return Sheet(_label(name, units), QUANTITIES[name].colours, of)
+
+
+def _row_axis(case: Case) -> int:
+    return 2 if spans(case.grid)[2] else int(np.ptp(case.grid.centroids[:, :2], axis=0).argmax())
+
+
+def profiles(name: str, case: Case, result: Result | None, times: list[Moment], units: Units) -> list[Line]:
+    """Of a grid that is one row or one column of cells."""
+    axis = _row_axis(case)
+    order = case.grid.centroids[:, axis].argsort()
+    place, lines = units["length"].of(case.grid.centroids[order, axis]), []
+    for (step, title), shade in zip(times, np.linspace(0, 0.85, len(times)), strict=True):
+        values = shown_values(name, case, result, step, units)[order]
+        x, y = (values, place) if axis == 2 else (place, values)
+        lines.append(Line(title, x, y, to_hex(colormaps["viridis"](shade))))
+    return lines
+
+
+def profile_chart(name: str, case: Case, lines: list[Line], units: Units) -> Chart:
+    label = _label(name, units)
+    if (axis := _row_axis(case)) == 2:
+        return Chart(label, label, lines, depth_label=units["length"].titled("Depth"))
+    return Chart(label, units["length"].titled("xy"[axis]), lines)
+
+
+def _rock_figure(case: Case, view: View, units: Units) -> Figure | None:
+    permeability = Panel("", view, units["permeability"].of(case.permeability[:, 0]))
+    sheets = [
+        Sheet(units["permeability"].titled("Permeability"), "viridis", [permeability], logarithmic=True),
+        Sheet("Porosity", "cividis", [Panel("", view, case.porosity)]),
+    ]
+    varied = [one for one in sheets if not np.allclose(one.panels[0].values, one.panels[0].values[0], atol=0)]
+    return map_figure(f"The rock {view.caption}.", varied, units["length"]) if varied else None

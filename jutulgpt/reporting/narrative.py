@@ -1,0 +1,253 @@
+"""A ledger in sentences, with a record of which entries the sentences fix."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import LONGEST_LIST, counted, entry_text, listed
+
+Phrases = Mapping[str, str]
+"""By the end of a key: the words for a value, which stands at {}, and after | the words for its absence."""
+
+SYSTEMS = {
+    "single_phase": "single-phase flow",
+    "water_oil": "immiscible flow of water and oil",
+    "water_gas": "immiscible flow of water and gas",
+    "immiscible": "immiscible multiphase flow",
+    "black_oil": "black-oil flow",
+    "compositional": "compositional flow",
+    "co2_brine": "the flow of CO2 and brine",
+    "geothermal": "the flow of water and heat",
+}
+_GRID = {
+    "cells": "has {} cells",
+    "size": "measures {}",
+    "top_depth": "has its top at a depth of {}",
+    "file": "is read from {}",
+}
+_ROCK = {
+    "porosity": "a porosity of {}",
+    "permeability": "a horizontal permeability of {}",
+    "kv_kh": "a ratio of vertical to horizontal permeability of {}",
+    "compressibility": "a pore compressibility of {}|no pore compressibility",
+}
+_RANDOM = {
+    "permeability": "a standard deviation of ln permeability of {}",
+    "porosity": "a standard deviation of ln porosity of {}",
+    "correlation_length": "correlation lengths of {}",
+}
+_THERMAL = {
+    "density": "a density of {}",
+    "heat_capacity": "a heat capacity of {}",
+    "conductivity": "a conductivity of {}",
+}
+_PHASE = {
+    "density": "a reservoir density of {}",
+    "viscosity": "a viscosity of {}",
+    "compressibility": "a compressibility of {}",
+}
+_COREY = {"exponent": "exponent {}", "residual": "residual saturation {}", "endpoint": "end point {}"}
+_CAPILLARITY = {
+    "entry_pressure": "a Brooks-Corey entry pressure of {}",
+    "pore_size_index": "a pore-size index of {}",
+    "capillary_pressure": "a capillary pressure of {}|no capillary pressure",
+    "trapped_saturation": "Killough hysteresis that traps a saturation of up to {}|no hysteresis",
+    "hysteresis": "|no hysteresis",
+}
+_INITIAL = {
+    "pressure": "a pressure of {}",
+    "temperature": "a temperature of {}",
+    "water_saturation": "a water saturation of {}",
+    "contact_depth": "a water contact at {}",
+}
+_CONTROL = {
+    "rate": "a surface rate of {}",
+    "bhp": "a bottom-hole pressure of {}",
+    "bhp_limit": "a pressure limit of {}|no pressure limit",
+    "rate_limit": "a rate limit of {}",
+    "temperature": "a temperature of {}",
+}
+_COMPLETION = {"heel": "from cell ({})", "toe": "to cell ({})", "radius": "with radius {}", "skin": "and skin {}"}
+_SIDES = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")
+
+
+def is_spelt_out(value: Any, longest: int) -> bool:
+    """Whether `entry_text` gives all of a value, and not just its range, its start or its hash."""
+    if isinstance(value, dict):
+        whole = not is_array_summary(value) and "sha256" not in value
+        return whole and all(is_spelt_out(item, longest) for item in value.values())
+    if isinstance(value, list):
+        return len(value) <= longest and all(is_spelt_out(item, longest) for item in value)
+    return not (isinstance(value, str) and "sha256" in value)
+
+
+class Narrative:
+    def __init__(self, ledger: Iterable[Entry], units: Units, brief: bool = False) -> None:
+        self.entries = {key: entry for key, entry in by_key(ledger).items() if entry.role != "unused"}
+        self.units, self.brief = units, brief
+        self.fixed: set[str] = set()
+
+    def value(self, key: str) -> Any:
+        return self.entries[key].value if key in self.entries else None
+
+    def take(self, key: str) -> Any:
+        """A value that the caller puts into words of its own."""
+        self.fixed.add(key)
+        return self.value(key)
+
+    def text(self, key: str, longest: int = LONGEST_LIST) -> str:
+        entry = self.entries[key]
+        if is_spelt_out(entry.value, longest):
+            self.fixed.add(key)
+        by_layer = key.startswith("rock.") and isinstance(entry.value, list) and "length" not in key
+        return " ".join(entry_text(entry, self.units, longest).split()) + " (by layer)" * by_layer
+
+    def clauses(self, prefix: str, phrases: Phrases) -> list[str]:
+        found = []
+        for name, phrase in phrases.items():
+            present, _, absent = phrase.partition("|")
+            if (key := f"{prefix}.{name}") in self.entries and (
+                words := absent if self.value(key) is None else present
+            ):
+                found.append(words.replace("{}", self.text(key)))
+        return found
+
+    def sentence(self, lead: str, prefix: str, phrases: Phrases) -> list[str]:
+        clauses = self.clauses(prefix, phrases)
+        return [f"{lead} {listed(clauses)}."] if clauses else []
+
+    def names(self, prefix: str) -> list[str]:
+        """Of the wells, regions, phases or periods under a key."""
+        rests = (key.removeprefix(f"{prefix}.") for key in self.entries if key.startswith(f"{prefix}."))
+        return list(dict.fromkeys(rest.partition(".")[0] for rest in rests if "." in rest))
+
+    def paragraphs(self) -> dict[str, str]:
+        parts = {
+            "Grid and rock": self._grid() + self._rock(),
+            "Fluids": self._fluids() + self._curves(),
+            "Initial and boundary conditions": self._initial() + self._boundaries(),
+            "Wells and schedule": self._wells() + self._schedule(),
+        }
+        return {title: " ".join(sentences) for title, sentences in parts.items() if sentences}
+
+    def _grid(self) -> list[str]:
+        said = self.sentence("The grid", "grid", _GRID)
+        if (structure := self.value("grid.structure")) in ("dip", "dome", "anticline"):
+            shape = {"dip": "dip along x", "dome": "form a dome", "anticline": "form an anticline"}[structure]
+            said += self.sentence(f"Its layers {shape}", "grid", {"relief": "with a relief of {}"})
+            self.take("grid.structure")
+        elif structure == "flat" and self.value("grid.file") is None:
+            self.fixed |= {"grid.structure", "grid.relief"}
+            said.append("Its layers are flat.")
+        if isinstance(layers := self.value("grid.layer_cells"), list) and len(layers) > 1:
+            said.append(f"From the top, its {len(layers)} layers are {self.text('grid.layer_cells')} cells thick.")
+        return said
+
+    def _rock(self) -> list[str]:
+        said = self.sentence("The rock has", "rock", _ROCK)
+        said += self.sentence("These are the means of lognormal fields with", "rock.heterogeneity", _RANDOM)
+        said += self.sentence("Its grains have", "rock.thermal", _THERMAL)
+        for name in self.names("regions"):
+            own = {key: phrase.partition("|")[0] for key, phrase in _ROCK.items()}
+            span = {axis: f"first and last {axis} ({{}})" for axis in "ijk"}
+            said += self.sentence(f"The region {name} has", f"regions.{name}", span | own)
+            said += self.sentence(
+                "It has", f"regions.{name}.curves", {"entry_pressure": _CAPILLARITY["entry_pressure"]}
+            )
+        return said
+
+    def _fluids(self) -> list[str]:
+        said = []
+        for phase in (name for name in self.names("fluid") if name in ("water", "oil", "gas")):
+            phrases = _PHASE | {"surface_density": "a surface density of {}"}
+            said += self.sentence(f"The {phase} has", f"fluid.{phase}", phrases)
+            if self.value(f"fluid.{phase}.compressibility") is None:
+                said.append(f"The compressibility of the {phase} is not one number: tables or correlations give it.")
+        said += self.sentence("The", "fluid", {"reference_pressure": "reference pressure for these is {}"})
+        return said + self.sentence("The water has", "fluid", {"salinity": "a salinity (NaCl, by mass) of {}"})
+
+    def _curves(self) -> list[str]:
+        corey = [
+            f"{listed(clauses)} for {phase}"
+            for phase in ("water", "oil", "gas")
+            if (clauses := self.clauses(f"curves.{phase}", _COREY))
+        ]
+        said = [f"The relative permeabilities are Corey curves, with {'; '.join(corey)}."] if corey else []
+        if tabulated := any(key.startswith(("curves.table.", "deck.SWOF", "deck.SWFN")) for key in self.entries):
+            said.append("The relative permeabilities are tabulated.")
+        phrases = dict(_CAPILLARITY)
+        if "curves.capillary_pressure" not in self.entries and not tabulated:
+            phrases["entry_pressure"] += "|no capillary pressure"
+        clauses = list(dict.fromkeys(self.clauses("curves", phrases)))
+        return said + ([f"The model has {listed(clauses)}."] if clauses else [])
+
+    def _initial(self) -> list[str]:
+        phrases = dict(_INITIAL)
+        if (state := self.take("initial.state")) == "hydrostatic" and self.value("initial.datum_depth") is not None:
+            phrases["pressure"] = f"a hydrostatic pressure of {{}} at a depth of {self.text('initial.datum_depth')}"
+        elif state in ("hydrostatic", "uniform"):
+            phrases["pressure"] = f"a {state} pressure of {{}}"
+        if self.value("initial.temperature_gradient"):
+            phrases["temperature_gradient"] = "a temperature gradient of {}"
+        return self.sentence("The model starts with", "initial", phrases)
+
+    def _boundaries(self) -> list[str]:
+        states = {side: self.take(f"boundaries.{side}") for side in _SIDES if f"boundaries.{side}" in self.entries}
+        if opened := [side for side, state in states.items() if state == "open"]:
+            rest = "; the others are closed" * ("closed" in states.values())
+            return [f"The boundaries at {listed(opened)} are open{rest}."]
+        if len(states) == len(_SIDES) and set(states.values()) == {"closed"}:
+            return ["All boundaries are closed."]
+        self.fixed -= {f"boundaries.{side}" for side in states}
+        return self.sentence("The model has", "boundaries", {"open": "|no open boundary", "aquifers": "|no aquifer"})
+
+    def _control(self, prefix: str) -> str:
+        kind, control = self.take(f"{prefix}.kind"), self.take(f"{prefix}.control")
+        if "shut" in (kind, control) or kind is None:
+            return "shut" if kind or control else "controlled as the program states"
+        phase = self.take(f"{prefix}.phase")
+        fluid = f" {phase}" if phase in ("water", "oil", "gas") else ""
+        phrases = {key: words for key, words in _CONTROL.items() if key != "bhp_limit" or control != "bhp"}
+        clauses = self.clauses(prefix, phrases)
+        doing = f"injecting{fluid}" if kind == "injector" else f"producing{fluid * (control == 'rate')}"
+        return doing + f" with {listed(clauses)}" * bool(clauses)
+
+    def _grouped_controls(self, prefix: str) -> list[str]:
+        alike: dict[str, list[str]] = {}
+        for name in self.names(prefix):
+            alike.setdefault(self._control(f"{prefix}.{name}"), []).append(name)
+        return [
+            f"{listed(names) if len(names) <= 6 or not self.brief else counted(len(names), 'well')} "
+            f"{'is' if len(names) == 1 else 'are each'} {doing}"
+            for doing, names in alike.items()
+        ]
+
+    def _wells(self) -> list[str]:
+        if not (wells := self.names("wells")):
+            return ["There are no wells."] if "schedule.duration" in self.entries else []
+        pattern = self.take("pattern")
+        layout = f", in a {pattern.replace('_', ' ')} pattern" if pattern not in (None, "none", "single_well") else ""
+        said = [f"The model has {counted(len(wells), 'well')}{layout}."]
+        said.append(f"At the start, {'; '.join(self._grouped_controls('wells'))}.")
+        for name in () if self.brief else wells:
+            if self.value(f"wells.{name}.heel") and self.value(f"wells.{name}.toe"):
+                said.append(f"{name} is perforated {' '.join(self.clauses(f'wells.{name}', _COMPLETION))}.")
+        return said
+
+    def _schedule(self) -> list[str]:
+        said = []
+        for name in self.names("schedule.periods"):
+            prefix = f"schedule.periods.{name}"
+            if self.value(f"{prefix}.duration") is not None:
+                changes = "; ".join(self._grouped_controls(f"{prefix}.wells")) or "the wells are as at the start"
+                repeats = ", which repeats," * bool(self.take(f"{prefix}.cyclic"))
+                said.append(
+                    f"The period '{name}'{repeats} lasts {self.text(f'{prefix}.duration')}, in which {changes}."
+                )
+        cycles = {"cycles": "in {} cycles"} if self.value("schedule.cycles") != 1 else {}
+        if not cycles:
+            self.take("schedule.cycles")
+        clauses = self.clauses("schedule", {"duration": "{}", **cycles})
+        said += [f"The simulation covers {' '.join(clauses)}."] if clauses else []
+        return said + self.sentence("In all,", "targets", {"pore_volumes_injected": "the pore volumes injected are {}"})

@@ -1,0 +1,134 @@
+"""What the screen and the report both say about a run, and in what order."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from jutulgpt.engines.choice import TITLES
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import entry_text, metric_text
+from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.record import Run
+
+MEANINGS: dict[Verdict | None, str] = {
+    "valid": "It ran to the end and passed every check.",
+    "planned": "It was understood and passed the checks that need no solve. Nothing was solved.",
+    "invalid": "A check found an error, so no result of it should be used.",
+    "failed": "The program threw an error, crashed or was stopped, so no result of it should be used.",
+    "unclear": "Part of the request was not understood, is contradictory or cannot be done. Nothing ran.",
+    None: "It has not finished. `jutulgpt resume` goes on with it.",
+}
+GROUPS = {
+    "inherited": "Inherited from the simulator: nobody asked for these",
+    "assumed": "Assumed",
+    "user": "Given",
+    "derived": "Derived",
+    "numerical": "Numerical",
+    "unused": "Not used by this model's physics",
+}
+_WEIGHTIEST = (
+    r"^fluid\..*(?<!surface_)density$",
+    r"^fluid\..*viscosity$",
+    r"^curves\.|relative_perm",
+    r"^fluid\.",
+    r"^rock\.",
+    r"^(initial|boundaries|grid)\.",
+)
+_NOT_HEADLINES = ("mean_", "peak_pressure_rise", "plume_area", "co2_in_place", "co2_produced", "pore_volume")
+
+
+class Row(NamedTuple):
+    key: str
+    value: str
+    source: str
+    evidence: str
+
+
+def run_name(run: Run) -> str:
+    header = run.header
+    name = PurePath(header.input).name if header.kind != "request" or " " not in header.input else header.input
+    name = name if len(name) <= 70 else f"{name[:69]}…"
+    return name + (f": {header.label}" if header.label else f", case {header.case}" if header.case > 1 else "")
+
+
+def run_labels(runs: list[Run]) -> list[str]:
+    """Short names that tell some runs apart."""
+    for naming in (lambda run: run.header.label, run_name, lambda run: run.header.engine and TITLES[run.header.engine]):
+        names = [naming(run) for run in runs]
+        if all(names) and len(set(names)) == len(runs):
+            return [str(name) for name in names]
+    return [f"{place}: {run.header.label or run_name(run)}" for place, run in enumerate(runs, 1)]
+
+
+def engine_title(run: Run) -> str | None:
+    if run.header.engine is None:
+        return None
+    title = TITLES[run.header.engine]
+    names = (title.lower(), run.header.engine, "opm-simulators", "flow")
+    versions = {name.lower(): version for name, version in run.header.versions.items()}
+    known = names if run.header.engine == "opm" else names[:1]
+    return " ".join([title, *[versions[name] for name in known if name in versions][:1]])
+
+
+def fineness(run: Run) -> str:
+    if studies := sorted((run.folder / "studies").glob("refine*.json")):
+        return f"Grid fineness was tested: see studies/{studies[-1].name}."
+    return "Grid fineness was not tested; `jutulgpt refine` measures the numerical error."
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: ("error", "warning", "note").index(finding.severity))
+
+
+def finding_place(finding: Finding) -> str:
+    return ", ".join(filter(None, [finding.file, finding.line and f"line {finding.line}"]))
+
+
+def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:
+    """The results to read first, by title."""
+    minor = _NOT_HEADLINES + (("gas_injected", "pore_volumes_injected") if "co2_injected" in metrics else ())
+    names = [
+        name
+        for name, value in metrics.items()
+        if name in ("mean_pressure", "co2_in_place.above_seal", "co2_escaped")
+        or (value and "." not in name and (not name.startswith(minor) or name == "pore_volumes_injected"))
+    ]
+    return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
+
+
+def grouped(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """By the keys of GROUPS and in their order. Among inherited values, those that most often decide a result lead."""
+    groups: dict[str, list[Entry]] = {name: [] for name in GROUPS}
+    for entry in entries:
+        groups[entry.source if entry.role == "physics" else entry.role].append(entry)
+
+    def weight(entry: Entry) -> int:
+        return next((rank for rank, keys in enumerate(_WEIGHTIEST) if re.search(keys, entry.key)), len(_WEIGHTIEST))
+
+    groups["inherited"].sort(key=weight)
+    return {name: found for name, found in groups.items() if found}
+
+
+def ledger_rows(entries: Iterable[Entry], units: Units) -> list[Row]:
+    return [Row(entry.key, entry_text(entry, units), entry.source, entry.evidence) for entry in entries]
+
+
+def merged(rows: Iterable[Row]) -> list[Row]:
+    """One row for keys that differ only in a well, a phase or a side, and that agree in all else."""
+    alike: dict[Row, list[list[str]]] = {}
+    for row in rows:
+        parts = row.key.split(".")
+        shared = (parts[0] in ("wells", "fluid", "curves") and len(parts) > 2) or parts[0] == "boundaries"
+        pattern = ".".join([parts[0], "*", *parts[2:]]) if shared and len(parts) > 1 else row.key
+        alike.setdefault(row._replace(key=pattern), []).append(parts)
+    return [row._replace(key=_joined_key(keys)) for row, keys in alike.items()]
+
+
+def _joined_key(keys: list[list[str]]) -> str:
+    if len(keys) == 1 or len(keys[0]) == 1:
+        return ".".join(keys[0])
+    names = ",".join(key[1] for key in keys)
+    return ".".join([keys[0][0], f"{{{names if len(names) <= 22 else f'{len(keys)} alike'}}}", *keys[0][2:]])

@@ -1,0 +1,125 @@
+"""A run's report.html."""
+
+from pathlib import Path
+
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.result import Result
+from jutulgpt.reporting import outline
+from jutulgpt.reporting.drawing.views import well_role
+from jutulgpt.reporting.figures import figures
+from jutulgpt.reporting.page import Banner, Listing, Table, write_page
+from jutulgpt.reporting.statements import statements
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import counted, metric_text, metric_unit, number
+from jutulgpt.runs.flows import PHASES, Flows, breakthroughs
+from jutulgpt.runs.metrics import CO2_STATES, metric
+from jutulgpt.runs.record import Run
+
+LONGEST_LISTING = 200_000
+_EVIDENCE = {"inherited": "Supplied by", "assumed": "Reason", "user": "Stated in", "derived": "From"}
+
+
+def write_report(run: Run) -> Path:
+    """Writes report.html and figures/*.png into the run's folder, whatever its verdict."""
+    units, header = Units(run.ledger), run.header
+    solved = run.result is not None and run.result.times.size > 0
+    banner = Banner(
+        badge=header.verdict or "unfinished",
+        lead=outline.MEANINGS[header.verdict] + f" {outline.fineness(run)}" * (header.verdict == "valid"),
+        facts=_facts(run),
+        headlines=outline.headlines(header.metrics, units) if header.verdict == "valid" else {},
+        findings=run.findings,
+    )
+    tables, details = [], []
+    if solved and run.case and run.result:
+        tables = [_well_table(run.case, run.result, units), _region_table(header.metrics, units)]
+        details = [_metric_table(header.metrics, units), _balance_table(run.result)]
+    appendix: dict[str, list[Table | Listing]] = {
+        "Ledger": [*_ledger_tables(run, units)],
+        "Record": [*_listings(run), *(table for table in [*details, _version_table(run)] if table.rows)],
+    }
+    return write_page(
+        run.folder / "report.html",
+        outline.run_name(run),
+        statements(run),
+        [table for table in tables if table.rows],
+        figures(run),
+        banner=banner,
+        appendix=appendix,
+    )
+
+
+def _facts(run: Run) -> list[str]:
+    facts = [outline.engine_title(run)]
+    if run.case:
+        facts += [counted(run.case.porosity.size, "cell"), counted(len(run.case.wells), "well")]
+    if run.result:
+        facts += [f"{counted(run.result.times.size, 'solver step')}, {run.result.effort.cuts:,} cut"]
+    return [fact for fact in [*facts, f"{run.header.created:%Y-%m-%d %H:%M %Z}"] if fact]
+
+
+def _well_table(case: Case, result: Result, units: Units) -> Table:
+    flows = [Flows.of(result, [name]) for name in result.wells]
+    columns = {"Well": list(result.wells), "Starts as": [well_role(case, name) for name in result.wells]}
+    for side in ("produced", "injected"):
+        for phase in PHASES:
+            if any(totals := [flow.total(getattr(flow, side)[phase]) for flow in flows]):
+                unit = metric_unit(name := f"{phase}_{side}", units)
+                columns[unit.titled(metric(name).title)] = [number(unit.of(total)) if total else "" for total in totals]
+    if arrivals := breakthroughs(result, "water"):
+        times = {name: number(units["time"].of(time), 3) for name, time in arrivals.items()}
+        columns[units["time"].titled("Water breakthrough")] = [times.get(name, "") for name in result.wells]
+    columns[units["pressure"].titled("Final BHP")] = [
+        "shut" if history.control[-1] == "shut" else number(units["pressure"].of(history.bhp[-1]))
+        for history in result.wells.values()
+    ]
+    return Table("Wells", list(columns), list(zip(*columns.values(), strict=True)), folded=len(flows) > 12)
+
+
+def _region_table(metrics: dict[str, float], units: Units) -> Table:
+    regions = list(dict.fromkeys(name.partition(".")[2] for name in metrics if "." in name))
+    wanted = (*CO2_STATES, "mean_pressure", "peak_pressure", "mean_temperature", "pore_volume")
+    shown = {name: metric_unit(name, units) for name in wanted if all(f"{name}.{r}" in metrics for r in regions)}
+    rows = [[r, *(number(unit.of(metrics[f"{name}.{r}"])) for name, unit in shown.items())] for r in regions]
+    columns = ["Region", *(unit.titled(metric(name).title) for name, unit in shown.items())]
+    return Table("Regions", columns, rows, folded=len(rows) > 12)
+
+
+def _metric_table(metrics: dict[str, float], units: Units) -> Table:
+    rows = [(name, metric(name).title, metric_text(name, value, units)) for name, value in metrics.items()]
+    return Table("All metrics", ("Name", "Meaning", "Value"), rows, folded=True, keyed=True)
+
+
+def _balance_table(result: Result) -> Table:
+    rows = []
+    for name, kept in result.balances.items():
+        added, removed = kept.injected + kept.inflow, kept.produced + kept.outflow
+        masses = (kept.initial, added, removed, kept.final, kept.final - kept.initial - added + removed)
+        rows.append([name, *map(number, masses)])
+    return Table(
+        "Mass balance (kg)", ("Component", "At the start", "In", "Out", "At the end", "Error"), rows, folded=True
+    )
+
+
+def _version_table(run: Run) -> Table:
+    return Table("Versions", ("Program", "Version"), list(run.header.versions.items()), folded=True)
+
+
+def _ledger_tables(run: Run, units: Units) -> list[Table]:
+    tables = []
+    for group, entries in outline.grouped(run.ledger).items():
+        rows = outline.ledger_rows(entries, units)
+        plain = [(row.key, row.value, row.evidence) for row in rows]
+        columns = ("Key", "Value", _EVIDENCE[group]) if group in _EVIDENCE else ("Key", "Value", "Source", "Evidence")
+        title = f"{outline.GROUPS[group]} ({len(rows):,})"
+        folded = group in ("derived", "numerical", "unused")
+        tables.append(Table(title, columns, plain if group in _EVIDENCE else rows, folded=folded, keyed=True))
+    return tables
+
+
+def _listings(run: Run) -> list[Listing]:
+    listings = [Listing("Request", run.request, folded=False)] if run.request else []
+    if program := run.program:
+        rest = f"\n… The rest is in {run.header.program}." * (len(program) > LONGEST_LISTING)
+        listings.append(Listing(f"Program: {run.header.program}", program[:LONGEST_LISTING] + rest))
+    return listings

@@ -1,0 +1,167 @@
+"""The numbers that sum up a result, in SI units. A regional one is named NAME.REGION."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.packing import Floats, Indices
+from jutulgpt.engines.result import Balance, Result
+from jutulgpt.runs.flows import (
+    PHASES,
+    Breakthrough,
+    Flows,
+    breakthroughs,
+    heat_rate,
+    production_temperature,
+    reservoir_injection,
+)
+from jutulgpt.runs.states import columns, regions, state_at
+
+
+class Metric(NamedTuple):
+    title: str
+    unit: str
+
+
+METRICS = {
+    "oil_produced": Metric("Oil produced", "m^3"),
+    "water_produced": Metric("Water produced", "m^3"),
+    "gas_produced": Metric("Gas produced", "m^3"),
+    "water_injected": Metric("Water injected", "m^3"),
+    "gas_injected": Metric("Gas injected", "m^3"),
+    "oil_injected": Metric("Oil injected", "m^3"),
+    "recovery_factor": Metric("Recovery factor", "1"),
+    "breakthrough_time": Metric("Water breakthrough", "s"),
+    "gas_breakthrough_time": Metric("Gas breakthrough", "s"),
+    "thermal_breakthrough_time": Metric("Thermal breakthrough", "s"),
+    "water_cut": Metric("Final water cut", "1"),
+    "heat_produced": Metric("Heat produced", "J"),
+    "production_temperature": Metric("Final production temperature", "K"),
+    "co2_injected": Metric("CO2 injected", "kg"),
+    "co2_in_place": Metric("CO2 in place", "kg"),
+    "co2_mobile": Metric("CO2 mobile", "kg"),
+    "co2_trapped": Metric("CO2 trapped", "kg"),
+    "co2_dissolved": Metric("CO2 dissolved", "kg"),
+    "co2_escaped": Metric("CO2 escaped", "kg"),
+    "co2_produced": Metric("CO2 produced", "kg"),
+    "plume_extent": Metric("Plume extent", "m"),
+    "plume_area": Metric("Plume area", "m^2"),
+    "mean_pressure": Metric("Final mean pressure", "Pa"),
+    "peak_pressure": Metric("Peak pressure", "Pa"),
+    "peak_pressure_rise": Metric("Peak pressure rise", "Pa"),
+    "pore_volumes_injected": Metric("Pore volumes injected", "1"),
+    "pore_volume": Metric("Pore volume", "m^3"),
+    "mean_temperature": Metric("Final mean temperature", "K"),
+    **{f"mean_{phase}_saturation": Metric(f"Final mean {phase} saturation", "1") for phase in PHASES},
+}
+BREAKTHROUGHS: dict[Breakthrough, str] = {
+    "water": "breakthrough_time",
+    "gas": "gas_breakthrough_time",
+    "thermal": "thermal_breakthrough_time",
+}
+CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
+PLUME_SATURATION = 0.01
+
+
+def metric(name: str) -> Metric:
+    """The title and SI unit of a metric, regional or not."""
+    base, _, region = name.partition(".")
+    title, unit = METRICS.get(base, Metric(base.replace("_", " ").capitalize(), "1"))
+    return Metric(f"{title} ({region.replace('_', ' ')})" if region else title, unit)
+
+
+def metrics(case: Case, result: Result) -> dict[str, float]:
+    """The fixed metrics and those that apply to this case. One that is not finite is left out: JSON cannot hold it."""
+    with np.errstate(all="ignore"):
+        found = _volumes(case, result) | _arrivals(case, result) | _in_place(case, result, slice(None))
+        if result.mean_pressure.size:
+            found["mean_pressure"] = result.mean_pressure[-1]
+        found |= _heat(case, result) | _storage(case, result)
+        for region, cells in regions(case).items():
+            found |= {f"{name}.{region}": value for name, value in _in_place(case, result, cells).items()}
+    order = list(METRICS)
+    names = sorted(found, key=lambda name: (name.partition(".")[2], order.index(name.partition(".")[0])))
+    return {name: float(found[name]) for name in names if math.isfinite(found[name])}
+
+
+def recovered_component(result: Result) -> str | None:
+    """What the recovery factor counts: oil, or gas in a reservoir that has no oil and takes in no gas."""
+    oil, gas = result.balances.get("oil"), result.balances.get("gas")
+    if oil and oil.initial > 0:
+        return "oil"
+    return "gas" if gas and gas.initial > 0 and gas.injected <= 1e-6 * gas.initial else None
+
+
+def _volumes(case: Case, result: Result) -> dict[str, float]:
+    flows = Flows.of(result)
+    found = {f"{phase}_produced": flows.total(flows.produced[phase]) for phase in PHASES}
+    found |= {f"{phase}_injected": flows.total(flows.injected[phase]) for phase in PHASES}
+    if not found["oil_injected"]:
+        del found["oil_injected"]
+    if (injection := reservoir_injection(case, result)) is not None and injection.any():
+        found["pore_volumes_injected"] = flows.total(injection) / case.pore_volume.sum()
+    if result.wells and (component := recovered_component(result)):
+        balance = result.balances[component]
+        found["recovery_factor"] = (balance.produced - balance.injected) / balance.initial
+    if found["oil_produced"] and any(phase.name == "water" for phase in case.phases):
+        cuts = flows.water_cut[np.isfinite(flows.water_cut)]
+        found |= {"water_cut": cuts[-1]} if cuts.size else {}
+    return found
+
+
+def _arrivals(case: Case, result: Result) -> dict[str, float]:
+    kinds = [kind for kind in BREAKTHROUGHS if kind != "thermal" or case.thermal]
+    return {BREAKTHROUGHS[kind]: min(times.values()) for kind in kinds if (times := breakthroughs(result, kind))}
+
+
+def _in_place(case: Case, result: Result, cells: Indices | slice) -> dict[str, float]:
+    volume, start, final = case.pore_volume[cells], case.pressure[cells], state_at(case, result, -1)
+    found = {"pore_volume": volume.sum()}
+    for name, values in final.items():
+        if f"mean_{name}" in METRICS and (len(case.phases) > 1 or not name.endswith("saturation")):
+            found[f"mean_{name}"] = values[cells] @ volume / volume.sum()
+    highest = start
+    for pressure in result.fields.get("pressure", ()):
+        highest = np.maximum(highest, pressure[cells])
+    found |= {"peak_pressure": highest.max(), "peak_pressure_rise": (highest - start).max()}
+    co2 = {name: final[name][cells].sum() for name in CO2_STATES if name in final}
+    return found | co2 | ({"co2_in_place": sum(co2.values())} if co2 else {})
+
+
+def _heat(case: Case, result: Result) -> dict[str, float]:
+    temperature = production_temperature(result)
+    if not case.thermal or not (known := temperature[np.isfinite(temperature)]).size:
+        return {}
+    return {"heat_produced": float(heat_rate(case, result) @ result.steps), "production_temperature": known[-1]}
+
+
+def co2_balance(case: Case, result: Result) -> Balance | None:
+    if case.physics != "co2_brine" and not any(name in result.fields for name in CO2_STATES):
+        return None
+    balances = {name.lower(): balance for name, balance in result.balances.items()}
+    return balances.get("co2") or balances.get("gas")
+
+
+def _storage(case: Case, result: Result) -> dict[str, float]:
+    if (balance := co2_balance(case, result)) is None:
+        return {}
+    found = {"co2_injected": balance.injected, "co2_escaped": balance.outflow, "co2_produced": balance.produced}
+    saturation = state_at(case, result, -1).get("gas_saturation")
+    return found | ({} if saturation is None else _plume(case, result, saturation))
+
+
+def _plume(case: Case, result: Result, saturation: Floats) -> dict[str, float]:
+    """The extent runs from the nearest gas injector, or with none from the plume's middle, to the furthest cell."""
+    if not (cells := np.flatnonzero(saturation > PLUME_SATURATION)).size:
+        return {"plume_extent": 0.0, "plume_area": 0.0}
+    places = case.grid.centroids[:, :2]
+    injectors = [w for w in case.wells if w.name in result.wells and Flows.of(result, [w.name]).injected["gas"].any()]
+    distance = np.full(cells.size, np.inf)
+    for source in [well.cells for well in injectors] or [cells]:
+        distance = np.minimum(distance, np.hypot(*(places[cells] - places[source].mean(axis=0)).T))
+    if (column := columns(case.grid)) is None:
+        return {"plume_extent": distance.max()}
+    footprint = cells[np.unique(column[cells], return_index=True)[1]]
+    return {"plume_extent": distance.max(), "plume_area": case.grid.extents[footprint, :2].prod(axis=1).sum()}

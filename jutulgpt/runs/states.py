@@ -1,0 +1,57 @@
+"""The reservoir's state at the start and at each report time, and its named regions."""
+
+import re
+
+import numpy as np
+
+from jutulgpt.engines.case import Case, Grid
+from jutulgpt.engines.packing import Floats, Indices
+from jutulgpt.engines.result import Result
+
+ABOVE_SEAL = "above_seal"
+_SEAL = re.compile(r"cap_?rock|seal(?!ing)", re.IGNORECASE)
+
+
+def initial_state(case: Case) -> dict[str, Floats]:
+    state = {"pressure": case.pressure} | {f"{phase.name}_saturation": phase.saturation for phase in case.phases}
+    return state | ({"temperature": case.temperature} if case.thermal and case.temperature is not None else {})
+
+
+def initial_mean_pressure(case: Case) -> float:
+    return float(case.pressure @ case.pore_volume / case.pore_volume.sum())
+
+
+def state_at(case: Case, result: Result | None, step: int | None) -> dict[str, Floats]:
+    """The fields at a report step. None, or a run that reached no report time, gives the start."""
+    if result is None or step is None or not result.field_times.size:
+        return initial_state(case)
+    return {name: values[step] for name, values in result.fields.items()}
+
+
+def nearest_steps(result: Result, times: Floats) -> list[int]:
+    """The report steps that lie nearest to some times, each once."""
+    if not result.field_times.size:
+        return []
+    return sorted({int(np.abs(result.field_times - time).argmin()) for time in times})
+
+
+def columns(grid: Grid) -> Indices | None:
+    """The number of each cell's vertical column."""
+    if grid.dims is None or grid.ijk is None:
+        return None
+    return np.asarray(grid.ijk[:, 0] + grid.dims[0] * grid.ijk[:, 1], dtype=np.int32)
+
+
+def regions(case: Case) -> dict[str, Indices]:
+    """The case's regions and, where one is named as a caprock or a seal, the cells above it."""
+    named = {name: cells for name, cells in case.regions.items() if cells.size}
+    seals = [cells for name, cells in named.items() if _SEAL.search(name) and "above" not in name.lower()]
+    if not seals or (column := columns(case.grid)) is None:
+        return named
+    seal, depth = np.concatenate(seals), case.grid.centroids[:, 2]
+    top = np.full(column.max() + 1, np.inf)
+    np.minimum.at(top, column[seal], depth[seal])
+    # A fault or a window through the seal has no seal in its own column.
+    top[np.isinf(top)] = np.median(top[np.isfinite(top)])
+    above = np.flatnonzero(depth < top[column] - case.grid.extents[:, 2] / 4).astype(np.int32)
+    return ({ABOVE_SEAL: above} if above.size else {}) | named
