@@ -6,6 +6,16 @@ not sources of the package, so a change to them never throws away a build that i
 """
 module JutulGPTWorkload
 
+# Loading PythonCall invalidates much of JutulDarcy's own compiled code. A worker loads it first, so this build does too.
+const HAS_PYTHON = try
+    import PythonCall
+    true
+catch error
+    # A Python without a shared library cannot be started from Julia, but the methods are defined all the same.
+    error isa InitError || rethrow()
+    false
+end
+
 using Jutul, JutulDarcy
 using PrecompileTools: @compile_workload
 
@@ -20,7 +30,7 @@ function run_model(folder)
     # Top-level code reaches the simulator through the same dynamic calls as a user's script does.
     scope = Core.eval(@__MODULE__, :(module $(Symbol(name)) end))
     try
-        redirect_stdout(() -> include_string(scope, read(script, String), script), devnull)
+        redirect_stdio(() -> include_string(scope, read(script, String), script); stdout = devnull, stderr = devnull)
     catch error
         push!(SKIPPED, name)
         println(stderr, "skipped ", name, ": ", first(split(sprint(showerror, error), '\n')))
@@ -35,7 +45,15 @@ function forget_values(scope)
     end
 end
 
+"The first calls from Python compile PythonCall's conversions."
+function cross_from_python()
+    scope = PythonCall.pyjl(Core.eval(@__MODULE__, :(module Bridge end)))
+    echo = scope.seval("(values...) -> last(values)")
+    foreach(value -> echo(scope, value), ("text", 1, 1.0, true, nothing, PythonCall.pybytes(b"text"), scope.Base))
+end
+
 @compile_workload begin
+    HAS_PYTHON && cross_from_python()
     haskey(ENV, "JUTULGPT_WORKLOAD") && foreach(run_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
 end
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from juliacall import Main
+from juliacall import CONFIG, Main
 
 if TYPE_CHECKING:
     from jutulgpt.engines.protocol import Attempt, Job
@@ -15,24 +15,30 @@ if TYPE_CHECKING:
 _COLLECT_ABOVE = 1.5e9
 _COLLECT_AFTER_GROWTH = 1e8
 
+# Loading a workload that is not built would build it, which takes minutes. This goes through Julia's C interface,
+# because the first `seval` spends two seconds on compilation that the workload saves.
+CONFIG["lib"].jl_eval_string(
+    b"""
+    import JutulDarcy
+    let workload = Base.identify_package("JutulGPTWorkload")
+        !isnothing(workload) && Base.isprecompiled(workload) && Base.require(workload)
+    end
+    """
+)
 _julia = Main.seval(
     """
     module JutulGPTWorker
-    const VARIABLES = copy(ENV)
+    # Compiling these few lines would take longer than they ever run.
+    Base.Experimental.@compiler_options compile=min optimize=0 infer=false
 
-    "Loading a workload that is not built would build it, which takes minutes."
-    function load_workload()
-        workload = Base.identify_package("JutulGPTWorkload")
-        !isnothing(workload) && Base.isprecompiled(workload) && Base.require(workload)
-        return nothing
-    end
+    const VARIABLES = copy(ENV)
 
     function restore_variables()
         foreach(name -> delete!(ENV, name), setdiff(keys(ENV), keys(VARIABLES)))
         foreach(((name, value),) -> get(ENV, name, nothing) == value || (ENV[name] = value), VARIABLES)
     end
 
-    "The entry files of loaded packages that can be edited in place, unlike Julia's own and the depot's."
+    # The entry files of loaded packages that can be edited in place, unlike Julia's own and the depot's.
     function editable_packages()
         fixed = [Sys.STDLIB; joinpath.(DEPOT_PATH, "packages")]
         paths = [origin.path for origin in values(Base.pkgorigins) if !isnothing(origin.path)]
@@ -51,14 +57,13 @@ _collected_at = 0
 
 
 def start() -> None:
-    # Before anything of ours, which brings Python's OpenSSL: Julia's must be loaded first.
+    # The C interface hides errors, so this repeats the import to show one. Our own modules come last: they bring
+    # Python's OpenSSL, and Julia's must be loaded first.
     Main.seval("import JutulDarcy")
-    _julia.load_workload()
 
     from jutulgpt.engines.jutuldarcy import service
 
     service.start()
-    sources()
 
 
 def serve(job: "Job", link: "Link") -> "Attempt":
@@ -77,6 +82,7 @@ def tidy() -> None:
     """Runs after the caller has its answer. A full collection takes a while, so it waits until it is needed."""
     global _collected_at
     _julia.restore_variables()
+    sources()  # lists each package's files now, and not while the next job waits
     if _julia.resident_bytes() > max(_COLLECT_ABOVE, _collected_at + _COLLECT_AFTER_GROWTH):
         Main.GC.gc()
         if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):

@@ -1,5 +1,6 @@
 """Installing Julia and the pinned packages through juliapkg, and compiling ahead of the first run."""
 
+import hashlib
 import os
 import re
 import signal
@@ -16,12 +17,18 @@ from pathlib import Path
 
 from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import julia_command, julia_launch, survey_julia
+from jutulgpt.engines.jutuldarcy.projects import write_project
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
 
 _Shown = Callable[[Progress], None]
 _REMEMBERED_SECONDS = 3600
+_FIND_PACKAGES = """
+wanted = Base.parsed_toml(Base.active_project())["deps"]
+absent = [name for (name, uuid) in wanted if isnothing(Base.locate_package(Base.PkgId(Base.UUID(uuid), name)))]
+isempty(absent) || (println("Not on this machine: ", join(sort(absent), ", "), "."); exit(1))
+"""
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
@@ -37,6 +44,28 @@ def install(settings: Settings, progress: _Shown, retry: bool) -> None:
     _run("compiling JutulDarcy", loading, variables, progress)
     survey_julia(installation)
     _build_workload(installation, variables, progress)
+
+
+def instantiate(manifest: str, settings: Settings, progress: _Shown) -> Path:
+    """A project with the packages of a run's stored manifest, to use as `settings.julia_project`."""
+    present = Installation(settings)
+    if manifest == present.project.portable_manifest():
+        return present.project.folder
+    if not present.julia:
+        raise UsageError(f"The stored manifest cannot be instantiated. {present.shortfall()}")
+    folder = settings.cache.absolute() / "manifests" / hashlib.sha256(manifest.encode()).hexdigest()[:16]
+    write_project(folder, manifest)
+    stored = Installation(settings.model_copy(update={"julia": present.julia, "julia_project": folder}))
+    variables = julia_launch(stored).variables(confined=False)
+    try:
+        _run("looking for the stored packages", julia_command(stored, _FIND_PACKAGES), variables, progress)
+    except UsageError as absent:
+        if switch := _offline_switch():
+            raise UsageError(f"{absent}\n{switch} forbids downloading them.") from None
+        _reach_package_server()
+        fetching = julia_command(stored, "import Pkg; Pkg.instantiate(allow_build = false)")
+        _run("installing the stored packages", fetching, variables, progress)
+    return folder
 
 
 def _build_workload(installation: Installation, variables: dict[str, str], progress: _Shown) -> None:

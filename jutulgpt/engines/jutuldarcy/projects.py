@@ -1,5 +1,6 @@
 """Julia projects, read from their files without starting Julia."""
 
+import json
 import os
 import re
 import subprocess
@@ -76,6 +77,21 @@ def project_of(script: Path, julia: Path) -> Project | None:
         if folder == Path.home():
             break
     return None
+
+
+def write_project(folder: Path, manifest: str) -> None:
+    """Make a project of a stored manifest. It may be a stranger's, so it can name registered packages only."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "Manifest.toml").write_text(manifest, encoding="utf-8")
+    lines = ["[deps]"]
+    for name, entry in Project(folder).packages.items():
+        if not isinstance(entry, dict) or "uuid" not in entry or entry.keys() & {"path", "repo-url", "entryfile"}:
+            raise UsageError(
+                f"The stored manifest takes {name} from a folder or a repository, not from a registry. "
+                "Make a Julia project with that package yourself, and name it in JUTULGPT_JULIA_PROJECT."
+            )
+        lines.append(f"{json.dumps(name)} = {json.dumps(str(entry['uuid']))}")
+    (folder / "Project.toml").write_text("\n".join([*lines, ""]), encoding="utf-8")
 
 
 def depots() -> list[Path]:

@@ -7,6 +7,7 @@ import socket
 import threading
 import tomllib
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -166,3 +167,20 @@ def test_a_scripts_project_is_the_nearest_one_but_never_our_pins(julia, tmp_path
     project = own_project(tmp_path, TESTED)
     assert project_of(project / "scripts/case.jl", julia).folder == project
     assert project_of(bundled.ROOT / "examples/case.jl", julia) is None
+
+
+@pytest.mark.julia
+def test_a_stored_manifest_becomes_a_project_if_its_packages_are_here(settings, tmp_path, monkeypatch):
+    monkeypatch.setenv("JULIA_PKG_OFFLINE", "true")
+    own = settings.model_copy(update={"cache": tmp_path, "julia": settings.julia or Path("julia")})
+    manifest = 'manifest_format = "2.0"\n[[deps.SHA]]\nuuid = "ea8e919c-243c-51af-8825-aaa63cd721ce"\n'
+    assert Project(installer.instantiate(manifest, own, print)).dependencies == ["SHA"]
+    absent = f'[[deps.Absent]]\nuuid = "00000000-0000-4000-8000-000000000001"\ngit-tree-sha1 = "{"1" * 40}"\n'
+    with pytest.raises(UsageError, match=r"Not on this machine: Absent\.\n.* forbids"):
+        installer.instantiate(manifest + absent, own, print)
+
+
+@pytest.mark.parametrize("source", ['path = "/home/ada"', 'repo-url = "https://example.invalid/A.git"'])
+def test_a_stored_manifest_cannot_name_folders_or_repositories(bare, julia, source):
+    with pytest.raises(UsageError, match="not from a registry"):
+        installer.instantiate(f'[[deps.A]]\nuuid = "u"\n{source}\n', bare.model_copy(update={"julia": julia}), print)
