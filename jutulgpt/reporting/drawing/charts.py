@@ -80,6 +80,8 @@ def _draw(axes: Axes, chart: Chart) -> None:
 
 def _frame(axes: Axes, from_zero: bool) -> None:
     axes.set_xmargin(0)
+    if axes.get_xlabel().startswith("Time"):
+        axes.set_xlim(left=0)
     low, high = axes.dataLim.intervaly
     if from_zero and high > 0:
         axes.set_ylim(min(low, -0.015 * high), 1.08 * high)

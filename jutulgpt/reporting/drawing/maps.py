@@ -15,6 +15,8 @@ from jutulgpt.reporting.units import Shown
 
 LEFT, RIGHT, GAP, TITLE, HEADING, FOOT = 0.8, 1.05, 0.2, 0.32, 0.24, 0.45
 TALLEST = 3.0
+HEADROOM = 0.14
+"""Of a section's height, for the wells' heads and names."""
 MOST_NAMES = 12
 
 
@@ -41,7 +43,7 @@ class Sheet:
 def _shape(view: View) -> float:
     """Height over width. A map keeps its true shape unless it is a thin strip."""
     width, height = np.ptp(view.bounds, axis=0)
-    return 0.36 if view.is_section else float(np.clip(height / width, 0.2, 4))
+    return 0.4 if view.is_section else float(np.clip(height / width, 0.2, 4))
 
 
 def _rows(sheet: Sheet, across: int) -> list[list[Panel]]:
@@ -91,7 +93,7 @@ def _paint(axes: Axes, view: View, values: Floats, scale: ScalarMappable, length
     picture = view.picture(round(axes.bbox.width), round(axes.bbox.height))
     extent = (left, right, low, high)
     axes.imshow(colours.astype(np.uint8)[picture], origin="lower", extent=extent, aspect="auto", interpolation="none")
-    axes.set(xlim=(left, right), ylim=(high, low) if view.is_section else (low, high))
+    axes.set(xlim=(left, right), ylim=(high, low - HEADROOM * (high - low)) if view.is_section else (low, high))
 
 
 def _label(axes: Axes, view: View, length: Shown, x: bool, y: bool) -> None:
@@ -107,10 +109,11 @@ def _label(axes: Axes, view: View, length: Shown, x: bool, y: bool) -> None:
 
 def _mark_wells(axes: Axes, view: View, length: Shown, named: bool) -> None:
     low, high = length.of(view.bounds)
+    surface = low[1] - HEADROOM / 2 * (high - low)[1]
     for role, marker in (("injector", "v"), ("producer", "o"), ("shut", "s")):
         if not (wells := [length.of(well.points) for well in view.wells if well.role == role]):
             continue
-        heads = np.array([(points[0, 0], low[1]) if view.is_section else points[0] for points in wells])
+        heads = np.array([(points[0, 0], surface) if view.is_section else points[0] for points in wells])
         paths = np.vstack([[head, *points, (np.nan, np.nan)] for head, points in zip(heads, wells, strict=True)])
         colour = style.ROLE_COLOURS[role]
         if view.is_section or any(np.ptp(points, axis=0).any() for points in wells):
@@ -123,8 +126,8 @@ def _mark_wells(axes: Axes, view: View, length: Shown, named: bool) -> None:
         right, upper = place > (low + high) / 2
         axes.annotate(
             style.plain(well.name),
-            (place[0], low[1]) if view.is_section else place,
-            (-7 if right else 7, -9 if upper or view.is_section else 9),
+            (place[0], surface) if view.is_section else place,
+            (-7 if right else 7, 0 if view.is_section else -9 if upper else 9),
             textcoords="offset points",
             ha="right" if right else "left",
             va="center",

@@ -67,7 +67,7 @@ def _tick(value: float, _: Any) -> str:
 
 
 def _number_ticks(axis: Axis) -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
     axis.set_major_formatter(FuncFormatter(_tick))
 
 
