@@ -136,7 +136,7 @@ class _Reading:
         self.size += len(text)
         for piece in scan(text, name):
             self.section = piece.name if piece.name in SECTIONS else self.section
-            self.pieces.append(keyword := replace(piece, section=self.section))
+            self.pieces.append(keyword := replace(piece, section=self.section, text=_plain(piece, self.section)))
             if keyword.name == "PATHS":
                 self.aliases |= {record[0] or "": record[-1] or "" for record in keyword.records if record}
             elif keyword.name in ("INCLUDE", *BINARY_FILES):
@@ -164,6 +164,12 @@ class _Reading:
             raise keyword.fault(f"brings the deck to {size:,} bytes; the limit is {MAX_DATA_BYTES:,}")
         else:
             self.size, self.files[name] = size, path.resolve()
+
+
+def _plain(piece: Keyword, section: str) -> str:
+    """Eclipse takes 'WELL1  ' for 'WELL1', and other simulators do not. The keyword goes into upper case too."""
+    text = piece.name + piece.text.lstrip()[len(piece.name) :] if piece.name else piece.text
+    return re.sub(r"'([^'\n]+)'", lambda name: f"'{name[1].strip() or ' '}'", text) if section == "SCHEDULE" else text
 
 
 def _file_name(keyword: Keyword) -> re.Match[str]:

@@ -29,6 +29,7 @@ _WORDS_IN_MANY_RECORDS = re.compile(r"WELSPECS|COMPDAT|WCON\w+|WELOPEN|WELTARG|E
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_+-]*(?=\s|$)")
 _COMMENT_OR_END = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(--|/)[^\n]*""")
 _TOKEN = re.compile(r"""(?:(\d+)\*)?(?:'([^']*)'|"([^"]*)"|([^\s,]*))""")
+_DECIMAL_COMMA = re.compile(r"(?<![^\s*])-?\d+,\d+(?:[Ee][-+]?\d+)?(?!\S)")
 _END_OF_RECORD = "\0"
 
 
@@ -110,6 +111,8 @@ class Keyword:
         return [item for count, item in zip(counts, items, strict=True) for _ in range(count)]
 
     def _repeats(self, body: str, limit: int) -> tuple[list[int], list[Item]]:
+        if comma := _DECIMAL_COMMA.search(body):
+            raise self.fault(f"has '{comma[0]}', which may be two values or a decimal comma. Use a point or a space")
         tokens = [token for token in _TOKEN.findall(body) if any(token)]
         counts = [int(token[0] or 1) for token in tokens]
         if sum(counts) > limit:

@@ -88,7 +88,14 @@ class FlowLog:
         """Flow's errors, with places in the user's own files."""
         lines = [*self._setup, *self._solve]
         errors = list(dict.fromkeys(self._messages(lines, "Error|Bug|terminate called|.*Assertion")))
-        return " ".join(errors[:3] or [line.strip() for line in lines if line.strip()][-1:])[:2000]
+        errors = [text for text in errors if not text.startswith("Unrecoverable errors")] or errors
+        cause = " ".join(errors[:3] or [line.strip() for line in lines if line.strip()][-1:])[:2000]
+        if ", line " in cause:
+            return cause
+        # Flow names some keywords without their place.
+        words = set(re.findall(r"\w+", cause))
+        named = next((keyword for keyword in self.copy.keywords if keyword.file and keyword.name in words), None)
+        return f"{cause} In {named.file}, line {named.line} ({named.name})" if named else cause
 
     def line_of_cause(self) -> int | None:
         places = re.findall(r", line (\d+) \(", self.cause())

@@ -12,6 +12,8 @@ from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.keywords import Item, Keyword, added, format_records
 
 _STRAIGHT_LINES = np.array([[0.0, 0.0, 1.0, 0.0], [1.0, 1.0, 0.0, 0.0]])
+_ALMOST = 1 - 1e-6
+"""Flow refuses end points whose sum is a rounding error above one."""
 _BELOW_ANY_RESERVOIR = 5000.0
 """Metres under the top."""
 
@@ -58,13 +60,15 @@ def _curves(deck: Deck) -> Iterator[Keyword]:
     if len(deck.phases) == 1:
         yield from (_keyword(name, [_STRAIGHT_LINES] * table_count(deck)) for name in ("SWOF", "SGOF"))
     elif water_oil := saturation_tables(deck, "SWOF"):
-        yield _keyword("SGOF", [_STRAIGHT_LINES * [1 - table[0, 0], 1, table[0, 2], 0] for table in water_oil])
+        yield _keyword(
+            "SGOF", [_STRAIGHT_LINES * [_ALMOST * (1 - table[0, 0]), 1, table[0, 2], 0] for table in water_oil]
+        )
     elif gas_oil := saturation_tables(deck, "SGOF"):
         yield _keyword("SWOF", [_STRAIGHT_LINES * [1, 1, table[0, 2], 0] for table in gas_oil])
     else:
         oil = saturation_tables(deck, "SOF2")
         yield _keyword("SOF3", [table[:, [0, 1, 1]] for table in oil])
-        lines = [_STRAIGHT_LINES[:, [0, 1, 3]] * [table[-1, 0], 1, 0] for table in oil]
+        lines = [_STRAIGHT_LINES[:, [0, 1, 3]] * [_ALMOST * table[-1, 0], 1, 0] for table in oil]
         yield _keyword("SGFN" if "water" in deck.phases else "SWFN", lines)
 
 
