@@ -94,11 +94,14 @@ class Keyword:
     def numbers(self, record: int = 0) -> NDArray[np.float64]:
         """A whole record as an array, with NaN for a default."""
         body = self.bodies[record] if record < len(self.bodies) else ""
+        tokens = body.split()
         try:
-            return np.array(body.split(), dtype=np.float64)
+            counts = [int(token.partition("*")[0]) if "*" in token else 1 for token in tokens]
+            values = np.array([token.rpartition("*")[2] for token in tokens], dtype=np.float64)
         except ValueError:
-            counts, items = self._repeats(body, limit=8 * MAX_CELLS)
-            return np.repeat([np.nan if item is None else self.to_number(item) for item in items], counts)
+            counts, items = self._repeats(body)
+            values = np.array([np.nan if item is None else self.to_number(item) for item in items])
+        return np.repeat(values, self._at_most(8 * MAX_CELLS, counts))
 
     def with_records(self, records: Iterable[Sequence[Item | float]], note: str) -> "Keyword":
         return replace(self, text=f"{self.name}\n-- {note}\n{format_records(records)}\n")
@@ -107,16 +110,20 @@ class Keyword:
         return UsageError(f"{self.file}, line {self.line}: {self.name} {problem}.")
 
     def _items(self, body: str) -> list[Item]:
-        counts, items = self._repeats(body, limit=max(len(body), 10 * MAX_STEPS))
+        counts, items = self._repeats(body)
+        self._at_most(max(len(body), 10 * MAX_STEPS), counts)
         return [item for count, item in zip(counts, items, strict=True) for _ in range(count)]
 
-    def _repeats(self, body: str, limit: int) -> tuple[list[int], list[Item]]:
+    def _at_most(self, limit: int, counts: list[int]) -> list[int]:
+        if sum(counts) > limit or min(counts, default=0) < 0:
+            raise self.fault(f"repeats to {sum(counts):,} values; a count is positive, and the limit is {limit:,}")
+        return counts
+
+    def _repeats(self, body: str) -> tuple[list[int], list[Item]]:
         if comma := _DECIMAL_COMMA.search(body):
             raise self.fault(f"has '{comma[0]}', which may be two values or a decimal comma. Use a point or a space")
         tokens = [token for token in _TOKEN.findall(body) if any(token)]
         counts = [int(token[0] or 1) for token in tokens]
-        if sum(counts) > limit:
-            raise self.fault(f"repeats to {sum(counts):,} values; the limit is {limit:,}")
         return counts, [
             None if bare == "*" else (single or double).strip() or bare or None for _, single, double, bare in tokens
         ]

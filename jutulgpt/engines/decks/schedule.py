@@ -176,7 +176,7 @@ def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
 def _stated(
     keyword: Keyword, record: int, items: dict[Target, int], phase: PhaseName | None, units: Units
 ) -> dict[Target, Stated]:
-    values = {}
+    values: dict[Target, Stated] = {}
     for target, item in items.items():
         if target != "other" and (text := keyword.item(item, record)) and not text[0].isalpha():
             quantity = quantity_of(target, phase)

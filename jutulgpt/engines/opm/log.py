@@ -66,7 +66,7 @@ class FlowLog:
     def refusals(self) -> list[Finding]:
         """Flow's own list of what it would ignore, less what cannot change the result."""
         lesser, _, critical = "".join(self._setup).partition("unsupported critical keywords")
-        findings = {}
+        findings: dict[str, Finding] = {}
         for text in (lesser, critical):
             for name, problem, line, detail in _UNSUPPORTED.findall(text):
                 keyword, _ = self.copy.origin(int(line))

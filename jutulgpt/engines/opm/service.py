@@ -106,6 +106,11 @@ class _Run:
         sys.stdout.flush()
 
     def _case(self) -> Case:
+        if f"FIP{self._deck.phases[0][:3].upper()}" not in self._outputs.initial:
+            raise UsageError(
+                f"flow {self._log.version} does not write the initial fluids in place, so its runs cannot be checked. "
+                "Use a newer one, or `pip install opm-simulators`."
+            )
         parsed = Parsed(self._log.copy.path)
         case = built_case(self._outputs, parsed, self._schedule)
         case.ledger = flow_entries(self._outputs, parsed, case, self._stated)

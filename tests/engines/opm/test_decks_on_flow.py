@@ -2,12 +2,14 @@ import re
 import sys
 
 import numpy as np
+import psutil
 import pytest
 
 from jutulgpt.checks.verdict import after_solve
 from jutulgpt.engines.opm.engine import OpmFlow
 from jutulgpt.engines.packing import pack
-from jutulgpt.engines.protocol import Observer
+from jutulgpt.engines.protocol import Job, Observer
+from jutulgpt.engines.workers.confinement import obstacle
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
 from tests.engines import small_deck
@@ -235,3 +237,28 @@ def test_a_named_flow_is_used_in_place_of_the_wheel(settings, tmp_path):
     assert "own flow" in outcome.output
     missing = attempt(OpmFlow(settings.model_copy(update={"flow": tmp_path / "none"})), write(tmp_path))
     assert missing.failure.kind == "unavailable"
+
+
+def test_a_confined_run_gives_the_same_result(flow, tmp_path):
+    if reason := obstacle():
+        pytest.skip(reason)
+    path = write(tmp_path)
+    assert numbers(solved(flow, path, confined=True).result) == numbers(solved(flow, path).result)
+
+
+def test_cancelling_a_solve_leaves_no_flow_behind(flow, tmp_path):
+    def solvers():
+        processes = psutil.process_iter(["cwd", "cmdline"])
+        return [p for p in processes if p.info["cwd"] == str(scratch) and "CASE.DATA" in (p.info["cmdline"] or [])]
+
+    def cancel_once_solving(progress):
+        if progress.stage == "solving":
+            running.extend(solvers())
+            observer.cancel.set()
+
+    running, observer = [], Observer(progress=cancel_once_solving)
+    (scratch := tmp_path / "scratch").mkdir()
+    outcome = flow.run(Job(program=write(tmp_path, ("4*50", "9000*1")), scratch=scratch), observer)
+    assert outcome.failure.kind == "cancelled"
+    assert running
+    assert solvers() == []
