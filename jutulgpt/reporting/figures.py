@@ -37,7 +37,7 @@ QUANTITIES = {
 
 
 def figures(run: Run) -> dict[str, Figure]:
-    """Those of `wells`, `maps`, `section`, `profiles`, `rock` and `grid` that apply. Without a case, none does."""
+    """Those of `wells`, `maps`, `section`, `profiles`, `rock_maps`, `rock_section` and `grid` that apply."""
     case, result, units = run.case, run.result, Units(run.ledger)
     if case is None:
         return {}
@@ -46,13 +46,16 @@ def figures(run: Run) -> dict[str, Figure]:
         return drawn
     times, names, views = moments(run.ledger, result, units), telling_fields(case, result), flat_views(case)
     for key, view in views.items():
-        sheets = [sheet(name, panels(name, view, case, result, times, units), units) for name in names]
+        # Beside maps of it, one section of the pressure is enough.
+        when = dict.fromkeys(names, times) | ({"pressure": times[-1:]} if view.is_section and len(views) > 1 else {})
+        sheets = [sheet(name, panels(name, view, case, result, when[name], units), units) for name in names]
         drawn[key] = map_figure(f"The reservoir {view.caption}.", sheets, units["length"])
     if sum(spans(case.grid)) < 2:
         charts = [profile_chart(name, case, profiles(name, case, result, times, units), units) for name in names]
         drawn["profiles"] = chart_figure("Profiles along the model.", charts)
-    if views and (rock := _rock_figure(case, list(views.values())[-1], units)):
-        drawn["rock"] = rock
+    for key, view in views.items():
+        if rock := _rock_figure(case, view, units):
+            drawn[f"rock_{key}"] = rock
     if all(spans(case.grid)):
         drawn["grid"] = grid_figure(case, units)
     return drawn
@@ -78,8 +81,11 @@ def telling_fields(case: Case, result: Result | None) -> list[str]:
         names = [name for name in names if name != "water_saturation"]
     history = {name: result.fields[name] if result and result.field_times.size else state[name] for name in names}
     with np.errstate(invalid="ignore"):
-        still = [name for name in names if name != "pressure" and np.ptp(history[name]) < 1e-9]
-    return [name for name in names if name not in still]
+        ranges = {name: np.ptp(values) for name, values in history.items()}
+    # Connate water swells and shrinks a little with pressure, which is not worth a map beside a gas front.
+    slight = 0.03 * max((size for name, size in ranges.items() if name.endswith("saturation")), default=0)
+    least = {name: max(1e-9, slight * name.endswith("saturation")) for name in names}
+    return [name for name in names if name == "pressure" or not ranges[name] < least[name]]
 
 
 def shown_values(name: str, case: Case, result: Result | None, step: int | None, units: Units) -> Floats:
@@ -131,5 +137,6 @@ def _rock_figure(case: Case, view: View, units: Units) -> Figure | None:
         Sheet(units["permeability"].titled("Permeability"), "viridis", [permeability], logarithmic=True),
         Sheet("Porosity", "cividis", [Panel("", view, case.porosity)]),
     ]
-    varied = [one for one in sheets if not np.allclose(one.panels[0].values, one.panels[0].values[0], atol=0)]
+    means = [view.means(one.panels[0].values) for one in sheets]
+    varied = [one for one, tiles in zip(sheets, means, strict=True) if not np.allclose(tiles, tiles[0], atol=0)]
     return map_figure(f"The rock {view.caption}.", varied, units["length"]) if varied else None

@@ -67,10 +67,7 @@ def engine_title(run: Run) -> str | None:
     if run.header.engine is None:
         return None
     title = TITLES[run.header.engine]
-    names = (title.lower(), run.header.engine, "opm-simulators", "flow")
-    versions = {name.lower(): version for name, version in run.header.versions.items()}
-    known = names if run.header.engine == "opm" else names[:1]
-    return " ".join([title, *[versions[name] for name in known if name in versions][:1]])
+    return f"{title} {run.header.versions.get(title, '')}".strip()
 
 
 def fineness(run: Run) -> str:
@@ -84,7 +81,7 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def finding_place(finding: Finding) -> str:
-    return ", ".join(filter(None, [finding.file, finding.line and f"line {finding.line}"]))
+    return ", ".join(filter(None, [finding.file, f"line {finding.line}" if finding.line else None]))
 
 
 def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:

@@ -2,12 +2,14 @@
 
 import base64
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
+from markupsafe import Markup, escape
 
 from jutulgpt.ledger.findings import Finding
 from jutulgpt.reporting.outline import finding_place, worst_first
@@ -50,9 +52,15 @@ class Banner:
     findings: Sequence[Finding] = ()
 
 
+def _prose(text: str) -> Markup:
+    """Messages put keys and commands between backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 @functools.cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters["prose"] = _prose
     return environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
 
 

@@ -1,6 +1,6 @@
 """Sentences that are computed from a run's results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
@@ -30,8 +30,7 @@ class _Account:
         self.case, self.result, self.metrics, self.units = case, result, metrics, units
 
     def sentences(self) -> Iterator[str]:
-        parts: tuple[Callable[[], Iterator[str]], ...] = (self.extent, self.storage, self.volumes, self.arrivals)
-        for part in (*parts, self.heat, self.pressure):
+        for part in (self.extent, self.storage, self.volumes, self.arrivals, self.heat, self.pressure):
             yield from part()
 
     def text(self, name: str) -> str:
@@ -49,13 +48,11 @@ class _Account:
             yield f"Only {self.when(end)} of {self.when(self.case.duration)} were solved; all below stops there."
 
     def volumes(self) -> Iterator[str]:
-        if self.has("recovery_factor") and (component := recovered_component(self.result)):
-            yield (
-                f"The wells produce {self.text(f'{component}_produced')} of {component} in "
-                f"{self.when(float(self.result.times[-1]))}: a recovery factor of {self.text('recovery_factor')}."
-                if self.has(f"{component}_produced")
-                else f"The recovery factor is {self.text('recovery_factor')}."
-            )
+        duration = quantity(self.result.times[-1], self.units["time"], 3)
+        component = recovered_component(self.result)
+        if self.has("recovery_factor", produced := f"{component}_produced"):
+            recovery = f"a recovery factor of {self.text('recovery_factor')}"
+            yield f"The wells produce {self.text(produced)} of {component} in {duration}: {recovery}."
         fluids = [phase for phase in flows.PHASES if self.metrics.get(f"{phase}_injected")]
         if fluids and not self.has("co2_injected"):
             amounts = listed([f"{self.text(f'{phase}_injected')} of {phase}" for phase in fluids])

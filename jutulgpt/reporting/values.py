@@ -87,7 +87,7 @@ def _spread(count: int, low: Any, mean: Any, high: Any, unit: Shown) -> str:
     if not all(map(_is_number, (low, mean, high))):
         return f"{count:,} values, none finite"
     if low == high:
-        return f"{quantity(low, unit, 6)} ({count:,} equal values)"
+        return quantity(low, unit, 6) + f" ({count:,} equal values)" * (count > 1)
     return f"{number(unit.of(low))} to {quantity(high, unit)} (mean {number(unit.of(mean))}; {count:,} values)"
 
 

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 DAY = 86400.0
 BAR = 1e5
 MILLIDARCY = 9.869232667160130e-16
-MOST_TIMES = 20
-MOST_CELL_STATES = 1_200_000
+FEWEST_TIMES, MOST_TIMES = 4, 20
+MOST_CELL_STATES = 300_000
 """Each VTK file repeats the grid, so a large grid gets fewer times. result.npz has them all."""
 
 _UP = np.array([1.0, 1.0, -1.0])
@@ -111,7 +111,7 @@ def _csv(table: dict[str, Any]) -> str:
 
 def _write_fields(folder: Path, case: Case, result: Result) -> None:
     points, cells = _upright_mesh(case)
-    count = int(np.clip(MOST_CELL_STATES // case.pore_volume.size, 1, MOST_TIMES))
+    count = int(np.clip(MOST_CELL_STATES // case.pore_volume.size, FEWEST_TIMES, MOST_TIMES))
     steps = list(range(result.field_times.size))
     if len(steps) > count:
         steps = nearest_steps(result, np.linspace(0, result.field_times[-1], count + 1)[1:])

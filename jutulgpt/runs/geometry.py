@@ -8,6 +8,7 @@ from jutulgpt.engines.packing import Floats, Indices
 FACES = np.array([[0, 1, 2, 3], [4, 5, 6, 7], [0, 1, 5, 4], [3, 2, 6, 7], [0, 3, 7, 4], [1, 2, 6, 5]])
 """The corners of a hexahedron's faces, in opposite pairs whose corners correspond."""
 _BOX = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [1, 0, 1], [1, 1, 1], [0, 1, 1]]) - 0.5
+_SCATTER = np.array([0x1E3779B97F4A7C15, 0x3F58476D1CE4E5B9, 0x14D049BB133111EB])
 
 
 def has_shapes(grid: Grid) -> bool:
@@ -22,18 +23,22 @@ def corners(grid: Grid, cells: Indices | slice) -> Floats:
     return np.asarray(grid.centroids[cells, None] + _BOX * grid.extents[cells, None])
 
 
-def point_keys(points: Floats) -> np.ndarray:
-    """One integer for each point, equal for points that differ only by rounding."""
-    low, span = points.min(axis=0), np.ptp(points, axis=0)
-    # An odd count of steps keeps the planes of even grids away from the places where rounding could go either way.
-    steps = np.rint((points - low) / np.where(span > 0, span, 1) * 524_286.4142).astype(np.int64)
-    return np.asarray((steps[:, 0] << 42) + (steps[:, 1] << 21) + steps[:, 2])
+def point_keys(grid: Grid, points: Floats) -> np.ndarray:
+    """A hash of each point, equal for points that differ only by rounding, and linear in the coordinates."""
+    smallest = np.min(grid.extents, axis=0, where=grid.extents > 0, initial=1.0)
+    # An uneven step keeps the planes of even grids away from the places where rounding could go either way.
+    step = np.maximum(smallest / 3141.59, 1e-12 * np.abs(points).max(axis=0))
+    return np.asarray(np.rint(points / step).astype(np.int64) @ _SCATTER)
 
 
 def hexahedra(grid: Grid) -> tuple[Floats, Indices]:
-    """The nodes, and the eight of each cell."""
+    """The nodes, shared among the cells that meet in them, and the eight of each cell."""
     if grid.nodes is not None and grid.hexahedra is not None:
-        return grid.nodes, grid.hexahedra
-    points = corners(grid, slice(None)).reshape(-1, 3)
-    _, first, shared = np.unique(point_keys(points), return_index=True, return_inverse=True)
-    return points[first], shared.reshape(-1, 8).astype(np.int32)
+        points, cells = grid.nodes, grid.hexahedra
+    else:
+        points = corners(grid, slice(None)).reshape(-1, 3)
+        cells = np.arange(len(points), dtype=np.int32).reshape(-1, 8)
+    _, first, shared = np.unique(point_keys(grid, points), return_index=True, return_inverse=True)
+    # Kept in their first order, nodes and cells compress far better than in the order of their hashes.
+    order = first.argsort()
+    return points[first[order]], order.argsort().astype(np.int32)[shared][cells]

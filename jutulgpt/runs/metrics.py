@@ -154,7 +154,7 @@ def _storage(case: Case, result: Result) -> dict[str, float]:
 
 def _plume(case: Case, result: Result, saturation: Floats) -> dict[str, float]:
     """The extent runs from the nearest gas injector, or with none from the plume's middle, to the furthest cell."""
-    if not (cells := np.flatnonzero(saturation > PLUME_SATURATION)).size:
+    if not (cells := np.flatnonzero(saturation > PLUME_SATURATION).astype(np.int32)).size:
         return {"plume_extent": 0.0, "plume_area": 0.0}
     places = case.grid.centroids[:, :2]
     injectors = [w for w in case.wells if w.name in result.wells and Flows.of(result, [w.name]).injected["gas"].any()]

@@ -72,7 +72,7 @@ def test_cells_of_other_shapes_are_points(tmp_path):
 
 def test_a_large_grid_keeps_the_start_and_the_end_and_nothing_of_an_earlier_export(tmp_path, monkeypatch):
     exported(tmp_path, flood_case())
-    monkeypatch.setattr(exports, "MOST_CELL_STATES", 10)
+    monkeypatch.setattr(exports, "MOST_TIMES", 1)
     exported(tmp_path, flood_case())
     series = ElementTree.parse(tmp_path / "fields" / "fields.pvd").findall(".//DataSet")
     assert [item.get("timestep") for item in series] == ["0", "100"]

@@ -132,8 +132,9 @@ def _field_charts(result: Result, units: Units) -> list[Chart]:
 
 
 def _well_charts(case: Case, result: Result, units: Units) -> list[Chart]:
-    flows = {name: Flows.of(result, [name]) for name in result.wells}
     roles = {name: well_role(case, name) for name in result.wells}
+    # Injectors come first, so that the one of a pair is blue.
+    flows = {name: Flows.of(result, [name]) for name in sorted(roles, key=roles.__getitem__)}
     produced = [phase for phase, side, _ in _flowing(Flows.of(result)) if side == "produced"]
     producers = [name for name in flows if flows[name].producing.any()]
 

@@ -124,14 +124,5 @@ def _mark_wells(axes: Axes, view: View, length: Shown, named: bool) -> None:
     for well in view.wells if named and len(view.wells) <= MOST_NAMES else ():
         place = length.of(well.points[0])
         right, upper = place > (low + high) / 2
-        axes.annotate(
-            style.plain(well.name),
-            (place[0], surface) if view.is_section else place,
-            (-7 if right else 7, 0 if view.is_section else -9 if upper else 9),
-            textcoords="offset points",
-            ha="right" if right else "left",
-            va="center",
-            fontsize=7.5,
-            color=style.INK,
-            bbox={"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85},
-        )
+        offset = (-7 if right else 7, 0 if view.is_section else -9 if upper else 9)
+        style.name_well(axes, well.name, (place[0], surface if view.is_section else place[1]), offset)

@@ -30,7 +30,7 @@ MOST_POINTS = 30_000
 def outer_faces(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     """The cell, and the side of it, of each face that no other cell shares."""
     nodes, cells = hexahedra(grid)
-    node_keys = point_keys(nodes)[cells]
+    node_keys = point_keys(grid, nodes)[cells]
     # Sums of four keys name a face's centre, whatever the order of its corners.
     keys = np.stack([node_keys[:, face].sum(axis=1) for face in FACES], axis=1).ravel()
     _, first, counts = np.unique(keys, return_index=True, return_counts=True)
@@ -50,8 +50,8 @@ def grid_figure(case: Case, units: Units) -> Figure:
     else:
         label, values = units["length"].titled("Depth"), units["length"].of(grid.centroids[:, 2])
     scale = style.colour_scale([values], "viridis" if varied else "cividis_r", varied)
-    cells = f"{len(values):,} active cells"
-    figure = style.new_figure(f"The grid and its wells: {cells}, with depth stretched {number(stretch)} times.", 5, 9)
+    stretched = f", with depth stretched {number(stretch)} times" * (stretch > 1)
+    figure = style.new_figure(f"The grid's {len(values):,} active cells and any wells{stretched}.", 5, 9)
     axes = style.bare_axes(figure, (0.3, 0.15, 7.4, 4.7))
     colours = scale.to_rgba(np.nan_to_num(values, nan=scale.get_clim()[0], posinf=0))
     if has_shapes(grid):
@@ -60,7 +60,7 @@ def grid_figure(case: Case, units: Units) -> Figure:
         points = (grid.centroids @ camera)[:: (stride := len(values) // MOST_POINTS + 1)]
         order = points[:, 2].argsort()
         size_of_dot = np.clip(6e4 / len(points), 4, 120)
-        axes.scatter(*points[order, :2].T, c=colours[::stride][order], s=size_of_dot, linewidths=0)
+        axes.scatter(points[order, 0], points[order, 1], c=colours[::stride][order], s=size_of_dot, linewidths=0)
     _draw_wells(axes, case, camera, low[2] - 0.3 * size[2])
     _draw_sizes(axes, low, high, camera, units)
     axes.autoscale_view()
@@ -86,7 +86,7 @@ def _draw_faces(axes: Axes, grid: Grid, camera: Floats, colours: Floats) -> None
     # On a fine grid, lines between the cells would hide their colours.
     edges = shaded * (0.72 if front.size < 6000 else 1)
     polygons = faces[front, :, :2]
-    axes.add_collection(PolyCollection(polygons, facecolors=shaded, edgecolors=edges, linewidths=0.35))  # type: ignore[arg-type]
+    axes.add_collection(PolyCollection(polygons, facecolors=shaded, edgecolors=edges, linewidths=0.35))
 
 
 def _draw_wells(axes: Axes, case: Case, camera: Floats, head_depth: float) -> None:
@@ -100,8 +100,7 @@ def _draw_wells(axes: Axes, case: Case, camera: Floats, head_depth: float) -> No
         axes.plot(*path[1:, :2].T, color=colour, linewidth=1.3, linestyle=":", zorder=3)
         axes.plot(*path[:2, :2].T, color=colour, linewidth=2.2, marker="o", markersize=4, markevery=[0], zorder=4)
         if len(wells) <= 2.5 * MOST_NAMES:
-            look = {"textcoords": "offset points", "ha": "center", "fontsize": 8, "color": style.INK}
-            axes.annotate(style.plain(name), path[0, :2], (0, 5), zorder=5, **look)  # type: ignore[arg-type]
+            style.name_well(axes, name, (path[0, 0], path[0, 1]), (0, 9))
 
 
 def _draw_sizes(axes: Axes, low: Floats, high: Floats, camera: Floats, units: Units) -> None:
@@ -112,6 +111,6 @@ def _draw_sizes(axes: Axes, low: Floats, high: Floats, camera: Floats, units: Un
         ends = np.array([start, start + np.eye(3)[axis] * (high - low)]) @ camera
         axes.plot(*ends[:, :2].T, color=style.RULE, linewidth=1)
         text = f" {'xy'[axis]}: {quantity(high[axis] - low[axis], length)} "
-        axes.text(*ends[:, :2].mean(axis=0), text, ha=side, va="top", fontsize=8.5, color=style.INK)
+        axes.text(ends[:, 0].mean(), ends[:, 1].mean(), text, ha=side, va="top", fontsize=8.5, color=style.INK)
     depths = f"Depth {number(length.of(low[2]))} to {quantity(high[2], length)}"
     axes.text(0, 0, depths, transform=axes.transAxes, fontsize=8.5, color=style.INK)

@@ -37,7 +37,8 @@ def plain(text: str) -> str:
 
 def new_figure(caption: str, height: float, width: float = WIDTH) -> Figure:
     """The caption is the figure's label, which pages print beneath it."""
-    figure = Figure(figsize=(width, height), dpi=DPI, facecolor="white", layout="none")
+    figure = Figure(figsize=(width, height), dpi=DPI, facecolor="white")
+    figure.set_layout_engine("none")
     figure.set_label(caption)
     return figure
 
@@ -63,7 +64,8 @@ def new_axes(figure: Figure, box: Box, title: str = "", grid: bool = True) -> Ax
 
 
 def _tick(value: float, _: Any) -> str:
-    return f"{value / 1e6:g}M" if 1e6 <= abs(value) < 1e9 and value % 1e4 == 0 else number(value, 7)
+    # Not "M", which is a thousand in oilfield units.
+    return f"{value / 1e6:g}×10⁶" if 1e6 <= abs(value) < 1e9 and value % 1e4 == 0 else number(value, 7)
 
 
 def _number_ticks(axis: Axis) -> None:
@@ -74,6 +76,22 @@ def _number_ticks(axis: Axis) -> None:
 def label_axes(axes: Axes, x: str = "", y: str = "") -> None:
     axes.set_xlabel(plain(x), fontsize=9, color=INK, labelpad=2)
     axes.set_ylabel(plain(y), fontsize=9, color=INK, labelpad=3)
+
+
+def name_well(axes: Axes, name: str, place: tuple[float, float], offset: tuple[int, int]) -> None:
+    """The offset is in points, and the name runs on in its direction."""
+    axes.annotate(
+        plain(name),
+        place,
+        offset,
+        textcoords="offset points",
+        ha="left" if offset[0] > 0 else "right" if offset[0] else "center",
+        va="center",
+        fontsize=7.5,
+        color=INK,
+        zorder=5,
+        bbox={"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85},
+    )
 
 
 def colour_scale(samples: list[Floats], colours: str, logarithmic: bool = False) -> ScalarMappable:

@@ -1,5 +1,6 @@
 """Flat views of a grid: the map from above, and a depth section."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -142,10 +143,10 @@ def _telling_cell(case: Case, axis: int) -> int:
     place = grid.centroids[:, axis] if grid.ijk is None else grid.ijk[:, axis]
     off_centre = np.abs(place - (place.min() + place.max()) / 2)
     wells = {name: int(cells[cells.size // 2]) for name, cells in perforations(case).items()}
-    score: dict[float, float] = {}
+    score: dict[float, float] = defaultdict(float)
     for name, cell in wells.items():
-        score[place[cell]] = score.get(place[cell], 0) + (1.1 if well_role(case, name) == "injector" else 1)
-    best = max(wells.values(), key=lambda cell: (score[place[cell]], -off_centre[cell]), default=None)
+        score[float(place[cell])] += 1.1 if well_role(case, name) == "injector" else 1
+    best = max(wells.values(), key=lambda cell: (score[float(place[cell])], -off_centre[cell]), default=None)
     return int(off_centre.argmin()) if best is None else best
 
 
