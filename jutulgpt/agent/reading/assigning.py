@@ -1,0 +1,233 @@
+"""A statement, or a doubt, for each quantity."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from jutulgpt.agent.reading.clauses import PAIRED, Window
+from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES, UNITLESS
+from jutulgpt.agent.reading.roles import Role, cues_of, find_role
+from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
+from jutulgpt.agent.reading.subjects import OF_SUBJECT, Thread
+from jutulgpt.agent.reading.tokens import Quantity, Term
+
+BY_LAYER = frozenset({"rock.porosity", "rock.permeability", "rock.vertical_permeability", "grid.layer_thickness"})
+BY_LAYER |= {"rock.kv_kh", "rock.permeability_std", "rock.porosity_std", "rock.heterogeneity.permeability"}
+LEVELS = {"top": 1, "middle": 2, "bottom": -1}
+PLACED = frozenset({"first", "second", "third", "last", "numbered"})
+MOODS = ("favourable", "unfavourable")
+
+
+@dataclass
+class Assigner:
+    text: str
+    analysis: Analysis
+    thread: Thread
+    is_layered: bool
+    """Whether the request speaks of layers at all."""
+    is_lognormal: bool
+    sentence: list[Term]
+    previous: Quantity | None = None
+
+    def assign(self, window: Window) -> None:
+        quantity = window.quantity
+        if complaint := self._misleading(window):
+            self.analysis.doubts.append(Doubt(*_span(window), "ambiguous", complaint, "Write one plain value."))
+        elif parts := self._paired(window):
+            for part in parts:
+                self._assign(part)
+        elif not self._restates(window):
+            self._assign(window)
+        self.previous = quantity
+
+    def _misleading(self, window: Window) -> str | None:
+        """Why the number is not simply the value."""
+        if doubt := next((number.doubt for number in window.quantity.numbers if number.doubt), None):
+            return f"{doubt}: a comma or a point may mark decimals, thousands or a list"
+        tags, last = (
+            {tag for term in window.terms for tag in term.tags},
+            window.before[-1].text if window.before else "",
+        )
+        is_bound = last == "over" and window.quantity.kind not in ("s", "m", "area", "bare")
+        is_bound |= (
+            last == "over"
+            and bool(tags & PROPERTIES - {"time"})
+            and window.kind != "s"
+            and window.quantity.shape == "one"
+        )
+        is_change = (
+            last == "by"
+            and self.previous is None
+            and not tags & {"spacing", "caprock"}
+            and window.quantity.shape == "one"
+        )
+        is_change |= last == "from" and "initial" not in tags and window.quantity.shape == "one"
+        if is_bound or is_change:
+            return "gives a bound or a change, not a value"
+        is_bracketed = (
+            last == "(" and self.thread.owner and self.thread.owner.has("cell") and window.kind.startswith("m x")
+        )
+        if is_bracketed and not tags & {"each", "cell", "reservoir", "total"}:
+            return "may be the size of a cell or of the whole model"
+        return None
+
+    def _restates(self, window: Window) -> bool:
+        """The same value again in brackets, in another unit: "3000 psi (207 bar)"."""
+        first, second = self.previous, window.quantity
+        if first is None or first.kind != second.kind or len(first.numbers) != len(second.numbers):
+            return False
+        is_aside = re.fullmatch(r" ?\((?:about |approx\.? |[~≈=] ?)?", self.text[first.end : second.start])
+        pairs = zip(first.numbers, second.numbers, strict=True)
+        return bool(is_aside) and all(math.isclose(a.value, b.value, rel_tol=0.02) for a, b in pairs)
+
+    def _paired(self, window: Window) -> list[Window]:
+        """One window each for "oil and water viscosities of 5 and 1 cP", or of "5 cP for both oil and water"."""
+        numbers, terms = window.quantity.numbers, window.terms
+        if not any(term.has("and", "stroke") for term in terms):
+            return []
+        for family in PAIRED:
+            named = [
+                term
+                for term in terms
+                if term.tags & family and (family is not PROPERTIES or term.tags & cues_of(window.kind))
+            ]
+            if len({term.tags & family for term in named}) != len(named) or len(named) < 2:
+                continue
+            is_shared = any(t.has("both") or t.text.endswith("ies") for t in terms) or (
+                family is PHASES and named[0] is terms[0]
+            )
+            if window.quantity.shape == "list" and len(numbers) == len(named):
+                members = [Quantity([number]) for number in numbers]
+            elif window.quantity.shape == "one" and is_shared:
+                members = [window.quantity] * len(named)
+            else:
+                continue
+            return [
+                window.without([t for t in named if t is not term], q) for term, q in zip(named, members, strict=True)
+            ]
+        return []
+
+    def _tags(self, window: Window) -> tuple[set[str], list[Term]]:
+        tags, carried = self.thread.context(window)
+        start = window.quantity.start
+        showing = [
+            term for term in self.sentence if term.has("show", "run", "injector", "flood") and term.start < start
+        ]
+        is_shown = (showing and showing[-1].has("show")) or "snapshot" in tags
+        facts = {
+            "shown": is_shown or any(term.has("compare") and term.start < start for term in window.before),
+            "listed": window.quantity.shape == "list",
+            "labelled": window.before and window.before[-1].has("label"),
+            "structure": any(tag.startswith("grid.structure=") for tag in tags),
+            "lognormal_field": self.is_lognormal,
+        }
+        measure = window.quantity.numbers[0].measure
+        if measure and "scf" in measure.name and not tags & PHASES:
+            tags.add("gas")
+        return tags | {name for name, holds in facts.items() if holds}, carried
+
+    def _assign(self, window: Window) -> None:
+        tags, carried = self._tags(window)
+        found = find_role(window.kind, tags)
+        if found and "caprock_or_not" in tags and found[1][0] in (*BY_LAYER, "grid.thickness", "curves.entry_pressure"):
+            found = None
+        if not found:
+            self._decline(window, tags)
+            return
+        role, keys = found
+        for term in window.terms + carried:
+            term.unused -= role.names | (PLACED if keys[0] in BY_LAYER else set())
+        layer = self._layer(window) if keys[0] in BY_LAYER else None
+        for key, value in _values(keys, window).items():
+            statement = Statement(key, value, *_span(window, role), window.quantity.numbers, window.terms, layer)
+            if window.quantity.shape == "list":
+                self._state_list(statement, window)
+            else:
+                self._state(statement, window)
+            self._state_phase(statement, window, tags)
+        self.thread.hear(window.terms, is_measured=True)
+        self.thread.assigned(keys[0], window)
+
+    def _layer(self, window: Window) -> int | None:
+        level = window.nearest(frozenset(LEVELS)) if self.is_layered else None
+        if level is None or window.quantity.shape == "list":
+            return self.thread.layer(window)
+        (name,) = level.tags & set(LEVELS)
+        level.unused.discard(name)
+        return LEVELS[name]
+
+    def _state(self, statement: Statement, window: Window) -> None:
+        mood = window.nearest(frozenset(MOODS))
+        if mood and statement.key in ("fluid.mobility_ratio", "fluid.viscosity_ratio", "fluid.oil.viscosity"):
+            (statement.variant,) = mood.tags & set(MOODS)
+            mood.unused.clear()
+        if statement.key == "schedule.snapshot_pore_volumes":
+            statement.value = [statement.value]
+        self.analysis.statements.append(statement)
+
+    def _state_phase(self, statement: Statement, window: Window, tags: set[str]) -> None:
+        well, _, name = statement.key.partition(".")
+        phase = window.nearest(PHASES - {"rock"})
+        if well == "producer" and "rate" in name and phase:
+            (named,) = phase.tags & PHASES
+            self.analysis.state("producer.phase", "total" if named == "liquid" else named, phase, statement)
+        elif well == "injector" and "rate" in name and len(tags & PHASES) == 1 and tags & {"water", "oil", "gas"}:
+            self.analysis.state("injector.phase", min(tags & PHASES), phase or statement, statement)
+
+    def _state_list(self, statement: Statement, window: Window) -> None:
+        written = self.text[window.quantity.start : window.quantity.end].casefold()
+        is_compared = re.search(r"vs|versus|against", written) or any(term.has("compare") for term in self.sentence)
+        has_variants = re.search(r"viscosity|_ratio|rate$|bhp$", statement.key) and " and " in written
+        has_variants = has_variants and any(term.tags & PROPERTIES for term in window.terms) and not self.is_layered
+        orders = [term for term in self.sentence if term.has("downward", "upward")]
+        if statement.key.startswith("schedule.snapshot"):
+            self.analysis.statements.append(statement)
+        elif statement.key in BY_LAYER and (self.is_layered or orders) and not is_compared and " or " not in written:
+            for term in orders:
+                term.unused.clear()
+            statement.value = statement.value[::-1] if any(term.has("upward") for term in orders) else statement.value
+            self.analysis.statements.append(statement)
+        elif (is_compared or (has_variants and not statement.has("plural"))) and statement.key != "_time":
+            for number, value in zip(statement.numbers, statement.value, strict=True):
+                label = f"{number.written:g} {number.measure.name if number.measure else ''}".strip()
+                one = Statement(statement.key, value, statement.start, statement.end, [number], statement.terms)
+                one.variant = (
+                    f"{statement.key.removeprefix('fluid.').replace('.', ' ').replace('_', ' ').strip()} {label}"
+                )
+                self.analysis.statements.append(one)
+        else:
+            fix = "Give one value, or say that they are for layers or for cases to compare."
+            self.analysis.decline(statement, "gives several values for one thing", fix)
+
+    def _decline(self, window: Window, tags: set[str]) -> None:
+        start, end = _span(window)
+        own = frozenset(tag for term in window.terms for tag in term.tags)
+        if window.quantity.kind in ("bare", "mixed") and not own & UNITLESS and window.quantity.shape != "count":
+            check, complaint, fix = "missing_unit", "has a number without a unit or a role", "Write its unit after it."
+        else:
+            check, complaint, fix = "no_role", "does not say what the quantity belongs to", None
+            fix = "Name the property and its owner, as in 'oil viscosity 5 cP' or 'initial pressure 200 bar'."
+        self.analysis.doubts.append(Doubt(start, end, check, complaint, fix, window.quantity.numbers, own))
+        for term in window.terms:
+            term.unused -= PROPERTIES | OF_SUBJECT
+        self.thread.hear(window.terms, is_measured=True)
+
+
+def _values(keys: list[str], window: Window) -> dict[str, Any]:
+    values = [number.value for number in window.quantity.numbers]
+    if keys[-1].endswith(".direction"):
+        return {keys[0]: values[0], keys[1]: "x"}
+    if window.quantity.shape == "product" and len(keys) > 1:
+        return dict(zip(keys, values, strict=True))
+    return dict.fromkeys(keys, values if len(values) > 1 else values[0])
+
+
+def _span(window: Window, role: Role | None = None) -> tuple[int, int]:
+    """The quantity and the words that gave it its role; without a role, all its words."""
+    telling = PROPERTIES | PHASES | {"injector", "producer", "layer", "grid"}
+    used = [term for term in window.terms if term.tags & (role.names | telling if role else term.tags - {"stop"})]
+    # A table's headings are on another line.
+    start, end = window.quantity.start, window.quantity.end
+    near = [term for term in used if not term.has("heading") and start - 80 < term.start < end + 80]
+    return min([start, *(term.start for term in near)]), max([end, *(term.end for term in near)])

@@ -1,0 +1,63 @@
+"""Words that change nothing in a model, and words that ask for what a spec cannot give.
+
+A word belongs in FILLER only if no sentence can use it to change a value's meaning. "Near", "if", "except", "high" and
+"net" all can, so they are in no table and are reported.
+"""
+
+FILLER = """
+a, an, the, of, at, in, on, to, for, by, from, as, is, are, be, being, been, was, has, have, having, had, this, that
+these, those, there, here, i, we, me, us, my, our, you, your, 'd, ’d, 'm, ’m, 's, ’s, 'll, ’ll, 've, 're, am, do, does
+please, pls, kindly, thanks, thank you, many thanks, thanks in advance, cheers, hi, hello, hey, dear, team, regards
+best regards, good morning, good afternoon, ok, okay, so, also, too, as well, just, now, again, finally, actually
+can, could, would, will, shall, should, must, may, let, lets, like, love, want~, need~, wish, help, going, go, get, got
+give~, given, make~, made, build~, built, create~, set, sets, setting~, set up, setup, use~, assume~, assuming, take~
+consider~, suppose, imagine, put, place~, locate~, location~, position~, sit, sits, sitting, lie, lies, lying, drill~
+perform, carry out, generate, prepare, construct, design, define~, specify, specified, apply, applied, choose, pick
+include~, change~, switch~, update~, modify, edit, instead, rerun, re run, redo, keep~, kept, hold~, held, fix~
+maintain~, operate~, work~, control~, controlled, target~, constant, steady, continuous, continuously, throughout
+model, models, modelling, modeling, modelled, modeled, case, study, problem, scenario, example, test, experiment
+deck, script, copy, project, exercise, task, request, job, system, pattern, configuration, layout, scheme, process, operation~, type, style
+simple, basic, standard, classic, classical, typical, ordinary, plain, usual, conventional, textbook, quick, quickly
+small, little, toy, generic, synthetic, idealised, idealized, conceptual, demo, new, default, defaults, nice
+reasonable, sensible, suitable, appropriate, realistic, everything else, anything else, the rest, whatever, otherwise
+rest as default, is fine, are fine, up to you, your choice, you like, you think, for me, for a class, for my class
+about, approximately, approx, approx., roughly, around, circa, some, exactly, precisely, nominal, say, ~, ≈
+equal, equals, equally, evenly, value, values, parameter~, property, properties, data, input~, unit, units, item
+quantity, details, description, specification~, spec, summary, notes, note, follows, following, as follows, condition~
+geometry, schedule, physics, numerics, petrophysics, pvt, general, overview, objective, goal, state, name, symbol
+field units, oilfield units, metric units, si units, metric, si, ratio, coefficient, fraction, factor, curve, curves
+function~, distribution, distributed, cartesian, regular, structured, rectangular, shaped, numerical, dynamic, absolute
+mean, average, averaging, effective, everywhere, whole, entire, full, complete, over, through, via, along, within
+cover~, spanning, spans, extending, consist~, comprise~, contain~, made up, composed, represent~, respectively
+filled, saturated, bearing, flow, flows, supercritical, deep saline, laboratory, lab, lab scale, laboratory scale
+slightly compressible, compressible, isothermal, geological, geologic, permanent, onshore, offshore, correlated
+spatially, spatially correlated, jutuldarcy, jutul, jutulgpt, julia, simulator, interested, curious, looking, look
+investigate, explore, evaluate, assess, check, out, way, long term, well test, mass, volume, amount, direction
+opposite the injector, opposite the producer, opposite to the injector, opposite to the producer, no need to ask
+"""
+
+RESULTS = """
+results, result, recovery, recovery factor, oil recovery, water cut, watercut, breakthrough, water breakthrough
+breakthrough time, break through, breaks through, thermal breakthrough, front, water front, saturation front, plume
+co2 plume, plume extent, plume migration, profile~, history, figure~, over time, against time, versus time, vs time
+with time, as a function of time, evolution, evolve~, performance, sweep efficiency, mass balance, material balance
+at the end, final, happens, arrive~, spread~, move~, recover~, oil in place, behaviour, behavior, response, how, when
+well curves, production curves, cross section, peak, decline~, trapped, dissolved, mobile, escape~, inventory
+"""
+
+BEYOND_SPEC = """
+compositional, equation of state, eos, peng robinson, miscible, multicomponent, multi component, condensate
+fracture, fractures, fractured, fracturing, dual porosity, dual permeability, dfn, tracer~, black oil, blackoil
+three phase, 3 phase, dissolved gas, solution gas, live oil, bubble point, gas cap, gor, gas oil ratio, wag
+water alternating gas, polymer~, multisegment, multi segment, deviated, slanted, multilateral, unstructured, pebi
+voronoi, radial, mpi, gpu, diffusion, hydrogen, nitrogen, group control, voidage replacement, nine spot, 9 spot
+seven spot, 7 spot, staggered, net to gross, ntg, fault~, channel~, adjoint, eor, enhanced oil recovery, solvent
+"""
+
+IMPOSSIBLE = """
+combustion, in situ combustion, insitu combustion, fire flood~, fireflood~, steam, steamflood~, sagd, geomechanics
+geomechanical, subsidence, poroelastic, poroelasticity, seismicity, seismic, stress, hydraulic fracturing, fracking
+geochemistry, geochemical, reactive, chemical reaction~, mineralisation, mineralization, precipitation, acidizing
+acidising, acid, surfactant~, foam, alkaline, asp, microbial, hydrate~, asphaltene~, wax, sand production, low salinity
+non darcy, forchheimer, adsorption, coalbed methane, electromagnetic, nanoparticle~, emulsion~, gas lift, pyrolysis
+"""

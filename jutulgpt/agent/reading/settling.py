@@ -1,0 +1,216 @@
+"""What only the request as a whole decides: the fluids, the layout of the wells, and values given in parts."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from jutulgpt.agent.reading.statements import Analysis, Statement
+from jutulgpt.agent.reading.tokens import Term
+
+KINDS = ("injector", "producer")
+OPPOSITE = {"southwest": "northeast", "southeast": "northwest", "west": "east", "south": "north"}
+OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
+WELLS_IN = {"quarter_five_spot": 2, "doublet": 2, "five_spot": 5, "single_well": 1}
+MOBILITY = {
+    "favourable": (0.5, "A favourable mobility ratio is below one."),
+    "unfavourable": (10.0, "An unfavourable mobility ratio is well above one; at 10 the front is clearly smeared."),
+}
+SYSTEM_PHASES = {"water_oil": ["water", "oil"], "water_gas": ["water", "gas"], "co2_brine": ["water", "gas"]}
+
+
+def _system(analysis: Analysis) -> tuple[str, Term] | None:
+    oil, gas = analysis.mention("oil", "has_oil", "api"), analysis.mention("gas", "has_gas")
+    co2, heat, single = analysis.mention("co2"), analysis.mention("geothermal"), analysis.mention("single_phase")
+    water, aquifer = analysis.mention("water", "has_water"), analysis.mention("aquifer")
+    clashes = [(oil, gas), (oil, heat), (gas, heat), (co2, analysis.mention("has_gas")), (oil, aquifer)]
+    for first, second in clashes:
+        if first and second:
+            complaint = f"together with '{first.text}' is more than a spec can state"
+            analysis.decline(second, complaint, "A spec has water with oil, gas, CO2 or heat.", "beyond_spec")
+            return None
+    if single and (other := analysis.mention("two_phase", "flood") or (water if oil or gas else None) or co2):
+        analysis.decline(single, f"contradicts '{other.text}'", check="contradiction")
+        return None
+    if single and not heat:
+        if named := oil or gas or water:
+            analysis.state("fluid.phase", "oil" if oil else "gas" if gas else "water", named)
+        return "single_phase", single
+    systems = {"geothermal": heat, "co2_brine": co2, "water_gas": gas, "water_oil": oil}
+    return next(((system, term) for system, term in systems.items() if term), None)
+
+
+def settle_fluids(analysis: Analysis) -> None:
+    system = _system(analysis)
+    if system:
+        analysis.state("fluid.system", *system)
+    elif analysis.mention("storage") and (term := analysis.mention("storage")) and not analysis.doubts:
+        analysis.decline(term, "does not say what is stored", "Name the fluid: CO2 or gas.")
+    elif (term := analysis.mention("aquifer")) and not analysis.mention("two_phase"):
+        analysis.state(
+            "fluid.system", "single_phase", term, reason="An aquifer holds water, and no other fluid is named."
+        )
+        analysis.state("fluid.phase", "water", term, reason="An aquifer holds water.")
+    is_single = analysis.stated("fluid.system") in ("single_phase", "geothermal")
+    one = analysis.stated("fluid.phase") or "water"
+    phases = [one] if is_single else SYSTEM_PHASES[system[0] if system else "water_oil"]
+    for statement in analysis.take("_phase"):
+        scope, _, name = statement.key.partition(".")
+        if is_single or scope == "_phases" or statement.has("both"):
+            analysis.statements += [replace(statement, key=f"fluid.{phase}.{name}") for phase in phases]
+        else:
+            analysis.decline(statement, f"does not say which phase has this {name}", "Name the oil, water or gas.")
+    if system and system[0] == "co2_brine" and (term := analysis.mention("two_phase")) and term.text == "immiscible":
+        analysis.state("fluid.dissolution", False, term)
+    _settle_mobility(analysis)
+
+
+def _settle_mobility(analysis: Analysis) -> None:
+    ratios = [term for term in analysis.terms if term.has("mobility_ratio")]
+    for term in analysis.terms if ratios else []:
+        for mood in term.unused & set(MOBILITY):
+            value, reason = MOBILITY[mood]
+            if not any(s.key == "fluid.mobility_ratio" and not s.reason for s in analysis.statements):
+                analysis.state("fluid.mobility_ratio", value, term, reason=reason)
+                analysis.statements[-1].variant = mood
+            term.unused.clear()
+    if analysis.mention(*MOBILITY):
+        for term in ratios:
+            term.unused.clear()
+    if len({statement.variant for statement in analysis.statements} - {None}) == 1:
+        for statement in analysis.statements:
+            statement.variant = None
+
+
+def settle_rock(analysis: Analysis) -> None:
+    random, even = analysis.take("_lognormal"), analysis.take("_homogeneous")
+    fields = {name for statement in random for name in statement.value}
+    if random and even:
+        analysis.decline(even[0], "contradicts a random field", check="contradiction")
+    elif random:
+        analysis.state("rock.lognormal", "both" if len(fields) == 2 else min(fields or {"permeability"}), random[0])
+    for statement in analysis.take("_correlation"):
+        analysis.state("rock.heterogeneity.correlation_length", [statement.value] * 3, statement)
+    layered: dict[str, list[Statement]] = defaultdict(list)
+    for statement in analysis.statements:
+        if statement.layer:
+            layered[statement.key].append(statement)
+    analysis.statements = [statement for statement in analysis.statements if not statement.layer]
+    for key, parts in layered.items():
+        parts.sort(key=lambda part: part.layer if part.layer and part.layer > 0 else len(parts))
+        is_whole = len(parts) > 1 and all(
+            part.layer == n or (part.layer, n) == (-1, len(parts)) for n, part in enumerate(parts, 1)
+        )
+        if is_whole and analysis.stated("grid.layers") in (None, len(parts)) and not any(p.variant for p in parts):
+            analysis.state(key, [part.value for part in parts], *parts)
+        else:
+            analysis.decline(parts[0], f"gives `{key}` for some of the layers only", "Give one value for each layer.")
+
+
+def settle_grid(analysis: Analysis) -> None:
+    parts = analysis.take("_size.")
+    sizes = {part.key[-1]: part.value for part in parts}
+    if parts and len(sizes) == len(parts) and {"x", "y"} <= set(sizes):
+        analysis.state("grid.cell_size", [sizes[axis] for axis in sorted(sizes)], *parts)
+    elif parts:
+        analysis.decline(parts[0], "gives a cell's size in part, or twice", "Write it as in 'cells of 20 x 20 x 5 m'.")
+    for statement in analysis.take("_cells"):
+        cells = analysis.stated("grid.cells")
+        if analysis.stated("grid.dimensions") == 1 and not cells:
+            analysis.state("grid.nx", statement.value, statement)
+        elif not cells or cells[0] * cells[1] * cells[2] != statement.value:
+            analysis.decline(
+                statement, "does not say how the cells are arranged", "Write it as in '20 x 20 x 3 cells'."
+            )
+    for statement in analysis.take("_height"):
+        is_relief = any(term.has("thickness") and term.text in ("height", "tall") for term in statement.terms)
+        analysis.state("grid.relief" if is_relief else "grid.thickness", statement.value, statement)
+
+
+def _kinds_present(analysis: Analysis) -> list[str]:
+    """The kinds of well that a statement about "the wells" is for."""
+    is_injection_only = analysis.stated("fluid.system") == "co2_brine" and not analysis.mention("producer")
+    absent = {kind for kind in KINDS if analysis.stated(f"{kind}.count") == 0} | (
+        {"producer"} if is_injection_only else set()
+    )
+    return [kind for kind in KINDS if kind not in absent]
+
+
+def settle_wells(analysis: Analysis) -> None:
+    if term := analysis.mention("depletion"):
+        if other := next((t for t in analysis.terms if t.has("injector", "flood")), None):
+            analysis.decline(term, f"does not go with '{other.text}'", check="contradiction")
+        analysis.state("injector.count", 0, term)
+    for statement in analysis.take("_only"):
+        other = KINDS[statement.value == "injector"]
+        if statement.value and not analysis.mention(other):
+            analysis.state(f"{other}.count", 0, statement)
+        elif statement.value:
+            analysis.decline(statement, "limits something in a way that was not understood")
+    _settle_places(analysis)
+    for statement in analysis.take("_wells"):
+        _settle_number_of_wells(analysis, statement)
+    for statement in analysis.take("_both."):
+        name = statement.key.partition(".")[2]
+        analysis.statements += [replace(statement, key=f"{kind}.{name}") for kind in _kinds_present(analysis)]
+    for statement in analysis.statements:
+        kind, _, name = statement.key.partition(".")
+        is_shared = name in ("rate", "mass_rate") and (analysis.stated(f"{kind}.count") or 0) > 1
+        counts = [s for s in analysis.statements if s.key == f"{kind}.count"] if is_shared else []
+        if counts and not statement.has("each") and not 0 <= statement.start - counts[0].start < 60:
+            analysis.decline(statement, "may be the rate of each well or of all together", "Add 'each' or 'in total'.")
+            break
+
+
+def _settle_number_of_wells(analysis: Analysis, statement: Statement) -> None:
+    named = [kind for kind in KINDS if analysis.mention(kind) and analysis.stated(f"{kind}.count") != 0]
+    counts = [analysis.stated(f"{kind}.count") for kind in KINDS]
+    present = _kinds_present(analysis)
+    is_storage = analysis.mention("cyclic_storage")
+    if (pattern := analysis.stated("pattern")) in WELLS_IN:
+        if WELLS_IN[pattern] != statement.value:
+            analysis.decline(statement, f"contradicts a {pattern.replace('_', ' ')}", check="contradiction")
+    elif len(present) == 1 or (len(named) == 1 and statement.value == 1 and not analysis.mention("flood")):
+        analysis.state(f"{(present if len(present) == 1 else named)[0]}.count", statement.value, statement)
+        if len(present) > 1 and not is_storage:
+            analysis.state(f"{KINDS[named[0] == 'injector']}.count", 0, statement)
+    elif statement.value == 1 and is_storage:
+        analysis.state("pattern", "single_well", statement)
+    elif statement.value == 2 and not is_storage and all(count in (None, 1) for count in counts):
+        for kind in KINDS:
+            analysis.state(f"{kind}.count", 1, statement)
+    elif None in counts or sum(counts) != statement.value:
+        analysis.decline(statement, "does not say how many inject and how many produce", "Count each kind.")
+
+
+def _settle_places(analysis: Analysis) -> None:
+    parts = analysis.take("_place.")
+    places = {part.key.partition(".")[2]: part for part in parts}
+    if clash := next((part for part in parts if part.value != places[part.key.partition(".")[2]].value), None):
+        analysis.decline(clash, "is one of two places for the same kind of well")
+        return
+    if "_both" in places:
+        named = [kind for kind in _kinds_present(analysis) if analysis.mention(kind)] or _kinds_present(analysis)
+        both = places.pop("_both")
+        if len(named) == 1 or analysis.mention("cyclic_storage"):
+            places[named[0]] = both
+        else:
+            analysis.decline(both, "does not say which well is there")
+    for kind, part in places.items():
+        other = places.get(KINDS[kind == "injector"])
+        theirs = other.value if other else None
+        if part.value == "corners" and theirs in (None, "centre"):
+            analysis.state("pattern", "five_spot", part)
+            analysis.state(f"{kind}.count", 4, part)
+        elif part.value in OPPOSITE or part.value == "centre":
+            analysis.state(f"{kind}.place", part.value, part)
+        elif theirs in OPPOSITE and part.value != "corners":
+            analysis.state(f"{kind}.place", OPPOSITE[theirs], part)
+        elif (shape := {part.value, theirs} & {"corner", "end"}) and len(shape) == 1 and not _has_odd_cell(analysis):
+            first = "southwest" if "corner" in shape else "west"
+            analysis.state(f"{kind}.place", first if kind == "injector" else OPPOSITE[first], part)
+        elif not (part.value == "opposite" and analysis.stated("pattern") == "quarter_five_spot"):
+            analysis.decline(part, "does not say where the well is", "Name a corner, a side, the centre or a cell.")
+
+
+def _has_odd_cell(analysis: Analysis) -> bool:
+    """Whether a well's cell is given, other than the corner that an injector would get anyway."""
+    return analysis.stated("injector.cell") not in (None, [1, 1]) or analysis.stated("producer.cell") is not None

@@ -1,0 +1,296 @@
+"""The words that carry meaning. A line is `tags: phrases`; `~` stands for a word's endings.
+
+Case, hyphens and underscores do not matter, and the longest phrase wins. A tag with `=` states a key outright.
+"""
+
+SUBJECTS = """
+injector well: injector, inj, injection well, injecting well, injector well, inlet
+injector well plural: injectors, injection wells, injector wells
+injector: inject~, injection, reinject~, re inject~, reinjection, re injection, pump in, pumping in, store, stored
+injector rate: qinj, q inj, qi
+injector pressure bhp: pinj, p inj
+producer well: producer, prod, production well, producing well, producer well, extraction well, withdrawal well, outlet
+producer well plural: producers, production wells, producing wells, producer wells
+producer: produce~, production, withdraw~, withdrawal, extract~, extraction, offtake, off take
+producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
+well: well, wellbore, well bore, borehole
+well plural: wells, wellbores, well pair, pair of wells
+reservoir: reservoir, formation, sand, sands, sandstone, carbonate, limestone, chalk, domain, box, slab, cube, core
+reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay, pay zone, porous medium, in situ, insitu
+reservoir: storage unit, storage site, medium, tank, strip, rectangle
+reservoir aquifer: aquifer
+reservoir aquifer brine: saline aquifer, saline formation, brine aquifer, saline reservoir, brine formation
+reservoir has_oil: oil reservoir, oil field, oilfield, oil sand, oil zone, oil column, oil leg, oil bearing, oil filled
+reservoir has_gas: gas reservoir, gas field, gas sand
+reservoir injector: into the reservoir, into the aquifer, into the formation
+caprock: caprock, cap rock, seal, top seal, shale caprock, shale seal, sealing layer, shale cap, sealing caprock
+cell: cell, gridblock, grid block, grid cell, gridcell
+cell plural: cells, gridblocks, grid blocks, grid cells, gridcells, blocks, elements
+block: block
+grid: grid, mesh, gridded, meshed, discretise~, discretize~, discretisation, discretization, divided into, split into
+grid: resolution
+layer: layer, zone, stratum, bed
+layer plural: layers, zones, strata, beds
+layer plural each: layered, per layer, by layer, layer by layer, stratified, layer cake, multilayer, multi layer
+layer first: top layer, upper layer, uppermost layer, first layer, top one, upper one, top zone, upper zone, on top
+layer first: upper sand
+layer second: middle layer, second layer, middle one, middle zone
+layer third: third layer
+layer last: bottom layer, lower layer, lowest layer, lowermost layer, last layer, bottom one, lower one, bottom zone
+layer last: lower zone, lower sand
+boundary: boundary, boundaries, boundary condition~, bc, bcs, outer boundary, outer boundaries, edges, sides, all sides
+boundary lateral: lateral boundary, lateral boundaries, side boundaries, lateral sides, laterally, four sides
+water: water, fresh water, freshwater, seawater, sea water, aqueous, formation water
+water brine: brine, saline
+oil: oil, crude, crude oil, dead oil, oleic
+gas: gas
+gas has_gas: natural gas, dry gas, methane
+gas co2: co2, co₂, carbon dioxide, scco2, carbon, ccs
+liquid: liquid, liquids, total liquid
+fluids: fluid, fluids, phase, phases
+rock: rock, pore, matrix, grain
+"""
+
+PROPERTIES = """
+porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous
+permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky
+permeability vertical: kv, kz, permz
+permeability isotropic: kx = ky = kz
+kv_kh: kv/kh, kz/kx, kv:kh, kvkh, kv to kh, vertical to horizontal permeability, vertical/horizontal permeability
+kv_kh: vertical anisotropy, anisotropy, permeability anisotropy
+viscosity: viscosity, viscosities, visc, mu, μ, µ, viscous
+viscosity oil: mu o, muo, mu oil, μo, µo, μ o, µ o, μ oil, µ oil
+viscosity water: mu w, muw, mu water, μw, µw, μ w, µ w, μ water, µ water
+viscosity gas: mu g, mug, μg, µg, μ g, µ g
+density: density, densities, rho, ρ
+density oil: rho o, rhoo, ρo, ρ o
+density water: rho w, rhow, ρw, ρ w
+density gas: rho g, rhog, ρg, ρ g
+compressibility: compressibility, compressibilities
+compressibility rock: cr, c r, cf, c f, formation compressibility, pore volume compressibility
+compressibility oil: c o
+compressibility water: cw, c w
+volume_factor: formation volume factor, fvf
+volume_factor oil: bo
+volume_factor water: bw
+api: api, api gravity, ° api, degrees api
+specific_gravity: specific gravity, sg
+specific_gravity gas: gas gravity
+mobility_ratio: mobility ratio~, mobility, mobilities, end point mobility ratio, endpoint mobility ratio, m =
+viscosity_ratio: viscosity ratio~, oil water viscosity ratio, oil/water viscosity ratio, oil to water viscosity ratio
+salinity: salinity, nacl, salt, tds, salt content, total dissolved solids
+pressure: pressure, pressures, p, pressurised, pressurized
+pressure bhp: bhp, bhps, fbhp, bhfp, bottom hole pressure~, bottomhole pressure~, downhole pressure~, flowing pressure
+bhp: bottom hole, bottomhole, downhole, flowing
+pressure initial: pi, p i, p0, p 0, pinit, p init, pore pressure, pres, p res
+entry_pressure: entry pressure, capillary entry pressure, threshold pressure, capillary threshold pressure, pe
+reference_pressure: reference pressure, pref, p ref
+temperature: temperature, temperatures, temp
+t: t
+temperature initial: t0, t res, tres
+gradient: gradient, geothermal gradient, temperature gradient, thermal gradient
+heat_capacity: heat capacity, specific heat, specific heat capacity
+conductivity: thermal conductivity, heat conductivity
+saturation: saturation, saturations
+saturation water: sw, s w
+saturation oil: so =
+saturation water initial: swi, s wi, sw i, sw0, swinit
+saturation oil initial: soi, s oi
+residual: residual, residuals, residual saturation~, irreducible, connate, immobile
+residual water: swc, swr, swirr, swir, s wc, s wr
+residual oil: sor, sorw, s or
+residual gas: sgr, s gr
+trapped: maximum trapped gas saturation, trapped gas saturation, trapped saturation
+exponent: exponent, exponents, corey exponent~, n =
+exponent water: nw, n w
+exponent oil: no =, n o, now =
+exponent gas: ng, n g
+endpoint: endpoint~, end point~
+endpoint water: krw, krw0, krw max, krwmax, krw end
+endpoint oil: kro, kro0, kro max, kromax, kro end
+endpoint gas: krg, krg0, krg max
+rate: rate, rates, flow rate~, flowrate~, q
+length: length, long, lx, l =, in length
+width: width, wide, ly, w =, in width
+thickness: thickness, thicknesses, thick, lz, h, height, tall, net pay, in thickness
+square: square, on a side, on each side, per side, each side, side length, a side, across
+size: size, sizes, sized, dimension, dimensions, extent, measure~, footprint
+area: area, areal extent
+depth: depth, deep, down, tvd, tvdss, buried, below ground, below the surface, below surface, below sea level
+depth: underground, subsea
+depth top: tops
+datum: datum, datum depth, reference depth
+contact: contact, owc, woc, gwc, oil water contact, water oil contact, gas water contact
+radius: radius, radii
+radius well: rw, r w
+diameter: diameter
+skin: skin, skin factor
+spacing: spacing, apart, distance, separated, separation, spaced, away
+time: duration, time, period, horizon, span, lifetime, life
+time run: simulation time, run time, runtime, end time, final time, total time, time horizon, t end, tmax
+step: step, steps, timestep~, time step~, report step~, reporting step~, report interval~, reporting interval~, dt
+step: intervals
+cycle: cycle, cycles, cyclic, cycling, repeat~, cyclically
+relief: relief, amplitude, closure, structural relief
+dip: dip, dips, dipping, dip angle, tilt~, inclined
+correlation: correlation length~, correlation range
+deviation: standard deviation~, std, std dev, sigma, σ
+dykstra: dykstra parsons, dykstra parsons coefficient, vdp, v dp
+seed: seed, random seed
+count: number of, no. of, count
+count cell x: nx
+count cell y: ny
+count cell z: nz
+size cell x: dx, δx
+size cell y: dy, δy
+size cell z: dz, δz
+"""
+
+QUALIFIERS = """
+initial: initial, initially, start~, begin~, beginning, original, originally, virgin, initialise~, initialize~
+initial: at the start, init, discovery
+highest: max, maximum, at most, up to, no more than, not more than, not exceed~, never exceed~, without exceeding, <=, ≤
+highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below, stays below
+lowest: min, minimum, at least, no less than, not less than, not below, no lower than, lower limit, floor, >=, ≥
+lowest: never below, not fall below, not drop below, stay above, stays above
+limit: limit~, constraint~, constrained, subject to
+each: each, per well, apiece, all
+each injector: per injector
+each producer: per producer
+both: both
+total: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
+surface: surface, surface conditions, standard conditions, stock tank
+downhole: reservoir conditions
+top: top, crest, at the top, in the top
+bottom: bottom, base
+middle: middle, in the middle
+downward: top to bottom, top down, top downwards, from the top, from the top down, top first, top to base, top downward
+upward: bottom to top, bottom up, from the bottom, from the bottom up, bottom first, base to top
+vertical: vertical, vertically
+horizontal: horizontal, horizontally, areal, areally, lateral
+isotropic: isotropic
+x: x, x direction, x axis
+y: y, y direction, y axis
+z: z, z direction, z axis
+logarithm: ln, ln k, lnk, ln(k)
+until: until, till
+after: after, afterwards, thereafter
+then: then, followed by, after that, after which, a further, another, subsequently, more
+every: every
+under: under, beneath, below, underneath, overlain by, topped by, capped by, sealed by, capped with
+between: between
+only: only, alone, solely
+single: single, lone, a single, one single
+or: or, nor
+add: add
+instead: instead of, in place of, rather than
+pronoun: it, its, they, their, them
+compare: compare~, comparison, against, versus, vs, vs., sensitivity, vary, varying, sweep over, try, variants, cases
+compare: effect of, influence of, impact of, side by side, scenarios
+favourable: favourable, favorable
+unfavourable: unfavourable, unfavorable, adverse
+no: no, not, without, never, none, off, absent, negligible, don't, do not, don’t
+no ignore: ignore~, neglect~, omit~, disregard~, exclude~, leave out
+shut: shut, shut in, shutin, stop~, idle, rest, shut down, buildup, build up, cease~
+monitor: monitor~, post injection, observe~, observation, migration, migrate, let it migrate
+perforated: perforate~, perforation~, completed, completion~
+corner: corner, one corner, first corner
+corner plural: corners, four corners, each corner, every corner, all four corners
+opposite: opposite, diagonally opposite, other, far, opposing, opposite one, other one, diagonally across
+end: end, one end, edge, one side, side, one edge
+end plural: ends, either end
+centre: centre, center, central, centrally, centred, centered
+west: west, western, left, left hand
+east: east, eastern, right, right hand
+south: south, southern
+north: north, northern
+southwest: southwest, south west, sw corner, lower left, bottom left, origin
+southeast: southeast, south east, se, lower right, bottom right
+northwest: northwest, north west, nw corner, upper left, top left
+northeast: northeast, north east, ne, upper right, top right
+closed: closed, no flow, noflow, sealed, no flux, zero flux
+open: open, constant pressure boundary, constant pressure boundaries, infinite acting
+file: file, grdecl, corner point
+homogeneous: homogeneous, homogenous
+uniform: uniform, uniformly
+incompressible: incompressible
+capillary: capillary pressure~, capillarity, capillary, capillary effects, capillary forces, pc
+hysteresis: hysteresis, hysteretic, residual trapping
+dissolution: dissolution, solubility, dissolution trapping, solubility trapping
+gravity: gravity, gravity effects, buoyancy
+run: run, runs, running, simulate~, simulation, forecast~, lasts, lasting
+show: show~, plot~, report~, display~, draw, visualise, visualize, tell me, output, print, estimate, calculate
+show: compute, predict, what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
+show snapshot: snapshot~, maps, map
+"""
+
+SCENARIOS = """
+flood has_oil: waterflood~, water flood~, water drive, waterdrive, secondary recovery
+flood: flood~, displace~, displacement, sweep~
+flood has_oil grid.dimensions=1: buckley leverett
+flood has_oil reservoir grid.dimensions=1: coreflood~, core flood~
+has_oil: oil water, water oil, oil/water system, water/oil system, oil/water model, oil/water flow
+has_gas has_water: gas water, water gas
+co2 brine: co2 brine, co2/brine, brine co2
+storage: storage, sequestration, sequester~
+storage has_gas cyclic_storage: gas storage, natural gas storage, ugs, underground gas storage
+cyclic_storage: seasonal, seasonally
+geothermal: geothermal, hot water, hot, cold, cooled, cool, colder, heat extraction
+geothermal pattern=doublet: geothermal doublet
+pattern=doublet: doublet
+single_phase: single phase, one phase, 1 phase, monophasic
+two_phase: two phase, 2 phase, two phases, immiscible
+depletion: deplete~, depletion, primary production, primary recovery, blowdown, drawdown test
+pattern=quarter_five_spot: quarter five spot, quarter 5 spot, quarter of a five spot, quarter of a 5 spot, qfs, q5s
+pattern=quarter_five_spot: 1/4 five spot, 1/4 5 spot, ¼ five spot, quarter fivespot, one quarter of a five spot
+pattern=quarter_five_spot: corner to corner, opposite corners, opposing corners, diagonally opposite corners
+pattern=quarter_five_spot: one corner to the other, one corner to the opposite corner, one quarter five spot
+pattern=quarter_five_spot: one corner to the opposite, diagonal corners
+pattern=five_spot: five spot, 5 spot, fivespot
+pattern=five_spot inverted: inverted five spot, inverted 5 spot
+pattern=line_drive: line drive, linedrive, direct line drive, end to end, opposite ends, left to right
+pattern=line_drive: one end to the other
+pattern=peripheral: peripheral, periphery, perimeter, flanks
+pattern=none: no wells, without wells
+injector.count=0: no injector~, no injection, without injection, without an injector, no water injection
+producer.count=0: no producer~, no production, without production, without a producer
+grid.dimensions=1: 1d, 1 d model, one dimensional, 1 dimensional
+grid.dimensions=2: 2d, two dimensional, 2 dimensional
+grid.dimensions=3: 3d, three dimensional, 3 dimensional
+grid.structure=dome: dome, domed, domal, dome shaped
+grid.structure=anticline: anticline, anticlinal
+grid.structure=flat: flat
+initial.state=hydrostatic: hydrostatic, hydrostatically, hydrostatic equilibrium, gravity equilibrium, equilibrium
+initial.state=hydrostatic: hydrostatic pressure, hydrostatic initial pressure, equilibrated
+lognormal: lognormal, log normal, lognormally, log normally, heterogeneous, heterogeneity, random, stochastic
+curves: corey, brooks corey, relative permeability, relative permeabilities, relperm~, rel perm~, kr
+quadratic: quadratic
+linear: linear, straight line
+report_month: monthly
+report_year: yearly, annual, annually
+report_quarter: quarterly
+report_week: weekly
+by_rate: rate control~, rate controlled, on rate, under rate control, constant rate, fixed rate
+by_pressure: pressure control~, pressure controlled, bhp control~, bhp controlled, on pressure, on bhp
+by_pressure: constant bhp, fixed bhp, under pressure control, under bhp control, bottom hole pressure control
+all_layers: all layers, all the layers, every layer, fully penetrating, full thickness, whole thickness, fully perforated
+"""
+
+LINKS = """
+link and: and, &, +, plus
+link with: with, whose, which, where, using
+link: while, whereas, but, into
+label: :, =, |, →, ->, =>
+"""
+
+CHANGES = """
+change doubled: double~, twice
+change tripled: triple~, treble~
+change halved: halve~
+change up: raise~, increase~, boost~, higher, up, larger, bigger, longer, extend~, bump~, faster
+change down: lower~, reduce~, decrease~, cut, drop, smaller, shorter, shorten~, slower, less
+change scale: multiply, scale~, times, factor of, fold
+change divide: divide
+"""
+
+MEANINGS = SUBJECTS + PROPERTIES + QUALIFIERS + SCENARIOS + LINKS + CHANGES

@@ -1,0 +1,235 @@
+"""What words state without a number: patterns, places, boundaries, files, and what is switched on or off."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from jutulgpt.agent.reading.clauses import WELLS, Clause
+from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES
+from jutulgpt.agent.reading.statements import Analysis
+from jutulgpt.agent.reading.tokens import Term
+
+SWITCHES = {"capillary": "curves.capillary", "hysteresis": "curves.hysteresis", "dissolution": "fluid.dissolution"}
+COMPASS = ("southwest", "southeast", "northwest", "northeast", "west", "east", "south", "north", "centre")
+PLACES = (*COMPASS, "middle", "opposite", "corner", "end")
+SIDES = {"west": "xmin", "east": "xmax", "south": "ymin", "north": "ymax", "top": "top", "bottom": "bottom"}
+REPORT_DAYS = {"report_week": 7, "report_month": 365.25 / 12, "report_quarter": 365.25 / 4, "report_year": 365.25}
+SHOWN = {"result", "snapshot", "saturation", "pressure", "bhp", "rate", "temperature", "permeability", "porosity"}
+SHOWN |= {"total", "time", "top"}
+
+
+def negate(analysis: Analysis, terms: list[Term]) -> None:
+    """Honour "no capillary pressure or hysteresis" and "dissolution: off". Any other negation stays unused."""
+    tagged = [term for term in terms if term.tags - {"label", "bracket"}]
+    for index, negation in enumerate(tagged):
+        if "no" not in negation.unused:
+            continue
+        targets, joins = [], []
+        for term in tagged[index + 1 :]:
+            if term.has(*SWITCHES, "beyond", "impossible") and len(joins) >= len(targets):
+                targets.append(term)
+            elif targets and (term.has("and", "or") or term.has("comma")):
+                joins.append(term)
+            else:
+                break
+        joins = joins[: max(len(targets) - 1, 0)]
+        if joins and not negation.has("ignore") and not joins[-1].has("or"):
+            continue
+        if not targets and index and tagged[index - 1].has(*SWITCHES) and tagged[index - 1].unused:
+            is_last = index + 1 == len(tagged) or tagged[index + 1].has("link")
+            targets = [tagged[index - 1]] if is_last else []
+        for target in targets:
+            for tag in target.tags & set(SWITCHES):
+                analysis.state(SWITCHES[tag], False, negation, target)
+            for term in (negation, target, *joins):
+                term.unused.clear()
+
+
+@dataclass
+class Wording:
+    """Reads the tags of one clause that no quantity has used."""
+
+    analysis: Analysis
+    clause: Clause
+    carried_well: str | None
+    is_shown: bool
+
+    def read(self) -> None:
+        steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._places, self._files)
+        for step in (*steps, self._outputs):
+            step()
+
+    def _open(self, *tags: str) -> list[Term]:
+        return [term for term in self.clause.terms if not term.unused.isdisjoint(tags)]
+
+    def _has(self, *tags: str) -> bool:
+        return any(term.has(*tags) for term in self.clause.terms)
+
+    def _use(self, *tags: str) -> None:
+        for term in self.clause.terms:
+            term.unused -= set(tags)
+
+    def _state(self, key: str, value: Any, *terms: Term, reason: str | None = None) -> None:
+        self.analysis.state(key, value, *terms, reason=reason)
+        self._use("add")
+
+    def _outright(self) -> None:
+        for term in self.clause.terms:
+            for tag in [tag for tag in term.unused if "=" in tag]:
+                key, _, value = tag.partition("=")
+                self._state(key, int(value) if value.isdigit() else value, term)
+                term.unused.discard(tag)
+                self._use(*{"initial.state": ("initial", "pressure"), "grid.dimensions": ("horizontal",)}.get(key, ()))
+        for term in self._open("inverted"):
+            self._state("injector.count", 1, term)
+        for tag, key in SWITCHES.items():
+            for term in self._open(tag):
+                self._state(key, True, term)
+        self._use("inverted", "gravity", *SWITCHES)
+
+    def _boundaries(self) -> None:
+        states = self._open("closed", "open")
+        if len(states) != 1 or not (self._has("boundary", "reservoir", *SIDES) or "pressure" in states[0].text):
+            return
+        state = "open" if states[0].has("open") else "closed"
+        sides = [] if self._has("well", "depth") else self._open(*SIDES)
+        keys = [SIDES[tag] for term in sides for tag in term.tags & set(SIDES)]
+        is_lateral = state == "open" or self._has("lateral") or self._open("horizontal")
+        for key in keys or ["sides" if is_lateral else "all"]:
+            self._state(
+                f"boundaries.{key}", state, *states, *sides, *(t for t in self.clause.terms if t.has("boundary"))
+            )
+        self._use("closed", "open", "lateral", "horizontal", *((*SIDES, "end") if sides else ()))
+
+    def _rock(self) -> None:
+        for term in self._open("lognormal"):
+            fields = {tag for other in self.clause.terms for tag in other.tags & {"permeability", "porosity"}}
+            self._state("_lognormal", sorted(fields), term)
+            self._use("lognormal", "permeability", "porosity")
+        for term in self._open("homogeneous") + (
+            [] if self._has("pressure", "grid", "cell") else self._open("uniform")
+        ):
+            self._state("_homogeneous", True, term)
+            self._use("homogeneous", "uniform")
+        for term in self._open("isotropic"):
+            self._state("rock.kv_kh", 1.0, term)
+            self._use("isotropic", "permeability")
+        for term in self._open("dip"):
+            self._state("grid.structure", "dip", term)
+        for term in self.clause.terms:
+            if term.has("caprock"):
+                self._state("regions.caprock.kind", "caprock", term)
+                self._use("caprock", "under")
+        self._use("dip", *(["uniform"] if self._has("grid", "cell") else []))
+
+    def _fluids(self) -> None:
+        phases = [tag for term in self.clause.terms for tag in term.tags & {"water", "oil", "gas"}]
+        for term in self._open("incompressible"):
+            keys = [f"fluid.{phase}.compressibility" for phase in phases] + ["rock.compressibility"] * self._has("rock")
+            for key in keys + ["_phases.compressibility"] * (self._has("fluids") or not keys):
+                self._state(key, 0.0, term)
+        self._use("incompressible")
+        for term in self._open("linear", "quadratic"):
+            if self._has("curves"):
+                for key in [f"curves.{phase}.exponent" for phase in phases] or ["curves.exponent"]:
+                    self._state(key, 2.0 if term.has("quadratic") else 1.0, term)
+            elif term.has("linear") and self._has("flood", "reservoir"):
+                self._state("grid.dimensions", 1, term)
+            else:
+                continue
+            term.unused.clear()
+        if (uniform := self._open("uniform")) and self._has("pressure"):
+            self._state("initial.state", "uniform", *uniform)
+            self._use("uniform", "pressure", "initial")
+
+    def _well_of(self, term: Term) -> str | None:
+        """The well that a word describes: the one that it stands in front of, else the one before it."""
+        terms = self.clause.terms
+        index = terms.index(term)
+        after = terms[index + 1 :]
+        described = after[
+            : next((n for n, t in enumerate(after) if not t.tags - {"water", "gas"} and not t.tags), len(after))
+        ]
+        earlier = list(reversed(terms[:index]))
+        is_placed = (
+            term.has(*PLACES) and any(t.tags & WELLS for t in earlier) and terms[index - 1].text in ("the", "in", "at")
+        )
+        for other in [*([] if is_placed else described), *earlier, *after]:
+            if kinds := other.tags & WELLS:
+                return min(kinds)
+        return self.carried_well
+
+    def _wells(self) -> None:
+        terms = self.clause.terms
+        for term, following in zip(terms, terms[1:], strict=False):
+            phase = (
+                following
+                if term.has("injector") and not term.has("well")
+                else term
+                if following.has("injector")
+                else None
+            )
+            if phase and (named := phase.tags & PHASES - {"rock", "liquid"}):
+                self._state("injector.phase", min(named), term, following)
+            if term.has("single") and following.has("well"):
+                self._state(
+                    f"{min(following.tags & WELLS)}.count" if following.tags & WELLS else "_wells", 1, term, following
+                )
+            if term.has("single") and following.has("layer"):
+                self._state("grid.layers", 1, term, following)
+        if not self._has("well") and not self._open("by_rate", "by_pressure", "perforated"):
+            return
+        values = {"horizontal": ("direction", "x"), "vertical": ("direction", "z")}
+        values |= {"by_rate": ("control", "rate"), "by_pressure": ("control", "bhp")}
+        for tag, (name, value) in values.items():
+            for term in self._open(tag):
+                if (well := self._well_of(term)) or name == "direction":
+                    self._state(f"{well or '_both'}.{name}", value, term)
+                    term.unused.discard(tag)
+        if self._open("all_layers"):
+            self._use("all_layers", "perforated")
+        for term in self._open("only"):
+            self._state("_only", self._well_of(term), term)
+            self._use("only")
+
+    def _places(self) -> None:
+        places: dict[str, list[Term]] = {}
+        for term in self._open(*PLACES):
+            if well := self._well_of(term) or ("_both" if self._has("well") else None):
+                places.setdefault(well, []).append(term)
+        for well, terms in places.items():
+            tags = {"centre" if tag == "middle" else tag for term in terms for tag in term.tags}
+            named = [tag for tag in COMPASS if tag in tags]
+            vague = (
+                "corners"
+                if {"corner", "plural"} <= tags
+                else next((t for t in ("corner", "end") if t in tags), "opposite")
+            )
+            if len(named) < 2 and not {"end", "plural"} <= tags and not (named == ["centre"] and vague != "opposite"):
+                if not (vague == "corner" and named and len(named[0]) < 9):
+                    self._state(f"_place.{well}", named[0] if named else vague, *terms)
+                    for term in terms:
+                        term.unused -= set(PLACES)
+
+    def _files(self) -> None:
+        for path in self._open("path"):
+            fields = [term for term in self._open("permeability", "porosity")]
+            if len(fields) == 1:
+                self._state(f"rock.{min(fields[0].tags & PROPERTIES)}_file", path.text, path)
+            elif not fields and path.text.casefold().endswith(".grdecl"):
+                self._state("grid.file", path.text, path)
+            else:
+                continue
+            self._use("path", "file", "permeability", "porosity")
+
+    def _outputs(self) -> None:
+        for tag, days in REPORT_DAYS.items():
+            for term in self._open(tag):
+                if self.is_shown or self._has("step", "show"):
+                    self._state("schedule.report_step", days * 86400.0, term)
+                    self._use("step", tag)
+                elif tag == "report_year" and self._has("cycle"):
+                    self._use(tag)
+        if self.is_shown:
+            self._use(*SHOWN)
+        if self._has("run", "show") and not any(term.has("injector", "producer") for term in self.clause.terms):
+            self._use(*(["then"] if len(self.clause.terms) == len(self.clause.tokens) else []))
