@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from jutulgpt.agent.overrides import require_known
+from jutulgpt.agent.reading.edits import named_program
 from jutulgpt.agent.state import Task
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_REQUEST_BYTES
@@ -31,7 +33,12 @@ def request_task(text: str, settings: Settings, **options: Any) -> Task:
         raise UsageError("The request is empty. Describe the simulation in plain words.")
     if len(text.encode(errors="replace")) > MAX_REQUEST_BYTES:
         raise UsageError(f"The request is longer than the limit of {MAX_REQUEST_BYTES:,} bytes.")
-    return _task("request", " ".join(text.split()[:5]), settings, kind="request", text=text, **options)
+    if named := named_program(text):
+        name, words = named
+        return file_tasks(str(options.pop("base", Path()) / name), settings, words or None, **options)[0]
+    require_known(options.get("edits", []), [])
+    stem = Path(options["input"]).stem if "input" in options else " ".join(text.split()[:5])
+    return _task("request", stem, settings, kind="request", text=text, **options)
 
 
 def derived_task(parent: Run, settings: Settings, **options: Any) -> Task:
@@ -39,6 +46,8 @@ def derived_task(parent: Run, settings: Settings, **options: Any) -> Task:
     header = parent.header
     if header.program is None and not parent.plan:
         raise UsageError(f"{parent.folder} is {header.verdict or 'unfinished'}, and has no case to start from.")
+    if parent.plan and header.author != "model":
+        require_known(options.get("edits", []), parent.ledger)
     inherited = {"engine": header.engine if settings.engine == "auto" and header.engine else settings.engine}
     options["waivers"] = header.waivers | options.get("waivers", {})
     stem = options.get("label") or Path(header.input).stem
@@ -56,15 +65,17 @@ def file_tasks(name: str, settings: Settings, text: str | None = None, **options
         raise UsageError(
             f"{name} is not a prompt file (.txt, .md), a spec (.yaml), a script (.jl) or a deck (.DATA) by its name."
         )
-    options |= {"kind": kind, "base": path.parent}
+    options["base"] = path.parent
     if kind != "request":
         if kind != "deck":
             read_text(path, MAX_REQUEST_BYTES)
-        return [_task(name, path.stem, settings, path=path, text=text, **options)]
+        if kind == "spec":
+            require_known(options.get("edits", []), [])
+        return [_task(name, path.stem, settings, kind=kind, path=path, text=text, **options)]
     parts = [part.strip() for part in re.split(r"(?m)^[ \t]*---[ \t]*$", read_text(path, MAX_REQUEST_BYTES))]
     if not any(parts):
         raise UsageError(f"{name} holds no request.")
-    return [_task(name, path.stem, settings, text=f"{p}\n{text}" if text else p, **options) for p in parts if p]
+    return [request_task(f"{part}\n{text or ''}".strip(), settings, input=name, **options) for part in parts if part]
 
 
 def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **options: Any) -> list[Task]:

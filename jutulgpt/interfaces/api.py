@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from jutulgpt.agent import batch
 from jutulgpt.agent.inputs import tasks_for
+from jutulgpt.agent.overrides import parse_override
 from jutulgpt.agent.state import Context, Task
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
@@ -14,7 +15,6 @@ from jutulgpt.runs import replay as replaying
 from jutulgpt.runs.exports import well_table
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings, load_settings
-from jutulgpt.spec.assignments import parse_assignment
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,7 +30,7 @@ def open_run(run: RunLike) -> Run:
 
 
 def edits_from(values: Mapping[str, Any] | None) -> list[Entry]:
-    return [parse_assignment(f"{key}={value}") for key, value in (values or {}).items()]
+    return [parse_override(f"{key}={value}") for key, value in (values or {}).items()]
 
 
 def run(

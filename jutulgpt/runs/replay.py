@@ -11,6 +11,8 @@ from pydantic import BaseModel
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.choice import TITLES, engine_named
+from jutulgpt.engines.jutuldarcy import installer
+from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.protocol import Attempt, Job, Observer
 from jutulgpt.engines.result import Result
@@ -30,15 +32,19 @@ class Replay(BaseModel):
     """Versions that are not the stored ones, whether or not that changed anything."""
 
 
-def replay(run: Run, settings: Settings, observer: Observer | None = None) -> Replay:
-    header = run.header
+def replay(run: Run, settings: Settings, observer: Observer | None = None, instantiate: bool = False) -> Replay:
+    """With `instantiate`, on the package versions of the stored Manifest and not those that are installed."""
+    header, observer = run.header, observer or Observer()
     if altered := altered_files(run):
         return Replay(identical=False, differences=[*altered, *_log_damage(run)])
     if run.case is None:
         raise UsageError(
             f"{run.folder} is {header.verdict or 'unfinished'} and built no case, so there is none to replay."
         )
-    attempt = _run_again(run, settings, observer or Observer())
+    if instantiate and (manifest := run.text("Manifest.toml")):
+        project = installer.instantiate(manifest, settings, observer.progress)
+        settings = settings.model_copy(update={"julia_project": project, "julia": Installation(settings).julia})
+    attempt = _run_again(run, settings, observer)
     versions = list(_other_versions(run, attempt))
     differences = list(_differences(run, run.case, attempt))
     return Replay(

@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 
 from jutulgpt.agent.accounting import is_factor, scaled, stacked
 from jutulgpt.agent.nodes.programs import current_ledger
+from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.agent.reading.claims import Reading
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.rules import read_request
@@ -19,8 +20,7 @@ from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.assignments import parse_block
-from jutulgpt.spec.keys import is_key
-from jutulgpt.spec.planning import plan
+from jutulgpt.spec.planning import plan, plan_variants
 from jutulgpt.spec.yaml_files import read_spec
 
 
@@ -31,10 +31,22 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         return {"drafts": [Draft(kind=task.kind).ended("failed", error("unreadable_input", task.problem))]}
     try:
         drafts = [_edited(draft, task) for start in _starting_points(task) for draft in _reworded(start, task, context)]
+        drafts = _comparable(drafts)
     except UnclearError as problem:
         drafts = [Draft(kind=task.kind).ended("unclear", error("unclear", str(problem)))]
     log_event(task.folder, "interpreted", cases=[draft.label for draft in drafts])
     return {"drafts": drafts}
+
+
+def _comparable(drafts: list[Draft]) -> list[Draft]:
+    """Variants share their assumptions, so that only what was varied differs."""
+    if len(drafts) == 1 or any(draft.source or draft.outcomes for draft in drafts):
+        return drafts
+    plans = plan_variants([draft.given for draft in drafts], drafts[0].base)
+    return [
+        draft.model_copy(update={"given": planned.ledger, "findings": [*draft.findings, *planned.findings]})
+        for draft, planned in zip(drafts, plans, strict=True)
+    ]
 
 
 def _starting_points(task: Task) -> list[Draft]:
@@ -95,7 +107,7 @@ def _with(draft: Draft, entries: list[Entry]) -> Draft:
     """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
     given, edits = list(draft.given), list(draft.edits)
     for entry in entries:
-        if draft.source or not is_key(entry.key):
+        if draft.source or not is_spec_key(entry.key):
             edits.append(entry)
         elif is_factor(entry.value):
             current = by_key(plan(given, draft.base).ledger).get(entry.key)

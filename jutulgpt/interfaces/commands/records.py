@@ -112,9 +112,10 @@ def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_jso
 
 @click.command()
 @click.argument("folder", type=RUN, metavar="RUN")
+@click.option("--instantiate", is_flag=True, help="First install the package versions of the run's stored Manifest.")
 @json_option
 @settings_options
-def replay(folder: Path, as_json: bool, **flags: Any) -> None:
+def replay(folder: Path, instantiate: bool, as_json: bool, **flags: Any) -> None:
     """Run a stored program again and compare the outcome."""
     from jutulgpt.engines.protocol import Observer
     from jutulgpt.interfaces.progress import live_progress
@@ -123,7 +124,8 @@ def replay(folder: Path, as_json: bool, **flags: Any) -> None:
 
     run, settings = Run(folder), settings_from(flags)
     with live_progress() as show:
-        outcome = replaying.replay(run, settings, Observer(progress=lambda progress: show(folder.name, progress)))
+        observer = Observer(progress=lambda progress: show(folder.name, progress))
+        outcome = replaying.replay(run, settings, observer, instantiate)
     if as_json:
         print_json(outcome)
     else:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 @click.option("-p", "--prompt", metavar="TEXT", help="A request in words or, with an INPUT, a change to make to it.")
-@click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Override a ledger key.")
+@click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Override a ledger key; x2 is a factor.")
 @click.option("--waive", multiple=True, metavar="CHECK=REASON", help="Accept a finding, for a reason that is recorded.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, the ledger and the program without solving.")
 @json_option
@@ -44,10 +44,10 @@ def run(
     """
     from jutulgpt.agent.batch import record_batch
     from jutulgpt.agent.inputs import tasks_for
-    from jutulgpt.spec.assignments import parse_assignment
+    from jutulgpt.agent.overrides import parse_override
 
     settings = settings_from(flags)
-    edits = [parse_assignment(assignment) for assignment in assignments]
+    edits = [parse_override(assignment) for assignment in assignments]
     tasks = tasks_for(inputs, prompt, settings, edits=edits, waivers=waivers_from(waive), dry_run=dry_run)
     if len(tasks) > 1:
         click.echo(f"Batch of {len(tasks)}: {record_batch(tasks, settings)}", err=True)

@@ -1,0 +1,53 @@
+"""`--set KEY=VALUE`, for a spec's keys and for those that only a built case has."""
+
+import json
+import math
+import re
+
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.spec.assignments import OVERRIDE, parse_assignment
+from jutulgpt.spec.keys import lookup
+from jutulgpt.spec.units import NUMBER, UnitError, parse_quantity
+
+
+def is_spec_key(key: str) -> bool:
+    try:
+        lookup(key)
+    except UnclearError:
+        return False
+    return True
+
+
+def parse_override(text: str) -> Entry:
+    """The value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
+    key, equals, raw = (part.strip() for part in text.partition("="))
+    entry = Entry(key=key, value=raw, unit="", source="user", evidence=f"{OVERRIDE} {text}")
+    if factor := re.fullmatch(rf"[x×*]\s*({NUMBER})", raw):
+        if not 0 < float(factor[1]) < math.inf:
+            raise UsageError(f"{entry.evidence}: a factor must be a positive number.")
+        unit = lookup(key).unit if is_spec_key(key) else "1"
+        return entry.model_copy(update={"value": {"times": float(factor[1])}, "unit": unit})
+    if not equals or is_spec_key(key):
+        return parse_assignment(text)
+    try:
+        return entry.model_copy(update={"value": json.loads(raw)})
+    except ValueError:
+        if not re.match(NUMBER, raw):
+            return entry
+    try:
+        value, unit = parse_quantity(raw)
+    except UnitError as problem:
+        raise UsageError(f"{entry.evidence}: {problem}") from None
+    return entry.model_copy(update={"value": value, "unit": unit.si, "shown_in": unit.name})
+
+
+def require_known(edits: list[Entry], ledger: list[Entry]) -> None:
+    """Refuse a key that is neither a spec's nor in the ledger of the run to start from."""
+    for edit in edits:
+        if all(entry.key != edit.key for entry in ledger):
+            try:
+                lookup(edit.key)
+            except UnclearError as problem:
+                hint = "" if ledger else " To change a value that the simulator supplied, give the folder of its run."
+                raise UsageError(f"{edit.evidence}: {problem}{hint}") from None
