@@ -50,10 +50,15 @@ def surface_density(deck: Deck, phase: PhaseName, region: int = 0) -> float | No
 
 
 def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
-    for name in (*CONSTANT_PVT, "ROCK"):
-        if (keyword := deck.last(name)) and (pressure := keyword.number(0)) is not None:
-            return pressure * deck.units["pressure"].factor, keyword
-    return None
+    """The one that the deck states, unless that is far below the reservoir's, where a table says little of use."""
+    found = [
+        (pressure * deck.units["pressure"].factor, keyword)
+        for name, item in (("PVTW", 0), ("PVCDO", 0), ("ROCK", 0), ("EQUIL", 1))
+        if (keyword := deck.last(name)) and (pressure := keyword.number(item)) is not None
+    ]
+    if found and found[-1][1].name == "EQUIL" and found[0][0] < found[-1][0] / 2:
+        return found[-1] if deck.last("PVDO", "PVTO", "PVDG", "PVTG") else found[0]
+    return found[0] if found else None
 
 
 def properties(deck: Deck, phase: PhaseName, pressure: float | None = None) -> Properties | None:

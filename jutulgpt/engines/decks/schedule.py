@@ -30,6 +30,8 @@ _ITEMS: dict[str, dict[Target, int]] = {
     "WCONINJE": {"rate": 4, "reservoir_rate": 5, "bhp": 6},
     "WCONINJH": {"rate": 3, "bhp": 4},
 }
+_CELL_ITEMS = {"WELSPECS": {2: 0, 3: 1}, "COMPDAT": {1: 0, 2: 1, 3: 2, 4: 2}}
+"""The axis that each item counts along."""
 _INJECTED: dict[str, PhaseName] = {"W": "water", "O": "oil", "G": "gas"}
 HISTORIES = ("WCONHIST", "WCONINJH")
 
@@ -87,6 +89,7 @@ def read_schedule(deck: Deck) -> Schedule:
     settings: dict[str, Setting] = {}
     changed = True
     for keyword in unconditional(deck):
+        _check_cells(keyword, deck.dims)
         if keyword.name in ("TSTEP", "DATES"):
             if changed:
                 schedule.stages[len(schedule.times)] = dict(settings)
@@ -116,6 +119,14 @@ def unconditional(deck: Deck) -> Iterator[Keyword]:
 
 def well_records(keyword: Keyword) -> list[tuple[int, str]]:
     return [(index, record[0]) for index, record in enumerate(keyword.records) if record and record[0]]
+
+
+def _check_cells(keyword: Keyword, dims: tuple[int, int, int]) -> None:
+    """Simulators turn i, j, k into one number, so an index past the edge can land in another row."""
+    for record, well in well_records(keyword) if keyword.name in _CELL_ITEMS else []:
+        for item, axis in _CELL_ITEMS[keyword.name].items():
+            if (index := keyword.integer(item, record)) > dims[axis]:
+                raise keyword.fault(f"puts well {well} outside the grid, at {'ijk'[axis]} = {index} of {dims[axis]}")
 
 
 def _advance(schedule: Schedule, keyword: Keyword, units: Units) -> None:

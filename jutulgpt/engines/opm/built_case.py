@@ -93,7 +93,8 @@ def _wells(parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp]) -> lis
             cells=list(known),
             radius=[radius for radius, _, _ in known.values()],
             direction=[direction for _, direction, _ in known.values()],
-            well_index=[index for _, _, index in known.values()],
+            # A well that is too wide for Peaceman's formula gets an infinite index.
+            well_index=[index if np.isfinite(index) else np.nan for _, _, index in known.values()],
             reference_depth=depths.get(name),
         )
         for name, known in connections.items()
@@ -115,9 +116,11 @@ def _periods(
             read = getattr(parsed.schedule, f"get_{'injection' if well.isinjector() else 'production'}_properties")
             limit = read(name, step)["bhp_target"] * deck.units["pressure"].factor
             setting = schedule.stages[step].get(name)
-            controls[name] = _control(setting, phases, limit) if setting else Control(kind=kind, target="other")
-            if steered:
-                controls[name] = controls[name].model_copy(update={"target": "other", "value": None})
+            # A well that falls short of an observed rate is a poor match, not a faulty run.
+            if steered or not setting or setting.keyword.name in HISTORIES:
+                controls[name] = Control(kind=kind, target="other")
+            else:
+                controls[name] = _control(setting, phases, limit)
         yield Period(
             start=times[step],
             end=times[end],
@@ -129,9 +132,8 @@ def _periods(
 
 def _control(setting: Setting, phases: dict[PhaseName, Phase], pressure_limit: float) -> Control:
     values: dict[Target, float] = {target: stated.value for target, stated in setting.values.items()}
-    if "bhp" not in values and (setting.target == "bhp" or setting.keyword.name in HISTORIES):
-        # A history may fall short of what was observed: that is a poor match, not a faulty run.
-        values["bhp"] = pressure_limit
+    if setting.target == "bhp":
+        values.setdefault("bhp", pressure_limit)
     phase = phases.get(setting.phase) if setting.phase else None
     return Control(
         kind=setting.kind,

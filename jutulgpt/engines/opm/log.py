@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.units import DAY
 from jutulgpt.engines.opm.support import refusal
 from jutulgpt.engines.opm.working_copy import NAME, WorkingCopy
@@ -17,13 +18,23 @@ _VERSION = re.compile(r"This is flow (\S+)")
 _MESSAGE = re.compile(r"(Error|Problem|Warning|Bug)\b|terminate called|Traceback|.*Assertion")
 _ROUTINE = re.compile(r" *\d+ Reading |(Initializing|Complete) report step|Processing keyword|Restart file")
 _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n +In file: .*, line (\d+)\n(.*)", re.M)
-_PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? (\d+)")
+_PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
 _SHUT = re.compile(r"[^\n]*\bwell\b[^\n]*(?:will be shut|is shut|being shut|being stopped)[^\n]*", re.I)
-_HARMLESS = re.compile(r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS", re.I)
+_HARMLESS = re.compile(
+    r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS|Tuning item", re.I
+)
 _SIZES_ONLY = ("WELSPECS", "GRUPTREE", "WELSEGS", "ENDSCALE", "TRACERS", "UDQPARAM", "NETWORK", "NETBALAN")
 """Flow's lesser complaints about items of these are about long names, array sizes and iteration counts."""
 _STALL_WINDOW = 300
+
+
+def _matters(keyword: Keyword, problem: str) -> bool:
+    """Of Flow's lesser complaints."""
+    if keyword.name == "EHYSTR" and problem.endswith("item 3"):
+        # Only the models with Killough's curve for the wetting phase read it.
+        return keyword.integer(1) in (4, 7)
+    return keyword.affects_physics and keyword.name not in _SIZES_ONLY
 
 
 @dataclass
@@ -70,7 +81,7 @@ class FlowLog:
         for text in (lesser, critical):
             for name, problem, line, detail in _UNSUPPORTED.findall(text):
                 keyword, _ = self.copy.origin(int(line))
-                if text is critical or (keyword.affects_physics and name not in _SIZES_ONLY):
+                if text is critical or _matters(keyword, problem):
                     reason = "it" if problem.startswith("keyword") else f"its {problem.removeprefix('invalid ')}"
                     reason += f" ({detail.strip()})" if detail.strip() else ""
                     findings.setdefault(name, refusal(keyword, f"OPM Flow does not support {reason}"))

@@ -107,6 +107,7 @@ def test_a_copy_never_overwrites_the_deck(tmp_path):
         (("4*50", "30000*1"), "TSTEP", "20,000"),
         (("4*50", "50 -1"), "TSTEP", "forward"),
         (("1 'MAR'", "31 'FEB'"), "START", "no date"),
+        (("'G' 6 1", "'G' 7 1"), "WELSPECS", "OUT outside the grid, at i = 7"),
         (("150 5e-5", "150,5 5e-5"), "ROCK", "decimal comma"),
     ],
 )

@@ -199,7 +199,12 @@ def test_physics_that_flow_would_ignore_is_an_error_that_names_it(flow, tmp_path
 
 
 def test_keywords_for_output_and_speed_are_no_fault(flow, tmp_path):
-    path = write(tmp_path, before("GRID", "NSTACK\n 20 /\nNOECHO"), before("TSTEP", "WSEGITER\n/"))
+    path = write(
+        tmp_path,
+        before("GRID", "NSTACK\n 20 /\nNOECHO"),
+        before("TSTEP", "WSEGITER\n/"),
+        before("SOLUTION", "EHYSTR\n 0.1 0 0.1 /"),
+    )
     assert flow.unsupported_in_deck(path) == []
 
 
