@@ -1,9 +1,10 @@
 """How a field of the spec states its unit, its meaning and the values that are possible at all."""
 
 import math
-from typing import Annotated, Any, Literal
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 Bounds = Literal["any", "positive", "not_negative", "fraction", "share", "saturation"]
 BOUNDS: dict[Bounds, tuple[float, float, str]] = {
@@ -27,6 +28,15 @@ def about(unit: str, meaning: str, bounds: Bounds = "any", **options: Any) -> An
 
 class Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _absent_is_none(cls, values: Any) -> Any:
+        """What may be None need not be written."""
+        if not isinstance(values, dict):
+            return values
+        optional = [name for name, field in cls.model_fields.items() if NoneType in get_args(field.annotation)]
+        return dict.fromkeys(optional) | values
 
 
 class DataFile(Part):

@@ -115,21 +115,21 @@ def _counted(values: Floats, count: int, where: str) -> Floats:
     return values
 
 
-def read_properties(path: Path, keywords: tuple[str, ...], dims: tuple[int, int, int]) -> dict[str, Floats]:
+def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tuple[int, int, int]) -> dict[str, Floats]:
     """Those of the keywords that a file has, with x fastest. Bare numbers are the first keyword's."""
     count = dims[0] * dims[1] * dims[2]
-    if path.suffix.lower() == ".npy":
-        return {keywords[0]: _counted(_read_npy(path, dims), count, path.name)}
-    text = read_text(path, MAX_DATA_BYTES)
-    bare = re.sub(r"(--|#).*", "", text).strip().removesuffix("/")
-    if not bare[:1].isalpha():
-        separated = bare.replace(";", " ").replace(",", " ")
-        hint = " (commas separate values; decimals need a point)" if "," in bare else ""
-        return {keywords[0]: _counted(numbers(separated, path.name), count, path.name + hint)}
-    file = Grdecl(path, text)
-    found = {keyword: values for keyword in keywords if (values := file.array(keyword, count)) is not None}
+    if isinstance(source, Path):
+        if source.suffix.lower() == ".npy":
+            return {keywords[0]: _counted(_read_npy(source, dims), count, source.name)}
+        text = read_text(source, MAX_DATA_BYTES)
+        bare = re.sub(r"(--|#).*", "", text).strip().removesuffix("/")
+        if not bare[:1].isalpha():
+            hint = " (commas separate values; decimals need a point)" if "," in bare else ""
+            return {keywords[0]: _counted(numbers(re.sub("[;,]", " ", bare), source.name), count, source.name + hint)}
+        source = Grdecl(source, text)
+    found = {keyword: values for keyword in keywords if (values := source.array(keyword, count)) is not None}
     if keywords[0] not in found:
-        raise UsageError(f"{path.name} has no {keywords[0]}.")
+        raise UsageError(f"{source.name} has no {keywords[0]}.")
     return found
 
 

@@ -249,5 +249,5 @@ class Spec(Part):
     boundaries: Boundaries
     wells: dict[Name, Well] = about("", "The wells by name.", default={})
     schedule: Schedule
-    targets: Targets
+    targets: Targets = about("", "Totals that the run must reach.", default_factory=Targets)
     solver: Solver

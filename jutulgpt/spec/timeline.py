@@ -32,9 +32,9 @@ def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterat
         first, last = cyclic[0], cyclic[-1] + 1
         names = names[:first] + names[first:last] * cycles + names[last:]
     start = 0.0
-    for name in names:
+    for position, name in enumerate(names, start=1):
         end = start + periods[name].duration
-        if end >= duration * (1 - _SAME_TIME):
+        if end >= duration * (1 - _SAME_TIME) or position == len(names):
             yield name, start, duration
             return
         yield name, start, end

@@ -15,6 +15,8 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _SEPARATOR = re.compile(r"\s*[,;×]\s*|\s*(?<![A-Za-z])x\s*(?=[-+.\d])|\s+(?:by|to)\s+|(?<=\d)\s+(?=[-+.\d])(?!1\s*/)")
 _FILE = re.compile(r"(.*?)(?:\s+sha256:([0-9a-f]{64}))?", re.DOTALL)
 
+_YEAR = 365.25 * 86400
+
 USUAL_UNITS = {
     "m^2": "mD",
     "Pa": "bar",
@@ -117,8 +119,21 @@ def _refuse_bare(name: str, key: Key, number: float, unit: Unit) -> None:
         raise UnclearError(f"`{name}` = {number:g} has no unit. Add one, such as {usual_unit(key)} or {key.unit}.")
 
 
-def usual_unit(key: Key) -> str:
+def usual_unit(key: Key, value: float = 0.0) -> str:
+    if key.unit == "s" and value and value % _YEAR == 0:
+        return "year"
     return key.unit if key.name == "grid.area" else USUAL_UNITS.get(key.unit, key.unit)
+
+
+def tidied(name: str, value: Any) -> Any:
+    """A value that is a short decimal in the usual unit, but for rounding, becomes what that decimal is read as."""
+    if isinstance(value, list):
+        return [tidied(name, number) for number in value]
+    if not isinstance(value, float):
+        return value
+    unit = parse_unit(usual_unit(lookup(name)))
+    short = unit.to_si(float(f"{unit.from_si(value):.8g}"))
+    return short if math.isclose(short, value, rel_tol=1e-13) else value
 
 
 def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
@@ -128,7 +143,7 @@ def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
     if isinstance(value, dict):
         return f"{value['file']} sha256:{value['sha256']}"
     key, numbers = lookup(name), value if isinstance(value, list) else [value]
-    for spelling in (shown_in or usual_unit(key), usual_unit(key), key.unit):
+    for spelling in (shown_in or usual_unit(key, numbers[0]), usual_unit(key), key.unit):
         unit = parse_unit(spelling)
         texts = [_shortest(number, unit) for number in numbers]
         if unit.si == key.unit and all(texts):

@@ -52,9 +52,11 @@ class _Plain(str):
 
 class _Dumper(yaml.SafeDumper):
     def represent_value(self, text: _Plain) -> yaml.Node:
-        """Lists become YAML lists with the unit on each number, and nothing is quoted without need."""
+        """A list has its unit once, at its end, and nothing is quoted without need."""
         if text.startswith("[") and "sha256:" not in text:
             numbers, _, unit = text[1:].partition("]")
+            if unit and ", " in numbers:
+                return self.represent_value(_Plain(numbers + unit))
             items = [self.represent_value(_Plain(number + unit)) for number in numbers.split(", ")]
             return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
         return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]

@@ -1,0 +1,181 @@
+"""The number of cells and the size of a box along each axis, from whichever of them were given."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.findings import warning
+from jutulgpt.limits import MAX_CELLS
+from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError, rounded
+from jutulgpt.spec.gaps.scenarios import Demand, Scenario, needed_kh
+
+COUNTS = ("grid.nx", "grid.ny", "grid.nz")
+LENGTHS = ("grid.length", "grid.width", "grid.thickness")
+WIDTHS = ("grid.dx", "grid.dy", "grid.dz")
+
+_CELLS_IN_A_ROW = 200
+
+
+def refuse_large(cells: Sequence[int]) -> None:
+    if math.prod(cells) > MAX_CELLS:
+        raise ImpossibleError(
+            "too_large", f"`grid.cells` comes to {math.prod(cells):,} cells; the limit is {MAX_CELLS:,}.", "Use fewer."
+        )
+
+
+def settle_axes(
+    draft: Draft, cells_key: str, layers: int, scenario: Scenario, demand: Demand, pressure: float
+) -> tuple[list[int], list[float]]:
+    _read_lists(draft, layers)
+    cell_size = _cell_size(draft)
+    counts, lengths = _known(draft, cells_key, COUNTS), _known(draft, "grid.size", LENGTHS)
+    _read_area(draft, lengths, counts)
+    _read_dimensions(draft, counts, cells_key)
+    for axis, width in enumerate(cell_size):
+        if width and lengths[axis] and not counts[axis]:
+            counts[axis] = _count_cells(draft, axis, lengths[axis], width)
+    usual = _usual_counts(draft, counts, lengths, layers, scenario)
+    cells = _whole(draft, cells_key, COUNTS, counts, usual, f"a modest grid for {scenario.title}")
+    refuse_large(cells)
+    for axis, width in enumerate(cell_size):
+        if width and not (lengths[axis] and abs(lengths[axis] / width - cells[axis]) <= 0.5 + 1e-9):
+            rivals = "grid.cell_size", COUNTS[axis]
+            _agree(draft, lengths, axis, width * cells[axis], f"grid.cell_size × {cells_key}", rivals)
+    usual_size, reason = _usual_size(draft, cells, lengths, scenario, demand, pressure)
+    return cells, _whole(draft, "grid.size", LENGTHS, lengths, usual_size, reason)
+
+
+def _read_lists(draft: Draft, layers: int) -> None:
+    for widths, count, length in zip(WIDTHS, COUNTS, LENGTHS, strict=True):
+        if values := draft.take(widths):
+            draft.derive(count, len(values), f"the number of {widths}", widths)
+            draft.derive(length, math.fsum(values), f"the sum of {widths}", widths)
+    if cells := draft.take("grid.layer_cells"):
+        draft.derive("grid.nz", sum(cells), "the sum of grid.layer_cells", "grid.layer_cells")
+    if thickness := draft.take("grid.layer_thickness"):
+        total = math.fsum(thickness) if isinstance(thickness, list) else layers * thickness
+        draft.derive("grid.thickness", total, "the sum of grid.layer_thickness", "grid.layer_thickness")
+
+
+def _cell_size(draft: Draft) -> list[float | None]:
+    sizes = draft.take("grid.cell_size") or []
+    if len(sizes) > 3:
+        raise UnclearError(f"{draft.cite('grid.cell_size')} has more than three sizes.")
+    return [*(sizes * 2 if len(sizes) == 1 else sizes), None, None, None][:3]
+
+
+def _known(draft: Draft, whole: str, parts: Sequence[str]) -> list[Any]:
+    """Along each axis: the stated value, or None."""
+    known = [draft.take(part) for part in parts]
+    for part, alone, together in zip(parts, known, draft.take(whole) or (), strict=False):
+        if alone is not None and not math.isclose(alone, together, rel_tol=1e-6):
+            causes = [part, *(key for key in draft.given if draft.given[part].evidence.endswith(key))]
+            raise ConflictError(f"{draft.cite(whole)} contradicts {draft.cite(part)}. Keep one.", whole, causes)
+    return list(draft.take(whole) or known)
+
+
+def _agree(draft: Draft, lengths: list[Any], axis: int, length: float, formula: str, rivals: Sequence[str]) -> None:
+    if draft.stated("grid.size"):
+        size = [length if n == axis else stated for n, stated in enumerate(lengths)]
+        draft.derive("grid.size", size, formula, rivals[0], tolerance=0.01)
+    else:
+        lengths[axis] = draft.derive(LENGTHS[axis], length, formula, rivals[0], tolerance=0.01)
+
+
+def _read_area(draft: Draft, lengths: list[Any], counts: list[Any]) -> None:
+    if area := draft.take("grid.area"):
+        aspect = counts[0] / counts[1] if counts[0] and counts[1] else 1.0
+        if not lengths[0]:
+            length = area / lengths[1] if lengths[1] else math.sqrt(area * aspect)
+            _agree(draft, lengths, 0, length, "grid.area over the width; square cells if that is open", ["grid.area"])
+        _agree(draft, lengths, 1, area / lengths[0], "grid.area over the length", ["grid.area"])
+
+
+def _read_dimensions(draft: Draft, counts: list[Any], cells_key: str) -> None:
+    if not (dimensions := draft.take("grid.dimensions")):
+        return
+    spanned = [axis for axis, count in enumerate(counts) if count and count > 1]
+    if dimensions > 3 or len(spanned) > dimensions:
+        culprit = cells_key if draft.stated(cells_key) else COUNTS[spanned[-1]] if spanned else "grid.dimensions"
+        message = f"{draft.cite('grid.dimensions')} must be 1, 2 or 3 and agree with {draft.cite(culprit)}."
+        raise ConflictError(message, "grid.dimensions", [culprit])
+    free = [axis for axis, count in enumerate(counts) if not count]
+    if draft.keep("grid.layers") or draft.mentions("regions"):
+        free.sort(key=lambda axis: axis == 1)
+    for axis in free[dimensions - len(spanned) :]:
+        counts[axis] = draft.derive(COUNTS[axis], 1, "grid.dimensions", "grid.dimensions")
+
+
+def _count_cells(draft: Draft, axis: int, length: float, width: float) -> int:
+    count = max(1, round(min(length / width, 1e12)))
+    if not math.isclose(count * width, length, rel_tol=0.01):
+        message = f"Cells of {width:g} m do not fill {length:g} m, so there are {count} of {length / count:.4g} m."
+        draft.findings.append(warning("cell_size", message))
+    return int(draft.derive(COUNTS[axis], count, f"{LENGTHS[axis]} / grid.cell_size, rounded"))
+
+
+def _whole(draft: Draft, key: str, parts: Sequence[str], known: list[Any], usual: list[Any], reason: str) -> list[Any]:
+    """A value for each axis. Where only some were given, the others are assumed under their own keys."""
+    if draft.stated(key):
+        return list(draft.take(key))
+    if not any(known):
+        return list(draft.assume(key, usual, reason))
+    earlier = draft.given[key].value if key in draft.given else usual
+    values = [
+        value or draft.assume(part, other, reason) for part, value, other in zip(parts, known, earlier, strict=True)
+    ]
+    return list(draft.derive(key, values, ", ".join(parts), *parts))
+
+
+def _usual_counts(draft: Draft, counts: list[Any], lengths: list[Any], layers: int, scenario: Scenario) -> list[int]:
+    nx, ny, nz = scenario.cells
+    if counts[1] == 1:
+        nx = _CELLS_IN_A_ROW if counts[2] == 1 else 2 * nx + nx % 2
+    elif lengths[0] and lengths[1]:
+        aspect = math.sqrt(lengths[0] / lengths[1])
+        nx, ny = (min(max(1, round(nx * scale)), _CELLS_IN_A_ROW) | nx % 2 for scale in (aspect, 1 / aspect))
+        ny = 1 if aspect > 4 else ny
+    if bool(counts[0]) != bool(counts[1]) and counts[1] != 1:
+        nx = ny = counts[0] or counts[1]
+    keys = ("grid.relief", "grid.dip", "initial.contact_depth", "rock.kv_kh", "rock.vertical_permeability")
+    is_shaped = draft.peek("grid.structure") not in (None, "flat") or "caprock" in draft.every("kind")
+    if is_shaped or any(map(draft.peek, keys)) or draft.peek("grid.dimensions") == 3 or _is_section(draft, counts):
+        nz = max(nz, 5)
+    if layers > 1:
+        nz = layers * math.ceil(nz / layers)
+    indices = [[*cell, 1] for cell in draft.every("cell")] + draft.every("heel", "toe")
+    indices += [[1, 1, last] for _, last in draft.every("perforations", "k")]
+    return [max(along) for along in zip((nx, ny, nz), *indices, strict=True)]
+
+
+def _is_section(draft: Draft, counts: list[Any]) -> bool:
+    return bool(draft.peek("grid.dimensions") == 2 and counts[1] == 1)
+
+
+def _usual_size(
+    draft: Draft, cells: list[int], lengths: list[Any], scenario: Scenario, demand: Demand, pressure: float
+) -> tuple[list[float], str]:
+    nx, ny, nz = cells
+    length, width, thickness = scenario.size
+    if (nx, ny) != scenario.cells[:2]:
+        length, width = (length * max(count / max(nx, ny), 0.05) for count in (nx, ny))
+    if side := lengths[0] or lengths[1]:
+        scale = side / (length if lengths[0] else width)
+        length, width = lengths[0] or scale * length, lengths[1] or scale * width
+    reaches = [[1.1 * x, 1.1 * y] for x, y in draft.every("position")] + [
+        [2 * x, 0] for x in draft.every("well_spacing")
+    ]
+    length, width = (max(along) for along in zip((length, width), *reaches, strict=True))
+    thickness = min(max(thickness, 2.0 * nz), length, 10 * width) + (draft.peek("regions.caprock.thickness") or 0)
+    permeability = draft.peek("rock.permeability") or scenario.permeability
+    permeability = sum(permeability) / len(permeability) if isinstance(permeability, list) else permeability
+    needed = needed_kh(demand.rate, demand, pressure, length / width) / (permeability or scenario.permeability)
+    thick_enough = lengths[2] or max(thickness, min(needed, 100.0, length))
+    room = 2 * scenario.throughput * scenario.porosity * length * width * thick_enough
+    scale = 1.0 if side else max(1.0, math.sqrt(demand.volume / room))
+    enlarged = (
+        ", enlarged to take the stated flow" if scale > 1 or (not lengths[2] and thick_enough > thickness) else ""
+    )
+    size = [rounded(scale * length), rounded(scale * width), rounded(thick_enough)]
+    return size, f"a usual size for {scenario.title}{enlarged}"

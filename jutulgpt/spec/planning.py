@@ -1,0 +1,156 @@
+"""From entries to a spec. What is not given is derived or assumed, and the ledger says which and why."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.findings import Finding, note
+from jutulgpt.spec.arrays import Arrays, make_arrays
+from jutulgpt.spec.assignments import OVERRIDE
+from jutulgpt.spec.fields import DataFile
+from jutulgpt.spec.files import copy_name, locate
+from jutulgpt.spec.gaps import controls
+from jutulgpt.spec.gaps.accounts import finish_ledger, impossible_values, refuse_impossible_cells, refuse_unused
+from jutulgpt.spec.gaps.capacity import Reservoir
+from jutulgpt.spec.gaps.curves import settle_curves
+from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError
+from jutulgpt.spec.gaps.duties import Duty, find_duties
+from jutulgpt.spec.gaps.fluid import settle_fluid
+from jutulgpt.spec.gaps.grid import open_grid_file, settle_grid
+from jutulgpt.spec.gaps.injection import Injection
+from jutulgpt.spec.gaps.patterns import settle_sites
+from jutulgpt.spec.gaps.periods import settle_period_names, settle_spans
+from jutulgpt.spec.gaps.pressure import settle_conditions
+from jutulgpt.spec.gaps.regions import settle_regions
+from jutulgpt.spec.gaps.rock import read_rock_files, settle_rock
+from jutulgpt.spec.gaps.scenarios import SCENARIOS, estimate_demand, phases_of, settle_system
+from jutulgpt.spec.gaps.start import settle_boundaries, settle_initial
+from jutulgpt.spec.gaps.stepping import settle_steps
+from jutulgpt.spec.gaps.wells import settle_paths
+from jutulgpt.spec.geology import build_geology
+from jutulgpt.spec.keys import generic, lookup
+from jutulgpt.spec.model import Region, Spec
+from jutulgpt.spec.tables import sample_all
+
+_SHARED = {"wells.*.rate": min, "rock.permeability": max, "schedule.duration": max}
+"""Assumptions that depend on how hard a case is to flow, and which of several suits them all."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: Spec | None
+    """None, as are the arrays, where the findings hold an error about an impossible value."""
+    ledger: list[Entry]
+    findings: list[Finding]
+    arrays: Arrays | None = None
+
+
+def plan(given: Iterable[Entry], base: Path) -> Plan:
+    """Later entries override earlier ones, and files are found from `base`.
+
+    Raises UnclearError for a contradiction, an unknown key or one that the model has no use for, and UsageError for a
+    file that cannot be read.
+    """
+    entries, notes = list(given), []
+    while True:
+        draft = Draft(entries)
+        if impossible := impossible_values(draft):
+            return Plan(None, list(draft.given.values()), impossible)
+        try:
+            spec, arrays = _resolve(draft, base)
+        except ImpossibleError as error:
+            return Plan(None, list((draft.ledger | draft.given).values()), [*draft.findings, error.finding])
+        except ConflictError as conflict:
+            winner, losers = _decide(conflict, entries)
+            entries = [entry for entry in entries if entry.key not in losers]
+            notes += [note("overridden", f"{winner.evidence} replaces `{key}`.") for key in losers]
+        else:
+            return Plan(spec, finish_ledger(draft, spec), [*notes, *draft.findings], arrays)
+
+
+def plan_variants(variants: Sequence[list[Entry]], base: Path) -> list[Plan]:
+    """Plans to compare. They share an assumed rate, permeability and duration, so only what was varied differs."""
+    plans = [plan(given, base) for given in variants]
+    shared = []
+    for key in by_key(plans[0].ledger) if plans else ():
+        entries = [by_key(each.ledger).get(key) for each in plans]
+        assumed = [entry for entry in entries if entry and entry.source == "assumed" and entry.value is not None]
+        differ = len(assumed) == len(plans) and len({str(entry.value) for entry in assumed}) > 1
+        if differ and (choose := _SHARED.get(generic(key))):
+            shared.append(choose(assumed, key=lambda entry: np.max(entry.value)))
+    return [plan([*shared, *given], base) for given in variants] if shared else plans
+
+
+def _decide(conflict: ConflictError, entries: list[Entry]) -> tuple[Entry, list[str]]:
+    """The override that settles a conflict, and the keys that it replaces."""
+    latest = by_key(entries)
+    overrides = {key for key, entry in latest.items() if entry.evidence.startswith(OVERRIDE)}
+    sides = ([conflict.key], conflict.rivals), ([*conflict.rivals, *conflict.causes], [conflict.key])
+    for winners, others in sides:
+        losers = [key for key in dict.fromkeys(others) if key in latest and key not in overrides]
+        if losers and (won := [key for key in winners if key in overrides]):
+            return latest[won[0]], losers
+    raise UnclearError(str(conflict)) from None
+
+
+def _resolve(draft: Draft, base: Path) -> tuple[Spec, Arrays]:
+    paths = _locate_files(draft, base)
+    reservoir, duties, periods = _settle_reservoir(draft, paths)
+    _settle_operation(draft, reservoir, duties, periods)
+    refuse_unused(draft)
+    spec = draft.part(Spec)
+    inputs = {copy_name(DataFile(**draft.keep(key))): path for key, path in paths.items()}
+    return spec, make_arrays(spec, reservoir.geology, inputs)
+
+
+def _locate_files(draft: Draft, base: Path) -> dict[str, Path]:
+    paths = {}
+    for key, entry in draft.given.items():
+        if lookup(key).is_file:
+            data, paths[key] = locate(key, DataFile(**entry.value), base)
+            draft.ledger[key] = entry.model_copy(update={"value": data.model_dump()})
+    return paths
+
+
+def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, list[Duty], list[str]]:
+    system = settle_system(draft)
+    scenario, phases = SCENARIOS[system], phases_of(draft, system)
+    demand = estimate_demand(draft, scenario, phases)
+    grid_file = open_grid_file(paths["grid.file"]) if "grid.file" in paths else None
+    grid, geometry = settle_grid(draft, grid_file, scenario, demand)
+    settle_conditions(draft, system, grid)
+    files = read_rock_files(draft, grid, grid_file, paths)
+    rock = settle_rock(draft, system, grid, files, scenario, demand)
+    names = settle_regions(draft, grid, geometry, rock)
+    curves = settle_curves(draft, phases[1], names) if len(phases) > 1 else None
+    fluid = settle_fluid(draft, system, phases, curves)
+    regions = {name: draft.part(Region, f"regions.{name}") for name in names}
+    geology = build_geology(geometry, grid, rock, regions, files)
+    refuse_impossible_cells(draft, geology)
+    seals = [geology.regions[name] for name, region in regions.items() if region.kind == "caprock"]
+    unsealed = geology.active & ~np.any(seals, axis=0)
+    sites = settle_sites(draft, system, grid, scenario)
+    wells = settle_paths(draft, sites, grid, geology, unsealed if unsealed.any() else geology.active)
+    periods = settle_period_names(draft, sites, scenario)
+    duties, tables = find_duties(draft, sites, periods), sample_all(curves, regions)
+    initial = settle_initial(draft, fluid, tables, duties, geology, wells)
+    return Reservoir(scenario, grid, geology, rock, fluid, tables, initial, wells), duties, periods
+
+
+def _settle_operation(draft: Draft, reservoir: Reservoir, duties: list[Duty], periods: list[str]) -> None:
+    if (lowest := reservoir.state.water_pressure[reservoir.geology.active].min()) <= 0:
+        message = f"{draft.cite('initial.pressure')} leaves the water at {lowest / 1e5:.3g} bar in part of the model."
+        raise ImpossibleError("impossible_value", message, "Check `initial.datum_depth` and the capillary pressure.")
+    boundaries = settle_boundaries(draft, reservoir.fluid, reservoir.grid, duties, reservoir.is_aquifer)
+    injection = Injection(draft, reservoir, duties, is_closed=not boundaries.open_sides)
+    open_duties = controls.settle_stated(draft, duties, reservoir)
+    spans = settle_spans(draft, periods) if periods else injection.settle_duration()
+    injection.settle_open(open_duties, spans)
+    controls.settle_options(draft, duties, reservoir)
+    injection.settle_snapshots(spans)
+    settle_steps(draft, injection, spans)
+    controls.drop_repeats(draft, duties)
