@@ -1,0 +1,1 @@
+"""A spec as a Julia script that needs JutulDarcy alone."""

@@ -1,0 +1,119 @@
+"""The schedule in JutulDarcy's terms: one set of forces for each distinct period, and the order in which they run."""
+
+from dataclasses import dataclass
+
+from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
+from jutulgpt.spec.model import Control, Fluid, Spec
+from jutulgpt.spec.timeline import timeline
+
+PRODUCED = {
+    "total": ("TotalRateTarget", "rate"),
+    "water": ("SurfaceWaterRateTarget", "wrat"),
+    "oil": ("SurfaceOilRateTarget", "orat"),
+    "gas": ("SurfaceGasRateTarget", "grat"),
+    "brine": ("SurfaceLiquidRateTarget", "lrat"),
+}
+"""The target and the limit that count each stream. JutulDarcy's CO2 model has brine in the place of oil."""
+
+
+@dataclass(frozen=True)
+class Forces:
+    """Julia source, by well."""
+
+    period: str
+    controls: dict[str, str]
+    limits: dict[str, str]
+    shut: list[str]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Periods that run in turn, `times` times: the number of each one's forces, and its report steps."""
+
+    periods: list[tuple[int, str]]
+    times: int = 1
+
+
+def schedule(spec: Spec) -> tuple[list[Forces], list[Block]]:
+    distinct: list[dict[str, Control]] = []
+    forces: list[Forces] = []
+    periods = []
+    for stage in timeline(spec):
+        if stage.controls not in distinct:
+            forces.append(_forces(stage.name, stage.controls, distinct, spec.fluid))
+            distinct.append(stage.controls)
+        periods.append((distinct.index(stage.controls) + 1, repeating(stage.steps, "*day")))
+    return forces, _blocks(periods, sum(period.cyclic for period in spec.schedule.periods.values()))
+
+
+def _blocks(periods: list[tuple[int, str]], cycle_length: int) -> list[Block]:
+    """Fold the cycles that have the same report steps."""
+    blocks = []
+    start = 0
+    while start < len(periods):
+        cycle, times = periods[start : start + cycle_length], 1
+        while cycle and periods[start + times * cycle_length : start + (times + 1) * cycle_length] == cycle:
+            times += 1
+        blocks.append(Block(cycle, times) if times > 1 else Block([periods[start]]))
+        start += len(blocks[-1].periods) * times
+    return blocks
+
+
+def _forces(period: str, controls: dict[str, Control], earlier: list[dict[str, Control]], fluid: Fluid) -> Forces:
+    return Forces(
+        period=period,
+        controls={name: _control(each, [other[name] for other in earlier], fluid) for name, each in controls.items()},
+        limits={name: limit for name, each in controls.items() if (limit := _limit(each, fluid))},
+        shut=[name for name, each in controls.items() if each.control == "shut"],
+    )
+
+
+def _control(control: Control, earlier: list[Control], fluid: Fluid) -> str:
+    if control.control == "shut":
+        return "DisabledControl()"
+    if control.control == "bhp":
+        assert control.bhp is not None
+        target, value = "BottomHolePressureTarget", number(control.bhp, "*bar")
+    else:
+        assert control.rate is not None
+        target, value = _stream(control, fluid)[0], _rate(control.rate, control, fluid)
+    if control.kind == "injector":
+        heat = "" if control.temperature is None else f"; temperature = {number(control.temperature)}"
+        return f"inject_{control.phase}({target}({value}){heat})"
+    if changes := _limit_changes(control, earlier):
+        value = f"with_new_limit({value}, {changes})"
+    return f"ProducerControl({target}({value}))"
+
+
+def _limit_changes(control: Control, earlier: list[Control]) -> int:
+    """How many other limits came first with the same target."""
+    unlimited = {"rate_limit": None, "bhp_limit": None, "phase": "total"}
+    alike = [
+        (each.rate_limit, each.bhp_limit, each.phase)
+        for each in [*earlier, control]
+        if each.model_copy(update=unlimited) == control.model_copy(update=unlimited)
+    ]
+    return alike.index(alike[-1])
+
+
+def _limit(control: Control, fluid: Fluid) -> str | None:
+    if control.control == "rate" and control.bhp_limit is not None:
+        return f"(bhp = {number(control.bhp_limit, '*bar')},)"
+    if control.control == "bhp" and control.rate_limit is not None:
+        return f"({_stream(control, fluid)[1]} = {_rate(control.rate_limit, control, fluid)},)"
+    return None
+
+
+def _stream(control: Control, fluid: Fluid) -> tuple[str, str]:
+    if control.kind == "injector":
+        return PRODUCED["total"]
+    return PRODUCED["brine" if (fluid.system, control.phase) == ("co2_brine", "water") else control.phase]
+
+
+def _rate(rate: float, control: Control, fluid: Fluid) -> str:
+    if control.kind == "producer":
+        return number(-rate, "/day")
+    if (fluid.system, control.phase) == ("co2_brine", "gas"):
+        # A mass-rate target would say this directly, but JutulDarcy throws on the limit that it adds for one.
+        return f"{number(rate * fluid.phases['gas'].surface_density, '*tonne/year')}/surface_density.gas"
+    return number(rate, "/day")

@@ -1,0 +1,66 @@
+"""Values as Julia source. Whatever a user wrote passes through here, so that text stays text."""
+
+import itertools
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+
+DAY = 86400.0
+UNITS = {
+    "": 1.0,
+    "*millidarcy": 9.86923266716013e-16,
+    "*centipoise": 1e-3,
+    "*bar": 1e5,
+    "/bar": 1e-5,
+    "*day": DAY,
+    "/day": 1 / DAY,
+    "*tonne/year": 1000 / (365.25 * DAY),
+}
+"""What each suffix multiplies by, as the script's head defines it."""
+
+WIDTH = 100
+
+
+def in_unit(value: float, unit: str) -> float:
+    return value / UNITS[unit]
+
+
+def number(value: float, unit: str = "") -> str:
+    """A Float64 in a unit. Thirteen digits hide the round-off of the conversion and lose nothing that matters."""
+    return f"{float(f'{in_unit(value, unit):.13g}')!r}{unit}"
+
+
+def vector(values: Iterable[float], unit: str = "") -> str:
+    items = ", ".join(number(in_unit(value, unit)) for value in values)
+    if len(items) > WIDTH - 20:
+        items = "\n" + textwrap.fill(items, WIDTH, initial_indent="    ", subsequent_indent="    ") + "\n"
+    return f"[{items}]{unit}"
+
+
+def repeating(values: Iterable[float], unit: str = "") -> str:
+    """A vector in which equal neighbours are written once."""
+    runs = [(text, len(list(run))) for text, run in itertools.groupby(number(value, unit) for value in values)]
+    if len(runs) == 1:
+        return f"fill({runs[0][0]}, {runs[0][1]})"
+    parts = [text if count == 1 else f"fill({text}, {count})" for text, count in runs]
+    if len(line := "; ".join(parts)) <= WIDTH - 20:
+        return f"[{line}]"
+    return "[\n" + "".join(f"    {part}\n" for part in parts) + "]"
+
+
+def matrix(columns: Sequence[Iterable[float]]) -> str:
+    """The rows of a table, in aligned columns."""
+    cells = [[number(value) for value in column] for column in columns]
+    widths = [max(map(len, column)) for column in cells]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*cells, strict=True))
+
+
+def quoted(text: str) -> str:
+    """Anything but plain characters is escaped, so the literal is also safe in a comment."""
+    return '"' + re.sub(r"[^A-Za-z0-9_ ./-]", lambda found: f"\\U{ord(found[0]):08x}", text) + '"'
+
+
+def symbol(name: str) -> str:
+    # :true and :false are Booleans, not symbols.
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) and name not in ("true", "false")
+    return f":{name}" if plain else f"Symbol({quoted(name)})"

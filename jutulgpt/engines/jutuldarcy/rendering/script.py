@@ -1,0 +1,60 @@
+"""The script, from its templates. They choose the physics; this gives them the numbers."""
+
+import functools
+from pathlib import Path
+
+import jinja2
+
+from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
+from jutulgpt.spec.arrays import load_arrays
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.tables import curve_tables, pvt_table
+
+PROGRAM_NAME = "model.jl"
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "in_unit": literals.in_unit,
+        "number": literals.number,
+        "vector": literals.vector,
+        "repeating": literals.repeating,
+        "matrix": literals.matrix,
+        "quoted": literals.quoted,
+        "symbol": literals.symbol,
+    }
+    return environment
+
+
+def render(spec: Spec, folder: Path) -> Path:
+    """Write the script into a folder whose `arrays/` the spec has filled."""
+    arrays = load_arrays(folder)
+    tables = curve_tables(spec)
+    forces, blocks = controls.schedule(spec)
+    text = (
+        _templates()
+        .get_template("model.jl.j2")
+        .render(
+            dict(spec),
+            arrays=arrays,
+            phases=spec.fluid.phases,
+            tables=tables,
+            capillary=any(table.capillary_pressure.any() for table in tables),
+            forces=forces,
+            blocks=blocks,
+            pvt_table=functools.partial(pvt_table, spec),
+            spelt_out=functools.partial(cells.spelt_out, arrays=arrays),
+            perforations=functools.partial(cells.perforations, arrays=arrays),
+        )
+    )
+    program = folder / PROGRAM_NAME
+    program.write_text(text, encoding="utf-8", newline="\n")
+    return program

@@ -1,0 +1,57 @@
+"""What a spec can state and JutulDarcy cannot do."""
+
+import math
+
+from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.spec.model import Spec
+
+CHECK = "unsupported_physics"
+
+MODEL_PARTS = ("Reservoir", "Facility", "Fractures")
+"""JutulDarcy keeps these beside the wells, by name."""
+SURFACE_DENSITIES = {"water": 998.20715, "gas": 1.868048}
+TABLE_TEMPERATURES = (274.15, 473.15)
+TABLE_PRESSURES = (101325.0, 1e8)
+"""Of its CO2 and water models. Beyond the tables, it holds their last values without a word."""
+
+
+def unsupported(spec: Spec) -> list[Finding]:
+    findings = [
+        error(CHECK, f"JutulDarcy uses the name {name} for a part of its own model.", "Give the well another name.")
+        for name in spec.wells
+        if name in MODEL_PARTS
+    ]
+    if spec.fluid.system in ("co2_brine", "geothermal"):
+        findings += _other_surface_densities(spec) + _beyond_tables(spec)
+    return findings
+
+
+def _other_surface_densities(spec: Spec) -> list[Finding]:
+    return [
+        error(
+            CHECK,
+            f"JutulDarcy's {spec.fluid.system} model fixes the surface density of {name} at "
+            f"{SURFACE_DENSITIES[name]} kg/m³, not {phase.surface_density:g}.",
+            f"Leave fluid.{name}.surface_density out.",
+        )
+        for name, phase in spec.fluid.phases.items()
+        if not math.isclose(phase.surface_density, SURFACE_DENSITIES[name], rel_tol=1e-6)
+    ]
+
+
+def _beyond_tables(spec: Spec) -> list[Finding]:
+    initial, grid = spec.initial, spec.grid
+    depths = (grid.top_depth, grid.top_depth + grid.relief + grid.size[2])
+    controls = [*spec.wells.values(), *(c for each in spec.schedule.periods.values() for c in each.wells.values())]
+    temperatures = [initial.temperature + initial.temperature_gradient * (z - initial.datum_depth) for z in depths]
+    temperatures += [control.temperature for control in controls if control.temperature]
+    pressures = [initial.pressure, *(control.bhp for control in controls if control.bhp)]
+    outside = [f"{t - 273.15:.4g} °C" for t in temperatures if not TABLE_TEMPERATURES[0] <= t <= TABLE_TEMPERATURES[1]]
+    outside += [f"{p / 1e5:.4g} bar" for p in pressures if not TABLE_PRESSURES[0] <= p <= TABLE_PRESSURES[1]]
+    if not outside:
+        return []
+    message = (
+        "JutulDarcy's tables of water and CO2 cover 1 to 200 °C and 1 to 1000 bar, "
+        f"and this model reaches {', '.join(dict.fromkeys(outside))}."
+    )
+    return [error(CHECK, message, "Keep the initial state and the wells within those ranges.")]
