@@ -102,6 +102,8 @@ class Case(Packed):
     """The cells of each named region."""
     ledger: list[Entry] = []
     """Read from the simulator. What the program supplied has the source `user`, with its file and line."""
+    changeable: list[str] = []
+    """The ledger keys that `Job.changes` can change in this case."""
     findings: list[Finding] = []
     """What only the engine can see: input that it ignored or misread, and what the audit could not read."""
 
