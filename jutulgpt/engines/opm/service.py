@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jutulgpt.engines.case import Case
+from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
@@ -23,7 +24,7 @@ from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.phases import absent_phases, simulator_for
 from jutulgpt.engines.opm.solution import Solution
-from jutulgpt.engines.opm.support import unsupported_keywords
+from jutulgpt.engines.opm.support import unsupported_keywords, wellbore_storage
 from jutulgpt.engines.opm.working_copy import write_working_copy
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Progress
 from jutulgpt.engines.result import Effort
@@ -114,7 +115,7 @@ class _Run:
         parsed = Parsed(self._log.copy.path)
         case = built_case(self._outputs, parsed, self._schedule)
         case.ledger = flow_entries(self._outputs, parsed, case, self._stated)
-        case.findings = [*self._log.refusals(), *self._log.setup_warnings()]
+        case.findings = [*self._log.refusals(), *self._log.setup_warnings(), *wellbore_storage(self._deck, case)]
         return case
 
     def _hand_over(self, case: Case, seconds: float) -> None:
@@ -149,6 +150,9 @@ def _options(deck: Deck) -> Iterator[str]:
         yield "--enable-tuning=true"
         # No keyword says how often a step may be cut, so a rendered deck says it in a comment.
         yield from (f"--solver-max-restarts={cuts}" for cuts in _MAX_CUTS.findall(tuning.text)[:1])
+    if all((found := fluids.properties(deck, phase)) and found.compressibility == 0 for phase in deck.phases):
+        # Only the wells fix the pressure then, and the usual preconditioner's matrix is singular without them.
+        yield from ("--linear-solver=ilu0", "--matrix-add-well-contributions=true", "--linear-solver-max-iter=2000")
     if absent_phases(deck) and deck.last("ENDSCALE"):
         # The added phase's table cannot follow each cell's scaled end points, and is never read away from zero.
         yield "--check-satfunc-consistency=false"

@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.opm.phases import absent_phases
-from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.findings import Finding, error, warning
 
 if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
 
 CHECK = "unsupported_keyword"
+SMALL_PORE_VOLUME = 100.0
+"""Below this many m³, the three litres that Flow gives each plain well begin to show in the mass balance."""
 
 _MODULES = {
     ("THERMAL", "TEMP"): "heat transport",
@@ -52,6 +55,15 @@ def unsupported_keywords(deck: Deck) -> list[Finding]:
         refusal(keyword, f"OPM Flow, as it is run here, cannot do {physics}")
         for name, physics in reasons.items()
         for keyword in deck.all(name)[:1]
+    ]
+
+
+def wellbore_storage(deck: Deck, case: Case) -> list[Finding]:
+    if not case.wells or deck.last("WELSEGS") or case.pore_volume.sum() >= SMALL_PORE_VOLUME / 10:
+        return []
+    message = "OPM Flow gives each well a bore of three litres, which is not small beside this model's pore volume."
+    return [
+        warning("wellbore_storage", message, "Give the wells segments of small volume (WELSEGS), or use JutulDarcy.")
     ]
 
 

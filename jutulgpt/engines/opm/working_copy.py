@@ -19,6 +19,8 @@ from jutulgpt.engines.opm.boundaries import block_vectors, outer_faces
 from jutulgpt.engines.opm.phases import absent_phases, with_absent_phases
 
 NAME = "CASE"
+SHORTEST_STEP = 1e-12
+"""In the deck's unit of time. At the shortest step of TUNING, Eclipse goes on but Flow gives up."""
 _OUTPUT_CONTROLS = re.compile(
     r"RPT\w*|(UNIF|FMT|MULT)OUTS?|(NO)?(ECHO|WARN)|TITLE|INIT|GRIDFILE|NOGGF|SUMTHIN|NOSIM|MESSAGES|WRFT(PLT)?|SAVE"
 )
@@ -46,6 +48,10 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
         source = deck.files[deck.links[keyword]]
         shutil.copyfile(source, folder / (name := f"FILE{number}{source.suffix}"))
         edits[keyword] = [keyword.with_records([[name, *keyword.records[0][1:]]], "A copy")]
+    for keyword in deck.all("TUNING"):
+        first, *rest = keyword.records or [[]]
+        steps = [keyword.item(0), keyword.item(1), SHORTEST_STEP, *first[3:]]
+        edits[keyword] = [keyword.with_records([steps, *rest], "With no shortest step")]
     schedule = deck.all("SCHEDULE")[0]
     edits[schedule] = [schedule, added("RPTRST", _restart_arrays(deck, first=False), section="SCHEDULE")]
     keywords = (

@@ -74,6 +74,7 @@ def test_physics_that_flow_lacks_is_named(flow, values, words):
         {"fluid.system": "single_phase", "fluid.phase": "gas"},
         {"fluid.oil.pvt.pressure": "[50, 400] bar", "fluid.oil.pvt.density": "[800, 830] kg/m^3"}
         | {"fluid.oil.pvt.viscosity": "[2, 4] cP"},
+        dict.fromkeys([f"{part}.compressibility" for part in ("rock", "fluid.water", "fluid.oil")], "0 1/bar"),
         GAS | CAPROCK,
         {"fluid.system": "co2_brine", "fluid.dissolution": "false", "wells.I.rate": "5000 m^3/day"},
     ],
@@ -141,6 +142,16 @@ def test_a_producer_starts_to_flow_once_the_pressure_passes_its_own(run):
     oil = simulation.result.wells["P"].rates["oil"]
     assert oil[0] == pytest.approx(0, abs=1e-9)
     assert oil[-1] < -10 / DAY
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("system", ["water_oil", "single_phase"])
+def test_a_core_flood_is_not_swamped_by_the_volume_of_its_wells(run, system):
+    core = {"grid.size": "[30, 5, 5] cm", "grid.cells": "[20, 1, 1]", "schedule.duration": "2 hour"}
+    _, simulation = run(core | {"fluid.system": system, "injector.rate": "1 cm^3/min", "rock.porosity": "0.2"})
+    result = simulation.result
+    assert sum(produced(result, phase) for phase in result.balances) == pytest.approx(120e-6, rel=0.02)
+    assert produced(result, "water") > 20e-6
 
 
 @pytest.mark.opm

@@ -6,6 +6,8 @@ import numpy as np
 
 from jutulgpt.engines.decks.units import DAY
 from jutulgpt.engines.opm.rendering.text import BAR, Record, array, keyword, listing
+from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
+from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Control, Solver, Spec
 from jutulgpt.spec.timeline import timeline
@@ -31,12 +33,34 @@ def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     yield listing("COMPORD", "Perforations run from heel to toe", [["*", "INPUT"]])
     about = "Name, i, j, k1, k2, status, 2*, diameter in m, 1*, skin, D factor, direction (Peaceman's well index)"
     yield listing("COMPDAT", about, perforations)
+    for name, cells in arrays.wells.items() if is_laboratory_scale(arrays) else []:
+        yield from _slim_bore(name, cells, arrays)
     yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", 1e-9, "P"]])
 
 
+def is_laboratory_scale(arrays: Arrays) -> bool:
+    return bool(arrays.pore_volume.sum() < SMALL_PORE_VOLUME)
+
+
+def _slim_bore(name: str, cells: np.ndarray, arrays: Arrays) -> Iterator[str]:
+    """Only a well with segments can state its volume."""
+    depths, volume = arrays.centroids[cells, 2], 1e-7 * arrays.pore_volume.sum()
+    top: Record = [name, depths[0], 0, volume, "ABS", "H--"]
+    segments: list[Record] = [
+        [number + 1, number + 1, 1, number, number, depth, 0.1, 1e-5, None, volume]
+        for number, depth in enumerate(depths.tolist(), start=1)
+    ]
+    yield listing("WELSEGS", "A bore without friction and almost without volume", [top, *segments])
+    ijk = (arrays.ijk[cells] + 1).tolist()
+    joints = [
+        [*cell, 1, number - 0.5, number + 0.5, None, None, None, None, number + 1] for number, cell in enumerate(ijk, 1)
+    ]
+    yield listing("COMPSEGS", "One segment for each perforation", [[name], *joints])
+
+
 def tuning(solver: Solver) -> str:
-    about = f"First and longest step in days / / Newton iterations\n-- solver.max_cuts {solver.max_cuts}"
-    steps = [min(solver.first_step, solver.max_step) / DAY, solver.max_step / DAY]
+    about = f"First, longest and shortest step in days / / Newton iterations\n-- solver.max_cuts {solver.max_cuts}"
+    steps = [min(solver.first_step, solver.max_step) / DAY, solver.max_step / DAY, SHORTEST_STEP]
     return keyword("TUNING", about, steps, [], [solver.max_iterations])
 
 
