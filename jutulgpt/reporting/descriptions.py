@@ -9,6 +9,7 @@ from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.limits import MAX_STEPS
 from jutulgpt.reporting import outline
+from jutulgpt.reporting.differences import input_keys
 from jutulgpt.reporting.equations import SYMBOLS, equations
 from jutulgpt.reporting.narrative import SYSTEMS, Narrative
 from jutulgpt.reporting.statements import statements
@@ -21,12 +22,16 @@ from jutulgpt.spec.planning import plan
 from jutulgpt.spec.values import checked, format_value
 
 Level = Literal["prompt", "report", "journal"]
+LONGEST_FAMILY = 12
 
 
 def describe(run: Run, level: Level) -> str:
     if not run.ledger or run.header.verdict == "unclear":
         raise UsageError(f"{run.folder} has no model to describe. `jutulgpt show {run.folder}` says why.")
-    narrative = Narrative(run.ledger, Units(run.ledger), brief=level == "journal")
+    planned = by_key(run.plan) if _from_spec(run) else {}
+    # What an engine read back from a rendered program only says the spec again.
+    ledger = [entry for entry in run.ledger if not planned or entry.source != "derived" or entry.key in planned]
+    narrative = Narrative(ledger, Units(run.ledger), brief=level == "journal")
     return {"prompt": _prompt, "report": _report, "journal": _journal}[level](run, narrative)
 
 
@@ -52,19 +57,25 @@ def _standing(run: Run) -> str:
 
 
 def _keys(entries: Iterable[Entry]) -> str:
-    return ", ".join(row.key for row in outline.merged(outline.Row(entry.key, "", "", "") for entry in entries))
+    """A long family of keys, such as a solver's settings, is named by its stem."""
+    families: dict[str, list[str]] = {}
+    for row in outline.merged(outline.Row(entry.key, "", "", "") for entry in entries):
+        families.setdefault(".".join(row.key.split(".")[:2]), []).append(row.key)
+    return ", ".join(
+        ", ".join(keys) if len(keys) <= LONGEST_FAMILY else f"{len(keys)} under {stem}"
+        for stem, keys in families.items()
+    )
 
 
 def _undetermined(run: Run, narrative: Narrative, fixed: set[str]) -> str:
-    """Keys that only led to others, such as a mobility ratio, are fixed when those others are."""
-    planned_from = {e.key for e in run.plan if generic(e.key) in CATALOGUE and CATALOGUE[generic(e.key)].input_only}
-    left = [entry for key, entry in narrative.entries.items() if key not in fixed | planned_from]
+    settled = fixed | input_keys(run)
+    left = [entry for key, entry in narrative.entries.items() if key not in settled]
     kinds = {
         "physical values": [entry for entry in left if entry.role == "physics" and entry.value is not None],
         "absences": [entry for entry in left if entry.role == "physics" and entry.value is None],
         "numerical settings": [entry for entry in left if entry.role == "numerical"],
     }
-    parts = [f"the {kind} {_keys(entries)}" for kind, entries in kinds.items() if entries]
+    parts = [f"{kind} ({_keys(entries)})" for kind, entries in kinds.items() if entries]
     return f"Left undetermined: {'; '.join(parts) or 'no entry of the ledger'}."
 
 
@@ -76,12 +87,12 @@ def _journal(run: Run, narrative: Narrative) -> str:
     engine = outline.engine_title(run)
     opening = f"We model {_subject(run, narrative)}{f' with {engine}' if engine else ''}."
     results = statements(run)[:3] if run.header.verdict == "valid" else []
-    text = " ".join([opening, *narrative.paragraphs().values(), *results, _standing(run)])
+    text = " ".join([opening, *narrative.paragraphs().values(), *narrative.inherited(10), *results, _standing(run)])
     return _wrapped([text, _undetermined(run, narrative, narrative.fixed)]) + "\n"
 
 
 def _prompt(run: Run, narrative: Narrative) -> str:
-    prose = [f"Simulate {_subject(run, narrative)}.", *narrative.paragraphs().values()]
+    prose = [f"Simulate {_subject(run, narrative)}.", *narrative.paragraphs().values(), *narrative.inherited(60)]
     if _from_spec(run):
         block, fixed = _spec_block(run)
         engine = f"; the original ran with --engine {run.header.engine}" if run.header.engine else ""
@@ -94,7 +105,7 @@ def _prompt(run: Run, narrative: Narrative) -> str:
             "the entries that are listed next as the ledger has them."
         )
     if "sha256:" in block:
-        closing += " Keep each file that is named by its hash beside this prompt."
+        closing += " Files are found by their hashes: keep them, or the run's folder, beside this prompt."
     # An equals sign in the prose could make a wrapped line read as one of the block's.
     words = _wrapped([*prose, closing, _undetermined(run, narrative, fixed)]).replace("=", "is")
     return f"{words}\n\n{block}"

@@ -36,7 +36,10 @@ class Diff(BaseModel):
 
 
 def diff(before: Run, after: Run) -> Diff:
-    ledger = compare(before.ledger, after.ledger, TOLERANCE)
+    wording = input_keys(before) | input_keys(after)
+    changes = compare(before.ledger, after.ledger, TOLERANCE)
+    # A model is the same whether it was asked for by a pattern or by the wells that the pattern comes to.
+    ledger = [change for change in changes if (change.before and change.after) or change.key not in wording]
     ledger.sort(
         key=lambda change: not any(entry and entry.role == "physics" for entry in (change.before, change.after))
     )
@@ -51,6 +54,14 @@ def diff(before: Run, after: Run) -> Diff:
         fields=fields,
         findings=(sorted(first - second), sorted(second - first)),
     )
+
+
+def input_keys(run: Run) -> set[str]:
+    """The keys of a run's plan that only led to others, such as a mobility ratio."""
+    # Imported here because building the catalogue would slow every summary of a script.
+    from jutulgpt.spec.keys import CATALOGUE, generic
+
+    return {entry.key for entry in run.plan if (key := CATALOGUE.get(generic(entry.key))) and key.input_only}
 
 
 def _metrics(before: dict[str, float], after: dict[str, float]) -> list[MetricDifference]:

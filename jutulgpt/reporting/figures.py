@@ -84,7 +84,7 @@ def telling_fields(case: Case, result: Result | None) -> list[str]:
         ranges = {name: np.ptp(values) for name, values in history.items()}
     # Connate water swells and shrinks a little with pressure, which is not worth a map beside a gas front.
     slight = 0.03 * max((size for name, size in ranges.items() if name.endswith("saturation")), default=0)
-    least = {name: max(1e-9, slight * name.endswith("saturation")) for name in names}
+    least = {name: max(1e-9, slight if name.endswith("saturation") else 0) for name in names}
     return [name for name in names if name == "pressure" or not ranges[name] < least[name]]
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
+from jutulgpt.reporting.outline import Row, grouped, merged
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import LONGEST_LIST, counted, entry_text, listed
+from jutulgpt.spec.model import SIDES
 
 Phrases = Mapping[str, str]
 """By the end of a key: the words for a value, which stands at {}, and after | the words for its absence."""
@@ -68,8 +70,20 @@ _CONTROL = {
     "rate_limit": "a rate limit of {}",
     "temperature": "a temperature of {}",
 }
-_COMPLETION = {"heel": "from cell ({})", "toe": "to cell ({})", "radius": "with radius {}", "skin": "and skin {}"}
-_SIDES = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")
+_COMPLETION = {
+    "heel": "from cell ({})",
+    "toe": "to cell ({})",
+    "direction": "along {}",
+    "radius": "with radius {}",
+    "skin": "and skin {}",
+}
+_PATTERNS = {
+    "quarter_five_spot": "quarter five-spot",
+    "five_spot": "five-spot",
+    "line_drive": "line-drive",
+    "peripheral": "peripheral",
+    "doublet": "doublet",
+}
 
 
 def is_spelt_out(value: Any, longest: int) -> bool:
@@ -131,6 +145,13 @@ class Narrative:
         }
         return {title: " ".join(sentences) for title, sentences in parts.items() if sentences}
 
+    def inherited(self, most: int) -> list[str]:
+        """A sentence with the inherited physical values that no other has given so far, the weightiest first."""
+        left = [e for e in grouped(self.entries.values()).get("inherited", []) if e.key not in self.fixed]
+        rows = merged((Row(entry.key, self.text(entry.key), "", "") for entry in left[:most]), most_unlike=most)
+        values = "; ".join(f"{row.key}: {row.value}" for row in rows)
+        return [f"The simulator also supplied {values}{'; and more' * (len(left) > most)}."] if rows else []
+
     def _grid(self) -> list[str]:
         said = self.sentence("The grid", "grid", _GRID)
         if (structure := self.value("grid.structure")) in ("dip", "dome", "anticline"):
@@ -147,6 +168,7 @@ class Narrative:
     def _rock(self) -> list[str]:
         said = self.sentence("The rock has", "rock", _ROCK)
         said += self.sentence("These are the means of lognormal fields with", "rock.heterogeneity", _RANDOM)
+        said += self.sentence("It does not vary", "rock", {"heterogeneity": "|at random within a layer"})
         said += self.sentence("Its grains have", "rock.thermal", _THERMAL)
         for name in self.names("regions"):
             own = {key: phrase.partition("|")[0] for key, phrase in _ROCK.items()}
@@ -174,10 +196,11 @@ class Narrative:
             if (clauses := self.clauses(f"curves.{phase}", _COREY))
         ]
         said = [f"The relative permeabilities are Corey curves, with {'; '.join(corey)}."] if corey else []
-        if tabulated := any(key.startswith(("curves.table.", "deck.SWOF", "deck.SWFN")) for key in self.entries):
+        tables = ("curves.table.", "deck.SWOF", "deck.SWFN")
+        if not corey and any(key.startswith(tables) and entry.value for key, entry in self.entries.items()):
             said.append("The relative permeabilities are tabulated.")
         phrases = dict(_CAPILLARITY)
-        if "curves.capillary_pressure" not in self.entries and not tabulated:
+        if corey and self.value("curves.capillary_pressure") is None:
             phrases["entry_pressure"] += "|no capillary pressure"
         clauses = list(dict.fromkeys(self.clauses("curves", phrases)))
         return said + ([f"The model has {listed(clauses)}."] if clauses else [])
@@ -193,11 +216,12 @@ class Narrative:
         return self.sentence("The model starts with", "initial", phrases)
 
     def _boundaries(self) -> list[str]:
-        states = {side: self.take(f"boundaries.{side}") for side in _SIDES if f"boundaries.{side}" in self.entries}
+        states = {side: self.take(f"boundaries.{side}") for side in SIDES if f"boundaries.{side}" in self.entries}
         if opened := [side for side, state in states.items() if state == "open"]:
             rest = "; the others are closed" * ("closed" in states.values())
             return [f"The boundaries at {listed(opened)} are open{rest}."]
-        if len(states) == len(_SIDES) and set(states.values()) == {"closed"}:
+        if len(states) == len(SIDES) and set(states.values()) == {"closed"}:
+            self.fixed |= {key for key in ("boundaries.open", "boundaries.aquifers") if self.value(key) is None}
             return ["All boundaries are closed."]
         self.fixed -= {f"boundaries.{side}" for side in states}
         return self.sentence("The model has", "boundaries", {"open": "|no open boundary", "aquifers": "|no aquifer"})
@@ -227,7 +251,7 @@ class Narrative:
         if not (wells := self.names("wells")):
             return ["There are no wells."] if "schedule.duration" in self.entries else []
         pattern = self.take("pattern")
-        layout = f", in a {pattern.replace('_', ' ')} pattern" if pattern not in (None, "none", "single_well") else ""
+        layout = f", in a {_PATTERNS[pattern]} pattern" if pattern in _PATTERNS else ""
         said = [f"The model has {counted(len(wells), 'well')}{layout}."]
         said.append(f"At the start, {'; '.join(self._grouped_controls('wells'))}.")
         for name in () if self.brief else wells:

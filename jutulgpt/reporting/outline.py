@@ -37,6 +37,7 @@ _WEIGHTIEST = (
     r"^rock\.",
     r"^(initial|boundaries|grid)\.",
 )
+_NAME = re.compile(r"(?:(?<=^wells\.)|(?<=^fluid\.)|(?<=^curves\.)|(?<=\.wells\.))[^.]+(?=\.)|(?<=^boundaries\.)[^.]+$")
 _NOT_HEADLINES = ("mean_", "peak_pressure_rise", "plume_area", "co2_in_place", "co2_produced", "pore_volume")
 
 
@@ -113,19 +114,24 @@ def ledger_rows(entries: Iterable[Entry], units: Units) -> list[Row]:
     return [Row(entry.key, entry_text(entry, units), entry.source, entry.evidence) for entry in entries]
 
 
-def merged(rows: Iterable[Row]) -> list[Row]:
-    """One row for keys that differ only in a well, a phase or a side, and that agree in all else."""
-    alike: dict[Row, list[list[str]]] = {}
+def merged(rows: Iterable[Row], most_unlike: int = 4) -> list[Row]:
+    """One row for keys that differ only in a well, a phase or a side, and agree in all else or are many."""
+    families: dict[str, list[Row]] = {}
     for row in rows:
-        parts = row.key.split(".")
-        shared = (parts[0] in ("wells", "fluid", "curves") and len(parts) > 2) or parts[0] == "boundaries"
-        pattern = ".".join([parts[0], "*", *parts[2:]]) if shared and len(parts) > 1 else row.key
-        alike.setdefault(row._replace(key=pattern), []).append(parts)
-    return [row._replace(key=_joined_key(keys)) for row, keys in alike.items()]
+        families.setdefault(_NAME.sub("*", row.key), []).append(row)
+    found = []
+    for pattern, family in families.items():
+        alike: dict[Row, list[Row]] = {}
+        for row in family:
+            alike.setdefault(row._replace(key=""), []).append(row)
+        if len(alike) > most_unlike:
+            alike = {family[0]._replace(value="differs from one to the next"): family}
+        found += [row._replace(key=_joined_key(pattern, members)) for row, members in alike.items()]
+    return found
 
 
-def _joined_key(keys: list[list[str]]) -> str:
-    if len(keys) == 1 or len(keys[0]) == 1:
-        return ".".join(keys[0])
-    names = ",".join(key[1] for key in keys)
-    return ".".join([keys[0][0], f"{{{names if len(names) <= 22 else f'{len(keys)} alike'}}}", *keys[0][2:]])
+def _joined_key(pattern: str, rows: list[Row]) -> str:
+    if len(rows) == 1:
+        return rows[0].key
+    names = ",".join(match[0] for row in rows if (match := _NAME.search(row.key)))
+    return pattern.replace("*", f"{{{names}}}" if len(names) <= 30 else f"{{{len(rows)} of them}}", 1)

@@ -80,14 +80,24 @@ def _written_unit(entry: Entry) -> str | None:
     return written.name if entry.shown_in and written.si == entry.unit else None
 
 
+def _gas_wells(entries: list[Entry]) -> set[str]:
+    """The names, and the roles, under which a rate is one of gas."""
+    names = {_owner(entry.key) for entry in entries if entry.key.endswith(".phase") and entry.value == "gas"}
+    has_oil = any(entry.key.startswith("fluid.oil.") for entry in entries)
+    return names and names | ({"injector"} if has_oil else {"injector", "producer"})
+
+
+def _owner(key: str) -> str:
+    return key.rpartition(".")[0].rpartition(".")[2]
+
+
 class Units:
     def __init__(self, ledger: Iterable[Entry] = ()) -> None:
         entries = list(ledger)
-        self._gas_wells = {
-            e.key.removesuffix("phase") for e in entries if e.key.endswith(".phase") and e.value == "gas"
-        }
+        self._gas_wells = _gas_wells(entries)
         stated: dict[str, str] = {}
-        for entry in sorted(entries, key=lambda entry: entry.source != "user"):
+        # A rendered deck has units too, which are not the user's.
+        for entry in [entry for entry in entries if entry.source == "user"] or entries:
             kind = self._kind(entry.key, entry.unit, entry.shown_in or "")
             if kind and kind not in stated and re.search(KINDS[kind].stated_by, entry.key):
                 stated |= {kind: unit} if (unit := _written_unit(entry)) else {}
@@ -98,7 +108,8 @@ class Units:
             if entry.key == "schedule.duration" and isinstance(entry.value, int | float):
                 self._names["time"] = time_unit(entry.value)
         for fluid in ("liquid", "gas"):
-            if "/" in (rate := stated.get(f"{fluid}_rate", "")):
+            # Those who give litres a second do not count years of flow in litres.
+            if "/" in (rate := stated.get(f"{fluid}_rate", "")) and not rate.endswith("/s"):
                 self._names[fluid] = rate.partition("/")[0]
         self._names |= stated
 
@@ -122,7 +133,7 @@ class Units:
         return self.for_key(entry.key, entry.unit)
 
     def _kind(self, key: str, unit: str, written: str = "") -> str | None:
-        gas = "gas" in key or "scf" in written.lower() or key[: key.rfind(".") + 1] in self._gas_wells
+        gas = "gas" in key or "scf" in written.lower() or _owner(key) in self._gas_wells
         if unit == "m^3/s":
             return "gas_rate" if gas else "liquid_rate"
         if unit == "m^2":

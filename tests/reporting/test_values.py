@@ -42,6 +42,18 @@ def test_results_follow_the_users_unit_system():
     assert metric_text("mean_pressure.north", to_si(3000.0, "psi"), units) == "3,000 psi"
 
 
+def test_the_units_of_a_rendered_deck_do_not_outvote_the_users():
+    from_deck = [
+        entry(key, 1, unit, "derived", shown_in=unit) for key, unit in (("grid.dx", "m"), ("density", "kg/m^3"))
+    ]
+    assert Units([*from_deck, entry("initial.pressure", 2e7, "Pa", shown_in="psi")])["length"].label == "ft"
+
+
+def test_a_gas_rate_does_not_set_the_unit_of_liquids():
+    units = Units([entry("injector.rate", 9, "m^3/s", shown_in="MSm3/day"), entry("wells.A.phase", "gas", "")])
+    assert (units["gas"].label, units["liquid"].label) == ("MSm³", "m³")
+
+
 def test_a_well_radius_in_inches_does_not_set_the_unit_of_the_maps():
     assert Units([entry("wells.A.radius", 0.1, "m", shown_in="inch")])["length"].label == "m"
 

@@ -64,7 +64,12 @@ def map_figure(caption: str, sheets: list[Sheet], length: Shown) -> Figure:
     for sheet, rows in zip(sheets, layouts, strict=True):
         tiles = [[_tile_values(panel, sheet.logarithmic) for panel in row] for row in rows]
         scale = style.colour_scale([values for row in tiles for values in row], sheet.colours, sheet.logarithmic)
-        bar = (right + 0.15, top + head, 0.13, min(len(rows) * (height + head) - head, 5.0))
+        bar = (
+            right - (across - max(map(len, rows))) * pitch + 0.15,
+            top + head,
+            0.13,
+            min(len(rows) * (height + head) - head, 5.0),
+        )
         style.colour_bar(figure, bar, scale, sheet.label, sheet.logarithmic)
         for line, row in enumerate(rows):
             for column, panel in enumerate(row):
@@ -100,7 +105,7 @@ def _label(axes: Axes, view: View, length: Shown, x: bool, y: bool) -> None:
     """Tick labels cost more time than all else in a panel, so only the outer panels have them."""
     style.label_axes(axes, length.titled(view.labels[0]) * x, length.titled(view.labels[1]) * y)
     if x:
-        axes.locator_params(axis="x", nbins=3 if axes.bbox.width < 300 else 5, prune="upper")
+        axes.locator_params(axis="x", nbins=4 if axes.bbox.width < 300 else 5, prune="upper")
     else:
         axes.set_xticks([])
     if not y:

@@ -99,7 +99,7 @@ def _draw_wells(axes: Axes, case: Case, camera: Floats, head_depth: float) -> No
         path = np.vstack([[*places[0, :2], head_depth], [*places[0, :2], surface], places]) @ camera
         axes.plot(*path[1:, :2].T, color=colour, linewidth=1.3, linestyle=":", zorder=3)
         axes.plot(*path[:2, :2].T, color=colour, linewidth=2.2, marker="o", markersize=4, markevery=[0], zorder=4)
-        if len(wells) <= 2.5 * MOST_NAMES:
+        if len(wells) <= MOST_NAMES:
             style.name_well(axes, name, (path[0, 0], path[0, 1]), (0, 9))
 
 
