@@ -16,7 +16,7 @@ from jutulgpt.reporting.drawing.maps import map_figure
 from jutulgpt.reporting.drawing.style import SERIES
 from jutulgpt.reporting.drawing.views import spans
 from jutulgpt.reporting.moments import moments
-from jutulgpt.reporting.outline import run_labels, run_name
+from jutulgpt.reporting.outline import model_entries, run_labels, run_name
 from jutulgpt.reporting.page import Banner, Table, write_page
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, metric_text
@@ -49,7 +49,7 @@ def _named(runs: list[Run]) -> list[tuple[str, Run]]:
 
 
 def _input_table(runs: list[Run], labels: list[str], units: Units) -> Table:
-    physics = [[entry for entry in run.ledger if entry.role == "physics"] for run in runs]
+    physics = [[entry for entry in model_entries(run) if entry.role == "physics"] for run in runs]
     keys = dict.fromkeys(difference.key for ledger in physics[1:] for difference in compare(physics[0], ledger))
     ledgers = [by_key(run.ledger) for run in runs]
     rows = [[key, *(entry_text(one[key], units) if key in one else "–" for one in ledgers)] for key in keys]
@@ -65,7 +65,7 @@ def _result_table(runs: list[Run], labels: list[str], units: Units) -> Table:
         if "." not in name or name.startswith("co2_in_place")
     ]
     verdicts = ["Verdict", *(run.header.verdict or "unfinished" for run in runs)]
-    return Table("Results", ["", *labels], [verdicts, *rows])
+    return Table("Metrics", ["", *labels], [verdicts, *rows])
 
 
 def comparison_figures(runs: list[Run]) -> dict[str, Figure]:
@@ -77,7 +77,7 @@ def comparison_figures(runs: list[Run]) -> dict[str, Figure]:
     if not solved:
         return {}
     units, until = Units(valid[0][1].ledger), min(float(result.times[-1]) for _, result in solved.values())
-    times = {label: moments(run.ledger, run.result, units, until) for label, run in valid}
+    times = {label: moments(run, units, until) for label, run in valid}
     drawn = {"curves": overlay_figure(solved, units)}
     fields = [single.telling_fields(case, result) for case, result in solved.values()]
     views = {label: single.flat_views(case) for label, (case, _) in solved.items()}

@@ -28,15 +28,8 @@ LONGEST_FAMILY = 12
 def describe(run: Run, level: Level) -> str:
     if not run.ledger or run.header.verdict == "unclear":
         raise UsageError(f"{run.folder} has no model to describe. `jutulgpt show {run.folder}` says why.")
-    planned = by_key(run.plan) if _from_spec(run) else {}
-    # What an engine read back from a rendered program only says the spec again.
-    ledger = [entry for entry in run.ledger if not planned or entry.source != "derived" or entry.key in planned]
-    narrative = Narrative(ledger, Units(run.ledger), brief=level == "journal")
+    narrative = Narrative(outline.model_entries(run), Units(run.ledger), brief=level == "journal")
     return {"prompt": _prompt, "report": _report, "journal": _journal}[level](run, narrative)
-
-
-def _from_spec(run: Run) -> bool:
-    return bool(run.plan) and run.header.author != "model"
 
 
 def _physics(run: Run, narrative: Narrative) -> str:
@@ -93,7 +86,7 @@ def _journal(run: Run, narrative: Narrative) -> str:
 
 def _prompt(run: Run, narrative: Narrative) -> str:
     prose = [f"Simulate {_subject(run, narrative)}.", *narrative.paragraphs().values(), *narrative.inherited(60)]
-    if _from_spec(run):
+    if outline.is_from_spec(run):
         block, fixed = _spec_block(run)
         engine = f"; the original ran with --engine {run.header.engine}" if run.header.engine else ""
         closing = f"The lines below state the model exactly. The simulator supplies what they leave open{engine}."
@@ -144,7 +137,7 @@ def _value_table(title: str, keys: list[str], narrative: Narrative) -> list[str]
 
 def _equations(run: Run, narrative: Narrative) -> list[str]:
     thermal = bool(run.case and run.case.thermal)
-    found = equations(_physics(run, narrative), thermal, list(narrative.entries.values()), _from_spec(run))
+    found = equations(_physics(run, narrative), thermal, list(narrative.entries.values()), outline.is_from_spec(run))
     parts = [f"{words}:\n\n{textwrap.indent(formula, '    ')}" for words, formula in found]
     return [*parts, SYMBOLS] if found else ["The record does not say which equations this model solves."]
 

@@ -44,7 +44,7 @@ def figures(run: Run) -> dict[str, Figure]:
     drawn = {"wells": well_figure(case, result, units)} if result is not None and result.times.size else {}
     if not is_drawable(case):
         return drawn
-    times, names, views = moments(run.ledger, result, units), telling_fields(case, result), flat_views(case)
+    times, names, views = moments(run, units), telling_fields(case, result), flat_views(case)
     for key, view in views.items():
         # Beside maps of it, one section of the pressure is enough.
         when = dict.fromkeys(names, times) | ({"pressure": times[-1:]} if view.is_section and len(views) > 1 else {})

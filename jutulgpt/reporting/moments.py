@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jutulgpt.engines.result import Result
-from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.entries import by_key
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import number, quantity
+from jutulgpt.runs.flows import reservoir_injection
+from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import nearest_steps
 
 SHARES = np.array([0.1, 0.25, 0.5, 1.0])
@@ -21,17 +22,22 @@ class Moment(NamedTuple):
     title: str
 
 
-def moments(ledger: list[Entry], result: Result | None, units: Units, until: float | None = None) -> list[Moment]:
+def moments(run: Run, units: Units, until: float | None = None) -> list[Moment]:
     """The ledger's snapshots that were reached, or else four moments up to `until` or the end."""
-    if result is None or not result.field_times.size:
+    case, result, entries = run.case, run.result, by_key(run.ledger)
+    if case is None or result is None or not result.field_times.size:
         return [Moment(None, "At the start")]
-    end, entries = result.field_times[-1], by_key(ledger)
-    times, volumes = (
-        np.atleast_1d(entry.value if entry and isinstance(entry.value, list | int | float) else [])
-        for entry in map(entries.get, ("schedule.snapshots", "schedule.snapshot_pore_volumes"))
-    )
-    notes = [f"{number(volume, 3)} PVI, " for volume in volumes] if volumes.size == times.size else [""] * times.size
-    reached = [(time, note) for time, note in zip(times, notes, strict=True) if time <= end * (1 + 1e-6)]
-    chosen = {nearest_steps(result, np.array([time]))[0]: note for time, note in reached[:MOST_MOMENTS]}
-    chosen = chosen or dict.fromkeys(nearest_steps(result, SHARES * (until or end)), "")
-    return [Moment(step, note + quantity(result.field_times[step], units["time"], 3)) for step, note in chosen.items()]
+    end, asked = result.field_times[-1], entries.get("schedule.snapshots")
+    times = np.atleast_1d(asked.value if asked and isinstance(asked.value, list | int | float) else [])
+    reached = times[times <= end * (1 + 1e-6)][:MOST_MOMENTS]
+    steps = nearest_steps(result, reached if reached.size else SHARES * (until or end))
+    titles = [quantity(result.field_times[step], units["time"], 3) for step in steps]
+    by_volume = entries.get("schedule.snapshot_pore_volumes")
+    if by_volume and by_volume.value and (injection := reservoir_injection(case, result)) is not None:
+        # Measured, not copied from the request: an injector at its pressure limit falls behind.
+        volumes = np.interp(result.field_times[steps], result.times, np.cumsum(injection * result.steps))
+        shares = volumes / case.pore_volume.sum()
+        titles = [
+            f"{number(share, 2 + (share >= 1))} PVI, {title}" for share, title in zip(shares, titles, strict=True)
+        ]
+    return list(map(Moment, steps, titles))

@@ -71,6 +71,18 @@ def engine_title(run: Run) -> str | None:
     return f"{title} {run.header.versions.get(title, '')}".strip()
 
 
+def is_from_spec(run: Run) -> bool:
+    return bool(run.plan) and run.header.author != "model"
+
+
+def model_entries(run: Run) -> list[Entry]:
+    """The ledger without what an engine read back from a rendered program, which only says the spec again."""
+    if not is_from_spec(run):
+        return run.ledger
+    planned = {entry.key for entry in run.plan}
+    return [entry for entry in run.ledger if entry.source != "derived" or entry.key in planned]
+
+
 def fineness(run: Run) -> str:
     if studies := sorted((run.folder / "studies").glob("refine*.json")):
         return f"Grid fineness was tested: see studies/{studies[-1].name}."

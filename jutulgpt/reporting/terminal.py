@@ -111,14 +111,18 @@ def _outcome(run: Run) -> str:
 
 
 def batch_table(runs: Sequence[Run]) -> Table:
+    parents = {run.folder.parent for run in runs}
+    folders = [run.folder.name if len(parents) == 1 else str(run.folder) for run in runs]
     rows = [
-        (outline.run_name(run), _verdict(run.header.verdict), run.header.engine or "", _outcome(run), str(run.folder))
-        for run in runs
+        (outline.run_name(run), _verdict(run.header.verdict), run.header.engine or "", _outcome(run), folder)
+        for run, folder in zip(runs, folders, strict=True)
     ]
     table = _table(("", "", "", "", "dim"), rows, ("Input", "Verdict", "Engine", "Outcome", "Run"))
     verdicts = Counter(run.header.verdict or "unfinished" for run in runs)
     tally = listed([f"{count} {verdict}" for verdict, count in verdicts.items()])
-    table.caption, table.caption_justify = Text(counted(len(runs), "run") + f": {tally}" * bool(runs)), "left"
+    place = f" in {parents.pop()}" if len(parents) == 1 else ""
+    table.caption = plain(counted(len(runs), "run") + f"{place}: {tally}" * bool(runs))
+    table.caption_justify = "left"
     return table
 
 

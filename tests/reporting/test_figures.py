@@ -76,11 +76,11 @@ def test_only_outer_faces_are_drawn():
 def test_maps_are_at_the_snapshots_and_in_the_users_units(tmp_path):
     ledger = [
         entry("schedule.snapshots", [50 * DAY, 500 * DAY], "s"),
-        entry("schedule.snapshot_pore_volumes", [0.2, 2]),
+        entry("schedule.snapshot_pore_volumes", [0.3, 3]),
         entry("grid.size", [40, 40, 2], "m", shown_in="ft"),
     ]
     panels = map_panels(figures(flood_run(tmp_path, ledger=ledger))["maps"])
-    assert [axes.get_title("left") for axes in panels] == ["0.2 PVI, 50 days"] * 2
+    assert [axes.get_title("left") for axes in panels] == ["0.2 PVI, 50 days"] * 2, "as measured, not as asked"
     assert panels[0].get_xlim() == pytest.approx((0, 40 / 0.3048))
 
 

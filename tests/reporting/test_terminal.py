@@ -53,7 +53,7 @@ def test_users_text_is_neither_markup_nor_an_escape(tmp_path):
 def test_the_batch_table_counts_verdicts(tmp_path):
     runs = [flood_run(tmp_path / "a"), saved_run(tmp_path / "b", findings=[error("x", "No unit.")], verdict="unclear")]
     text = screen(batch_table(runs))
-    assert all(words in text for words in ("Oil produced: 300 m³", "No unit.", "2 runs: 1 valid and 1 unclear"))
+    assert all(words in text for words in ("Oil produced: 300 m³", "No unit.", ": 1 valid and 1 unclear"))
 
 
 def test_equal_values_from_other_sources_are_no_difference(tmp_path):

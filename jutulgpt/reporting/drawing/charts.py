@@ -9,8 +9,11 @@ from matplotlib.figure import Figure
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.drawing.style import INK, WIDTH, label_axes, new_axes, new_figure, plain
+from jutulgpt.reporting.values import number
 
 ROW_HEIGHT = 2.85
+START_UP = 0.005
+"""Of the simulated time."""
 
 
 @dataclass
@@ -65,6 +68,7 @@ def _draw(axes: Axes, chart: Chart) -> None:
         axes.invert_yaxis()
     else:
         _frame(axes, chart.from_zero)
+        _cut_start_up_peak(axes, [line for line in chart.lines if line.stepped])
     if any(handles):
         axes.legend(
             list(handles.values()),
@@ -88,3 +92,13 @@ def _frame(axes: Axes, from_zero: bool) -> None:
     elif 0 <= high - low < 1e-4 * abs(high):
         # A held pressure differs only in its last digits, which would fill the chart with noise.
         axes.set_ylim(high - 0.01 * abs(high), high + 0.01 * abs(high))
+
+
+def _cut_start_up_peak(axes: Axes, rates: list[Line]) -> None:
+    """A well on pressure control may open at many times its later rate, which would flatten all the rest."""
+    later = [line.y[np.isfinite(line.y) & (line.x > START_UP * line.x[-1])] for line in rates]
+    usual, peak = max((values.max(initial=0) for values in later), default=0), axes.dataLim.y1
+    if peak > 2 * usual > 0.02 * peak:
+        axes.set_ylim(-0.015 * usual, 1.3 * usual)
+        note = f"↑ {number(peak, 3)} at the start"
+        axes.text(0.02, 0.98, note, transform=axes.transAxes, va="top", fontsize=8, color=INK)

@@ -37,9 +37,16 @@ def outer_faces(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     return np.divmod(first[counts % 2 == 1], 6)
 
 
+def _bounds(grid: Grid) -> tuple[Floats, Floats]:
+    if grid.nodes is None or grid.hexahedra is None:
+        return (grid.centroids - grid.extents / 2).min(axis=0), (grid.centroids + grid.extents / 2).max(axis=0)
+    used = grid.nodes[np.bincount(grid.hexahedra.ravel(), minlength=len(grid.nodes)) > 0]
+    return used.min(axis=0), used.max(axis=0)
+
+
 def grid_figure(case: Case, units: Units) -> Figure:
     grid = case.grid
-    low, high = (grid.centroids - grid.extents / 2).min(axis=0), (grid.centroids + grid.extents / 2).max(axis=0)
+    low, high = _bounds(grid)
     size = np.maximum(high - low, 1e-12)
     stretch = float(f"{max(1.0, 0.25 * size[:2].max() / size[2]):.1g}")
     camera = _CAMERA * np.array([[1], [1], [stretch]])
