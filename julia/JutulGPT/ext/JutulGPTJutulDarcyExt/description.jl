@@ -1,0 +1,146 @@
+# The case as the solver will see it, read from the simulator's own storage.
+
+function describe(handover::Handover)
+    (; model, simulator, config) = handover
+    unread = Any[]
+    message = record("trace" => JutulGPT.take_trace!(session()), "call" => JutulGPT.current_call(), "unread" => unread)
+    add!(message, "model", sketch(model))
+    add!(message, "multimodel", model isa MultiModel)
+    add!(message, "simulator", record(type = type_name(simulator), id = objectid(simulator)))
+    add!(message, "left_behind", !given(handover.state0) && simulator in replaced_simulators())
+    add!(message, "dt", numbers(collect(Float64, handover.dt)))
+    add!(message, "start_date", start_date(handover.case))
+    add!(message, "termination", sketch(member(handover.case, :termination_criterion)))
+    add!(message, "parameters_id", objectid(handover.parameters))
+    add!(message, "parameter_sets", Any[sketch(set) for set in parameter_sets()])
+    add!(message, "state0", sketch(handover.state0))
+    add_or_report!(() -> describe_fluid(submodel(model, :Reservoir)), message, "fluid", unread)
+    add_or_report!(() -> describe_mesh(representation(submodel(model, :Reservoir))), message, "mesh", unread)
+    add_or_report!(() -> describe_forces(handover), message, "forces", unread)
+    add_or_report!(() -> describe_config(config), message, "config", unread)
+    parts = record()
+    add!(message, "parts", parts)
+    for name in part_names(model)
+        add_or_report!(parts, String(name), unread) do
+            describe_part(submodel(model, name), share(model, Jutul.get_simulator_storage(simulator), name))
+        end
+    end
+    return message
+end
+
+function start_date(@nospecialize(case))
+    runspec = member(case, :input_data) isa AbstractDict ? get(case.input_data, "RUNSPEC", nothing) : nothing
+    date = something(member(case, :start_date), Some(runspec isa AbstractDict ? get(runspec, "START", nothing) : nothing))
+    return given(date) ? string(date) : nothing
+end
+
+function describe_fluid(@nospecialize(reservoir))
+    system = reservoir.system
+    return record(
+        "system" => reflect(system), "kinds" => kinds(system),
+        "phases" => String[type_name(phase) for phase in JutulDarcy.get_phases(system)],
+        "components" => reflect(Tuple(JutulDarcy.component_names(system))),
+        "surface_densities" => reflect(Tuple(JutulDarcy.reference_densities(system))),
+        "gravity" => Jutul.gravity_constant,
+    )
+end
+
+function describe_mesh(@nospecialize(mesh))
+    node = record("dims" => mesh_dims(mesh), type = type_name(mesh), id = objectid(mesh))
+    for name in (:deltas, :origin, :node_points, :cell_map)
+        isdefined(mesh, name) && add!(node, name, reflect(getfield(mesh, name)))
+    end
+    if mesh isa Jutul.UnstructuredMesh
+        add!(node, "faces", Any[
+            record("of_cells" => reflect(faces.cells_to_faces), "nodes" => reflect(faces.faces_to_nodes))
+            for faces in (mesh.faces, mesh.boundary_faces)
+        ])
+    end
+    return node
+end
+
+function describe_part(@nospecialize(part), @nospecialize(storage))
+    node = record(type = type_name(something(representation(part), part.domain)))
+    state, frozen = member(storage, :state0), member(storage, :variable_definitions)
+    for group in VARIABLE_GROUPS
+        add!(node, group, describe_variables(part, member(part, group), member(frozen, group)))
+    end
+    add!(node, "equations", String.(member_names(part.equations)))
+    add!(node, "outputs", String.(part.output_variables))
+    add!(node, "data", domain_data(reflect, part.data_domain))
+    initial = record()
+    for name in member_names(state)
+        is_numeric(member(state, name)) && add!(initial, name, numbers(variable(state, name)))
+    end
+    add!(node, "initial", initial)
+    if part.domain isa JutulDarcy.WellGroup
+        add!(node, "group", reflect(part.domain))
+        return node
+    end
+    # What the parameters would be if they were built now tells what the script edited, and what is out of date.
+    add!(node, "defaults", reflect(default_parameters(part)))
+    if representation(part) isa JutulDarcy.WellDomain
+        add!(node, "well", reflect(representation(part)))
+    else
+        add!(node, "discretization", scheme_names(member(member(part.domain, :discretizations), :mass_flow)))
+    end
+    return node
+end
+
+function default_parameters(@nospecialize(part))
+    # Whatever this has to say, it said when the script built its parameters.
+    return Base.CoreLogging.with_logger(() -> Jutul.setup_parameters(part), Base.CoreLogging.NullLogger())
+end
+
+"A simulator keeps the definitions that the model had when it was built, so those are the ones in force."
+function describe_variables(@nospecialize(part), @nospecialize(definitions), @nospecialize(frozen))
+    node = record(id = objectid(definitions))
+    for name in member_names(something(frozen, definitions))
+        definition = member(something(frozen, definitions), name)
+        add!(node, name, record("definition" => reflect(definition), "kinds" => kinds(definition)))
+    end
+    return node
+end
+
+function scheme_names(@nospecialize(flow))
+    names = String[type_name(flow)]
+    for field in (:kgrad, :upwind)
+        schemes = member(flow, field)
+        schemes isa AbstractVector && !isempty(schemes) && push!(names, type_name(first(schemes)))
+    end
+    return names
+end
+
+"The distinct sets of forces, and which of them each report step has."
+function distinct_forces(handover::Handover)
+    handover.forces isa Vector || return Any[handover.forces], ones(Int, length(handover.dt))
+    distinct, positions = Any[], IdDict{Any,Int}()
+    return distinct, Int[get!(() -> length(push!(distinct, forces)), positions, forces) for forces in handover.forces]
+end
+
+function describe_forces(handover::Handover)
+    distinct, positions = distinct_forces(handover)
+    sets = Any[]
+    for forces in distinct
+        parts, defaults = record(id = objectid(forces)), record()
+        for name in part_names(handover.model)
+            own = share(handover.model, forces, name)
+            add!(parts, name, reflect(own))
+            controls = member(own, :control)
+            for well in member_names(controls)
+                add!(defaults, well, reflect(JutulDarcy.default_limits(member(controls, well))))
+            end
+        end
+        push!(sets, record("parts" => parts, "default_limits" => defaults))
+    end
+    return record("sets" => sets, "of_steps" => numbers(positions))
+end
+
+"A linear solver holds its factorisations, which a sketch leaves out."
+function describe_config(@nospecialize(config))
+    node = record(id = objectid(JutulGPT.container(config)))
+    for (name, value) in pairs(config)
+        add!(node, name, sketch(value))
+    end
+    return node
+end

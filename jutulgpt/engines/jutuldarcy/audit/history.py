@@ -1,0 +1,175 @@
+"""A result, put together from the solver's own steps as they are made."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from jutulgpt.engines.jutuldarcy.audit.capture import Capture
+from jutulgpt.engines.jutuldarcy.audit.controls import holding, kind_of
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
+from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
+
+_CO2 = 1
+"""The row of CO2 among the components, and of its own phase among the phases."""
+
+
+@dataclass
+class _WellStep:
+    bhp: float
+    rates: Floats
+    mass_rate: float
+    temperature: float | None
+    control: str
+
+
+@dataclass
+class _Step:
+    dt: float
+    wells: dict[str, _WellStep]
+    mean_pressure: float
+    fields: dict[str, Floats] | None
+
+
+class History:
+    def __init__(self, capture: Capture) -> None:
+        self._capture = capture
+        self._started = time.perf_counter()
+        self._steps: list[_Step] = []
+        self._masses: dict[str, Floats] = {}
+        self._flows = {
+            name: np.zeros(len(capture.components)) for name in ("injected", "produced", "inflow", "outflow")
+        }
+        self._reloaded = False
+        self.effort = Effort()
+        self.time = 0.0
+
+    def add(self, step: Node) -> None:
+        self.effort.iterations += step["iterations"]
+        if "initial_masses" in step:
+            self._masses = dict.fromkeys(("initial", "final"), floats(step["initial_masses"]).copy())
+        if not step["done"]:
+            self.effort.cuts += 1
+            return
+        self.time += step["dt"]
+        self._steps.append(self._read_step(step))
+        self._masses["final"] = floats(step["masses"]).copy()
+        for well in step["wells"].values():
+            flow = _component_rates(well) * step["dt"]
+            self._flows["injected"] += np.maximum(flow, 0)
+            self._flows["produced"] += np.maximum(-flow, 0)
+        if step["flows"] is not None:
+            self._flows["inflow"] += floats(step["flows"])[:, 0] * step["dt"]
+            self._flows["outflow"] += floats(step["flows"])[:, 1] * step["dt"]
+
+    def add_reloaded(self, steps: list[Node]) -> None:
+        """Report steps from an earlier run, which come before the solved ones and have no part in the balance."""
+        self._reloaded = bool(steps)
+        self._steps[:0] = map(self._read_step, steps)
+        if steps and not self._masses:
+            self._masses = dict.fromkeys(("initial", "final"), self._capture.initial("TotalMasses").sum(axis=1))
+
+    def result(self) -> Result:
+        steps, capture = self._steps, self._capture
+        reports = [step.fields for step in steps if step.fields is not None]
+        times = np.cumsum([step.dt for step in steps])
+        self.effort.seconds = time.perf_counter() - self._started
+        return Result(
+            times=times,
+            wells={name: self._well_history([step.wells[name] for step in steps]) for name in capture.wells},
+            mean_pressure=[step.mean_pressure for step in steps],
+            balances={
+                name: Balance(**{term: float(values[row]) for term, values in (self._masses | self._flows).items()})
+                for row, name in enumerate(capture.components if self._masses else [])
+            },
+            field_times=times[[step.fields is not None for step in steps]] if steps else times,
+            fields={
+                name: np.array([report[name] for report in reports])
+                for name in (reports[0] if reports else [])
+                if all(name in report for report in reports)
+            },
+            effort=self.effort,
+            reloaded=self._reloaded,
+        )
+
+    def _well_history(self, steps: list[_WellStep]) -> WellHistory:
+        return WellHistory(
+            bhp=[step.bhp for step in steps],
+            rates={phase: [step.rates[row] for step in steps] for row, phase in enumerate(self._capture.phases)},
+            mass_rate=[step.mass_rate for step in steps],
+            temperature=[step.temperature for step in steps] if self._capture.thermal else None,
+            control=[step.control for step in steps],
+        )
+
+    def _read_step(self, step: Node) -> _Step:
+        mean = step["mean_pressure"]
+        if mean is None:
+            mean = np.average(step["fields"]["Pressure"], weights=self._capture.initial("FluidVolume"))
+        wells = {
+            name: _WellStep(
+                well["bhp"],
+                self._phase_rates(well),
+                _mass_rate(well),
+                well["temperature"],
+                holding(well["control"], self._capture),
+            )
+            for name, well in step["wells"].items()
+        }
+        return _Step(step["dt"], wells, float(mean), self._fields(step) if "fields" in step else None)
+
+    def _phase_rates(self, well: Node) -> Floats:
+        """The simulator books an injector's volume to its first phase, whatever it injects, so we go by the mixture."""
+        capture, control = self._capture, well["control"]
+        by_component = capture.physics != "compositional"
+        if kind_of(control) == "injector":
+            shares = _mixture(well) / capture.surface_densities if by_component else floats(well["surface_fractions"])
+            rates: Floats = _mass_rate(well) / control["mixture_density"] * shares / shares.sum()
+        elif capture.physics == "co2_brine":
+            # Its surface flash for K-values takes mole fractions for volume fractions.
+            rates = _component_rates(well) / capture.surface_densities
+        elif well["phase_rates"] is not None:
+            rates = floats(well["phase_rates"]) * control.get("factor", 1.0)
+        else:
+            shares = floats(well["surface_fractions"])
+            rates = _mass_rate(well) * shares / (shares @ floats(well["surface_densities"]))
+        return rates
+
+    def _fields(self, step: Node) -> dict[str, Floats]:
+        capture = self._capture
+        state = {name: floats(values) for name, values in step["fields"].items() if values is not None}
+        fields = {"pressure": state["Pressure"]}
+        if len(capture.phases) == 1:
+            fields[f"{capture.phases[0]}_saturation"] = np.ones_like(state["Pressure"])
+        elif "Saturations" in state:
+            fields |= {f"{name}_saturation": state["Saturations"][row] for row, name in enumerate(capture.phases)}
+        if capture.thermal:
+            fields["temperature"] = state["Temperature"]
+        if "immobile_gas" in step:
+            fields |= _co2_inventory(state, floats(step["immobile_gas"]))
+        # A view would keep the whole message alive.
+        return {name: values.copy() for name, values in fields.items()}
+
+
+def _mass_rate(well: Node) -> float:
+    return float(well["mass_rate"] * well["control"].get("factor", 1.0))
+
+
+def _mixture(well: Node) -> Floats:
+    mixture = floats(well["control"].get("injection_mixture", well["mixture"]))
+    shares: Floats = mixture / (mixture.sum() or 1.0)
+    return shares
+
+
+def _component_rates(well: Node) -> Floats:
+    return _mass_rate(well) * _mixture(well)
+
+
+def _co2_inventory(state: dict[str, Floats], immobile: Floats) -> dict[str, Floats]:
+    in_full_pores = state["PhaseMassDensities"][_CO2] * state["FluidVolume"]
+    if "VaporMassFractions" in state:
+        in_full_pores = in_full_pores * state["VaporMassFractions"][_CO2]
+    total = state["TotalMasses"][_CO2]
+    free = np.clip(in_full_pores * state["Saturations"][_CO2], 0, total)
+    trapped = np.minimum(in_full_pores * immobile, free)
+    return {"co2_mobile": free - trapped, "co2_trapped": trapped, "co2_dissolved": total - free}

@@ -1,0 +1,74 @@
+"""The ledger of a captured case."""
+
+import re
+from dataclasses import dataclass, field
+
+from jutulgpt.engines.jutuldarcy.audit import fluid_readings, schedule_readings
+from jutulgpt.engines.jutuldarcy.audit.capture import Capture
+from jutulgpt.engines.jutuldarcy.audit.curve_readings import curve_readings
+from jutulgpt.engines.jutuldarcy.audit.faults import unreadable
+from jutulgpt.engines.jutuldarcy.audit.messages import UnreadableError
+from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
+from jutulgpt.engines.jutuldarcy.audit.readings import Reading
+from jutulgpt.engines.jutuldarcy.audit.rock_readings import grid_readings, rock_readings
+from jutulgpt.engines.jutuldarcy.audit.well_readings import well_readings
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding
+
+_SECTIONS = {
+    "the grid": grid_readings,
+    "the rock": rock_readings,
+    "the rock's compressibility": fluid_readings.pore_compressibility,
+    "the fluid system": fluid_readings.system_readings,
+    "the densities": fluid_readings.density_readings,
+    "the viscosities": fluid_readings.viscosity_readings,
+    "the saturation curves": curve_readings,
+    "the initial state": fluid_readings.initial_readings,
+    "the boundaries": schedule_readings.boundary_readings,
+    "the wells": well_readings,
+    "the time steps": schedule_readings.time_readings,
+    "the parameters": fluid_readings.parameter_readings,
+    "the model's variables": fluid_readings.other_variables,
+    "the solver's settings": schedule_readings.solver_readings,
+}
+_MOST_CONSEQUENTIAL = (
+    r"fluid\.\w+\.density",
+    r"fluid\.\w+\.viscosity",
+    r"curves\.relative_permeability",
+    r"curves\.\w+\.(exponent|residual|endpoint)",
+    r"rock\.(permeability|porosity)|grid\.size|initial\.temperature|wells\.[^.]+\.density",
+    r"fluid\.\w+\.(compressibility|surface_density)",
+    r"curves\.entry_pressure|rock\.(compressibility|kv_kh)|boundaries\..*",
+)
+"""The order in which inherited physical values lead the ledger."""
+
+
+@dataclass
+class Ledger:
+    readings: dict[str, Reading] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [reading.entry for reading in sorted(self.readings.values(), key=_rank)]
+
+    @property
+    def changeable(self) -> list[str]:
+        return [key for key, reading in self.readings.items() if reading.changer]
+
+
+def _rank(reading: Reading) -> tuple[int, int]:
+    if reading.role != "physics" or reading.origin.source != "inherited":
+        return 1 + ("physics", "numerical", "unused").index(reading.role), 0
+    matches = (rank for rank, pattern in enumerate(_MOST_CONSEQUENTIAL) if re.fullmatch(pattern, reading.key))
+    return 0, next(matches, len(_MOST_CONSEQUENTIAL))
+
+
+def read_ledger(capture: Capture, provenance: Provenance) -> Ledger:
+    ledger = Ledger(findings=[unreadable(what, why) for what, why in capture.message["unread"]])
+    for what, section in _SECTIONS.items():
+        try:
+            ledger.readings |= {reading.key: reading for reading in section(capture, provenance)}
+        except UnreadableError as problem:
+            ledger.findings.append(unreadable(what, str(problem)))
+    return ledger

@@ -1,0 +1,189 @@
+"""Edits that the script made and that never reached the simulator."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from jutulgpt.engines.jutuldarcy.audit.built_case import perforated_cells
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
+from jutulgpt.engines.jutuldarcy.audit.controls import SETS_FORCES, own_limit
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, as_data, floats, identity
+from jutulgpt.engines.jutuldarcy.audit.provenance import ParameterSet, Provenance
+from jutulgpt.engines.jutuldarcy.audit.trace import Call
+from jutulgpt.engines.jutuldarcy.audit.well_readings import well_builder
+from jutulgpt.ledger.findings import Finding, error, warning
+
+_FOLLOWS_THE_DOMAIN = (
+    "Transmissibilities",
+    "FluidVolume",
+    "StaticFluidVolume",
+    "Temperature",
+    "RockDensity",
+    "RockHeatCapacity",
+)
+
+
+def _lost(capture: Capture, own: ParameterSet) -> list[str]:
+    """The parameters that the script set in this dictionary, and that the simulator holds otherwise."""
+    return [
+        name
+        for part, held in capture.parts.items()
+        for name, values in own.share(own.now, part).items()
+        if isinstance(values, Numbers) and name in held["parameters"] and name in held["initial"]
+        if values.digest != held["initial"][name].digest
+        if own.statement(part, name) or (own.then is not None and not own.is_as_built(part, name))
+    ]
+
+
+def parameters_not_passed(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """Without `parameters`, the simulator builds its own from the defaults."""
+    trace, handed = capture.trace, provenance.handed_parameters
+    passed = handed is not None and handed.maker is not None and handed.maker.name != "JutulCase"
+    if passed or any(call.gives("parameters") for call in capture.chain) or trace.may_yet_pass("parameters"):
+        return
+    used = {identity(given) for call in trace.calls for given in (*call.arguments, *call.keywords.values())}
+    for own in provenance.parameter_sets:
+        maker = own.maker
+        if own is handed or maker is None or own.now.id in used or not _is_for(maker, capture):
+            continue
+        if lost := list(dict.fromkeys(_lost(capture, own))):
+            call = next((call for call in capture.chain if call.name == "JutulCase"), capture.handover)
+            yield call.place.locate(
+                error(
+                    "parameters_not_passed",
+                    f"The script sets {', '.join(lost)} in the parameters from {maker}, but does not pass them to "
+                    f"{call}, so the defaults stay in force.",
+                    "Pass `parameters = ...`.",
+                )
+            )
+
+
+def _is_for(maker: Call, capture: Capture) -> bool:
+    return capture.message["model"].id in map(identity, [*maker.arguments, *maker.products])
+
+
+def edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """A simulator copies the parameters and the variables when it is built."""
+    builder = capture.trace.maker(capture.message["simulator"])
+    if builder is None:
+        return
+    handed = provenance.handed_parameters
+    lost = [name for name in (_lost(capture, handed) if handed else []) if not name.startswith(("Max", "Min"))]
+    for name, now in capture.message["model"]["variables"].items():
+        if (definition := capture.definition(name)) is None or definition.id != now:
+            lost.append(name)
+    if lost:
+        yield builder.place.locate(
+            error(
+                "lost_edit",
+                f"The script changes {', '.join(dict.fromkeys(lost))} after {builder} took its own copy of the "
+                "parameters and variables, so the change never reaches the solver.",
+                "Make the change before the simulator is built.",
+            )
+        )
+
+
+def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """Parameters and wells are computed from the domain once, when they are built."""
+    handed, data = provenance.handed_parameters, capture.reservoir["data"]
+    built = handed.maker if handed else None
+    late = [
+        (key, write.place)
+        for key in data
+        if built and (write := capture.trace.write(data, key) or capture.trace.array_write(data[key]))
+        if write.after >= built.number
+    ]
+    stale = [
+        name
+        for name in _FOLLOWS_THE_DOMAIN
+        if handed and (default := capture.reservoir["defaults"].get(name)) is not None
+        if not handed.statement(RESERVOIR, name) and (handed.then is None or handed.is_as_built(RESERVOIR, name))
+        if not np.allclose(default, capture.initial(name), rtol=1e-9, atol=0)
+    ]
+    if late and stale:
+        key, place = late[0]
+        yield place.locate(
+            error(
+                "lost_edit",
+                f"The domain's {key} is changed at {place}, after {built} computed {', '.join(stale)} from it, so the "
+                "change never reaches the solver.",
+                "Change the domain first, or build the parameters again.",
+            )
+        )
+        return
+    for name, well in capture.wells.items():
+        own, rock = (
+            floats(well["data"]["permeability"]),
+            floats(data["permeability"])[..., perforated_cells(capture, name)],
+        )
+        call = well_builder(capture, name)
+        from_domain = call and call.arguments and identity(call.arguments[0]) == data.id
+        if call and from_domain and np.isnan(well["data"]["well_index"]).any() and not _same(own, rock):
+            yield call.place.locate(
+                warning(
+                    "lost_edit",
+                    f"The permeability was changed after {call}, so the index of well {name} still has the old one.",
+                    "Change the domain before the wells are set up.",
+                )
+            )
+
+
+def _same(first: np.ndarray, second: np.ndarray) -> bool:  # type: ignore[type-arg]
+    return bool(np.allclose(np.atleast_2d(first)[0], np.atleast_2d(second)[0], rtol=1e-9, atol=0))
+
+
+def _reuses(capture: Capture, keyword: str) -> Iterator[tuple[Call, Call]]:
+    """Pairs of calls in a row that set up forces from the very same dictionary."""
+    by_dictionary: dict[int, list[Call]] = {}
+    for call in capture.trace.named(*SETS_FORCES):
+        if isinstance(given := call.keywords.get(keyword), Node) and keyword in call.record.get("keywords_after", {}):
+            by_dictionary.setdefault(given.id, []).append(call)
+    for calls in by_dictionary.values():
+        yield from pairwise(calls)
+
+
+def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """Forces keep the dictionary that they were given, so a later change to it changes them too."""
+    for forces in capture.forces:
+        call = capture.trace.maker(forces.parts)
+        then = call.record["keywords_after"].get("control") if call else None
+        if call is None or then is None or not any(_reuses(capture, "control")) or len(capture.forces) == 1:
+            continue
+        if changed := [w for w in capture.wells if w in then and identity(then[w]) != forces.control(w).id]:
+            yield call.place.locate(
+                error(
+                    "shared_controls",
+                    f"The `control` dictionary given to {call} is changed later and used again, so the control of "
+                    f"{', '.join(changed[:5])} in this period is lost: it has the later one.",
+                    "Give each period its own dictionary, or a copy.",
+                )
+            )
+
+
+def carried_limits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """`setup_reservoir_forces` writes each target into the caller's `limits`, where the next call finds it."""
+    for first, second in _reuses(capture, "limits"):
+        stated, filled = first.keywords["limits"], first.record["keywords_after"]["limits"]
+        forces = next((one for one in capture.forces if one.parts.id == identity(second.result)), None)
+        for well in capture.wells if forces else []:
+            assert forces
+            defaults = forces.default_limits.get(well) or {}
+            for name, value in (filled.get(well) or {}).items():
+                carried = name not in (stated.get(well) or {}) and as_data(forces.limits(well).get(name)) == as_data(
+                    value
+                )
+                if carried and defaults and name != "rate_lower" and as_data(defaults.get(name)) != as_data(value):
+                    if name == "bhp" and name != own_limit(forces.control(well)) and value <= 1e4:
+                        continue
+                    yield second.at("limits").locate(
+                        error(
+                            "reused_limits",
+                            f"The `limits` dictionary is used again by {second}, after {first} wrote into it, so the "
+                            f"old target of {well} ({name} = {as_data(value)}) is carried forward as a limit.",
+                            "Give each call its own dictionary, or a copy.",
+                        )
+                    )
+
+
+CHECKS = (parameters_not_passed, edited_too_late, domain_edited_too_late, shared_controls, carried_limits)

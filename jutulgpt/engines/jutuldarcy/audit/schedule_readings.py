@@ -1,0 +1,204 @@
+"""Time steps, boundaries, sources and the solver's settings."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from jutulgpt.engines.jutuldarcy.audit.built_case import axial_permeability
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Forces
+from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, as_data, condensed, described, floats, leaves
+from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    Change,
+    ChangeError,
+    Edit,
+    Reading,
+    number,
+    setter,
+    together,
+    unit_of,
+)
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Origin, inherited, origin_in
+from jutulgpt.limits import MAX_STEPS
+
+_SOLVER_KEYS = {
+    "max_timestep": ("max_step", "s"),
+    "min_timestep": ("min_step", "s"),
+    "max_nonlinear_iterations": ("max_iterations", "1"),
+    "max_timestep_cuts": ("max_cuts", "1"),
+}
+_SET_THROUGH = {
+    "max_timestep": ("max_dt",),
+    "timestep_selectors": ("initial_dt", "max_dt", "timesteps", "target_its", "target_ds", "target_dz", "offset_its"),
+    "linear_solver": ("precond", "rtol", "linear_solver_arg", "linear_solver_backend"),
+}
+_SHOWS_ONLY = (
+    *("info_level", "debug_level", "end_report", "id", "extra_timing", "ascii_terminal", "in_memory_reports"),
+    *("report_level", "progress_", "table_formatter", "output_", "error_on_incomplete"),
+)
+_CONDITION_FIELDS = {
+    "cell": ("cells", "1"),
+    "pressure": ("pressure", "Pa"),
+    "temperature": ("temperature", "K"),
+    "trans_flow": ("transmissibility", "m^3"),
+    "trans_thermal": ("thermal_transmissibility", "W/K"),
+    "density": ("density", "kg/m^3"),
+}
+_MAKERS = {
+    "bc": ("FlowBoundaryCondition", "flow_boundary_condition", "flow_boundary_condition!"),
+    "sources": ("SourceTerm",),
+}
+
+
+def time_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    dt, stretches = capture.dt, capture.stretches
+    call = capture.case_reader or next((c for c in capture.chain if c.name == "JutulCase"), capture.handover)
+    origin = call.origin(position=1) if call.name == "JutulCase" else call.place.origin
+    duration = float(dt.sum())
+
+    def stretch(change: Change) -> list[Edit]:
+        return [Edit(("dt",), [1, *np.full(len(dt), change.of(duration) / duration)], "scale")]
+
+    def split(change: Change) -> list[Edit]:
+        parts = float(change.of(len(dt))) / len(dt)
+        if parts < 1 or not parts.is_integer() or parts * len(dt) > MAX_STEPS:
+            raise ChangeError(f"each step is split evenly, so it takes a multiple of {len(dt)}, up to {MAX_STEPS:,}")
+        return [Edit((), parts, "split_steps")]
+
+    yield Reading("schedule.duration", duration, "s", origin, changer=stretch)
+    yield Reading("schedule.report_steps", len(dt), "1", origin, "numerical", split)
+    yield Reading("schedule.step_lengths", condensed(dt), "s", origin, "numerical")
+    if len(stretches) > 1:
+        yield number("schedule.period_lengths", [one.end - one.start for one in stretches], "s", origin)
+    if date := capture.message["start_date"]:
+        yield Reading("schedule.start_date", date, "", origin, "unused")
+
+
+def boundary_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    if not any(forces.on_reservoir("bc") for forces in capture.forces):
+        call = forces_call(capture, capture.forces[0])
+        origin = inherited(f"no boundary conditions are given to {call or capture.handover}")
+        can_open = capture.grid.ijk is not None and capture.physics in ("single_phase", "immiscible", "co2_brine")
+        changer = (lambda change: _open_sides(capture, change)) if can_open and len(capture.phases) > 1 else None
+        yield Reading("boundaries.sides", "closed", "", origin, changer=changer)
+    first = capture.stretches[0].forces
+    for kind in first.parts.get(RESERVOIR) or {}:
+        prefix = "boundaries" if kind == "bc" else kind
+        yield from _conditions(capture, first, kind, prefix)
+        settings = [as_data(stretch.forces.on_reservoir(kind)) for stretch in capture.stretches]
+        if any(setting != settings[0] for setting in settings):
+            call = forces_call(capture, capture.stretches[-1].forces) or capture.handover
+            yield Reading(f"{prefix}.schedule", described(settings), "", call.at(kind).origin)
+
+
+def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Iterator[Reading]:
+    conditions = forces.on_reservoir(kind)
+    if not conditions:
+        return
+    maker = capture.case_reader or capture.trace.maker(conditions[0], *_MAKERS.get(kind, ()))
+    for field in conditions[0]:
+        key, unit = _CONDITION_FIELDS.get(field, (field, ""))
+        column = [condition.get(field) for condition in conditions]
+        if all(isinstance(value, int | float) for value in column):
+            value = condensed(column)
+        else:
+            value = described(column[0] if all(one == column[0] for one in column) else column)
+        changer = None
+        if field in ("pressure", "temperature", "trans_flow", "value"):
+            changer = together(
+                *(
+                    setter(("forces", other.number, RESERVOIR, kind, *path), old)
+                    for other in capture.forces
+                    for path, old in leaves((other.parts.get(RESERVOIR) or {}).get(kind))
+                    if path[-1] == field
+                )
+            )
+        unused = field in ("temperature", "trans_thermal") and not capture.thermal
+        origin = _condition_origin(maker, field)
+        yield Reading(
+            f"{prefix}.{key}", value, unit or unit_of(value), origin, "unused" if unused else "physics", changer
+        )
+
+
+def _condition_origin(maker: Call | None, field: str) -> Origin:
+    if maker is None or maker.reads_a_case:
+        return maker.place.origin if maker else origin_in(None)
+    has_domain = any(isinstance(one, Node) and one.type == "DataDomain" for one in maker.arguments)
+    if has_domain and field.startswith("trans_"):
+        return (
+            maker.origin(field)
+            if maker.gives(field)
+            else Origin(maker.origin("dir").source, f"half of each cell along `dir`, in {maker}")
+        )
+    position = {"cell": 0, "pressure": 1, "value": 1, "temperature": 2}.get(field)
+    return maker.origin(field, position=position and position + has_domain + maker.name.endswith("!"))
+
+
+def _open_sides(capture: Capture, change: Change) -> list[Edit]:
+    """Each cell on a vertical side is joined, through half of itself, to its own initial pressure."""
+    if change.value != "open":
+        raise ChangeError('it can be changed to "open"')
+    grid, rows = capture.grid, []
+    assert grid.ijk is not None and grid.dims
+    permeability = axial_permeability(floats(capture.reservoir["data"]["permeability"]), capture.dimensions)
+    temperature = floats(capture.reservoir["initial"].get("Temperature", np.full(len(grid.volumes), 298.15)))
+    for axis in (0, 1):
+        for end in (0, grid.dims[axis] - 1) if grid.dims[axis] > 1 else ():
+            cells = np.flatnonzero(grid.ijk[:, axis] == end)
+            conductance = 2 * permeability[cells, axis] * grid.volumes[cells] / grid.extents[cells, axis] ** 2
+            rows.append([cells + 1, capture.initial("Pressure")[cells], temperature[cells], conductance])
+    if not rows:
+        raise ChangeError("the grid is a single column, so it has no sides to open")
+    return [Edit(("forces", forces.number, RESERVOIR, "bc"), np.hstack(rows), "boundary") for forces in capture.forces]
+
+
+def solver_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    config: Node = capture.message["config"]
+    setup = capture.trace.maker(config) or capture.handover
+
+    def origin(name: str, *others: str) -> Origin:
+        if write := capture.trace.write(config, name):
+            return write.place.origin
+        call = capture.handover if any(map(capture.handover.gives, (name, *others))) else setup
+        return call.origin(name, *others)
+
+    yield Reading("solver.method", capture.message["simulator"].type, "", origin("method", "mode"), "numerical")
+    for name, setting in config.items():
+        key, unit = _SOLVER_KEYS.get(name, (name, ""))
+        value = PurePath(setting).name if name == "output_path" and setting else described(setting)
+        shows_only = name.startswith(_SHOWS_ONLY)
+        others = [
+            k for call in (setup, capture.handover) for k in call.keywords if "tol_" in k and name == "tolerances"
+        ]
+        is_number = isinstance(setting, int | float) and not isinstance(setting, bool)
+        changer = setter(("config", name), setting) if is_number and not shows_only else None
+        if name == "max_timestep":
+            changer = together(setter(("config", name), setting), _selector_setting(config, "max"))
+        source = origin(name, *_SET_THROUGH.get(name, others))
+        yield Reading(
+            f"solver.{key}", value, unit or unit_of(value), source, "unused" if shows_only else "numerical", changer
+        )
+    for path, value in leaves(config["timestep_selectors"]):
+        if path[-1] == "init_abs":
+            yield number(
+                "solver.first_step",
+                value,
+                "s",
+                origin("initial_dt"),
+                "numerical",
+                ("config", "timestep_selectors", *path),
+            )
+    for path, value in leaves(config["tolerances"]):
+        if path[:1] == (RESERVOIR,) and path[-2:] in (("mass_conservation", "CNV"), ("mass_conservation", "MB")):
+            name = f"tol_{str(path[-1]).lower()}"
+            yield number(f"solver.{name}", value, "1", origin(name), "numerical", ("config", "tolerances", *path))
+
+
+def _selector_setting(config: Node, field: str) -> Any:
+    selectors = leaves(config["timestep_selectors"])
+    return together(
+        *(setter(("config", "timestep_selectors", *path), old) for path, old in selectors if path[1:] == (field,))
+    )

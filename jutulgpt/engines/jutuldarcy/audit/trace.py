@@ -1,0 +1,164 @@
+"""What the script called and wrote, and so who supplied each value."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, identity
+from jutulgpt.ledger.entries import Source
+from jutulgpt.ledger.findings import Finding
+
+READS_A_CASE = ("setup_case_from", "simulate_data_file")
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: Source
+    evidence: str
+
+
+def inherited(evidence: str) -> Origin:
+    return Origin("inherited", evidence)
+
+
+def derived(evidence: str) -> Origin:
+    return Origin("derived", evidence)
+
+
+UNTRACED = inherited("origin not traced: it was made outside the script's own calls")
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int | None
+    """None in a deck, which one call of ours sets up as a whole."""
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+    @property
+    def origin(self) -> Origin:
+        return Origin("user", str(self))
+
+    def locate(self, finding: Finding) -> Finding:
+        return finding.model_copy(update={"file": self.file, "line": self.line})
+
+
+@dataclass(frozen=True)
+class Write:
+    place: Place
+    after: int
+    """How many calls came before it."""
+
+
+class Call:
+    def __init__(self, record: Node, place: Place) -> None:
+        self.record, self.place = record, place
+        self.number: int = record["number"]
+        self.name: str = record["name"]
+        self.arguments: list[Any] = record["arguments"]
+        self.keywords: Node = record["keywords"]
+        self.result: Any = record.get("result")
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.place})"
+
+    def at(self, keyword: str) -> Place:
+        return replace(self.place, line=self.place.line and self.record["lines"].get(keyword, self.place.line))
+
+    def gives(self, keyword: str) -> bool:
+        """`missing` and `nothing` ask for the default."""
+        return self.keywords.get(keyword) is not None
+
+    def origin(self, *keywords: str, position: int | None = None) -> Origin:
+        """Of the value that one of these keywords, or the argument at this position from zero, supplies."""
+        if keyword := next((keyword for keyword in keywords if self.gives(keyword)), None):
+            return self.at(keyword).origin
+        if position is not None and position < len(self.arguments) and self.arguments[position] is not None:
+            return self.place.origin
+        return inherited(f"default of {self}")
+
+    @property
+    def reads_a_case(self) -> bool:
+        return self.name.startswith(READS_A_CASE)
+
+    @property
+    def products(self) -> list[Any]:
+        """The result, the items of a returned tuple or list, and the parts of a returned case."""
+        found = [self.result, *(self.result if isinstance(self.result, list) else [])]
+        cases = [item for item in found if isinstance(item, Node) and item.type == "JutulCase" and self.reads_a_case]
+        return found + [part for case in cases for part in case.values()]
+
+
+def origin_in(call: Call | None, *keywords: str, position: int | None = None) -> Origin:
+    return call.origin(*keywords, position=position) if call else UNTRACED
+
+
+class Trace:
+    def __init__(self, program: Path) -> None:
+        self._program = program
+        self.calls: list[Call] = []
+        self._makers: dict[int, Call] = {}
+        self._by_name: dict[str, list[Call]] = {}
+        self._writes: dict[tuple[int, str], Write] = {}
+        self._pending: list[tuple[str, list[str]]] = []
+        self.sources: dict[Path, str] = {}
+
+    def update(self, message: Node) -> None:
+        for record in message["calls"]:
+            self.calls.append(call := Call(record, self.place(record["file"], record["line"])))
+            self._by_name.setdefault(call.name, []).append(call)
+            # A function that ends in ! returns what it was given.
+            if not call.name.endswith("!"):
+                self._makers |= {identity(product): call for product in call.products if identity(product)}
+        self._writes = {
+            (target, key): Write(self.place(file, line), after) for target, key, file, line, after in message["writes"]
+        }
+        self._pending = message["pending"]
+
+    def place(self, file: str, line: int) -> Place:
+        path = PurePath(file)
+        name = path.relative_to(self._program.parent) if path.is_relative_to(self._program.parent) else Path(path.name)
+        return Place(name.as_posix(), None if path.suffix.lower() == ".data" else line)
+
+    def named(self, *names: str) -> list[Call]:
+        return sorted((call for name in names for call in self._by_name.get(name, [])), key=lambda call: call.number)
+
+    def maker(self, value: Any, *names: str) -> Call | None:
+        """The call that returned this object. For a copy, the latest call of one of the functions that make its kind."""
+        if found := self._makers.get(value if isinstance(value, int) else identity(value)):
+            return found
+        latest = [calls[-1] for name in names if (calls := self._by_name.get(name))]
+        return max(latest, key=lambda call: call.number, default=None)
+
+    def write(self, target: Any, *keys: str) -> Write | None:
+        """The latest write into a container under one of these keys."""
+        number = target if isinstance(target, int) else identity(target)
+        found = [write for key in keys if (write := self._writes.get((number, key)))]
+        return max(found, key=lambda write: (write.after, write.place.line or 0), default=None)
+
+    def array_write(self, array: Any, row: int | None = None) -> Write | None:
+        """The latest write into one row of an array, from zero, or into any."""
+        rows: Iterable[int] = range(1, 64) if row is None else [row + 1]
+        return self.write(array, "", *map(str, rows))
+
+    def may_yet_pass(self, keyword: str) -> bool:
+        """Whether a call that the script has not reached spells out this keyword."""
+        return any(keyword in keywords for _, keywords in self._pending)
+
+    def may_yet_solve(self) -> bool:
+        return any(name.startswith("simulate") for name, _ in self._pending)
+
+    def mentions(self, text: str) -> bool:
+        return any(text in source for source in self.sources.values())
+
+    def behind(self, call: Call) -> Iterator[Call]:
+        """A call, and those that made the cases, simulators and settings that it was given."""
+        yield call
+        for value in [*call.arguments, *call.keywords.values()]:
+            if isinstance(value, Node) and value.type in ("JutulCase", "Simulator", "JutulConfig"):
+                maker = self.maker(value)
+                if maker and maker.number < call.number:
+                    yield from self.behind(maker)
