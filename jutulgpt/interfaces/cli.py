@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from jutulgpt.errors import UsageError
-from jutulgpt.interfaces.commands import records, run, upkeep
+from jutulgpt.interfaces.commands import lint, records, run, upkeep
 from jutulgpt.interfaces.commands.options import settings_options
 
 
@@ -24,7 +24,7 @@ def cli(context: click.Context, /, **flags: Any) -> None:
         click.echo(context.get_help())
 
 
-for command in (*run.COMMANDS, *records.COMMANDS, *upkeep.COMMANDS):
+for command in (*run.COMMANDS, *lint.COMMANDS, *records.COMMANDS, *upkeep.COMMANDS):
     cli.add_command(command)
 
 

@@ -22,6 +22,7 @@ include("locations.jl")
 include("rewriting.jl")
 include("isolation.jl")
 include("scripts.jl")
+include("lint/Lint.jl")
 include("precompile.jl")
 
 end

@@ -60,7 +60,8 @@ class JutulDarcy:
             return []
         try:
             supervisor = self._supervisor(None if confined else _resolved(self._own_project(program)))
-            found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", {"program": str(program.absolute())})
+            arguments = {"program": str(program.absolute()), "confined": confined}
+            found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", arguments)
         except (WorkerError, UsageError) as failure:
             return [error("lint_failed", f"{program.name} could not be linted. {failure}")]
         return [Finding.model_validate(finding) for finding in found]

@@ -1,36 +1,20 @@
-"""Lints a Julia script inside the warm worker."""
+"""Lints a Julia script inside the warm worker, where JutulDarcy's method tables are."""
 
 from pathlib import Path
-from typing import Any
 
 from juliacall import Main
 
 from jutulgpt.errors import read_text
-from jutulgpt.limits import MAX_REQUEST_BYTES
+from jutulgpt.limits import MAX_NESTING, MAX_REQUEST_BYTES
 
-_syntax_errors = Main.seval(
-    """
-    function (text::String)
-        stream = Base.JuliaSyntax.ParseStream(text)
-        Base.JuliaSyntax.parse!(stream)
-        source = Base.JuliaSyntax.SourceFile(text)
-        faults = filter(fault -> fault.level == :error, stream.diagnostics)
-        [(Base.JuliaSyntax.source_line(source, fault.first_byte), fault.message) for fault in Iterators.take(faults, 1)]
-    end
-    """
-)
+_FIELDS = ("check", "severity", "message", "fix", "file", "line")
+
+_report = Main.seval("import JutulGPT; JutulGPT.Lint.report")
 
 
-def lint(program: str, confined: bool = False) -> list[dict[str, Any]]:
-    path = Path(program)
-    return [
-        {
-            "check": "syntax",
-            "severity": "error",
-            "message": f"{path.name}:{line}: {cause}.",
-            "fix": "Correct the syntax at this line or just before it.",
-            "file": path.name,
-            "line": line,
-        }
-        for line, cause in _syntax_errors(read_text(path, MAX_REQUEST_BYTES))
-    ]
+def lint(program: str, confined: bool = False) -> list[dict[str, str]]:
+    """For a program that will be `confined`, no file outside its folder is read."""
+    text = read_text(Path(program), MAX_REQUEST_BYTES)
+    values = str(_report(program, text, confined, MAX_REQUEST_BYTES, MAX_NESTING)).split("\0")[:-1]
+    size = len(_FIELDS)
+    return [dict(zip(_FIELDS, values[start : start + size], strict=True)) for start in range(0, len(values), size)]

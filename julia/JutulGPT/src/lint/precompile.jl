@@ -1,0 +1,31 @@
+# Linting a faulty script while the package builds saves a worker from compiling the linter.
+if ccall(:jl_generating_output, Cint, ()) == 1
+    for text in (
+        """
+        using Base.Threads, Absent
+        import Base: length as size_of, lenght
+        include(joinpath(@__DIR__, "absent.jl"))
+        setup_resevoir_grid = setup_reservoir_grid
+        """,
+        """
+        struct Cell{T<:Real} <: Number; size::T; end
+        module Inner; export f; end
+        const B = Base
+        function build(n::Int, m = 1; depth = 0.0, kwarg...) where {T}
+            global total = [i for i in 1:n if i > m]
+            try sort(total; kwarg...) catch problem; @info "failed" problem end
+        end
+        @enum Side left right
+        for step in 1:3; let x = step; map(y -> x + y, 1:2) end end
+        a, b = build(1; rve = true, by = 1, by = 2), build(n = 1), build(), B.lenght(1), sqrt(1, 2), undefined_thing
+        open("file"; unheard_of = 1) do io end
+        Dict(:a => 1); split("a"; limt = 1); abs(1; y = 2); range(1, 2; length = 3); step
+        """,
+        "f(1, ",
+    )
+        report(joinpath(@__DIR__, "script.jl"), text, true, 10^6, 32)
+    end
+    survey(@__DIR__)
+    precompile(solver_options, ())
+    foreach(empty!, (SURVEYS, SIGNATURES, FLOWS))
+end

@@ -1,0 +1,40 @@
+"""The command that checks a script without running it."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jutulgpt.errors import UsageError, read_text
+from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+from jutulgpt.limits import MAX_REQUEST_BYTES
+
+
+@click.command()
+@click.argument("script", type=click.Path(path_type=Path))
+@json_option
+@settings_options
+def lint(script: Path, as_json: bool, **flags: Any) -> None:
+    """Check a Julia script against the installed JutulDarcy, without running it. Exits 1 on an error."""
+    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
+    from jutulgpt.ledger.findings import errors
+
+    if script.suffix.lower() != ".jl":
+        raise UsageError(f"{script} is not a Julia script (.jl). Check other input with `jutulgpt run --dry-run`.")
+    read_text(script, MAX_REQUEST_BYTES)
+    findings = JutulDarcy(settings_from(flags)).lint(script)
+    if as_json:
+        print_json({"findings": findings})
+    elif findings:
+        from rich.console import Console
+
+        from jutulgpt.reporting.terminal import findings_table
+
+        Console().print(findings_table(findings))
+    else:
+        click.echo(f"Lint found nothing in {script}. Its units and physics are checked by `jutulgpt run`.")
+    sys.exit(1 if errors(findings) else 0)
+
+
+COMMANDS = (lint,)
