@@ -32,7 +32,7 @@ UNUSED = (
 
 def analyse(text: str) -> Analysis:
     read = list(sentences(text))
-    terms = list(dict.fromkeys(token for sentence in read for token in sentence.tokens if isinstance(token, Term)))
+    terms = [token for sentence in read for token in sentence.tokens if isinstance(token, Term)]
     analysis = Analysis(terms=terms)
     kinds = {kind for term in terms for kind in term.tags & WELLS}
     is_pattern = any(tag == "flood" or tag.startswith("pattern=") for term in terms for tag in term.tags)
@@ -45,8 +45,7 @@ def analyse(text: str) -> Analysis:
         if len(analysis.statements) + len(analysis.doubts) > MOST_STATEMENTS:
             rest = Doubt(sentence.tokens[0].start, len(text), "too_long", "is past the most that one request can state")
             return Analysis(doubts=[rest])
-        if not sentence.is_header:
-            _read_sentence(sentence, assigner)
+        _read_sentence(sentence, assigner)
     _excuse_headings(read)
     for settle in (
         settling.settle_fluids,
@@ -56,6 +55,7 @@ def analyse(text: str) -> Analysis:
         settle_times,
     ):
         settle(analysis)
+    settling.settle_qualities(analysis)
     _withdraw_qualified(analysis)
     analysis.doubts += _unused(analysis.terms)
     return analysis
@@ -101,7 +101,7 @@ def _withdraw_qualified(analysis: Analysis) -> None:
     for statement in list(analysis.statements):
         if left := [term for term in statement.terms if term.unused]:
             analysis.statements.remove(statement)
-            tags = frozenset(tag for term in statement.terms for tag in term.tags)
+            tags = frozenset(tag for term in statement.terms for tag in term.tags) | set(statement.key.split("."))
             start, end = min(statement.start, left[0].start), max(statement.end, left[-1].end)
             complaint = f"was not used, because of '{left[0].text}'"
             analysis.doubts.append(Doubt(start, end, "no_role", complaint, None, statement.numbers, tags))

@@ -8,6 +8,7 @@ from typing import Any
 from jutulgpt.agent.reading.clauses import PAIRED, Window
 from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES, UNITLESS
 from jutulgpt.agent.reading.roles import Role, cues_of, find_role
+from jutulgpt.agent.reading.settling import SHALLOWEST
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.agent.reading.subjects import OF_SUBJECT, Thread
 from jutulgpt.agent.reading.tokens import Quantity, Term
@@ -15,7 +16,10 @@ from jutulgpt.agent.reading.tokens import Quantity, Term
 BY_LAYER = frozenset({"rock.porosity", "rock.permeability", "rock.vertical_permeability", "grid.layer_thickness"})
 BY_LAYER |= {"rock.kv_kh", "rock.permeability_std", "rock.porosity_std", "rock.heterogeneity.permeability"}
 LEVELS = {"top": 1, "middle": 2, "bottom": -1}
-PLACED = frozenset({"first", "second", "third", "last", "numbered"})
+SPANNING = ("over", "cover", "covers", "covering", "spanning", "spans", "in", "on", "for", "model", "representing")
+FOR_A_TIME = re.compile(r"(?: of \w+)? for ")
+LARGEST_CELL = 100.0
+"""Metres. A smaller size that follows "20 x 20 x 1 cells" may well be each cell's."""
 MOODS = ("favourable", "unfavourable")
 
 
@@ -65,11 +69,6 @@ class Assigner:
         is_change |= last == "from" and "initial" not in tags and window.quantity.shape == "one"
         if is_bound or is_change:
             return "gives a bound or a change, not a value"
-        is_bracketed = (
-            last == "(" and self.thread.owner and self.thread.owner.has("cell") and window.kind.startswith("m x")
-        )
-        if is_bracketed and not tags & {"each", "cell", "reservoir", "total"}:
-            return "may be the size of a cell or of the whole model"
         return None
 
     def _restates(self, window: Window) -> bool:
@@ -115,16 +114,24 @@ class Assigner:
             term for term in self.sentence if term.has("show", "run", "injector", "flood") and term.start < start
         ]
         is_shown = (showing and showing[-1].has("show")) or "snapshot" in tags
+        size, before = window.quantity.numbers[0].value, window.before[-1].text if window.before else ""
+        last = self.analysis.statements[-1].key if self.analysis.statements else ""
+        is_named = any(t.has("reservoir", "size", "total") or t.text in SPANNING for t in window.terms)
         facts = {
+            "after_cells": last in ("grid.cells", "grid.ny"),
+            "cell_sized": last in ("grid.cells", "grid.ny") and size <= LARGEST_CELL and not is_named,
+            "after_pressure": last == "initial.pressure" and self.previous is not None and self.previous.kind == "Pa",
+            "buried": before == "at" and size >= SHALLOWEST and tags & {"reservoir", "injector"},
+            "point": before == "(" and len(window.quantity.numbers) == 2 and not tags & PROPERTIES,
+            "as_rate": before == "at" or FOR_A_TIME.match(self.text, window.quantity.end),
             "shown": is_shown or any(term.has("compare") and term.start < start for term in window.before),
             "listed": window.quantity.shape == "list",
             "labelled": window.before and window.before[-1].has("label"),
             "structure": any(tag.startswith("grid.structure=") for tag in tags),
             "lognormal_field": self.is_lognormal,
+            "named_reservoir": any(term.has("reservoir") for term in window.described + window.before[-2:]),
+            "counting": last in ("grid.nx", "grid.ny"),
         }
-        measure = window.quantity.numbers[0].measure
-        if measure and "scf" in measure.name and not tags & PHASES:
-            tags.add("gas")
         return tags | {name for name, holds in facts.items() if holds}, carried
 
     def _assign(self, window: Window) -> None:
@@ -137,7 +144,7 @@ class Assigner:
             return
         role, keys = found
         for term in window.terms + carried:
-            term.unused -= role.names | (PLACED if keys[0] in BY_LAYER else set())
+            term.unused -= role.names
         layer = self._layer(window) if keys[0] in BY_LAYER else None
         for key, value in _values(keys, window).items():
             statement = Statement(key, value, *_span(window, role), window.quantity.numbers, window.terms, layer)
@@ -145,13 +152,16 @@ class Assigner:
                 self._state_list(statement, window)
             else:
                 self._state(statement, window)
-            self._state_phase(statement, window, tags)
-        self.thread.hear(window.terms, is_measured=True)
+            self._state_phase(statement, window)
+        is_address = window.quantity.shape in ("cell", "span")
+        self.thread.hear([t for t in window.terms if not (is_address and t.has("cell", "layer"))], is_measured=True)
         self.thread.assigned(keys[0], window)
 
     def _layer(self, window: Window) -> int | None:
         level = window.nearest(frozenset(LEVELS)) if self.is_layered else None
-        if level is None or window.quantity.shape == "list":
+        if window.quantity.shape == "list":
+            return None
+        if level is None:
             return self.thread.layer(window)
         (name,) = level.tags & set(LEVELS)
         level.unused.discard(name)
@@ -166,14 +176,18 @@ class Assigner:
             statement.value = [statement.value]
         self.analysis.statements.append(statement)
 
-    def _state_phase(self, statement: Statement, window: Window, tags: set[str]) -> None:
+    def _state_phase(self, statement: Statement, window: Window) -> None:
         well, _, name = statement.key.partition(".")
         phase = window.nearest(PHASES - {"rock"})
         if well == "producer" and "rate" in name and phase:
             (named,) = phase.tags & PHASES
             self.analysis.state("producer.phase", "total" if named == "liquid" else named, phase, statement)
-        elif well == "injector" and "rate" in name and len(tags & PHASES) == 1 and tags & {"water", "oil", "gas"}:
-            self.analysis.state("injector.phase", min(tags & PHASES), phase or statement, statement)
+        elif well == "injector" and "rate" in name and phase and not phase.has("liquid"):
+            self.analysis.state("injector.phase", min(phase.tags & PHASES), phase, statement)
+        elif (
+            well in ("injector", "producer") and "rate" in name and "scf" in self.text[statement.start : statement.end]
+        ):
+            self.analysis.state(f"{well}.phase", "gas", statement)
 
     def _state_list(self, statement: Statement, window: Window) -> None:
         written = self.text[window.quantity.start : window.quantity.end].casefold()
@@ -181,7 +195,7 @@ class Assigner:
         has_variants = re.search(r"viscosity|_ratio|rate$|bhp$", statement.key) and " and " in written
         has_variants = has_variants and any(term.tags & PROPERTIES for term in window.terms) and not self.is_layered
         orders = [term for term in self.sentence if term.has("downward", "upward")]
-        if statement.key.startswith("schedule.snapshot"):
+        if statement.key.startswith("schedule.snapshot") or statement.key.endswith(".position"):
             self.analysis.statements.append(statement)
         elif statement.key in BY_LAYER and (self.is_layered or orders) and not is_compared and " or " not in written:
             for term in orders:
@@ -205,8 +219,10 @@ class Assigner:
         own = frozenset(tag for term in window.terms for tag in term.tags)
         if window.quantity.kind in ("bare", "mixed") and not own & UNITLESS and window.quantity.shape != "count":
             check, complaint, fix = "missing_unit", "has a number without a unit or a role", "Write its unit after it."
+        elif "cell_sized" in tags and window.kind.startswith("m x"):
+            check, complaint, fix = "no_role", "may be the size of a cell or of the model", "Add 'each' or 'in total'."
         else:
-            check, complaint, fix = "no_role", "does not say what the quantity belongs to", None
+            check, complaint, fix = "no_role", "does not say what the quantity belongs to", ""
             fix = "Name the property and its owner, as in 'oil viscosity 5 cP' or 'initial pressure 200 bar'."
         self.analysis.doubts.append(Doubt(start, end, check, complaint, fix, window.quantity.numbers, own))
         for term in window.terms:
@@ -227,7 +243,6 @@ def _span(window: Window, role: Role | None = None) -> tuple[int, int]:
     """The quantity and the words that gave it its role; without a role, all its words."""
     telling = PROPERTIES | PHASES | {"injector", "producer", "layer", "grid"}
     used = [term for term in window.terms if term.tags & (role.names | telling if role else term.tags - {"stop"})]
-    # A table's headings are on another line.
     start, end = window.quantity.start, window.quantity.end
-    near = [term for term in used if not term.has("heading") and start - 80 < term.start < end + 80]
+    near = [term for term in used if start - 80 < term.start < end + 80]
     return min([start, *(term.start for term in near)]), max([end, *(term.end for term in near)])

@@ -39,7 +39,9 @@ class Window:
     @property
     def kind(self) -> str:
         shape, size = self.quantity.shape, len(self.quantity.numbers)
-        return self.quantity.kind + {"product": f" x{size}", "count": " count", "cell": " cell"}.get(shape, "")
+        return self.quantity.kind + {"product": f" x{size}", "count": " count", "cell": " cell", "span": " span"}.get(
+            shape, ""
+        )
 
     @property
     def described(self) -> list[Term]:
@@ -63,13 +65,21 @@ def _pairs(clause: Clause, link: Term, following: list[Token]) -> bool:
     return link.has("and") and is_open and any(left.tags & family and right.tags & family for family in PAIRED)
 
 
+def _is_explained(clause: Clause, following: list[Token]) -> bool:
+    """Whether a colon opens an explanation, as in "on a 20 x 20 grid: the producer ...", and not a value."""
+    return len(clause.terms) < len(clause.tokens) and all(isinstance(token, Term) for token in following)
+
+
 def split(tokens: list[Token]) -> list[Clause]:
     clauses = [Clause([])]
     for index, token in enumerate(tokens):
         clause = clauses[-1]
-        if isinstance(token, Term) and token.has("link") and not _pairs(clause, token, tokens[index + 1 : index + 3]):
+        if has(token, "link") and not _pairs(clause, token, tokens[index + 1 : index + 3]):
             clauses.append(Clause([], token))
-        elif has(token, "then") and isinstance(token, Term) and token.text != "more" and clause.tokens:
+        elif has(token, "label") and _is_explained(clause, tokens[index + 1 : index + 2]):
+            clause.tokens.append(token)
+            clauses.append(Clause([], token))
+        elif has(token, "then") and clause.tokens:
             clauses.append(Clause([token], token))
         else:
             clause.tokens.append(token)
@@ -102,9 +112,7 @@ def _own_share(window: Window, gap: list[Term]) -> int:
     if window.quantity.shape == "count":
         share = next((n + 1 for n, term in enumerate(gap) if term.has(*COUNTED)), 0)
         ahead = next((n for n, term in enumerate(gap) if n >= share and term.tags), None)
-        is_axis = (
-            ahead is not None and gap[share - 1].has("cell", "block") and gap[ahead].has("x", "y", "z", "vertical")
-        )
+        is_axis = ahead is not None and gap[share - 1].has("cell") and gap[ahead].has("x", "y", "z", "vertical")
         return ahead + 1 if is_axis and ahead is not None else share
     share = 0
     for n, term in enumerate(gap):

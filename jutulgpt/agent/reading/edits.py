@@ -15,6 +15,8 @@ from jutulgpt.ledger.findings import error
 
 Ledger = dict[str, Entry]
 WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")
+FORMER = re.compile(r"(?i)\bfrom \d[\d.,]{0,20} ?[^\s,;]{0,12} (?=to \d)")
+"""The old value in "from 5 cP to 20 cP"."""
 KINDS = ("injector", "producer")
 PHASES = ("water", "oil", "gas")
 
@@ -113,7 +115,7 @@ def _in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> 
 def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     """A relative change has the value {"times": factor}, under each key of the ledger that it refers to."""
     known = by_key(ledger)
-    worded, names = _without_names(text, known)
+    worded, names = _without_names(FORMER.sub("", text), known)
     rest, changes = list(worded), Reading()
     for clause in (clause for sentence in sentences(worded) for clause in split(sentence.tokens)):
         verbs = [term for term in clause.terms if term.has("change")]

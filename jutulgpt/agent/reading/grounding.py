@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
-from jutulgpt.agent.reading.grouping import PROPERTIES, UNITLESS
+from jutulgpt.agent.reading.clauses import WELLS
+from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES, UNITLESS
 from jutulgpt.agent.reading.quantities import Number
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.errors import UnclearError
@@ -24,13 +25,13 @@ from jutulgpt.spec.values import checked
 TOLERANCE = 5e-3
 """A reader may round a conversion. The ledger gets the value of the words, not the reader's."""
 MOST_FINDINGS = 12
-RIVALS = ({"water", "oil", "gas", "rock"}, {"injector", "producer", "initial"}, {"caprock"})
+RIVALS = (WELLS | {"initial"}, frozenset({"caprock"}))
 # A number beside one of these is not simply a value, whoever reads it.
 BARRING = frozenset({"no", "instead", "or", "change", "beyond", "impossible", "result"})
 KEY_WORDS = {"bhp": "pressure", "duration": "time", "layer_thickness": "thickness", "std": "deviation"}
 
 
-class Refusal(Exception):  # noqa: N818
+class Refusal(Exception):
     """Why a claim is not the user's."""
 
 
@@ -100,8 +101,10 @@ class _Check:
             pairs = [pair for pair in found if pair]
             if pairs and len(pairs) == len(wanted):
                 numbers = [number for number, _ in pairs]
-                for number, doubt in pairs:
-                    _refuse_other_role(claim.key, doubt, is_taken=number in self.used)
+                if self.used.intersection(numbers):
+                    raise Refusal("that number already has another role")
+                for _, doubt in pairs:
+                    _refuse_other_role(claim.key, doubt)
                 self.used.update(numbers)
                 values = [number.value for number in numbers]
                 self._add(claim, values if isinstance(value, list) else values[0], self.text[start:end], numbers)
@@ -146,25 +149,18 @@ def _converts(number: Number, doubt: Doubt, key: str, value: object) -> bool:
     )
 
 
-def _refuse_other_role(key: str, doubt: Doubt, is_taken: bool) -> None:
-    if is_taken:
-        raise Refusal("that number already has another role")
+def _refuse_other_role(key: str, doubt: Doubt) -> None:
+    """Raise where the words around a number name a phase, a well, a region or a property that the key does not."""
     if doubt.tags & BARRING:
         raise Refusal("the words around that number deny or qualify it")
+    if doubt.check == "missing_unit" and "unknown" not in doubt.tags:
+        raise Refusal("that number has no unit, and no word that gives it a role")
     words = set(re.split(r"[._]", key)) | set(key.split("."))
     words |= {KEY_WORDS[word] for word in words & set(KEY_WORDS)}
-    named = [doubt.tags & family for family in (*RIVALS, PROPERTIES)]
-    is_rival = any(tags and not tags & words and words & family for tags, family in zip(named, RIVALS, strict=False))
-    is_misplaced = ("caprock" in doubt.tags) != ("caprock" in words) and "caprock" in doubt.tags
+    families = [*RIVALS, *([PHASES] if words & PHASES else []), *([PROPERTIES] if words & PROPERTIES else [])]
+    is_rival = any(doubt.tags & family and not doubt.tags & family & words for family in families)
     is_bounded = bool(doubt.tags & {"highest", "lowest", "limit"}) and not words & {"limit", "max"}
-    is_guess = doubt.check == "missing_unit" and bool(doubt.tags & {"injector", "producer"}) and not words & RIVALS[1]
-    if (
-        is_rival
-        or is_misplaced
-        or is_bounded
-        or is_guess
-        or (named[-1] and not named[-1] & words and words & PROPERTIES)
-    ):
+    if is_rival or is_bounded or ("reservoir" in doubt.tags and words & WELLS and not doubt.tags & WELLS):
         raise Refusal("the words around that number give it to something else")
 
 

@@ -1,8 +1,10 @@
 """Numbers that belong together: 20 x 20 x 3, "500, 50 and 200 mD", "four injectors", "layer 2"."""
 
 from itertools import pairwise
+from typing import TypeGuard
 
-from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has
+from jutulgpt.agent.reading.quantities import Measure, measure_named
+from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has, says
 
 RATIOS = """porosity kv_kh mobility_ratio viscosity_ratio saturation residual trapped exponent endpoint skin count
 seed dykstra api specific_gravity volume_factor"""
@@ -12,8 +14,9 @@ gradient rate length width thickness square size area depth radius diameter spac
 deviation heat_capacity conductivity contact datum step"""
 PROPERTIES = UNITLESS | frozenset(DIMENSIONED.split())
 PHASES = frozenset({"water", "oil", "gas", "rock", "liquid"})
-OWNERS = frozenset({"injector", "producer", "well", "reservoir", "caprock", "cell", "block", "layer", "boundary"})
-COUNTED = ("well", "layer", "cell", "block", "cycle", "step")
+OWNERS = frozenset({"injector", "producer", "well", "reservoir", "caprock", "cell", "layer", "boundary"})
+COUNTED = ("well", "layer", "cell", "cycle", "step")
+SEPARATORS = (",", ";", "and", "&", "/", "or", "vs", "vs.", "versus", "against", "over")
 ORDINALS = {"first": 1, "second": 2, "third": 3, "last": -1}
 
 
@@ -21,7 +24,7 @@ def _at(tokens: list[Token], index: int) -> Token | None:
     return tokens[index] if 0 <= index < len(tokens) else None
 
 
-def _is_whole(token: Token | None) -> bool:
+def _is_whole(token: Token | None) -> TypeGuard[Quantity]:
     return (
         isinstance(token, Quantity)
         and (token.shape, token.kind) == ("one", "bare")
@@ -40,7 +43,7 @@ def _join_products(tokens: list[Token]) -> list[Token]:
     joined: list[Token] = []
     for token in tokens:
         left, sign = _at(joined, len(joined) - 2), _at(joined, len(joined) - 1)
-        is_times = isinstance(sign, Term) and sign.text in ("x", "×", "*", "by")
+        is_times = says(sign, "x", "×", "*", "by")
         if (
             is_times
             and isinstance(token, Quantity)
@@ -61,8 +64,7 @@ def _number_layers(tokens: list[Token]) -> list[Token]:
         last = _at(kept, len(kept) - 1)
         if isinstance(token, Term) and token.has("layer"):
             token.layer = next((n for tag, n in ORDINALS.items() if tag in token.tags), None)
-        is_named = isinstance(last, Term) and last.text in ("layer", "zone") and last.layer is None
-        if is_named and isinstance(last, Term) and isinstance(token, Quantity) and _is_whole(token):
+        if says(last, "layer", "zone") and last.layer is None and _is_whole(token):
             number = int(token.numbers[0].written)
             kept[-1] = Term(last.start, token.end, last.text, frozenset({"layer", "numbered"}), layer=number)
         else:
@@ -70,11 +72,23 @@ def _number_layers(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _join_layer_spans(tokens: list[Token]) -> list[Token]:
+    """ "Layers 1 to 3"."""
+    joined: list[Token] = []
+    for token in tokens:
+        noun, first, joint = (_at(joined, len(joined) - n) for n in (3, 2, 1))
+        if says(noun, "layers") and _is_whole(first) and says(joint, "to", "through", "-", "–") and _is_whole(token):
+            joined[-2:] = [Quantity(first.numbers + token.numbers, "span")]
+        else:
+            joined.append(token)
+    return joined
+
+
 def _mark_counts(tokens: list[Token]) -> None:
     """A whole number counts the noun that follows it, past words such as "horizontal" or "water"."""
     for index, token in enumerate(tokens):
         before = [t for t in tokens[max(index - 2, 0) : index] if isinstance(t, Term)]
-        if not isinstance(token, Quantity) or not _is_whole(token) or any(t.tags & UNITLESS for t in before):
+        if not _is_whole(token) or any(t.tags & UNITLESS for t in before):
             continue
         for following in tokens[index + 1 : index + 5]:
             if not isinstance(following, Term) or following.text in ("at", "in", "for", "of", "to", "the", "a", "on"):
@@ -93,7 +107,8 @@ def _split_run(run: list[Quantity], before: list[Term], after: list[Token]) -> i
     """How many of the numbers that commas and "and" connect make one list."""
     cue = next((term for term in reversed(before) if term.tags & PROPERTIES), None)
     first = run[0].kind
-    if first == "bare" and cue and cue.tags & UNITLESS:
+    is_progress = run[-1].kind == "PV" and any(term.text in ("at", "after") for term in before[-1:])
+    if first == "bare" and cue and cue.tags & UNITLESS and not is_progress:
         bare = next((n for n, quantity in enumerate(run) if quantity.kind != "bare"), len(run))
         is_percent = bare < len(run) and run[bare].kind == "1" and run[0].numbers[0].written > 1
         length = bare + is_percent
@@ -124,7 +139,7 @@ def _join_lists(tokens: list[Token]) -> list[Token]:
             continue
         run, ends, at = [token], [index], index
         while token.shape == "one":
-            step = next((n for n in range(3) if not _separates(_at(tokens, at + n))), 0)
+            step = next((n for n in range(3) if not says(_at(tokens, at + n), *SEPARATORS)), 0)
             member = _at(tokens, at + step)
             if not step or not isinstance(member, Quantity) or member.shape != "one":
                 break
@@ -139,14 +154,21 @@ def _join_lists(tokens: list[Token]) -> list[Token]:
     return joined
 
 
-def _separates(token: Token | None) -> bool:
-    return isinstance(token, Term) and token.text in (",", ";", "and", "&", "/", "or", "vs", "vs.", "versus", "against")
+def _divide(before: list[Token], per: Term, time: Measure) -> None:
+    """Make a rate of "1 Mt of CO2 a year"."""
+    amount = next((token for token in reversed(before) if isinstance(token, Quantity) or token.has("link")), None)
+    if isinstance(amount, Quantity) and amount.kind in ("kg", "m^3", "PV"):
+        for number in amount.numbers:
+            number.measure = number.measure and measure_named(f"{number.measure.name}/{time.name}")
+        per.unused.clear()
 
 
 def _apply_unit_labels(tokens: list[Token]) -> None:
     """Give the unit of "Permeability (mD): 100" or "100 (mD)" to the number beside it."""
     for index, token in enumerate(tokens):
-        if isinstance(token, Term) and token.measure:
+        if isinstance(token, Term) and token.measure and token.has("per"):
+            _divide(tokens[max(index - 4, 0) : index], token, token.measure)
+        elif isinstance(token, Term) and token.measure:
             nearby = [_at(tokens, index - 1), *tokens[index + 1 : index + 4]]
             quantity = next((t for t in nearby if isinstance(t, Quantity) and t.numbers[-1].measure is None), None)
             if quantity and quantity.shape != "count":
@@ -156,7 +178,7 @@ def _apply_unit_labels(tokens: list[Token]) -> None:
 
 def group(tokens: list[Token]) -> list[Token]:
     """One sentence's tokens, with the numbers that belong together joined."""
-    tokens = _number_layers(_join_products(tokens))
+    tokens = _join_layer_spans(_number_layers(_join_products(tokens)))
     _mark_counts(tokens)
     tokens = _join_lists(tokens)
     for token in tokens:

@@ -21,8 +21,6 @@ class Sentence:
     tokens: list[Token]
     heading: list[Term] = field(default_factory=list)
     """The terms of the heading or list item that it stands under."""
-    is_header: bool = False
-    """The first row of a table, whose terms are read with each cell below."""
 
 
 @dataclass
@@ -77,14 +75,15 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def _row_under(header: list[list[Token]], cells: list[list[Token]]) -> list[Token]:
-    """A row read as "heading cell, heading cell". The headings' terms are shared by all rows."""
+    """A row read as "heading cell, heading cell"."""
     tokens: list[Token] = []
     for title, cell in zip(header, cells, strict=True):
         if title and cell and has(title[0], "layer") and has(cell[0], "top", "middle", "bottom"):
             ordinal = "first" if has(cell[0], "top") else "second" if has(cell[0], "middle") else "last"
             title, cell = [], [Term(cell[0].start, cell[0].end, "", frozenset({"layer", ordinal})), *cell[1:]]
         if cell:
-            tokens += [*title, *cell, Term(cell[-1].end, cell[-1].end, "|", frozenset({"link", "with"}))]
+            copies = [replace(t, start=cell[0].start, end=cell[-1].end) if isinstance(t, Term) else t for t in title]
+            tokens += [*copies, *cell, Term(cell[-1].end, cell[-1].end, "|", frozenset({"link", "with"}))]
     return tokens
 
 
@@ -119,9 +118,10 @@ def sentences(text: str) -> Iterator[Sentence]:
             tokens = reader.tokens(line.start, line.end)
             is_worded = not any(isinstance(token, Quantity) for token in tokens)
             names_columns = any(has(t, *PROPERTIES, "oil", "water", "well") for cell in cells[1:] for t in cell)
-            header = cells if is_worded and names_columns and not _continues_table(text, line) else []
+            header = cells if is_worded and names_columns and _opens_table(text, line) else []
             if header:
-                yield Sentence([t for cell in cells for t in cell], is_header=True)
+                unread = [t for cell in header for t in cell if has(t, "unknown", "beyond", "impossible")]
+                yield from [Sentence(unread)] if unread else []
                 continue
         sentence = Sentence([], [term for _, terms in headings[-3:] for term in terms])
         for part in _split(tokens):
@@ -131,9 +131,9 @@ def sentences(text: str) -> Iterator[Sentence]:
         headings.append((line.depth, [t for t in sentence.tokens if isinstance(t, Term) and is_title]))
 
 
-def _continues_table(text: str, line: Line) -> bool:
+def _opens_table(text: str, line: Line) -> bool:
     previous = text[max(0, line.start - 400) : line.start].rstrip(" \t").removesuffix("\n").rpartition("\n")[2]
-    return "|" in previous
+    return "|" not in previous and "|" in text[line.end : line.end + 400].lstrip().partition("\n")[0]
 
 
 def _too_long(tokens: list[Token]) -> Term:

@@ -5,7 +5,7 @@ A word belongs in FILLER only if no sentence can use it to change a value's mean
 """
 
 FILLER = """
-a, an, the, of, at, in, on, to, for, by, from, as, is, are, be, being, been, was, has, have, having, had, this, that
+a, an, the, of, at, in, on, to, for, by, from, as, is, are, be, being, has, have, having, this, that
 these, those, there, here, i, we, me, us, my, our, you, your, 'd, ’d, 'm, ’m, 's, ’s, 'll, ’ll, 've, 're, am, do, does
 please, pls, kindly, thanks, thank you, many thanks, thanks in advance, cheers, hi, hello, hey, dear, team, regards
 best regards, good morning, good afternoon, ok, okay, so, also, too, as well, just, now, again, finally, actually
@@ -13,10 +13,11 @@ can, could, would, will, shall, should, must, may, let, lets, like, love, want~,
 give~, given, make~, made, build~, built, create~, set, sets, setting~, set up, setup, use~, assume~, assuming, take~
 consider~, suppose, imagine, put, place~, locate~, location~, position~, sit, sits, sitting, lie, lies, lying, drill~
 perform, carry out, generate, prepare, construct, design, define~, specify, specified, apply, applied, choose, pick
-include~, change~, switch~, update~, modify, edit, instead, rerun, re run, redo, keep~, kept, hold~, held, fix~
-maintain~, operate~, work~, control~, controlled, target~, constant, steady, continuous, continuously, throughout
+include~, change~, switch~, update~, modify, edit, instead, rerun, re run, redo, fix~
+operate~, work~, control~, controlled, constant, steady, continuous, continuously, throughout
 model, models, modelling, modeling, modelled, modeled, case, study, problem, scenario, example, test, experiment
-deck, script, copy, project, exercise, task, request, job, system, pattern, configuration, layout, scheme, process, operation~, type, style
+deck, script, copy, project, exercise, task, request, job, system, pattern, configuration, layout, scheme, process
+operation~, type, style
 simple, basic, standard, classic, classical, typical, ordinary, plain, usual, conventional, textbook, quick, quickly
 small, little, toy, generic, synthetic, idealised, idealized, conceptual, demo, new, default, defaults, nice
 reasonable, sensible, suitable, appropriate, realistic, everything else, anything else, the rest, whatever, otherwise
@@ -33,16 +34,47 @@ filled, saturated, bearing, flow, flows, supercritical, deep saline, laboratory,
 slightly compressible, compressible, isothermal, geological, geologic, permanent, onshore, offshore, correlated
 spatially, spatially correlated, jutuldarcy, jutul, jutulgpt, julia, simulator, interested, curious, looking, look
 investigate, explore, evaluate, assess, check, out, way, long term, well test, mass, volume, amount, direction
+deliver~, receive~, feed~, fed, drive, drives, driven, driving, pump, pumps, pumped, pumping, pinned
+impose~, prescribe~, enforce~, treat~, expect~, worth, stand~, come~, appreciate~, possible, if possible, able, aim~
+plan, planning, trying, attempt, idea, think, believe, sure, really, very, fairly, quite, rather, simply, basically
+first of all, first off, overall setup, key, main, relevant, known, listed, below are, here is, here's
+student~, course, lecture, teaching, thesis, paper, colleague~, boss, supervisor, homework, assignment, tutorial
+benchmark, reference case, base case, baseline, pilot, scoping, screening, sanity check, quick look, first pass
+today, asap, for now, for simplicity, that's all, that is all, great, good, perfect, much appreciated, sorry, folks
+nothing fancy, nothing special, plume, element, symmetry element, arrangement, arranged, laid out, piece, portion, body
+space, plan view
+map view, in plan, resolve~, described, characterised, characterized, defined by, feature~, featuring, namely, i.e.
+setup of, settings, assumptions, controls, fluid system, wise, fully, completely, entirely
+any, anything, something, during, stack, how this works, how it works, all right, alright, right now, right away, yes
+morning, afternoon, evening, greetings, sincerely, kind regards, best wishes, thx, ta, appreciated, grateful, glad
+hope, hoping, wonder~, mind, might, wanna, ask~, require~, requirement~, instruction~, follow, according, based, basis
+starting point, kick off, launch, execute, solve, solved, conduct, put together, whip up, spin up
+throw together, knock up, mock up, provide~, supply, supplied, supplies, send, return, write, write up, present~, offer
+enter~, fed in, flowed, operation, operating, operational, mode, strategy, programme, program, campaign, development
+select~, chosen, decide, adopt~, employ~, utilise, utilize, specifying, stated, mentioned, above values, values below
+straightforward, minimal, modest, easy, elementary, familiar, well known, canonical, traditional, regular old, vanilla
+ common, ideal, hypothetical, imaginary, illustrative, representative, simplified, made up numbers, rough
+own, itself, themselves, such, thus, hence, therefore, however, though, anyway, besides, additionally, furthermore
+moreover, in addition, also note, lastly, meanwhile, likewise, in other words, that is, in short, in particular
+remaining parameters, other parameters, other values, other properties, other settings, all else, all other parameters
+the details, leave, left to you, fill in, gaps, missing, unspecified, as needed, as you see fit, as appropriate, fit
+good enough, enough, will do, fine by me, no preference, not sure, don't care, doesn't matter, does not matter
+class, classroom, workshop, training, research, review, meeting, presentation, client, manager, company, asset
+characteristics, attributes, information, info, figures below, numbers, entry, entries, title, topic, subject
+computational, simulated domain, physical, spatial, geometric, areal pattern, orthogonal, box shaped, shoebox, shape
+equal sized, equally sized, evenly spaced, identical, straight, direct, directly, steadily, nonstop, the whole time
+at all times, always, all the time, from day one, from the start, from the outset, worth of, elapsed, calendar
+situated, found, resides, resting, hosts, hosted, host, exhibits, characterise~, possess~, carry, carries, amounts to
 opposite the injector, opposite the producer, opposite to the injector, opposite to the producer, no need to ask
 """
 
 RESULTS = """
 results, result, recovery, recovery factor, oil recovery, water cut, watercut, breakthrough, water breakthrough
-breakthrough time, break through, breaks through, thermal breakthrough, front, water front, saturation front, plume
-co2 plume, plume extent, plume migration, profile~, history, figure~, over time, against time, versus time, vs time
+breakthrough time, break through, breaks through, thermal breakthrough, front, water front, saturation front
+plume extent, plume migration, profile~, history, figure~, over time, against time, versus time, vs time
 with time, as a function of time, evolution, evolve~, performance, sweep efficiency, mass balance, material balance
 at the end, final, happens, arrive~, spread~, move~, recover~, oil in place, behaviour, behavior, response, how, when
-well curves, production curves, cross section, peak, decline~, trapped, dissolved, mobile, escape~, inventory
+reach~, well curves, production curves, cross section, peak, decline~, trapped, dissolved, mobile, escape~, inventory
 """
 
 BEYOND_SPEC = """

@@ -28,6 +28,10 @@ SPELLINGS = {
     "ft^3": r"ft(?:\^?3|³)|cuft",
     "L": r"l|lit(?:re|er)s?",
     "STB": r"stbs?|bbls?|(?:stock[ -]tank )?barrels?",
+    "MSTB": r"(?-i:M)(?:stb|bbl)",
+    "MMSTB": r"mm(?:stb|bbl)",
+    "MSm3": r"(?-i:M)sm(?:\^?3|³)",
+    "Bscf": r"bs?cf",
     "MMscf": r"mms?cf",
     "Mscf": r"ms?cf",
     "scf": r"scf|standard cubic feet",
@@ -36,7 +40,7 @@ SPELLINGS = {
     "mm": r"(?-i:mm)|millimet(?:re|er)s?",
     "m": r"m|met(?:re|er)s?",
     "ft": r"ft|feet|foot",
-    "inch": r"inch(?:es)?",
+    "inch": r"inch(?:es)?|in(?=[.,;)]|$| radius| diameter| well)",
     "mile": r"miles?",
     "psig": r"psig",
     "psi": r"psia?",
@@ -75,7 +79,8 @@ DIVISORS = {"day": r"d", "minute": r"min", "year": r"a"}
 END = r"(?!(?<=\w)(?!x ?\d)\w)"
 UNIT_NAMES = [*SPELLINGS, *DIVISORS]
 UNIT_PATTERNS = [re.compile(f"(?:{spelling}){END}", re.I) for spelling in [*SPELLINGS.values(), *DIVISORS.values()]]
-GAP = re.compile(r"[^\S\n]{0,9}[-|]?[^\S\n]{0,9}")
+# In "skin 2 h = 10 m", the letter opens the next statement.
+GAP = re.compile(r"(?>\s{0,40}[-|]?\s{0,40})(?!\w ?=)")
 STROKE = re.compile(r" ?/ ?")
 PER = re.compile(r" (?:per|an?|each|every) (?=(?:year|annum|month|week|day|hour|minute|second)\b)| per ", re.I)
 RECIPROCAL = re.compile(r"(?:1 ?)?/ ?|per ", re.I)
@@ -95,6 +100,7 @@ SPOKEN = re.compile(
     re.I,
 )
 SCALE = re.compile(rf"[ -]({'|'.join(SCALES)})\b", re.I)
+AND = re.compile("(?: and)? ")
 LONG_TIME = re.compile(rf" ({'|'.join(LONG_TIMES)})\b", re.I)
 POWER = r"10(?:(?:\^|\*\*)[({]?(?P<NAME>[-+−]?\d{1,3})[)}]?|(?P<NAME_raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))"
 WRITTEN = re.compile(
@@ -170,7 +176,8 @@ def _spelling_at(text: str, at: int, after_stroke: bool = False) -> tuple[str, i
     found = [(match.end(), -n) for n, pattern in enumerate(patterns) if (match := pattern.match(text, at))]
     if not found:
         return None
-    end, n = max(found)
+    # Of two spellings of one length the first holds, but after a stroke "D" is a day.
+    end, n = max(found, key=lambda pair: (pair[0], -pair[1] >= len(SPELLINGS), pair[1]))
     return UNIT_NAMES[-n], end
 
 
@@ -238,11 +245,12 @@ def number_at(text: str, at: int, notation: Notation) -> Number | None:
     for _ in range(2):
         if scale := SCALE.match(text, number.end):
             number.written, number.end = number.written * SCALES.get(scale[1].casefold(), 1), scale.end()
+        joint = AND.match(text, number.end) if scale and scale[1] == "hundred" else None
+        if joint and (rest := _spoken_at(text, joint.end())):
+            number.written, number.end = number.written + rest.written, rest.end
     if long := LONG_TIME.match(text, number.end):
         number.written *= LONG_TIMES.get(long[1].casefold(), 1)
         number.measure, number.end = measure_named("year"), long.end()
     elif (gap := GAP.match(text, number.end)) and (found := measure_at(text, gap.end())):
-        # In "k 2 h = 10 m", the letter opens the next statement.
-        if not (found[1] - gap.end() == 1 and re.compile(" ?=").match(text, found[1])):
-            number.measure, number.end = found
+        number.measure, number.end = found
     return number

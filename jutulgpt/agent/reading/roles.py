@@ -16,16 +16,20 @@ bare count | well                                     | _wells
 bare count | layer                                    | grid.layers
 bare count | cycle                                    | schedule.cycles
 bare count | step                                     | schedule.steps
-bare count | cell/block x/length                      | grid.nx
-bare count | cell/block y/width                       | grid.ny
-bare count | cell/block z/vertical/thickness          | grid.nz
-bare count | cell/block !each                         | _cells
-bare x3    | cell/block/grid size? count? total?      | grid.cells
-bare x3    | !size !reservoir !caprock                | grid.cells
-bare x2    | cell/block/grid size? count? horizontal? | grid.nx grid.ny
-bare x2    | !size !reservoir !caprock                | grid.nx grid.ny
-bare cell  | cell? block? well? corner? opposite? centre? | {well}.cell
+bare count | cell x/length                      | grid.nx
+bare count | cell y/width                       | grid.ny
+bare count | cell z/vertical/thickness          | grid.nz
+bare count | cell !each                         | _cells
+bare x3    | cell/grid size? count? total?      | grid.cells
+bare x3    | !size !named_reservoir !caprock          | grid.cells
+bare x2    | cell/grid size? count? horizontal? | grid.nx grid.ny
+bare x2    | !size !named_reservoir !caprock          | grid.nx grid.ny
+bare cell  | cell? well? corner? opposite? centre? | {well}.cell
+bare span  | perforated? well?                        | {well}.layers
 
+bare | counting x/length     | grid.nx
+bare | counting y/width/square | grid.ny
+bare | counting z/vertical/thickness | grid.nz
 bare | count cell x          | grid.nx
 bare | count cell y          | grid.ny
 bare | count cell z/vertical | grid.nz
@@ -89,12 +93,13 @@ Pa | injector highest/limit highest? limit? under? pressure? bhp? well? !clash |
 Pa | producer lowest/limit lowest? limit? pressure? bhp? well? !clash | producer.bhp_limit
 Pa | bhp/by_pressure by_pressure? bhp? pressure? well? !result | {well}.bhp
 Pa | pressure? well? !weak !clash !result !flood | {well}.bhp
-Pa | reservoir pressure uniform? !well !clash !result | initial.pressure
-Pa | reservoir uniform? !weak !well !clash !result | initial.pressure
-Pa | pressure uniform? !weak !injector !producer !well !boundary !result !flood | initial.pressure
+Pa | reservoir pressure uniform? !held !well !clash !result | initial.pressure
+Pa | reservoir uniform? !held !weak !well !clash !result | initial.pressure
+Pa | pressure uniform? !held !weak !injector !producer !well !boundary !result !flood | initial.pressure
 K  | initial temperature? t? uniform? !well !result | initial.temperature
 K  | injector temperature? t? well? !weak !clash !result | injector.temperature
-K  | temperature? t? uniform? !injector !well !clash !result | initial.temperature
+K  | reservoir temperature? t? uniform? !clash !result | initial.temperature
+K  | temperature? t? uniform? !water !gas !injector !well !clash !result | initial.temperature
 
 m^3/s | highest/limit highest? limit? rate? surface? well? !total !result | {well}.rate_limit
 m^3/s | total rate? by_rate? surface? well? !result | {well}.total_rate
@@ -102,25 +107,28 @@ m^3/s | rate? by_rate? surface? well? !result       | {well}.rate
 kg/s  | total rate? by_rate? well? !result          | {well}.total_mass_rate
 kg/s  | rate? by_rate? well? !result                | {well}.mass_rate
 PV/s  | rate? by_rate? total? well? !each           | {well}.pore_volume_rate
-PV    | shown after? result? snapshot? !until       | schedule.snapshot_pore_volumes
+PV    | shown/listed after? result? snapshot? saturation? !until | schedule.snapshot_pore_volumes
 PV    | total? until? highest? well? !each !producer | targets.pore_volumes_injected
-kg    | injector total? until? well? !each          | targets.injected_mass
-m^3   | injector total? until? well? !each          | targets.injected_volume
+kg    | injector total? until? well? !each !as_rate | targets.injected_mass
+m^3   | injector total? until? well? !each !as_rate | targets.injected_volume
 
 s | step highest time?                       | solver.max_step
 s | step time? size? length? shown?          | schedule.report_step
 s | every shown snapshot? result?            | schedule.report_step
 s | shut after injector well?                | schedule.injection_time
-s | shown listed after? result? snapshot?    | schedule.snapshots
+s | shown listed after? result? snapshot? saturation?    | schedule.snapshots
 s | shown after result? snapshot? time?      | _time
 s | time? t? total? length? shut? monitor? well? cell? caprock? !result | _time
 s | time? shown result                       | _time
 
-m x3 | cell/block size?                      | grid.cell_size
-m x2 | cell/block size? horizontal?          | grid.cell_size
+m x3 | cell size?                      | grid.cell_size
+m x2 | cell size? horizontal?          | grid.cell_size
 m x3 | correlation                           | rock.heterogeneity.correlation_length
-m x3 | size? total? !layer                   | grid.size
-m x2 | size? area? square? horizontal?       | grid.length grid.width
+m x3 | each/they after_cells size?          | grid.cell_size
+m x2 | each/they after_cells size?          | grid.cell_size
+m x3 | size? total? !layer !each !they !cell_sized                  | grid.size
+m x2 | size? area? square? horizontal? !each !they !cell_sized       | grid.length grid.width
+m | point well                               | {well}.position
 m | radius !reservoir well?                  | {wells}.radius
 m | diameter !reservoir well?                | {wells}.diameter
 m | correlation horizontal?                  | _correlation
@@ -128,17 +136,18 @@ m | relief structure?                        | grid.relief
 m | structure thickness                      | _height
 m | contact depth?                           | initial.contact_depth
 m | datum depth?                             | initial.datum_depth
-m | spacing between? well?                   | well_spacing
+m | spacing well between?                   | well_spacing
+m | depth after_pressure !top                | _datum
 m | depth/top depth? top? initial? structure? !caprock !well !cell !numbered | grid.top_depth
 m | caprock thickness?                       | regions.caprock.thickness
 m | well length? horizontal                  | {well}.length {well}.direction
-m | well length                              | {well}.length
-m | cell/block x size?                       | _size.x
-m | cell/block y size?                       | _size.y
-m | cell/block z/thickness/vertical size?    | _size.z
-m | cell/block length                        | _size.x
-m | cell/block width                         | _size.y
-m | cell/block size? square? horizontal?     | _size.x _size.y
+m | well length !weak                        | {well}.length
+m | cell x size?                       | _size.x
+m | cell y size?                       | _size.y
+m | cell z/thickness/vertical size?    | _size.z
+m | cell length                        | _size.x
+m | cell width                         | _size.y
+m | cell size? square? horizontal?     | _size.x _size.y
 m | total thickness                          | grid.thickness
 m | layer plural/numbered/each thickness? !weak | grid.layer_thickness
 m | thickness/z !plural                      | grid.thickness
@@ -147,10 +156,11 @@ m | length width                             | grid.length grid.width
 m | square size? length? width?              | grid.length grid.width
 m | length/x x? length? total? structure?    | grid.length
 m | width/y y? width? structure?             | grid.width
+m | buried !layer                            | grid.top_depth
 """
 
 # A quantity of one of these never gets a role that was meant for the reservoir as a whole.
-NARROW = frozenset({"caprock", "well", "cell", "block"})
+NARROW = frozenset({"caprock", "well", "cell"})
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """What only the request as a whole decides: the fluids, the layout of the wells, and values given in parts."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
 from jutulgpt.agent.reading.statements import Analysis, Statement
 from jutulgpt.agent.reading.tokens import Term
 
+SHALLOWEST = 300.0
+"""Metres. A smaller "depth" may be a thickness."""
 KINDS = ("injector", "producer")
 OPPOSITE = {"southwest": "northeast", "southeast": "northwest", "west": "east", "south": "north"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
@@ -95,7 +98,7 @@ def settle_rock(analysis: Analysis) -> None:
             layered[statement.key].append(statement)
     analysis.statements = [statement for statement in analysis.statements if not statement.layer]
     for key, parts in layered.items():
-        parts.sort(key=lambda part: part.layer if part.layer and part.layer > 0 else len(parts))
+        parts.sort(key=lambda part: (part.layer == -1, part.layer))
         is_whole = len(parts) > 1 and all(
             part.layer == n or (part.layer, n) == (-1, len(parts)) for n, part in enumerate(parts, 1)
         )
@@ -103,6 +106,13 @@ def settle_rock(analysis: Analysis) -> None:
             analysis.state(key, [part.value for part in parts], *parts)
         else:
             analysis.decline(parts[0], f"gives `{key}` for some of the layers only", "Give one value for each layer.")
+
+
+def settle_qualities(analysis: Analysis) -> None:
+    """ "Heavy" or "coarse" asks for nothing more once the request gives the number."""
+    keys = " ".join(statement.key for statement in analysis.statements)
+    for term in analysis.terms:
+        term.unused -= {tag for tag in term.unused if tag.startswith("given:") and re.search(tag[6:], keys)}
 
 
 def settle_grid(analysis: Analysis) -> None:
@@ -120,6 +130,16 @@ def settle_grid(analysis: Analysis) -> None:
             analysis.decline(
                 statement, "does not say how the cells are arranged", "Write it as in '20 x 20 x 3 cells'."
             )
+    for statement in analysis.take("_datum"):
+        analysis.state("initial.datum_depth", statement.value, statement)
+        if analysis.stated("grid.top_depth") is None:
+            analysis.state("grid.top_depth", statement.value, statement)
+    is_thick = any(analysis.stated(f"grid.{key}") for key in ("size", "thickness", "layer_thickness"))
+    for statement in [] if is_thick else analysis.take("grid.top_depth"):
+        if statement.value < SHALLOWEST and not statement.has("top"):
+            analysis.decline(statement, "may be the depth of the top, or the thickness", "Write 'top at' or 'thick'.")
+        else:
+            analysis.statements.append(statement)
     for statement in analysis.take("_height"):
         is_relief = any(term.has("thickness") and term.text in ("height", "tall") for term in statement.terms)
         analysis.state("grid.relief" if is_relief else "grid.thickness", statement.value, statement)
@@ -139,6 +159,8 @@ def settle_wells(analysis: Analysis) -> None:
         if other := next((t for t in analysis.terms if t.has("injector", "flood")), None):
             analysis.decline(term, f"does not go with '{other.text}'", check="contradiction")
         analysis.state("injector.count", 0, term)
+    elif (term := analysis.mention("flood")) and analysis.stated("injector.count") == 0:
+        analysis.decline(term, "needs an injector, and the request has none", check="contradiction")
     for statement in analysis.take("_only"):
         other = KINDS[statement.value == "injector"]
         if statement.value and not analysis.mention(other):
@@ -155,9 +177,15 @@ def settle_wells(analysis: Analysis) -> None:
         kind, _, name = statement.key.partition(".")
         is_shared = name in ("rate", "mass_rate") and (analysis.stated(f"{kind}.count") or 0) > 1
         counts = [s for s in analysis.statements if s.key == f"{kind}.count"] if is_shared else []
-        if counts and not statement.has("each") and not 0 <= statement.start - counts[0].start < 60:
+        if counts and not statement.has("each") and not _follows(analysis, counts[0], statement):
             analysis.decline(statement, "may be the rate of each well or of all together", "Add 'each' or 'in total'.")
             break
+
+
+def _follows(analysis: Analysis, first: Statement, second: Statement) -> bool:
+    """Whether the two are in one clause, in this order: "four injectors at 100 m3/d"."""
+    links = (term for term in analysis.terms if term.has("link", "label") and first.start < term.start < second.end)
+    return 0 <= second.start - first.start < 60 and not any(links)
 
 
 def _settle_number_of_wells(analysis: Analysis, statement: Statement) -> None:

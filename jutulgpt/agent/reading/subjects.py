@@ -17,6 +17,8 @@ STATES = ("Pa", "K")
 SUBJECTS = OWNERS | {"flood", "depletion"}
 OF_SUBJECT = SUBJECTS | {"plural", "numbered", "first", "second", "third", "last"}
 RESERVOIR = Term(0, 0, "", frozenset({"reservoir"}))
+TIGHTEST_RESERVOIR, LOOSEST_SEAL = 1e-16, 9e-15
+"""m², about 0.1 and 10 mD. Only between them may a permeability be either's."""
 PLACES = ("corner", "centre", "end", "middle", "top", "bottom")
 
 
@@ -44,6 +46,7 @@ class Thread:
     """Properties that the next numbers may belong to."""
     is_measured: bool = False
     owners_seen: int = 0
+    is_horizontal: bool = False
 
     def begin(self, sentence: Sentence) -> None:
         first = next((token for token in sentence.tokens if not isinstance(token, Term) or token.tags), None)
@@ -55,7 +58,7 @@ class Thread:
         is_awaited = self.owner is not None and self.owner.has("well") and bool(well_kind(self.owner) & self.idle)
         self.owner = self.owner if is_awaited else None
         self.link, self.is_topic, self.phase, self.owners_seen = "stop", False, None, 0
-        self.idle = well_kind(self.well) if self.well else set()
+        self.idle = set()
         self._under(sentence.heading)
 
     def _under(self, heading: list[Term]) -> None:
@@ -84,7 +87,7 @@ class Thread:
                 self.owner, self.link, self.is_topic, self.is_measured = term, "none", is_label, is_measured
                 self.owners_seen += 1
                 if kinds := well_kind(term):
-                    self.well = term
+                    self.well, self.is_horizontal = term, any(other.has("horizontal") for other in terms)
                     self.idle |= kinds
             if term.tags & PHASES:
                 self.phase, self.phase_holds = term, is_label
@@ -95,8 +98,9 @@ class Thread:
         kind, _, name = key.partition(".")
         if kind in WELLS and ("rate" in name or "bhp" in name):
             self.idle.discard(kind)
+        self.is_measured = self.is_measured or kind == "regions"
         self.phase_holds = self.phase_holds or key.startswith("fluid.")
-        is_own_part = self.owner is not None and self.owner.has("layer", "cell", "block")
+        is_own_part = self.owner is not None and self.owner.has("layer", "cell")
         if kind in ("rock", "initial", "grid") and not (is_own_part and key != "grid.top_depth"):
             is_beside_well = any(term.tags & WELLS for term in window.terms)
             self.owner, self.link, self.is_topic = RESERVOIR, "stop" if is_beside_well else "none", False
@@ -106,7 +110,7 @@ class Thread:
         """In "the corner of the reservoir", the reservoir is not what is being spoken of."""
         index = terms.index(term)
         return (
-            term.has("reservoir", "cell", "block")
+            term.has("reservoir", "cell")
             and any(t.has(*PLACES) for t in terms[max(index - 3, 0) : index])
             and any(t.tags & WELLS for t in terms[:index])
         )
@@ -150,8 +154,10 @@ class Thread:
         own = [term for term in window.terms if term.tags & SUBJECTS and not self._is_place(term, window.terms)]
         kinds = {kind for term in own for kind in term.tags & WELLS}
         is_bhp = any(term.has("bhp", "by_pressure") for term in window.terms)
-        if window.kind in FLOWS or window.kind == "bare cell" or is_bhp:
-            return kinds or self._carried_well(own, is_bhp)
+        if window.kind in FLOWS or window.kind in ("bare cell", "bare span") or is_bhp:
+            carried = self._carried_well(own, is_bhp)
+            is_water = any(term.has("water") for term in window.terms) and self.link not in ("none", "with")
+            return kinds or (set() if is_water and carried == {"producer"} and not self.is_topic else carried)
         if not own:
             return self._carried(window)
         chosen = window.without([t for t in window.terms if t.tags & SUBJECTS and t not in own], window.quantity)
@@ -183,26 +189,32 @@ class Thread:
         if owner is None:
             return set()
         tags = set(owner.tags & OF_SUBJECT)
-        if owner.has("cell", "block"):
+        if owner.has("cell"):
             return tags if self._is_of_cells(window, words) else set()
         if self.is_topic:
             return tags
         if owner.has("caprock"):
             return (
                 tags
-                if self.link in ("none", "with") or (self.owners_seen == 1 and self.is_measured)
-                else self._past_caprock()
+                if self.link == "none" or (self.owners_seen == 1 and self.is_measured)
+                else self._past_caprock(window)
             )
         if owner.has("layer"):
             is_firm = self.link in ("none", "with") or "each" in words or owner.layer or window.quantity.shape == "list"
             return tags if is_firm else tags | {"weak"}
         if owner.has("reservoir"):
-            return {"reservoir"} | ({"weak"} if self.link == "stop" else set())
+            is_awaited = self.well is not None and self.well.has("well") and bool(self.idle) and owner is RESERVOIR
+            return {"reservoir"} | ({"weak"} if self.link == "stop" or is_awaited else set())
         return self._carried_from_well(owner, window, words)
 
-    def _past_caprock(self) -> set[str]:
+    def _past_caprock(self, window: Window) -> set[str]:
         """After "under a 20 m caprock," a porosity may be the seal's or the reservoir's."""
-        return {"caprock_or_not"} if self.is_measured else set()
+        if not self.is_measured and self.link != "with":
+            return set()
+        permeability = window.quantity.numbers[0].value if window.kind == "m^2" else None
+        if any(term.has("entry_pressure") for term in window.terms) or (permeability or 1) < TIGHTEST_RESERVOIR:
+            return {"caprock"}
+        return set() if (permeability or 0) > LOOSEST_SEAL else {"caprock_or_not"}
 
     def _carried_from_well(self, owner: Term, window: Window, words: set[str]) -> set[str]:
         tags = set(owner.tags & OF_SUBJECT)
@@ -212,7 +224,9 @@ class Thread:
                 or words & {"radius", "diameter", "skin"}
                 or (self.link == "with" and "length" in words)
             )
-            return tags - (set() if window.kind == "m" and is_its else {"well"}) if is_its else set()
+            if "length" in words and owner.has("well") and not is_its and self.link != "stop":
+                return tags | (set() if self.is_horizontal else {"weak"})
+            return tags - (set() if window.kind == "m" else {"well"}) if is_its else set()
         if "initial" in words or not owner.tags & OWNERS:
             return (
                 {"weak"}
@@ -242,6 +256,8 @@ class Thread:
 
     def layer(self, window: Window) -> int | None:
         """The one layer that a quantity is for."""
-        if term := window.nearest(frozenset({"layer"})):
-            return term.layer
-        return self.owner.layer if self.owner and not window.nearest(OWNERS) else None
+        term = window.nearest(frozenset({"layer"})) or (None if window.nearest(OWNERS) else self.owner)
+        if term is None or term.layer is None:
+            return None
+        term.unused.clear()
+        return term.layer

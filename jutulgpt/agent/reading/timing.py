@@ -9,8 +9,7 @@ SEASONS = {"injector": "injection", "producer": "withdrawal"}
 def _activity(statement: Statement) -> str:
     found = (tag for tag in ("shut", "monitor", "run", "injector", "producer") if statement.has(tag))
     activity = next(found, statement.activity)
-    is_added = any(term.text in ("more", "a further", "another") for term in statement.terms)
-    return "monitor" if activity == "run" and is_added else activity
+    return "monitor" if activity == "run" and statement.has("added") else activity
 
 
 def settle_times(analysis: Analysis) -> None:
@@ -66,7 +65,7 @@ def _settle_stop(analysis: Analysis, stages: list[tuple[str, Statement]]) -> boo
             analysis.state("schedule.periods.shut_in.kind", "shut", resting)
         for term in analysis.terms:
             if flowing.start < term.start < resting.end + 20:
-                term.unused -= {"then", "shut", "monitor"}
+                term.unused -= {"then", "added", "shut", "monitor"}
     else:
         return False
     for total in totals:

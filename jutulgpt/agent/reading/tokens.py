@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from jutulgpt.agent.reading import plain_words, vocabulary
 from jutulgpt.agent.reading.quantities import Measure, Notation, Number, measure_at, number_at
@@ -21,14 +22,16 @@ FILE = re.compile(
 QUOTES = ('"', "`", "“")
 CELL = re.compile(r"[(\[] ?(?:i ?= ?)?([1-9]\d{0,5}) ?, ?(?:j ?= ?)?([1-9]\d{0,5}) ?(?:, ?(1) ?)?[)\]]")
 BRACKETED_UNIT = re.compile(r"[(\[|] ?|in |, ")
+PER_TIME = re.compile(r"(?i)per |(?:(?<=co2 )|(?<=co₂ )|(?<=water )|(?<=gas )|(?<=oil ))(?:an?|each|every) ")
+CLOSING, BEFORE_VALUE = re.compile(r" ?[)\]]"), re.compile(r"(?= *[|:])")
 DIMENSIONS = re.compile(r"([123])-D\b")
 PUNCTUATION = {",": "link comma", ";": "link comma", "/": "stroke", "(": "bracket", "[": "bracket", ")": "", "]": ""}
 PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash") | dict.fromkeys("×*", "by") | {"@": ""}
 
 # Naming these asks for nothing by itself, or is settled for the request as a whole. Every other tag must be used.
-FREE_TAGS = """injector producer well plural reservoir cell block grid water oil gas liquid fluids rock aquifer brine co2
+FREE_TAGS = """injector producer well plural reservoir cell grid water oil gas liquid fluids rock aquifer brine co2
 has_oil has_gas has_water flood storage geothermal single_phase two_phase depletion cyclic_storage curves run show each
-both pronoun link and with comma label stroke bracket stop dash by layer boundary single compare unit"""
+both pronoun they held link and with comma label stroke bracket stop dash by layer boundary single compare unit"""
 FREE = frozenset(FREE_TAGS.split())
 
 
@@ -55,7 +58,7 @@ class Term:
 class Quantity:
     numbers: list[Number]
     shape: str = "one"
-    """Or "list" (1, 5 and 20 cP), "product" (20 x 20 x 3), "cell" ((1, 1)) or "count" (four injectors)."""
+    """Or "list" (1, 5 and 20 cP), "product" (20 x 20 x 3), "cell" ((1, 1)), "span" (1 to 3) or "count"."""
 
     @property
     def start(self) -> int:
@@ -74,8 +77,12 @@ class Quantity:
 Token = Term | Quantity
 
 
-def has(token: Token | None, *tags: str) -> bool:
+def has(token: Token | None, *tags: str) -> TypeGuard[Term]:
     return isinstance(token, Term) and token.has(*tags)
+
+
+def says(token: Token | None, *words: str) -> TypeGuard[Term]:
+    return isinstance(token, Term) and token.text in words
 
 
 def _inflected(phrase: str) -> list[str]:
@@ -125,7 +132,7 @@ def _unit_label_at(text: str, at: int) -> Term | None:
     """A unit in a label or a table's column: "(mD)", "[m]", "| bar |" or "in mD:"."""
     opening = BRACKETED_UNIT.match(text, at)
     found = opening and measure_at(text, opening.end())
-    if not found or not (closing := re.compile(r" ?[)\]]|(?= *[|:=])").match(text, found[1])):
+    if not found or not (closing := (CLOSING if text[at] in "([" else BEFORE_VALUE).match(text, found[1])):
         return None
     if found[0].name in ("hour", "tonne", "K", "year") and text[found[1] - 2] in "([| ":
         return None  # h, t, K and y are symbols as often as units.
@@ -144,6 +151,8 @@ def _special_at(text: str, at: int) -> tuple[Token, int] | None:
         return Term(at, dimensions.end(), dimensions[0], tags), dimensions.end()
     if text[at] in "xX" and re.compile(r"[xX]\d").match(text, at):
         return Term(at, at + 1, "x", frozenset({"x"})), at + 1
+    if (per := PER_TIME.match(text, at)) and (found := measure_at(text, per.end())) and found[0].kind == "s":
+        return Term(at, found[1], text[at : found[1]], frozenset({"per"}), found[0]), found[1]
     label = _unit_label_at(text, at)
     return (label, label.end) if label else None
 

@@ -6,7 +6,8 @@ Case, hyphens and underscores do not matter, and the longest phrase wins. A tag 
 SUBJECTS = """
 injector well: injector, inj, injection well, injecting well, injector well, inlet
 injector well plural: injectors, injection wells, injector wells
-injector: inject~, injection, reinject~, re inject~, reinjection, re injection, pump in, pumping in, store, stored
+injector: inject~, injection, reinject~, re inject~, reinjection, re injection, store, stored, storing
+injector: pump in, pumping in, pumps in, pumped in, pump into, put in, goes in, go in, going in
 injector rate: qinj, q inj, qi
 injector pressure bhp: pinj, p inj
 producer well: producer, prod, production well, producing well, producer well, extraction well, withdrawal well, outlet
@@ -16,8 +17,9 @@ producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
 well: well, wellbore, well bore, borehole
 well plural: wells, wellbores, well pair, pair of wells
 reservoir: reservoir, formation, sand, sands, sandstone, carbonate, limestone, chalk, domain, box, slab, cube, core
-reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay, pay zone, porous medium, in situ, insitu
-reservoir: storage unit, storage site, medium, tank, strip, rectangle
+reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay zone, porous medium, in situ, insitu
+reservoir: deposit, accumulation, interval, block, rock volume, model domain, layer of sand, sample, storage unit
+reservoir: storage site, medium, tank, strip, rectangle
 reservoir aquifer: aquifer
 reservoir aquifer brine: saline aquifer, saline formation, brine aquifer, saline reservoir, brine formation
 reservoir has_oil: oil reservoir, oil field, oilfield, oil sand, oil zone, oil column, oil leg, oil bearing, oil filled
@@ -26,12 +28,14 @@ reservoir injector: into the reservoir, into the aquifer, into the formation
 caprock: caprock, cap rock, seal, top seal, shale caprock, shale seal, sealing layer, shale cap, sealing caprock
 cell: cell, gridblock, grid block, grid cell, gridcell
 cell plural: cells, gridblocks, grid blocks, grid cells, gridcells, blocks, elements
-block: block
+cell size: block size, block dimensions, grid spacing, cell spacing
+cell each: each block
 grid: grid, mesh, gridded, meshed, discretise~, discretize~, discretisation, discretization, divided into, split into
 grid: resolution
 layer: layer, zone, stratum, bed
 layer plural: layers, zones, strata, beds
-layer plural each: layered, per layer, by layer, layer by layer, stratified, layer cake, multilayer, multi layer
+layer plural each: stacked, layering, layered, per layer, by layer, layer by layer, stratified, layer cake, multilayer
+layer plural each: multi layer
 layer first: top layer, upper layer, uppermost layer, first layer, top one, upper one, top zone, upper zone, on top
 layer first: upper sand
 layer second: middle layer, second layer, middle one, middle zone
@@ -58,7 +62,7 @@ permeability vertical: kv, kz, permz
 permeability isotropic: kx = ky = kz
 kv_kh: kv/kh, kz/kx, kv:kh, kvkh, kv to kh, vertical to horizontal permeability, vertical/horizontal permeability
 kv_kh: vertical anisotropy, anisotropy, permeability anisotropy
-viscosity: viscosity, viscosities, visc, mu, μ, µ, viscous
+viscosity: viscosity, viscosities, visc, mu, μ, µ
 viscosity oil: mu o, muo, mu oil, μo, µo, μ o, µ o, μ oil, µ oil
 viscosity water: mu w, muw, mu water, μw, µw, μ w, µ w, μ water, µ water
 viscosity gas: mu g, mug, μg, µg, μ g, µ g
@@ -112,7 +116,7 @@ endpoint gas: krg, krg0, krg max
 rate: rate, rates, flow rate~, flowrate~, q
 length: length, long, lx, l =, in length
 width: width, wide, ly, w =, in width
-thickness: thickness, thicknesses, thick, lz, h, height, tall, net pay, in thickness
+thickness: thickness, thicknesses, thick, lz, h, height, tall, high, pay, net pay, in thickness
 square: square, on a side, on each side, per side, each side, side length, a side, across
 size: size, sizes, sized, dimension, dimensions, extent, measure~, footprint
 area: area, areal extent
@@ -125,9 +129,11 @@ radius: radius, radii
 radius well: rw, r w
 diameter: diameter
 skin: skin, skin factor
-spacing: spacing, apart, distance, separated, separation, spaced, away
+spacing: spacing, distance, separation
+spacing well: apart, separated, spaced, away
 time: duration, time, period, horizon, span, lifetime, life
-time run: simulation time, run time, runtime, end time, final time, total time, time horizon, t end, tmax
+time run: stop after, end after, finish after, simulation time, run time, runtime, end time, final time, total time
+time run: time horizon, t end, tmax
 step: step, steps, timestep~, time step~, report step~, reporting step~, report interval~, reporting interval~, dt
 step: intervals
 cycle: cycle, cycles, cyclic, cycling, repeat~, cyclically
@@ -150,7 +156,8 @@ QUALIFIERS = """
 initial: initial, initially, start~, begin~, beginning, original, originally, virgin, initialise~, initialize~
 initial: at the start, init, discovery
 highest: max, maximum, at most, up to, no more than, not more than, not exceed~, never exceed~, without exceeding, <=, ≤
-highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below, stays below
+highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below
+highest: stays below
 lowest: min, minimum, at least, no less than, not less than, not below, no lower than, lower limit, floor, >=, ≥
 lowest: never below, not fall below, not drop below, stay above, stays above
 limit: limit~, constraint~, constrained, subject to
@@ -175,7 +182,8 @@ z: z, z direction, z axis
 logarithm: ln, ln k, lnk, ln(k)
 until: until, till
 after: after, afterwards, thereafter
-then: then, followed by, after that, after which, a further, another, subsequently, more
+then: then, followed by, after that, after which, subsequently
+added: a further, another, an additional, more
 every: every
 under: under, beneath, below, underneath, overlain by, topped by, capped by, sealed by, capped with
 between: between
@@ -184,7 +192,9 @@ single: single, lone, a single, one single
 or: or, nor
 add: add
 instead: instead of, in place of, rather than
-pronoun: it, its, they, their, them
+pronoun: it, its
+pronoun they: they, their, them
+held: keep~, kept, hold~, held, maintain~, stay~, remain~, target~
 compare: compare~, comparison, against, versus, vs, vs., sensitivity, vary, varying, sweep over, try, variants, cases
 compare: effect of, influence of, impact of, side by side, scenarios
 favourable: favourable, favorable
@@ -220,13 +230,14 @@ dissolution: dissolution, solubility, dissolution trapping, solubility trapping
 gravity: gravity, gravity effects, buoyancy
 run: run, runs, running, simulate~, simulation, forecast~, lasts, lasting
 show: show~, plot~, report~, display~, draw, visualise, visualize, tell me, output, print, estimate, calculate
-show: compute, predict, what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
+show: summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn, understand, compute, predict
+show: what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
 show snapshot: snapshot~, maps, map
 """
 
 SCENARIOS = """
 flood has_oil: waterflood~, water flood~, water drive, waterdrive, secondary recovery
-flood: flood~, displace~, displacement, sweep~
+flood: push~, flood~, displace~, displacement, sweep~
 flood has_oil grid.dimensions=1: buckley leverett
 flood has_oil reservoir grid.dimensions=1: coreflood~, core flood~
 has_oil: oil water, water oil, oil/water system, water/oil system, oil/water model, oil/water flow
@@ -245,7 +256,8 @@ pattern=quarter_five_spot: quarter five spot, quarter 5 spot, quarter of a five 
 pattern=quarter_five_spot: 1/4 five spot, 1/4 5 spot, ¼ five spot, quarter fivespot, one quarter of a five spot
 pattern=quarter_five_spot: corner to corner, opposite corners, opposing corners, diagonally opposite corners
 pattern=quarter_five_spot: one corner to the other, one corner to the opposite corner, one quarter five spot
-pattern=quarter_five_spot: one corner to the opposite, diagonal corners
+pattern=quarter_five_spot: one corner to the opposite, diagonal corners, quarter pattern, five spot quarter
+pattern=quarter_five_spot: quarter of an inverted five spot, quarter five spot pattern, diagonally opposed corners
 pattern=five_spot: five spot, 5 spot, fivespot
 pattern=five_spot inverted: inverted five spot, inverted 5 spot
 pattern=line_drive: line drive, linedrive, direct line drive, end to end, opposite ends, left to right
@@ -273,7 +285,19 @@ report_week: weekly
 by_rate: rate control~, rate controlled, on rate, under rate control, constant rate, fixed rate
 by_pressure: pressure control~, pressure controlled, bhp control~, bhp controlled, on pressure, on bhp
 by_pressure: constant bhp, fixed bhp, under pressure control, under bhp control, bottom hole pressure control
-all_layers: all layers, all the layers, every layer, fully penetrating, full thickness, whole thickness, fully perforated
+all_layers: all layers, all the layers, every layer, fully penetrating, full thickness, whole thickness
+all_layers: fully perforated
+"""
+
+# Words for a size, which are no demand of their own where a key that matches the pattern is given.
+QUALITIES = """
+given:oil.viscosity: heavy, light, viscous, medium viscosity
+given:permeability: tight, permeable, high permeability, low permeability, good quality, high perm, low perm
+given:grid.(cells|nx|cell_size): coarse, fine
+given:grid.(size|thickness): thin
+given:grid.(size|length|area): large, big, tiny, narrow, elongated
+given:top_depth: shallow
+given:duration: short, brief
 """
 
 LINKS = """
@@ -293,4 +317,4 @@ change scale: multiply, scale~, times, factor of, fold
 change divide: divide
 """
 
-MEANINGS = SUBJECTS + PROPERTIES + QUALIFIERS + SCENARIOS + LINKS + CHANGES
+MEANINGS = SUBJECTS + PROPERTIES + QUALIFIERS + SCENARIOS + QUALITIES + LINKS + CHANGES

@@ -1,12 +1,13 @@
 """What words state without a number: patterns, places, boundaries, files, and what is switched on or off."""
 
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Any
 
 from jutulgpt.agent.reading.clauses import WELLS, Clause
 from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES
 from jutulgpt.agent.reading.statements import Analysis
-from jutulgpt.agent.reading.tokens import Term
+from jutulgpt.agent.reading.tokens import Quantity, Term
 
 SWITCHES = {"capillary": "curves.capillary", "hysteresis": "curves.hysteresis", "dissolution": "fluid.dissolution"}
 COMPASS = ("southwest", "southeast", "northwest", "northeast", "west", "east", "south", "north", "centre")
@@ -44,6 +45,18 @@ def negate(analysis: Analysis, terms: list[Term]) -> None:
                 term.unused.clear()
 
 
+def _place(tags: set[str]) -> str | None:
+    """A point of the compass, or a place that depends on the other well's; None for "the left corner" and the like."""
+    named = [tag for tag in COMPASS if tag in tags or (tag == "centre" and "middle" in tags)]
+    if "plural" in tags:
+        return "corners" if "corner" in tags and not named else None
+    if not named:
+        return next((tag for tag in ("corner", "end") if tag in tags), "opposite")
+    is_corner = named[0] in COMPASS[:4]
+    is_at_odds = ("corner" in tags and not is_corner) or ("end" in tags and named[0] == "centre")
+    return named[0] if len(named) == 1 and not is_at_odds else None
+
+
 @dataclass
 class Wording:
     """Reads the tags of one clause that no quantity has used."""
@@ -54,8 +67,8 @@ class Wording:
     is_shown: bool
 
     def read(self) -> None:
-        steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._places, self._files)
-        for step in (*steps, self._outputs):
+        steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._completions)
+        for step in (*steps, self._places, self._files, self._outputs):
             step()
 
     def _open(self, *tags: str) -> list[Term]:
@@ -146,9 +159,7 @@ class Wording:
         terms = self.clause.terms
         index = terms.index(term)
         after = terms[index + 1 :]
-        described = after[
-            : next((n for n, t in enumerate(after) if not t.tags - {"water", "gas"} and not t.tags), len(after))
-        ]
+        described = list(takewhile(lambda other: other.tags, after))
         earlier = list(reversed(terms[:index]))
         is_placed = (
             term.has(*PLACES) and any(t.tags & WELLS for t in earlier) and terms[index - 1].text in ("the", "in", "at")
@@ -160,7 +171,7 @@ class Wording:
 
     def _wells(self) -> None:
         terms = self.clause.terms
-        for term, following in zip(terms, terms[1:], strict=False):
+        for term, following in pairwise(terms):
             phase = (
                 following
                 if term.has("injector") and not term.has("well")
@@ -176,6 +187,8 @@ class Wording:
                 )
             if term.has("single") and following.has("layer"):
                 self._state("grid.layers", 1, term, following)
+
+    def _completions(self) -> None:
         if not self._has("well") and not self._open("by_rate", "by_pressure", "perforated"):
             return
         values = {"horizontal": ("direction", "x"), "vertical": ("direction", "z")}
@@ -185,6 +198,12 @@ class Wording:
                 if (well := self._well_of(term)) or name == "direction":
                     self._state(f"{well or '_both'}.{name}", value, term)
                     term.unused.discard(tag)
+        if not any(isinstance(token, Quantity) and token.shape != "count" for token in self.clause.tokens):
+            self._use("between")
+        for term in self._open("numbered", "first"):
+            if term.layer and (well := self._well_of(term)):
+                self._state(f"{well}.layers", [term.layer, term.layer], term)
+                self._use("numbered", "first", "perforated")
         if self._open("all_layers"):
             self._use("all_layers", "perforated")
         for term in self._open("only"):
@@ -197,22 +216,14 @@ class Wording:
             if well := self._well_of(term) or ("_both" if self._has("well") else None):
                 places.setdefault(well, []).append(term)
         for well, terms in places.items():
-            tags = {"centre" if tag == "middle" else tag for term in terms for tag in term.tags}
-            named = [tag for tag in COMPASS if tag in tags]
-            vague = (
-                "corners"
-                if {"corner", "plural"} <= tags
-                else next((t for t in ("corner", "end") if t in tags), "opposite")
-            )
-            if len(named) < 2 and not {"end", "plural"} <= tags and not (named == ["centre"] and vague != "opposite"):
-                if not (vague == "corner" and named and len(named[0]) < 9):
-                    self._state(f"_place.{well}", named[0] if named else vague, *terms)
-                    for term in terms:
-                        term.unused -= set(PLACES)
+            if place := _place({tag for term in terms for tag in term.tags}):
+                self._state(f"_place.{well}", place, *terms)
+                for term in terms:
+                    term.unused -= set(PLACES)
 
     def _files(self) -> None:
         for path in self._open("path"):
-            fields = [term for term in self._open("permeability", "porosity")]
+            fields = self._open("permeability", "porosity")
             if len(fields) == 1:
                 self._state(f"rock.{min(fields[0].tags & PROPERTIES)}_file", path.text, path)
             elif not fields and path.text.casefold().endswith(".grdecl"):

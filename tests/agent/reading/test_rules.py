@@ -1,0 +1,227 @@
+"""The rule-based reader may decline, and may never misread or skip."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jutulgpt.agent.reading.rules import read_request
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import errors
+from jutulgpt.spec.planning import plan
+
+ROOT = Path(__file__).parents[3]
+CASES = [
+    json.loads(line)
+    for file in sorted((ROOT / "tests" / "cases").glob("requests*.jsonl"))
+    for line in file.read_text(encoding="utf-8").splitlines()
+]
+# Sound requests that the rules decline. Reading one of them rightly is no failure.
+DECLINED = {"p2"}
+NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
+NEVER_IMPLIED |= {"initial.pressure", "schedule.duration"}
+BASE = "Quarter five-spot on a 20x20x1 grid, porosity 0.2, 100 mD. Inject 80 m3/d and hold the producer at 150 bar."
+
+
+def values(text):
+    reading = read_request(text)
+    assert reading.clear, reading.findings
+    return {entry.key: entry.value for entry in reading.entries}
+
+
+def complaints(text):
+    return " ".join(finding.message for finding in errors(read_request(text).findings))
+
+
+def keys_for(key, ledger):
+    kind, _, name = key.partition(".")
+    wells = [
+        k.removesuffix("kind") for k, entry in ledger.items() if re.match(r"wells\..*kind", k) and entry.value == kind
+    ]
+    return [well + name for well in wells] or [key]
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case["expect"] == "planned"], ids=lambda case: case["id"])
+def test_sound_requests_are_read_as_labelled(case):
+    reading = read_request(case["request"])
+    if not reading.clear and case["id"] in DECLINED:
+        return
+    assert reading.clear, reading.findings
+    ledger = by_key(plan(reading.entries, ROOT).ledger)
+    for key, wanted in case["stated"].items():
+        found = [ledger[k] for k in keys_for(key, ledger) if k in ledger and ledger[k].source != "assumed"]
+        assert any(same_value(entry.value, wanted, 0.005) for entry in found), key
+    for entry in ledger.values():
+        if entry.source == "user":
+            assert entry.evidence in case["request"]
+            assert entry.key in case["stated"] or entry.key not in NEVER_IMPLIED
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case["expect"] == "unclear"], ids=lambda case: case["id"])
+def test_faulty_requests_are_declined_with_their_words(case):
+    said = complaints(case["request"])
+    if not said:
+        with pytest.raises(UnclearError) as raised:
+            plan(read_request(case["request"]).entries, ROOT)
+        said = str(raised.value)
+    assert re.search(case["names"], said, re.I)
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples").rglob("*.txt")), ids=lambda file: file.name)
+def test_examples_are_understood(file):
+    for request in re.split(r"(?m)^---$", file.read_text(encoding="utf-8")):
+        assert complaints(request) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Waterflood at 200 bar.", "200 bar"),
+        ("Inject water into the reservoir at 300 bar.", "300 bar"),
+        ("Waterflood. The producer is in the corner. Pressure 100 bar.", "100 bar"),
+        ("Waterflood, a producer at 150 bar and 100 m3/d of water.", "100 m3/d"),
+        ("Waterflood, and keep the reservoir pressure at 200 bar.", "200 bar"),
+        ("Waterflood a box 500 m long, 200 m wide and 10 m deep.", "10 m deep"),
+        ("Waterflood with 20x20x1 cells, 25 m x 25 m x 10 m.", "size of a cell"),
+        ("Waterflood with a spacing of 25 m.", "25 m"),
+        ("Waterflood a field that has been producing for 10 years.", "been"),
+        ("CO2 storage below a caprock with porosity 0.2.", "porosity 0.2"),
+        ("Waterflood with 4 injectors, 400 m3/d.", "each well"),
+        ("Waterflood with injection at 100 m3 for 2 years.", "100 m3"),
+        ("Waterflood with 100, 200 and 300 mD.", "several values"),
+        ("Waterflood with porosity 0.2 or 0.3.", "0.2 or 0.3"),
+        ("Waterflood with permeability over 100 mD.", "over"),
+        ("Waterflood with 100 mD at the top.", "top"),
+        ("Waterflood a reservoir whose base is at 2000 m depth.", "base"),
+        ("Waterflood with a high permeability.", "high"),
+        ("Waterflood a heavy oil.", "heavy"),
+        ("Waterflood without gravity.", "without"),
+        ("Waterflood, no water injection.", "needs an injector"),
+        ("Waterflood at an initial pressure of 3.000 psi.", "3.000"),
+        ("Three layers of 100,200,300 mD.", "100,200,300"),
+        ("Waterflood with porosity 0,2 for 1.234 days.", "1.234"),
+        ("Compare 1 and 5 cP oil, and compare 50 and 100 mD.", "vary different things"),
+        ("Thanks!", "does not ask for a simulation"),
+        ("", "does not ask for a simulation"),
+    ],
+)
+def test_what_could_be_misread_is_declined(text, words):
+    assert words in complaints(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("Waterflood a 500 x 500 x 10 m block.", "grid.size", [500, 500, 10]),
+        ("Waterflood on 20x20x1 cells. Each is 25 x 25 x 10 m.", "grid.cell_size", [25, 25, 10]),
+        ("Waterflood with a hundred and fifty bar at the producer.", "producer.bhp", 150e5),
+        ("Waterflood; water compressibility 4×10⁻⁵ bar⁻¹.", "fluid.water.compressibility", 4e-10),
+        ("Waterflood for 1 000 days.", "schedule.duration", 864e5),
+        ("Waterflood with the producer at 0 barg.", "producer.bhp", 101325),
+        ("Inject 400 m3/d in total through four injectors.", "injector.total_rate", 400 / 86400),
+        ("Waterflood, ignoring capillary pressure and hysteresis.", "curves.hysteresis", False),
+        ("CO2 storage. Dissolution: off.", "fluid.dissolution", False),
+        ("CO2 storage under a 30 m caprock with 0.001 mD.", "regions.caprock.permeability", 9.869233e-19),
+        ("Waterflood for 9 years and shut the injector after 2 years.", "schedule.injection_time", 2 * 365.25 * 86400),
+        (
+            "Waterflood with the injector top left and the producer in the opposite corner.",
+            "producer.place",
+            "southeast",
+        ),
+        ("Waterflood with the east boundary open.", "boundaries.xmax", "open"),
+        (
+            'Waterflood with permeability from "my field.npy".',
+            "rock.permeability_file",
+            {"file": "my field.npy", "sha256": ""},
+        ),
+    ],
+)
+def test_wordings(text, key, value):
+    assert same_value(values(text)[key], value, 1e-6)
+
+
+def test_an_entry_has_the_quote_alone_and_the_users_unit():
+    entry = by_key(read_request("Waterflood. The initial pressure is 3,000 psi, thanks.").entries)["initial.pressure"]
+    assert (entry.evidence, entry.unit, entry.shown_in) == ("initial pressure is 3,000 psi", "Pa", "psi")
+
+
+def test_listed_values_are_variants():
+    reading = read_request("Quarter five-spot with an oil viscosity of 1, 5 and 20 cP.")
+    assert [entry.value for (entry,) in reading.variants.values()] == pytest.approx([1e-3, 5e-3, 20e-3])
+    assert "fluid.oil.viscosity" not in by_key(reading.entries)
+
+
+def test_words_for_a_mobility_ratio_give_assumed_variants():
+    reading = read_request(
+        "A quarter five-spot, favourable against unfavourable mobility ratio, with saturations at 0.2, 0.4, 0.6 and "
+        "0.8 pore volumes injected, side by side."
+    )
+    (low,), (high,) = reading.variants["favourable"], reading.variants["unfavourable"]
+    assert reading.clear
+    assert low.value < 1 < high.value
+    assert low.source == high.source == "assumed"
+    assert by_key(reading.entries)["schedule.snapshot_pore_volumes"].value == [0.2, 0.4, 0.6, 0.8]
+
+
+def test_what_only_a_script_can_do_is_told_from_what_nothing_can():
+    reading = read_request("Waterflood with fractures, a tracer and in-situ combustion.")
+    assert reading.beyond_spec == ["fractures", "tracer"]
+    assert [finding.check for finding in reading.findings] == ["unsupported_physics", "beyond_spec", "beyond_spec"]
+
+
+PLACES = st.sampled_from([0, *(match.end() for match in re.finditer(" ", BASE))])
+
+
+@given(
+    PLACES,
+    st.integers(3, 999).filter(lambda n: n % 10),
+    st.sampled_from(["", "bar", "m", "cP", "mD", "%", "days", "°C"]),
+)
+def test_an_inserted_number_is_used_or_reported(at, number, unit):
+    reading = read_request(f"{BASE[:at]}{number} {unit} {BASE[at:]}")
+    assert not reading.clear or any(str(number) in entry.evidence for entry in reading.entries)
+
+
+@given(PLACES, st.sampled_from(["zorbling", "unless it rains", "not", "except", "never", "near", "if", "twice", "§"]))
+def test_inserted_words_are_reported(at, words):
+    assert not read_request(f"{BASE[:at]}{words} {BASE[at:]}").clear
+
+
+@given(
+    st.permutations(
+        [
+            "porosity 0.2",
+            "100 mD",
+            "20x20x1 cells",
+            "oil viscosity 5 cP",
+            "initial pressure 200 bar",
+            "producer at 150 bar",
+            "injector at 80 m3/d",
+            "500 x 500 x 10 m",
+            "4 years",
+        ]
+    ),
+    st.sampled_from([", ", ". ", "\n- ", "; ", " and ", "\n"]),
+)
+def test_order_and_punctuation_change_no_value(parts, separator):
+    found = values(separator.join(["Waterflood", *parts]))
+    assert same_value(found, values(". ".join(["Waterflood", *sorted(parts)])))
+    assert len(found) == len(parts) + 1
+
+
+WORDS = sorted({word for case in CASES for word in re.findall(r"\S+|\n", case["request"])})
+
+
+@given(st.one_of(st.text(max_size=60), st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)))
+def test_any_text_gives_a_reading_with_real_quotes(text):
+    assert all(entry.evidence in text for entry in read_request(text).entries if entry.source == "user")
+
+
+@pytest.mark.parametrize("piece", ["porosity 0.2, ", "Porosity 0.2. ", "1,", "x" * 50, "(", "blah\n", "| 1 "])
+def test_a_huge_request_gets_a_short_answer(piece):
+    assert len(complaints(piece * 3000)) in range(1, 5000)
