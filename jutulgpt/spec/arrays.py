@@ -76,7 +76,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
     active = split_cells(geology.active, factors).astype(bool)
 
     def cells(values: NDArray[Any]) -> NDArray[Any]:
-        return split_cells(values, factors)[active]
+        return np.asarray(split_cells(values, factors)[active])
 
     number = np.where(active, np.cumsum(active).reshape(active.shape) - 1, -1)
     centroids, curve_index = geometry.centroids[active], cells(geology.curve_index)

@@ -94,4 +94,4 @@ def _column(fluid: Fluid, phase: PhaseName, initial: Initial, datum: float, pres
         density = density_at(fluid, phase, np.maximum(profile, 1.0), _temperature(initial, levels))
         head = GRAVITY * np.concatenate([[0.0], np.cumsum(np.diff(levels) * (density[1:] + density[:-1]) / 2)])
         profile = pressure + head - head[np.searchsorted(levels, datum)]
-    return np.interp(depth, levels, profile)
+    return np.asarray(np.interp(depth, levels, profile))

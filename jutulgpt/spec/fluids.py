@@ -25,7 +25,8 @@ def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: 
         return np.asarray(np.interp(p, phase.pvt.pressure, phase.pvt.density))
     if phase.density is None:
         return co2_density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
-    return phase.density * np.exp(np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50))
+    strain = np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50)
+    return np.asarray(phase.density * np.exp(strain))
 
 
 def viscosity_at(fluid: Fluid, name: PhaseName, temperature: float) -> float:
@@ -46,7 +47,7 @@ def brine_density(pressure: Floats, temperature: Floats, salinity: float) -> Flo
     heated = -80 * t - 3.3 * t**2 + 0.00175 * t**3
     pressed = 489 * p - 2 * t * p + 0.016 * t**2 * p - 1.3e-5 * t**3 * p - 0.333 * p**2 - 0.002 * t * p**2
     salted = 0.668 + 0.44 * s + 1e-6 * (300 * p - 2400 * p * s + t * (80 + 3 * t - 3300 * s - 13 * p + 47 * p * s))
-    return 1000 * (1 + 1e-6 * (heated + pressed) + s * salted)
+    return np.asarray(1000 * (1 + 1e-6 * (heated + pressed) + s * salted))
 
 
 def water_viscosity(temperature: float) -> float:

@@ -72,7 +72,7 @@ def _corey(mobile: Floats, phase: Corey) -> Floats:
 def _with(rows: Floats, more: Floats) -> Floats:
     """The rows, and those of `more` that are not almost among them."""
     is_new = np.abs(more[:, None] - rows).min(axis=1) > 1e-6
-    return np.sort(np.concatenate([rows, more[is_new]]))
+    return np.union1d(rows, more[is_new])
 
 
 def _brooks_corey(saturation: Floats, curves: Curves) -> Floats:
@@ -80,7 +80,7 @@ def _brooks_corey(saturation: Floats, curves: Curves) -> Floats:
     effective = (saturation - saturation[0]) / (1 - saturation[0])
     held = np.maximum(effective, LOWEST_EFFECTIVE_SATURATION)
     power = 1 / curves.pore_size_index
-    return curves.entry_pressure * held**-power * (1 + power * (held - effective) / held)
+    return np.asarray(curves.entry_pressure * held**-power * (1 + power * (held - effective) / held))
 
 
 def immobile_saturation(saturation: Floats, nonwetting: Floats) -> float:

@@ -54,10 +54,10 @@ class Unit:
     offset: float = 0.0
 
     def to_si(self, values: Values) -> Values:
-        return values * self.factor + self.offset  # type: ignore[operator, no-any-return]
+        return values * self.factor + self.offset  # type: ignore[operator, return-value]
 
     def from_si(self, values: Values) -> Values:
-        return (values - self.offset) / self.factor  # type: ignore[operator, no-any-return]
+        return (values - self.offset) / self.factor  # type: ignore[operator, return-value]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -99,7 +99,8 @@ def _factors(text: str) -> list[tuple[str, int]]:
     plain = text.translate(_SYMBOLS).replace("℃", "degC").replace("℉", "degF")
     for pattern, replacement in _PHRASES:
         plain = re.sub(pattern, replacement, plain)  # type: ignore[call-overload]
-    plain, factors, position = plain.strip(), [], 0
+    plain, position = plain.strip(), 0
+    factors: list[tuple[str, int]] = []
     while position < len(plain) or not factors:
         match = _FACTOR.match(plain, position)
         name = match and (_spellings().get(match[2]) or _spellings().get(match[2].lower()))

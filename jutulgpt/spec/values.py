@@ -98,7 +98,9 @@ def _numbers(name: str, key: Key, text: str) -> tuple[list[float], Unit]:
 
 
 def _may_be_one_number(key: Key, text: str) -> bool:
-    """Commas without spaces are safe between whole counts, in brackets, and where the key fixes how many there are."""
+    """Commas without spaces are safe only if all separators are such, in brackets or where the count is fixed."""
+    if set(_SEPARATOR.findall(text.strip("[]() "))) != {","}:
+        return True
     return not text.startswith("[") and bool({float, int, list[float]} & set(key.alternatives))
 
 

@@ -1,5 +1,6 @@
 """Specs as YAML. Sections nest or are written with dots, and values carry their units."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -59,7 +60,7 @@ class _Dumper(yaml.SafeDumper):
                 return self.represent_value(_Plain(numbers + unit))
             items = [self.represent_value(_Plain(number + unit)) for number in numbers.split(", ")]
             return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
-        return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]
+        return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))
 
 
 _Dumper.add_representer(_Plain, _Dumper.represent_value)
@@ -141,4 +142,8 @@ class _Reader:
             raise UnclearError(f"`{key}` is empty. Fill it in or remove it; `pattern: none` is a model without wells.")
         if not all(isinstance(item, yaml.ScalarNode) for item in node.value):
             raise UnclearError(f"`{key}` cannot be a list of sections. Give each its name, as in 'NAME: {{...}}'.")
-        return f"[{', '.join(item.value for item in node.value)}]"
+        # A comma without a space stays so, since it may be a decimal comma that YAML took for a separator.
+        text = node.value[0].value
+        for before, item in itertools.pairwise(node.value):
+            text += ("," if item.start_mark.index == before.end_mark.index + 1 else ", ") + item.value
+        return f"[{text}]"

@@ -14,6 +14,7 @@ COUNTS = ("grid.nx", "grid.ny", "grid.nz")
 LENGTHS = ("grid.length", "grid.width", "grid.thickness")
 WIDTHS = ("grid.dx", "grid.dy", "grid.dz")
 
+_LISTS = (*WIDTHS, "grid.layer_cells", "grid.layer_thickness", "grid.cell_size")
 _CELLS_IN_A_ROW = 200
 
 
@@ -29,19 +30,19 @@ def settle_axes(
 ) -> tuple[list[int], list[float]]:
     _read_lists(draft, layers)
     cell_size = _cell_size(draft)
-    counts, lengths = _known(draft, cells_key, COUNTS), _known(draft, "grid.size", LENGTHS)
-    _read_area(draft, lengths, counts)
-    _read_dimensions(draft, counts, cells_key)
+    lengths = _known(draft, "grid.size", LENGTHS)
+    _read_area(draft, lengths, _known(draft, cells_key, COUNTS))
     for axis, width in enumerate(cell_size):
-        if width and lengths[axis] and not counts[axis]:
-            counts[axis] = _count_cells(draft, axis, lengths[axis], width)
+        if width and lengths[axis]:
+            _count_cells(draft, axis, lengths[axis], width)
+    counts = _known(draft, cells_key, COUNTS)
+    _read_dimensions(draft, counts, cells_key)
     usual = _usual_counts(draft, counts, lengths, layers, scenario)
     cells = _whole(draft, cells_key, COUNTS, counts, usual, f"a modest grid for {scenario.title}")
     refuse_large(cells)
     for axis, width in enumerate(cell_size):
-        if width and not (lengths[axis] and abs(lengths[axis] / width - cells[axis]) <= 0.5 + 1e-9):
-            rivals = "grid.cell_size", COUNTS[axis]
-            _agree(draft, lengths, axis, width * cells[axis], f"grid.cell_size × {cells_key}", rivals)
+        if width and not lengths[axis]:
+            lengths[axis] = draft.derive(LENGTHS[axis], width * cells[axis], f"grid.cell_size × {cells_key}")
     usual_size, reason = _usual_size(draft, cells, lengths, scenario, demand, pressure)
     return cells, _whole(draft, "grid.size", LENGTHS, lengths, usual_size, reason)
 
@@ -69,27 +70,32 @@ def _known(draft: Draft, whole: str, parts: Sequence[str]) -> list[Any]:
     """Along each axis: the stated value, or None."""
     known = [draft.take(part) for part in parts]
     for part, alone, together in zip(parts, known, draft.take(whole) or (), strict=False):
-        if alone is not None and not math.isclose(alone, together, rel_tol=1e-6):
-            causes = [part, *(key for key in draft.given if draft.given[part].evidence.endswith(key))]
+        if alone is None or math.isclose(alone, together, rel_tol=1e-6):
+            continue
+        causes = [part, *(key for key in _LISTS if key in draft.given[part].evidence)]
+        if draft.is_override(whole) or not any(map(draft.is_override, causes)):
             raise ConflictError(f"{draft.cite(whole)} contradicts {draft.cite(part)}. Keep one.", whole, causes)
+        # An override of one axis leaves the other two as they were stated.
+        entry = draft.ledger.pop(whole)
+        del draft.given[whole]
+        for other, value in zip(parts, entry.value, strict=True):
+            if not draft.stated(other):
+                draft.given[other] = entry.model_copy(update={"key": other, "value": value})
+        return [draft.take(other) for other in parts]
     return list(draft.take(whole) or known)
 
 
-def _agree(draft: Draft, lengths: list[Any], axis: int, length: float, formula: str, rivals: Sequence[str]) -> None:
-    if draft.stated("grid.size"):
-        size = [length if n == axis else stated for n, stated in enumerate(lengths)]
-        draft.derive("grid.size", size, formula, rivals[0], tolerance=0.01)
-    else:
-        lengths[axis] = draft.derive(LENGTHS[axis], length, formula, rivals[0], tolerance=0.01)
-
-
 def _read_area(draft: Draft, lengths: list[Any], counts: list[Any]) -> None:
-    if area := draft.take("grid.area"):
+    if not (area := draft.take(key := "grid.area")):
+        return
+    if draft.stated("grid.size"):
+        draft.derive(key, lengths[0] * lengths[1], "the length × the width", "grid.size", tolerance=0.01)
+        return
+    if not lengths[0]:
         aspect = counts[0] / counts[1] if counts[0] and counts[1] else 1.0
-        if not lengths[0]:
-            length = area / lengths[1] if lengths[1] else math.sqrt(area * aspect)
-            _agree(draft, lengths, 0, length, "grid.area over the width; square cells if that is open", ["grid.area"])
-        _agree(draft, lengths, 1, area / lengths[0], "grid.area over the length", ["grid.area"])
+        length = area / lengths[1] if lengths[1] else math.sqrt(area * aspect)
+        lengths[0] = draft.derive(LENGTHS[0], length, f"{key} over the width, or else with square cells", key)
+    lengths[1] = draft.derive(LENGTHS[1], area / lengths[0], f"{key} over the length", key, tolerance=0.01)
 
 
 def _read_dimensions(draft: Draft, counts: list[Any], cells_key: str) -> None:
@@ -107,12 +113,12 @@ def _read_dimensions(draft: Draft, counts: list[Any], cells_key: str) -> None:
         counts[axis] = draft.derive(COUNTS[axis], 1, "grid.dimensions", "grid.dimensions")
 
 
-def _count_cells(draft: Draft, axis: int, length: float, width: float) -> int:
+def _count_cells(draft: Draft, axis: int, length: float, width: float) -> None:
     count = max(1, round(min(length / width, 1e12)))
     if not math.isclose(count * width, length, rel_tol=0.01):
         message = f"Cells of {width:g} m do not fill {length:g} m, so there are {count} of {length / count:.4g} m."
         draft.findings.append(warning("cell_size", message))
-    return int(draft.derive(COUNTS[axis], count, f"{LENGTHS[axis]} / grid.cell_size, rounded"))
+    draft.derive(COUNTS[axis], count, f"{LENGTHS[axis]} / grid.cell_size, rounded", "grid.cell_size")
 
 
 def _whole(draft: Draft, key: str, parts: Sequence[str], known: list[Any], usual: list[Any], reason: str) -> list[Any]:

@@ -19,7 +19,8 @@ def settle_curves(draft: Draft, other: PhaseName, regions: list[str]) -> Curves:
     else:
         _settle_corey(draft, other)
     _switch(draft, "curves.capillary", "curves.entry_pressure", 0.1 * BAR, "a typical sandstone")
-    _switch(draft, "curves.hysteresis", "curves.trapped_saturation", 0.3, "typical trapping in a sandstone")
+    trapped = max(0.3, (draft.keep(f"curves.{other}.residual") or 0.0) + 0.1)
+    _switch(draft, "curves.hysteresis", "curves.trapped_saturation", trapped, "typical trapping in a sandstone")
     curves = _finish(draft, "curves")
     for name in regions:
         _settle_region(draft, f"regions.{name}", curves, other)

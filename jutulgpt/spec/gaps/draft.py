@@ -7,6 +7,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding
+from jutulgpt.spec.assignments import OVERRIDE
 from jutulgpt.spec.fields import Part
 from jutulgpt.spec.keys import CATALOGUE, GROUPS, generic, lookup, nest
 from jutulgpt.spec.units import parse_unit
@@ -17,6 +18,7 @@ P = TypeVar("P", bound=Part)
 FORMULA = "= "
 """How the evidence of our own derived entries starts. They are worked out afresh when a ledger is planned again."""
 _ASSUMED_INPUTS = {"pattern", *(f"grid.{name}" for name in ("length", "width", "thickness", "nx", "ny", "nz"))}
+_ASSUMED_INPUTS |= {"fluid.water.formation_volume_factor", "fluid.oil.formation_volume_factor"}
 
 
 class ImpossibleError(Exception):
@@ -67,6 +69,9 @@ class Draft:
             return False
         return entry.source != "assumed" or (lookup(key).input_only and key not in _ASSUMED_INPUTS)
 
+    def is_override(self, key: str) -> bool:
+        return key in self.given and self.given[key].evidence.startswith(OVERRIDE)
+
     def peek(self, key: str) -> Any:
         """A stated value, or None. Looking does not count as using it."""
         return self.given[key].value if self.stated(key) else None
@@ -102,7 +107,7 @@ class Draft:
         if key in self.absent and lookup(key).optional and not key.startswith(("rock.", "fluid.", "initial.water")):
             return None
         if key not in self.given and key not in self.ledger:
-            self._record(key, value, "assumed", reason)
+            self._record(key, tidied(key, checked(key, value)), "assumed", reason)
         return self.keep(key)
 
     def follow(self, key: str, value: Any, formula: str) -> Any:
@@ -114,6 +119,8 @@ class Draft:
         if not self.stated(key):
             like = [self.given[rival] for rival in rivals if rival in self.given]
             shown_in = next((entry.shown_in for entry in like if entry.unit == lookup(key).unit), None)
+            if all(entry.value != value for entry in like):
+                value = tidied(key, checked(key, value))
             self.given[key] = self._record(key, value, "derived", FORMULA + formula, shown_in)
         elif not same_value(self.peek(key), checked(key, value), tolerance):
             others = "".join(
@@ -141,7 +148,7 @@ class Draft:
         unit = lookup(key).unit
         entry = Entry(
             key=key,
-            value=tidied(key, checked(key, value)),
+            value=checked(key, value),
             unit=unit,
             source=source,
             evidence=evidence,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
-from jutulgpt.spec.assignments import OVERRIDE
 from jutulgpt.spec.gaps.draft import ConflictError, Draft
 from jutulgpt.spec.gaps.patterns import Site
 from jutulgpt.spec.gaps.periods import PERIODS
@@ -53,7 +52,7 @@ def _make_limits(draft: Draft) -> None:
             continue
         demoted = rates[0] if control == "bhp" else pressure
         limit, both = f"{demoted}_limit", f"{draft.cite(rates[0])} and {draft.cite(pressure)} are both given"
-        is_overridden = [draft.given[key].evidence.startswith(OVERRIDE) for key in (pressure, rates[0])]
+        is_overridden = [draft.is_override(key) for key in (pressure, rates[0])]
         if sum(is_overridden) == 1 or draft.stated(limit) or not demoted.endswith((".rate", ".bhp")):
             key, rivals = (pressure, rates) if is_overridden[0] else (rates[0], [pressure])
             raise ConflictError(f"{both}. Keep one as the target.", key, [*rivals, f"{owner}.control"])

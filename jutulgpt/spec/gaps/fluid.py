@@ -84,11 +84,11 @@ def _settle_liquid(draft: Draft, phase: PhaseName) -> None:
     density, surface = f"fluid.{phase}.density", f"fluid.{phase}.surface_density"
     leading, following = (surface, density) if draft.stated(surface) else (density, surface)
     value = draft.assume(leading, usual, reason)
-    if factor := draft.take(key := f"fluid.{phase}.formation_volume_factor"):
+    key = f"fluid.{phase}.formation_volume_factor"
+    if draft.take(following) is None or draft.stated(key):
+        factor = draft.assume(key, 1.0, "a liquid without gas hardly shrinks on its way up")
         scale, sign = (1 / factor, "/") if leading == surface else (factor, "×")
         draft.derive(following, value * scale, f"{leading} {sign} {key}", key, tolerance=0.01)
-    else:
-        draft.follow(following, value, f"{leading}, with a formation volume factor of 1")
     _assume_viscosity(draft, phase)
     draft.assume(f"fluid.{phase}.compressibility", compressibility, reason)
 
@@ -152,7 +152,7 @@ def _settle_table(draft: Draft, phase: PhaseName) -> None:
     columns = {"density": density, "viscosity": viscosity, "compressibility": np.gradient(density, pressure) / density}
     for name, column in columns.items():
         rival = f"{table}.{'viscosity' if name == 'viscosity' else 'density'}"
-        value = float(np.interp(reference, pressure, column))
+        value = float(np.interp(reference, pressure, np.asarray(column)))
         draft.derive(f"{prefix}.{name}", value, f"{rival} at fluid.reference_pressure", rival, tolerance=0.01)
 
 

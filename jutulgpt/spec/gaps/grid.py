@@ -30,7 +30,7 @@ def settle_grid(draft: Draft, file: Grdecl | None, scenario: Scenario, demand: D
         cells, size = settle_axes(draft, cells_key, layers, scenario, demand, pressure)
     refuse_large(split := [count * factor for count, factor in zip(cells, factors, strict=True)])
     if cells_key != "grid.cells":
-        draft.derive("grid.cells", split, "grid.base_cells × grid.refinement", "grid.base_cells")
+        draft.derive("grid.cells", split, "grid.base_cells × grid.refinement", "grid.base_cells", "grid.refinement")
     _settle_layers(draft, layers, cells[2])
     if file:
         return _measure_file(draft, file)
@@ -47,7 +47,7 @@ def _unrefined_key(draft: Draft, factors: list[int]) -> str:
     if old in draft.given and new not in draft.given:
         draft.given[new] = draft.given.pop(old).model_copy(update={"key": new})
     elif old == "grid.base_cells" and old in draft.given:
-        draft.derive(new, draft.given.pop(old).value, old)
+        draft.derive(new, draft.given.pop(old).value, f"{old}, unrefined", "grid.refinement")
     return new
 
 

@@ -1,7 +1,7 @@
 """The duration, the stated totals, and controls for the wells that were given none."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Injection:
     reservoir: Reservoir
     duties: list[Duty]
     is_closed: bool
+    _capacities: dict[str, float] = field(default_factory=dict)
 
     def flowing(self, kind: str, period: str | None = None) -> list[Duty]:
         return [
@@ -44,7 +45,13 @@ class Injection:
 
     def capacity(self, period: str) -> float:
         """The rate that each injector can take, with all of them at the same rate."""
-        injectors, producers = self.flowing("injector", period), self.flowing("producer", period)
+        if period not in self._capacities:
+            self._capacities[period] = self._capacity(
+                self.flowing("injector", period), self.flowing("producer", period)
+            )
+        return self._capacities[period]
+
+    def _capacity(self, injectors: list[Duty], producers: list[Duty]) -> float:
         outlet = len(injectors) / sum(1 / self.resistance(duty) + 1e-300 for duty in producers) if producers else 0.0
         return OVERPRESSURE * self.reservoir.initial.pressure / (max(map(self.resistance, injectors)) + outlet)
 
@@ -114,8 +121,8 @@ class Injection:
         producers = self.flowing("producer", duty.period)
         needs_pressure = producers and all(map(self.rate, producers)) and not self.draft.stated(_SNAPSHOTS)
         if needs_pressure or "rate_limit" in duty.option_keys:
-            return bool(self.draft.follow(duty.key("control"), "bhp", "it replaces what is produced") == "rate")
-        return bool(self.draft.follow(duty.key("control"), "rate", "an injector is on rate unless told") == "rate")
+            return bool(self.draft.assume(duty.key("control"), "bhp", "it replaces what is produced") == "rate")
+        return bool(self.draft.assume(duty.key("control"), "rate", "usual for an injector") == "rate")
 
     def _share_target(self, duties: list[Duty], times: dict[str, float]) -> None:
         key, volume = next(iter(self.targets().items()))
@@ -172,9 +179,9 @@ class Injection:
         is_storage = reservoir.fluid.system == "water_gas" and not self.flowing("injector", duty.period)
         returns_all = injected and (reservoir.fluid.system == "geothermal" or (is_storage and not reservoir.is_aquifer))
         on_rate = "bhp_limit" in duty.option_keys or (returns_all and "rate_limit" not in duty.option_keys)
-        usual = ("rate", "it takes out what is put in") if on_rate else ("bhp", "a producer is on pressure unless told")
+        usual = ("rate", "it takes out what is put in") if on_rate else ("bhp", "usual for a producer")
         base = min([reservoir.pressure_at(duty.well), *self._settled_pressures("injector", duty.period)])
-        if draft.follow(duty.key("control"), *usual) == "bhp":
+        if draft.assume(duty.key("control"), *usual) == "bhp":
             fraction, reason = (0.9, "a tenth") if self.flowing("injector") or not self.is_closed else (0.5, "half")
             draft.assume(duty.key("bhp"), _tidy(fraction * base), f"{reason} below the initial pressure")
             return

@@ -50,7 +50,9 @@ def settle_rock(
     elif "PERMZ" not in files or draft.stated("rock.kv_kh"):
         draft.assume("rock.kv_kh", 1.0, "isotropic, since one permeability is all that is known")
     draft.assume("rock.compressibility", 4e-5 / BAR, "a consolidated sandstone")
-    if draft.under("rock.heterogeneity") or any(map(draft.stated, _SPREADS)):
+    if (draft.under("rock.heterogeneity") and "rock.heterogeneity" not in draft.absent) or any(
+        map(draft.stated, _SPREADS)
+    ):
         _settle_heterogeneity(draft, grid)
     if system == "geothermal":
         draft.assume("rock.thermal.density", 2650.0, "quartz grains")
@@ -81,6 +83,9 @@ def _over(draft: Draft, key: str, value: Any, mean_key: str) -> Floats:
 
 def _settle_heterogeneity(draft: Draft, grid: Grid) -> None:
     prefix, chosen = "rock.heterogeneity", draft.take("rock.lognormal")
+    if prefix in draft.absent:
+        rivals = list(filter(draft.stated, _SPREADS))
+        raise ConflictError(f"`{prefix}` is none, which contradicts {draft.cite(rivals[0])}.", prefix, rivals)
     if (coefficient := draft.take(key := "rock.dykstra_parsons")) is not None:
         draft.derive(f"{prefix}.permeability", (-np.log1p(-np.asarray(coefficient))).tolist(), f"-ln(1 - {key})", key)
     for name in _KEYWORDS:

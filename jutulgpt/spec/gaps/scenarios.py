@@ -1,6 +1,7 @@
 """The typical project of each kind, and how much flow the stated values ask of it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from jutulgpt.spec.gaps.draft import Draft
 from jutulgpt.spec.inputs import Pattern
@@ -69,8 +70,9 @@ def settle_system(draft: Draft) -> System:
 
 def phases_of(draft: Draft, system: System) -> list[PhaseName]:
     if system == "single_phase":
-        described = [name for name in ("oil", "gas", "water") if draft.under(f"fluid.{name}")]
-        return [draft.take("fluid.phase") or (described or ["water"])[0]]
+        described = (name for name in ("oil", "gas") if draft.under(f"fluid.{name}"))
+        phase: Any = draft.take("fluid.phase") or next(described, "water")
+        return [phase]
     return ["water"] if system == "geothermal" else ["water", "oil" if system == "water_oil" else "gas"]
 
 

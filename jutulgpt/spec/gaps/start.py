@@ -36,7 +36,7 @@ def settle_initial(
         other == "oil" or injects_water or (fluid.system == "water_gas" and (is_storage or "injector" not in flowing))
     )
     if draft.keep(_CONTACT) is not None or is_field:
-        saturation = draft.follow(_SATURATION, float(tables[0].saturation[0]), "the residual water of curves")
+        saturation = draft.assume(_SATURATION, float(tables[0].saturation[0]), "connate water, which does not flow")
     else:
         saturation = draft.assume(_SATURATION, 1.0, "an aquifer")
     depths = geology.geometry.centroids[..., 2]
