@@ -11,3 +11,6 @@ MAX_DATA_BYTES = 2_000_000_000
 """A deck, a grid, an array or a table of observations."""
 MAX_INCLUDES = 10_000
 """Files that one deck names, counting each time."""
+MAX_ATTACHMENT_BYTES = 100_000_000
+MAX_PAGES = 200
+"""Of one attachment."""

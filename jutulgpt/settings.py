@@ -11,6 +11,8 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from jutulgpt.errors import UsageError
 
+Role = Literal["read", "write", "review", "summarise"]
+
 
 def settings_file() -> Path:
     """The file is never looked for in the working folder, where a stranger's copy could redirect API keys."""
@@ -50,6 +52,20 @@ class Settings(BaseSettings):
 
     model: str = "none"
     """PROVIDER:NAME, or `none`."""
+    models: dict[Role, str | list[str]] = {}
+    """A role's own model, or several, cheapest first: a failed attempt moves up one."""
+    base_url: str | None = None
+    """The address of the server behind `compatible:NAME`."""
+    model_timeout: float = Field(default=180, gt=0)
+    model_retries: int = Field(default=4, ge=0)
+    budget: float = Field(default=2.0, ge=0)
+    """US dollars for one input."""
+    token_budget: int = Field(default=1_000_000, ge=0)
+    """Tokens for one input. It holds also where a model's price is not known."""
+    prices: dict[str, tuple[float, float]] = {}
+    """For PROVIDER:NAME, dollars for a million tokens in and out."""
+    context_tokens: int = Field(default=40_000, ge=1_000)
+    """A conversation that grows beyond this is summarised."""
 
     @classmethod
     def settings_customise_sources(
@@ -64,9 +80,10 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """The settings in force. A flag that is None was not given."""
+    """The settings in force. A flag that is None was not given, and `model` as a flag holds for every role."""
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        settings = Settings(**{name: value for name, value in flags.items() if value is not None})
+        return settings.model_copy(update={"models": {}}) if flags.get("model") else settings
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{settings_file()} is not valid TOML: {error}") from error
     except ValidationError as error:

@@ -1,10 +1,11 @@
 """One ledger from what was planned, what was edited and what the engine read from the case that it built."""
 
+import re
 from typing import Any
 
 from jutulgpt.agent.state import Draft
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.findings import Finding
 
 
@@ -35,24 +36,31 @@ def stacked(edits: list[Entry]) -> list[Entry]:
     return list(held.values())
 
 
+def _credited(entry: Entry, draft: Draft) -> Entry:
+    """What the engine says the program supplied is the user's only where the user wrote those lines."""
+    if entry.source != "user" or draft.author == "user":
+        return entry
+    if draft.author == "renderer":
+        return entry.model_copy(update={"source": "derived", "evidence": f"the spec, at {entry.evidence}"})
+    if draft.writing and draft.writing.users_script and draft.program:
+        lines = re.findall(rf"{re.escape(draft.program.name)}:(\d+)", entry.evidence)
+        if not set(map(int, lines)) & set(draft.writing.changed_lines):
+            return entry
+    evidence = f"chosen by the language model, at {entry.evidence}"
+    return entry.model_copy(update={"source": "assumed", "evidence": evidence})
+
+
 def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
-    """What the engine says the program supplied is the user's only where the user wrote the program."""
-    ledger = by_key(draft.ledger)
-    edits = by_key(draft.edits)
+    ledger, edits = by_key([*draft.ledger, *draft.repairs]), by_key(draft.edits)
     for entry in built:
         if edit := edits.get(entry.key):
             ledger[entry.key] = entry.model_copy(update={"source": edit.source, "evidence": edit.evidence})
-        elif entry.key in ledger:
-            continue
-        elif entry.source == "user" and draft.author == "renderer":
-            ledger[entry.key] = entry.model_copy(
-                update={"source": "derived", "evidence": f"the spec, at {entry.evidence}"}
-            )
-        elif entry.source == "user" and draft.author == "model":
-            evidence = f"chosen by the language model, at {entry.evidence}"
-            ledger[entry.key] = entry.model_copy(update={"source": "assumed", "evidence": evidence})
-        else:
-            ledger[entry.key] = entry
+        elif entry.key not in ledger:
+            ledger[entry.key] = _credited(entry, draft)
+        elif is_array_summary(entry.value) and not is_array_summary(ledger[entry.key].value):
+            # The stated number is a mean or a background. The hash of the whole field is worth keeping beside it.
+            key = f"{entry.key}.field"
+            ledger[key] = _credited(entry, draft).model_copy(update={"key": key})
     return list((ledger | {key: edit for key, edit in edits.items() if key not in ledger}).values())
 
 

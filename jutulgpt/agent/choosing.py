@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from jutulgpt.agent.state import Context, Task
+from jutulgpt.agent.state import Context, Draft, Task
 from jutulgpt.checks.verdict import waive
 from jutulgpt.engines.choice import TITLES, engine_named
 from jutulgpt.engines.protocol import Engine, EngineName
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import Finding, error, errors, note, warning
+from jutulgpt.ledger.findings import Finding, Verdict, error, errors, note, warning
 
 
 @dataclass
@@ -64,3 +64,17 @@ def choose_engine(
         return absent
     passed_over[0].findings = [finding for choice in passed_over for finding in choice.findings]
     return passed_over[0]
+
+
+def on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> Draft:
+    """The draft with its engine, or with its verdict where no engine can take it."""
+    draft = draft.model_copy(
+        update={
+            "engine": choice.engine.name,
+            "ledger": [*draft.ledger, choice.entry],
+            "findings": list(dict.fromkeys([*draft.findings, *choice.findings])),
+        }
+    )
+    if not choice.capable:
+        return draft.ended(incapable)
+    return draft if choice.installed else draft.ended("planned" if task.dry_run else "failed")

@@ -1,9 +1,11 @@
 """The one graph behind the chat, batches, MCP and the Python API.
 
-interpret ─► act ─► validate ─► report
-              ▲        │          │
-              ├────────┘ repair   │
-              └───────────────────┘ next variant
+    interpret ─► act, or write ─► validate ─► review ─► report
+                   ▲                 │          │         │
+                   ├─────────────────┴──────────┘ repair  │
+                   └──────────────────────────────────────┘ next variant
+
+`act` renders a spec or takes the user's program; `write` has a language model do it.
 """
 
 from langgraph.graph import END, START, StateGraph
@@ -11,29 +13,37 @@ from langgraph.graph import END, START, StateGraph
 from jutulgpt.agent.nodes.act import act
 from jutulgpt.agent.nodes.interpret import interpret
 from jutulgpt.agent.nodes.report import report
+from jutulgpt.agent.nodes.review import review
 from jutulgpt.agent.nodes.validate import validate
+from jutulgpt.agent.nodes.write import write
 from jutulgpt.agent.state import Context, State
 
+AUTHORS = ("act", "write")
 
-def _after_act(state: State) -> str:
+
+def _to_author(state: State) -> str:
+    """A draft that has its outcomes already needs no program."""
+    if not state.drafts:
+        return END
+    return "report" if state.draft.outcomes else "write" if state.draft.writing else "act"
+
+
+def _after_author(state: State) -> str:
     return "report" if state.draft.outcomes else "validate"
 
 
 def _after_validate(state: State) -> str:
-    return "report" if state.draft.outcomes else "act"
-
-
-def _after_report(state: State) -> str:
-    return "act" if state.drafts else END
+    return "review" if state.draft.outcomes else _to_author(state)
 
 
 def build_graph() -> StateGraph[State, Context]:
     graph = StateGraph(State, context_schema=Context)
-    for node in (interpret, act, validate, report):
+    for node in (interpret, act, write, validate, review, report):
         graph.add_node(node)
     graph.add_edge(START, "interpret")
-    graph.add_edge("interpret", "act")
-    graph.add_conditional_edges("act", _after_act, ["validate", "report"])
-    graph.add_conditional_edges("validate", _after_validate, ["act", "report"])
-    graph.add_conditional_edges("report", _after_report, ["act", END])
+    for author in AUTHORS:
+        graph.add_conditional_edges(author, _after_author, ["validate", "report"])
+    graph.add_conditional_edges("validate", _after_validate, [*AUTHORS, "review"])
+    for node_name in ("interpret", "review", "report"):
+        graph.add_conditional_edges(node_name, _to_author, [*AUTHORS, "report", END])
     return graph

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from jutulgpt.agent.models.clients import require_usable
 from jutulgpt.agent.overrides import require_known
 from jutulgpt.agent.reading.edits import named_program
 from jutulgpt.agent.state import Task
@@ -80,6 +81,7 @@ def file_tasks(name: str, settings: Settings, text: str | None = None, **options
 
 def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **options: Any) -> list[Task]:
     """The tasks of one call. Among several inputs, one that cannot be read fails on its own."""
+    require_usable(settings)
     if not names:
         if text is None:
             raise UsageError("Give a prompt file, a spec, a script or a deck to run, or a request after -p.")

@@ -4,6 +4,8 @@ from functools import cached_property
 
 from jutulgpt.agent.accounting import full_ledger
 from jutulgpt.agent.state import Outcome, State
+from jutulgpt.agent.writing.mpi import NOT_RUN
+from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, waive
 from jutulgpt.engines.case import Case
@@ -15,6 +17,7 @@ from jutulgpt.spec.planning import Plan, plan
 class Judge:
     def __init__(self, state: State) -> None:
         self.task, self.draft = state.task, state.draft
+        self._unsolved = state.task.dry_run or state.is_for_mpi
 
     @cached_property
     def _plan(self) -> Plan | None:
@@ -29,6 +32,10 @@ class Judge:
         found = before_solve(accounted, self.task.waivers, scripted=self.draft.kind != "deck" and not self._plan)
         if self._plan and self._plan.arrays:
             found += waive(built_as_planned(self._plan.ledger, self._plan.arrays, built), self.task.waivers)
+        if writing := self.draft.writing:
+            found += waive(as_requested(self.draft.ledger, built), self.task.waivers)
+            if writing.substance:
+                found += repair_is_honest(writing.substance, built)
         return found
 
     def _simulation(self, simulation: Simulation) -> list[Finding]:
@@ -44,7 +51,7 @@ class Judge:
         """A failure belongs to the last simulation, and findings about the program to all of them."""
         shared = [*self.draft.findings, *waive(attempt.findings, self.task.waivers)]
         if not attempt.simulations:
-            if not attempt.failure and not errors(shared):
+            if not attempt.failure and not errors(shared) and NOT_RUN not in attempt.findings:
                 nothing = error(
                     "no_simulation", "The script ran, but started no simulation: there is no result to check."
                 )
@@ -60,7 +67,7 @@ class Judge:
         ]
 
     def _outcome(self, findings: list[Finding], failure: Failure | None, simulation: Simulation | None) -> Outcome:
-        verdict: Verdict = "invalid" if errors(findings) else "planned" if self.task.dry_run else "valid"
+        verdict: Verdict = "invalid" if errors(findings) else "planned" if self._unsolved else "valid"
         if verdict == "valid" and not failure and simulation and simulation.result is None:
             failure = Failure(kind="crash", message="The simulator returned no result for the case that it was given.")
         if failure:

@@ -69,7 +69,13 @@ def _advance(task: Task, context: Context) -> None:
         write_whole(task.workspace / "task.json", task.model_dump_json())
         write_header(task.folder, State(task=task).header())
     close_torn_line(task.folder)
-    log_event(task.folder, "resumed" if started else "started", kind=task.kind)
+    log_event(
+        task.folder,
+        "resumed" if started else "started",
+        from_words=not (task.path or task.parent),
+        attachments=[path.name for path in task.attachments],
+        **task.model_dump(include={"kind", "edits", "write", "dry_run"}),
+    )
     with contextlib.closing(sqlite3.connect(task.workspace / "checkpoint.sqlite", check_same_thread=False)) as database:
         saver = SqliteSaver(database, serde=JsonPlusSerializer(allowed_msgpack_modules=CHECKPOINTED))
         graph = build_graph().compile(checkpointer=saver)

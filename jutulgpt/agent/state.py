@@ -1,5 +1,6 @@
 """What the graph is asked to do, what it knows so far, and who is listening."""
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -37,6 +38,11 @@ class Task(BaseModel):
     waivers: dict[str, str] = {}
     engine: Literal["auto", "jutuldarcy", "opm"] = "auto"
     label: str | None = None
+    attachments: list[Path] = []
+    write: Literal["auto", "model"] = "auto"
+    """Whether a language model writes the script even where the spec could."""
+    replies_from: list[Path] | None = None
+    """Runs whose logged replies stand in for the language model."""
     dry_run: bool = False
     untrusted: bool = False
     report: bool = True
@@ -50,6 +56,11 @@ class Task(BaseModel):
         """What `resume` needs. It is removed when the task is finished."""
         return self.folder / ".progress"
 
+    @property
+    def readable(self) -> list[Path]:
+        """The copies that a confined script may read."""
+        return [path for path in (self.workspace / "program", self.workspace / "written") if path.exists()]
+
     def case_folder(self, number: int) -> Path:
         return self.folder if number == 1 else self.folder.with_name(f"{self.folder.name}-{number}")
 
@@ -60,6 +71,25 @@ class Outcome(BaseModel):
     verdict: Verdict
     findings: list[Finding]
     ledger: list[Entry]
+
+
+class Writing(BaseModel):
+    """The state of a language model's work on a script."""
+
+    request: str
+    demands: list[str] = []
+    """The parts of the request that a spec cannot state."""
+    original: str | None = None
+    """The script to be changed."""
+    users_script: bool = False
+    """Whether the user wrote the original, and so every line that is not changed."""
+    changed_lines: list[int] = []
+    conversation: list[dict[str, Any]] = []
+    feedback: str = ""
+    fault: Finding | None = None
+    faulty_script: str = ""
+    substance: dict[str, Any] | None = None
+    """The schedule and the physics of an earlier attempt, which a repair must keep."""
 
 
 class Draft(BaseModel):
@@ -84,6 +114,9 @@ class Draft(BaseModel):
     program: Path | None = None
     author: Literal["user", "renderer", "model"] = "user"
     untrusted: bool = False
+    consented: bool = False
+    """The user has allowed this untrusted program to run unconfined."""
+    writing: Writing | None = None
     round: int = 0
     """Attempts made."""
     repairs: list[Entry] = []
@@ -94,6 +127,21 @@ class Draft(BaseModel):
     def changes(self) -> dict[str, Any]:
         """A deck's edits are made in its copy."""
         return {} if self.kind == "deck" else {edit.key: edit.value for edit in self.edits}
+
+    def repair_entry(self, fault: Finding) -> Entry:
+        evidence = f"The language model rewrote the script after: {fault.message[:300]}"
+        return Entry(
+            key=f"repairs.{self.round + 1}",
+            value=fault.check,
+            unit="",
+            source="assumed",
+            evidence=evidence,
+            role="numerical",
+        )
+
+    def noting(self, *findings: Finding) -> "Draft":
+        outcomes = [o.model_copy(update={"findings": [*o.findings, *findings]}) for o in self.outcomes]
+        return self.model_copy(update={"findings": [*self.findings, *findings], "outcomes": outcomes})
 
     def ended(self, verdict: Verdict, *findings: Finding) -> "Draft":
         """With a verdict that no engine was needed for."""
@@ -119,6 +167,10 @@ class State(BaseModel):
     @property
     def attempt_file(self) -> Path:
         return self.task.workspace / f"attempt-{self.finished + 1}-{self.draft.round}.npz"
+
+    @property
+    def is_for_mpi(self) -> bool:
+        return bool(self.draft.writing and re.search(r"\bMPI\b", self.task.text or "", re.I))
 
     def with_draft(self, draft: Draft) -> dict[str, Any]:
         return {"drafts": [draft, *self.drafts[1:]]}

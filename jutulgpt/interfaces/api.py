@@ -38,6 +38,8 @@ def run(
     prompt: str | None = None,
     set: Mapping[str, Any] | None = None,
     waive: Mapping[str, str] | None = None,
+    attach: Iterable[Path | str] = (),
+    write: Literal["auto", "model"] = "auto",
     dry_run: bool = False,
     **settings: Any,
 ) -> list[Run]:
@@ -48,7 +50,10 @@ def run(
     """
     names = [str(item.folder if isinstance(item, Run) else item) for item in inputs]
     loaded = load_settings(**settings)
-    tasks = tasks_for(names, prompt, loaded, edits=edits_from(set), waivers=dict(waive or {}), dry_run=dry_run)
+    reading = {"attachments": [Path(path).absolute() for path in attach], "write": write}
+    tasks = tasks_for(
+        names, prompt, loaded, edits=edits_from(set), waivers=dict(waive or {}), dry_run=dry_run, **reading
+    )
     if len(tasks) > 1:
         batch.record_batch(tasks, loaded)
     return _run_all(tasks, loaded)

@@ -5,7 +5,9 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.choosing import Choice, choose_engine
+from jutulgpt.agent.choosing import choose_engine, on_engine
+from jutulgpt.agent.models.calls import Models
+from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.state import Context, Draft, State, Task
 from jutulgpt.checks.planned import planned_case
 from jutulgpt.checks.verdict import before_solve
@@ -15,7 +17,7 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import by_key
-from jutulgpt.ledger.findings import Verdict, error, errors, note
+from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.sealing import write_header, write_ledger
@@ -26,8 +28,6 @@ from jutulgpt.spec.yaml_files import write_spec
 
 def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     task, draft, folder, context = state.task, state.draft, state.folder, runtime.context
-    if draft.outcomes:
-        return {}
     context.progress(task, Progress(stage="writing the program"))
     write_header(folder, state.header())
     prepare = _render_spec if draft.source is None else _copy_deck if draft.kind == "deck" else _take_script
@@ -35,22 +35,11 @@ def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         draft = prepare(draft, folder, task, context)
     except UnclearError as problem:
         draft = draft.model_copy(update={"ledger": draft.given}).ended("unclear", error("unclear", str(problem)))
+    if task.dry_run and task.text:
+        draft = draft.noting(*cost_estimate(Models.of(state, context), written=False))
     write_ledger(folder, draft.ledger)
     log_event(folder, "program_ready" if draft.program else "no_program", engine=draft.engine, author=draft.author)
     return state.with_draft(draft)
-
-
-def _on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> Draft:
-    draft = draft.model_copy(
-        update={
-            "engine": choice.engine.name,
-            "ledger": [*draft.ledger, choice.entry],
-            "findings": list(dict.fromkeys([*draft.findings, *choice.findings])),
-        }
-    )
-    if not choice.capable:
-        return draft.ended(incapable)
-    return draft if choice.installed else draft.ended("planned" if task.dry_run else "failed")
 
 
 def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
@@ -72,9 +61,9 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     if task.dry_run and not draft.edits:
         unbuilt = note("dry_run", "No simulator was started, so the ledger lacks the values that it would supply.")
         draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt]})
-        draft = _on_engine(draft, choice, task, "unclear")
+        draft = on_engine(draft, choice, task, "unclear")
         return draft if draft.outcomes else draft.ended("planned")
-    return _on_engine(draft, choice, task, "unclear")
+    return on_engine(draft, choice, task, "unclear")
 
 
 def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
@@ -90,11 +79,11 @@ def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draf
         for e in changed
     ]
     draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})
-    return _on_engine(draft, choose_engine(task, context, lambda e: e.unsupported_in_deck(program)), task, "invalid")
+    return on_engine(draft, choose_engine(task, context, lambda e: e.unsupported_in_deck(program)), task, "invalid")
 
 
 def _take_script(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
     draft = draft.model_copy(update={"program": draft.source})
     if task.engine == "opm":
         raise UnclearError("A Julia script runs on JutulDarcy only. Leave out `--engine opm`.")
-    return _on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "invalid")
+    return on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "invalid")

@@ -7,12 +7,12 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.accounting import is_factor, scaled, stacked
+from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.nodes.programs import current_ledger
 from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.agent.reading.claims import Reading
-from jutulgpt.agent.reading.edits import read_edit
-from jutulgpt.agent.reading.rules import read_request
-from jutulgpt.agent.state import Context, Draft, State, Task
+from jutulgpt.agent.state import Context, Draft, State, Task, Writing
+from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
@@ -29,9 +29,12 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     context.progress(task, Progress(stage="reading"))
     if task.problem:
         return {"drafts": [Draft(kind=task.kind).ended("failed", error("unreadable_input", task.problem))]}
+    models = Models.of(state, context)
     try:
-        drafts = [_edited(draft, task) for start in _starting_points(task) for draft in _reworded(start, task, context)]
-        drafts = _comparable(drafts)
+        starts = _starting_points(task, models)
+        drafts = _comparable([_edited(d, task) for start in starts for d in _reworded(start, task, context, models)])
+    except ModelError as problem:
+        drafts = [Draft(kind=task.kind).ended("failed", error(problem.check, str(problem)))]
     except UnclearError as problem:
         drafts = [Draft(kind=task.kind).ended("unclear", error("unclear", str(problem)))]
     log_event(task.folder, "interpreted", cases=[draft.label for draft in drafts])
@@ -40,7 +43,7 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 def _comparable(drafts: list[Draft]) -> list[Draft]:
     """Variants share their assumptions, so that only what was varied differs."""
-    if len(drafts) == 1 or any(draft.source or draft.outcomes for draft in drafts):
+    if len(drafts) == 1 or any(draft.source or draft.writing or draft.outcomes for draft in drafts):
         return drafts
     plans = plan_variants([draft.given for draft in drafts], drafts[0].base)
     return [
@@ -49,7 +52,7 @@ def _comparable(drafts: list[Draft]) -> list[Draft]:
     ]
 
 
-def _starting_points(task: Task) -> list[Draft]:
+def _starting_points(task: Task, models: Models) -> list[Draft]:
     blank = Draft(kind=task.kind, untrusted=task.untrusted, base=task.base)
     if task.parent:
         return [_from_parent(Run(task.parent), task)]
@@ -61,7 +64,8 @@ def _starting_points(task: Task) -> list[Draft]:
     if block and _determines_everything(block, task.base):
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
-    return _variants(blank.model_copy(update={"given": block}), read_request(words) if words.strip() else Reading())
+    reading = understand_request(words, task.attachments, models) if words.strip() else Reading()
+    return _variants(blank.model_copy(update={"given": block}), reading, task)
 
 
 def _determines_everything(block: list[Entry], base: Path) -> bool:
@@ -79,24 +83,38 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     shutil.copytree(parent.folder / "program", task.workspace / "program", dirs_exist_ok=True)
     source = task.workspace / str(header.program)
     kind = "deck" if header.kind == "deck" else "script"
-    return draft.model_copy(update={"kind": kind, "source": source, "author": header.author, "only": header.simulation})
+    stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
+    known = {"kind": kind, "source": source, "author": header.author, "only": header.simulation, "ledger": stated}
+    return draft.model_copy(update=known)
 
 
-def _variants(draft: Draft, reading: Reading) -> list[Draft]:
+def _variants(draft: Draft, reading: Reading, task: Task) -> list[Draft]:
     """The draft with what was read: one for each variant, or a single one that is unclear."""
     draft = draft.model_copy(update={"findings": [*draft.findings, *reading.findings]})
     if errors(reading.findings):
         return [draft.model_copy(update={"ledger": reading.entries}).ended("unclear")]
+    if reading.beyond_spec or (task.write == "model" and task.text):
+        if draft.kind == "deck":
+            raise UnclearError("A deck can be changed only in the values of its ledger; no script is written for it.")
+        earlier = Run(task.parent).request if task.parent and draft.source is None else None
+        request = f"{earlier}\nThen: {task.text}" if earlier else str(task.text)
+        is_users = draft.source is not None and draft.author == "user"
+        writing = Writing(request=request, demands=reading.beyond_spec, users_script=is_users)
+        draft = draft.model_copy(update={"writing": writing, "author": "model", "kind": "script", "only": None})
     variants = reading.variants.items() if reading.variants else [(draft.label, [])]
     return [_with(draft, [*reading.entries, *own]).model_copy(update={"label": label}) for label, own in variants]
 
 
-def _reworded(draft: Draft, task: Task, context: Context) -> list[Draft]:
+def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> list[Draft]:
     """Apply the words that come with a file or an earlier run."""
     if not task.text or not (task.path or task.parent):
         return [draft]
     ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
-    return _variants(draft, read_edit(task.text, ledger))
+    reading = understand_change(task.text, ledger, models)
+    if reading.beyond_spec or task.write == "model":
+        known = {key: entry.value for key, entry in by_key(ledger).items()}
+        reading.entries = [scaled(e, known.get(e.key)) if is_factor(e.value) else e for e in reading.entries]
+    return _variants(draft, reading, task)
 
 
 def _edited(draft: Draft, task: Task) -> Draft:
@@ -107,7 +125,7 @@ def _with(draft: Draft, entries: list[Entry]) -> Draft:
     """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
     given, edits = list(draft.given), list(draft.edits)
     for entry in entries:
-        if draft.source or not is_spec_key(entry.key):
+        if not draft.writing and (draft.source or not is_spec_key(entry.key)):
             edits.append(entry)
         elif is_factor(entry.value):
             current = by_key(plan(given, draft.base).ledger).get(entry.key)

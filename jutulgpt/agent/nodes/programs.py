@@ -10,7 +10,7 @@ from jutulgpt.agent.choosing import choose_engine
 from jutulgpt.agent.state import Context, Draft, Task
 from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
-from jutulgpt.engines.protocol import Job, Observer
+from jutulgpt.engines.protocol import Attempt, Job, Observer
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.spec.planning import plan
@@ -22,14 +22,22 @@ def current_ledger(draft: Draft, task: Task, context: Context) -> list[Entry]:
         return plan(draft.given, draft.base).ledger
     if draft.kind == "deck":
         return deck_ledger(read_deck(draft.source))
-    engine = choose_engine(task, context, lambda _: [], only="jutuldarcy").engine
-    with tempfile.TemporaryDirectory(dir=task.workspace) as scratch:
-        job = Job(program=draft.source, scratch=Path(scratch), solve=False, confined=draft.untrusted)
-        attempt = engine.run(job, Observer(cancel=context.cancel))
+    attempt = first_case(draft, task, context)
     if not attempt.simulations:
         cause = attempt.failure.message if attempt.failure else "It builds no case."
         raise UnclearError(f"{draft.source.name} has no values to change. {cause}")
     return attempt.simulations[0].case.ledger
+
+
+def first_case(draft: Draft, task: Task, context: Context) -> Attempt:
+    """Run a script as far as its first solve."""
+    assert draft.source is not None
+    engine = choose_engine(task, context, lambda _: [], only="jutuldarcy").engine
+    with tempfile.TemporaryDirectory(dir=task.workspace) as scratch:
+        job = Job(
+            program=draft.source, scratch=Path(scratch), solve=False, confined=draft.untrusted, inputs=task.readable
+        )
+        return engine.run(job, Observer(cancel=context.cancel))
 
 
 def keep_script(script: Path, files: Iterable[Path], folder: Path) -> Path:

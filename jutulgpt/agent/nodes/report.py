@@ -9,6 +9,7 @@ from langgraph.runtime import Runtime
 from jutulgpt.agent.accounting import waiver_entries
 from jutulgpt.agent.nodes.programs import keep_script
 from jutulgpt.agent.state import Context, Outcome, State
+from jutulgpt.agent.writing.repairs import learn
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
@@ -26,6 +27,8 @@ def report(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     runtime.context.progress(task, Progress(stage="writing the report"))
     if draft.untrusted and draft.engine:
         engine_named(draft.engine, runtime.context.settings).end_session(task.folder.name)
+    if task.replies_from is None:
+        learn(draft, runtime.context.settings)
     attempt = Attempt.from_bytes(state.attempt_file.read_bytes()) if state.attempt_file.exists() else Attempt()
     numbered = list(enumerate(draft.outcomes, start=1))
     if draft.only:
@@ -61,6 +64,9 @@ def _record(
     }.items():
         if text:
             write_whole(folder / name, text)
+    for attachment in task.attachments:
+        if attachment.is_file():
+            write_whole(folder / "attachments" / attachment.name, attachment.read_bytes())
     write_ledger(folder, [*outcome.ledger, *waiver_entries(outcome.findings)])
     write_findings(folder, outcome.findings)
     measured = _keep_simulation(state, folder, simulation) if simulation else {}

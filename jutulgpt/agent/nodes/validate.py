@@ -6,14 +6,15 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.judging import Judge
-from jutulgpt.agent.repair import numerical_repair
+from jutulgpt.agent.repair import numerically_repaired
 from jutulgpt.agent.state import CancelledError, Context, State
+from jutulgpt.agent.writing import mpi
+from jutulgpt.agent.writing.repairs import another_round, holding_substance
 from jutulgpt.checks.verdict import waive
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Job, Observer, Progress
-from jutulgpt.ledger.entries import by_key
-from jutulgpt.ledger.findings import errors, note
+from jutulgpt.ledger.findings import errors
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
 
@@ -36,29 +37,21 @@ def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         round=draft.round + 1,
         outcomes=[o.model_dump(exclude={"ledger"}) for o in outcomes],
     )
-    if draft.author == "renderer" and draft.round + 1 < context.settings.rounds:  # noqa: SIM102
-        if repairs := numerical_repair(draft.ledger, outcomes[0].findings, draft.round + 1):
-            log_event(state.folder, "repair", entries=repairs)
-            told = note(
-                "repair",
-                f"Attempt {draft.round + 1} was repeated with gentler solver settings. "
-                + errors(outcomes[0].findings)[0].message,
-            )
-            update = {
-                "round": draft.round + 1,
-                "repairs": list(by_key([*draft.repairs, *repairs]).values()),
-                "findings": [*draft.findings, told],
-            }
-            return state.with_draft(draft.model_copy(update=update))
-    return state.with_draft(draft.model_copy(update={"outcomes": outcomes}))
+    draft = draft.model_copy(update={"outcomes": outcomes})
+    if draft.writing:
+        return state.with_draft(another_round(state, holding_substance(draft, attempt), context.settings))
+    return state.with_draft(numerically_repaired(state, draft, context.settings))
 
 
 def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
     task, draft = state.task, state.draft
     assert draft.engine is not None and draft.program is not None
-    engine = engine_named(draft.engine, context.settings)
+    settings = context.settings.model_copy(update={"allow_unconfined": True}) if draft.consented else context.settings
+    engine = engine_named(draft.engine, settings)
     context.progress(task, Progress(stage="starting the simulator"))
     linted = engine.lint(draft.program, confined=draft.untrusted)
+    if state.is_for_mpi:
+        return Attempt(findings=[*mpi.for_another_machine(linted), mpi.NOT_RUN])
     if errors(waive(linted, task.waivers)):
         return Attempt(findings=linted)
     scratch = task.workspace / "scratch"
@@ -71,7 +64,7 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
         solve=not task.dry_run,
         confined=draft.untrusted,
         session=task.folder.name,
-        inputs=[task.workspace / "program"] if task.parent and draft.kind == "script" else [],
+        inputs=task.readable,
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
     attempt = engine.run(job, Observer(judge.admit, lambda progress: context.progress(task, progress), context.cancel))

@@ -113,9 +113,10 @@ def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_jso
 @click.command()
 @click.argument("folder", type=RUN, metavar="RUN")
 @click.option("--instantiate", is_flag=True, help="First install the package versions of the run's stored Manifest.")
+@click.option("--graph", is_flag=True, help="Go through every step from the request, on the logged model replies.")
 @json_option
 @settings_options
-def replay(folder: Path, instantiate: bool, as_json: bool, **flags: Any) -> None:
+def replay(folder: Path, instantiate: bool, graph: bool, as_json: bool, **flags: Any) -> None:
     """Run a stored program again and compare the outcome."""
     from jutulgpt.engines.protocol import Observer
     from jutulgpt.interfaces.progress import live_progress
@@ -125,7 +126,13 @@ def replay(folder: Path, instantiate: bool, as_json: bool, **flags: Any) -> None
     run, settings = Run(folder), settings_from(flags)
     with live_progress() as show:
         observer = Observer(progress=lambda progress: show(folder.name, progress))
-        outcome = replaying.replay(run, settings, observer, instantiate)
+        if graph:
+            from jutulgpt.agent.rerun import replay_graph
+            from jutulgpt.agent.state import Context
+
+            outcome = replay_graph(run, Context(settings, lambda _, progress: observer.progress(progress)))
+        else:
+            outcome = replaying.replay(run, settings, observer, instantiate)
     if as_json:
         print_json(outcome)
     else:

@@ -26,6 +26,13 @@ if TYPE_CHECKING:
 @click.option("-p", "--prompt", metavar="TEXT", help="A request in words or, with an INPUT, a change to make to it.")
 @click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Override a ledger key; x2 is a factor.")
 @click.option("--waive", multiple=True, metavar="CHECK=REASON", help="Accept a finding, for a reason that is recorded.")
+@click.option(
+    "--attach",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="A PDF or text file to take values from.",
+)
+@click.option("--write", type=click.Choice(["auto", "model"]), default="auto", help="Who writes a request's script.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, the ledger and the program without solving.")
 @json_option
 @settings_options
@@ -34,6 +41,8 @@ def run(
     prompt: str | None,
     assignments: tuple[str, ...],
     waive: tuple[str, ...],
+    attach: tuple[Path, ...],
+    write: str,
     dry_run: bool,
     as_json: bool,
     **flags: Any,
@@ -48,7 +57,16 @@ def run(
 
     settings = settings_from(flags)
     edits = [parse_override(assignment) for assignment in assignments]
-    tasks = tasks_for(inputs, prompt, settings, edits=edits, waivers=waivers_from(waive), dry_run=dry_run)
+    tasks = tasks_for(
+        inputs,
+        prompt,
+        settings,
+        edits=edits,
+        waivers=waivers_from(waive),
+        dry_run=dry_run,
+        attachments=attach,
+        write=write,
+    )
     if len(tasks) > 1:
         click.echo(f"Batch of {len(tasks)}: {record_batch(tasks, settings)}", err=True)
     _finish(_run_all(tasks, settings, as_json), as_json)

@@ -1,0 +1,1 @@
+"""Access to language models: clients, prompts, the log of calls and the budget."""

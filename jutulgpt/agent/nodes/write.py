@@ -1,0 +1,116 @@
+"""Act, where a language model writes or repairs the script."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from langchain_core.messages import BaseMessage, messages_from_dict, messages_to_dict
+from langgraph.runtime import Runtime
+from langgraph.types import interrupt
+
+from jutulgpt.agent.choosing import choose_engine, on_engine
+from jutulgpt.agent.models.calls import ModelError, Models
+from jutulgpt.agent.models.estimate import cost_estimate
+from jutulgpt.agent.models.prompts import prompt
+from jutulgpt.agent.nodes.programs import first_case, keep_script
+from jutulgpt.agent.state import Context, Draft, State, Writing
+from jutulgpt.agent.writing import mpi
+from jutulgpt.agent.writing.conversation import opening, with_feedback, write_script
+from jutulgpt.agent.writing.revisions import changed_lines, diff_of
+from jutulgpt.agent.writing.tools import Toolbox
+from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.workers.confinement import obstacle
+from jutulgpt.errors import read_text
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import error, errors, note
+from jutulgpt.limits import MAX_REQUEST_BYTES
+from jutulgpt.runs.events import log_event
+from jutulgpt.runs.record import write_whole
+from jutulgpt.runs.sealing import write_header
+
+CONSENT = "run_unconfined"
+"""The question {CONSENT: why code cannot be confined here} is answered with {CONSENT: True} to go on."""
+
+
+def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+    task, draft, context = state.task, state.draft, runtime.context
+    write_header(state.folder, state.header())
+    models = Models.of(state, context)
+    if draft.round == 0 and (draft := _ready(state, context, models)).outcomes:
+        return state.with_draft(draft)
+    assert draft.writing is not None and draft.program is not None
+    context.progress(task, Progress(stage="repairing the script" if draft.round else "writing the script"))
+    engine_named("jutuldarcy", context.settings).warm(confined=draft.round == 0)
+    toolbox = Toolbox(context.settings, state.folder, draft.program.with_name(".linted.jl"))
+    try:
+        name = f"write {state.finished + 1}.{draft.round + 1}"
+        script, messages = write_script(models, toolbox, _conversation(draft, toolbox), name, tier=draft.round)
+    except ModelError as problem:
+        kept = {"program": draft.program if draft.round else None}
+        return state.with_draft(draft.model_copy(update=kept).ended("failed", error(problem.check, str(problem))))
+    write_whole(draft.program, script.rstrip() + "\n")
+    log_event(state.folder, "program_ready", engine=draft.engine, author=draft.author, script=script)
+    writing = draft.writing.model_copy(update={"conversation": messages_to_dict(messages)})
+    if writing.original is not None:
+        write_whole(state.folder / "changes.diff", diff_of(writing.original, script, draft.program.name))
+        writing.changed_lines = changed_lines(writing.original, script)
+    if state.is_for_mpi:
+        write_whole(state.folder / mpi.LAUNCHER, mpi.launch_script(f"program/{draft.program.name}"))
+    return state.with_draft(draft.model_copy(update={"writing": writing}))
+
+
+def _ready(state: State, context: Context, models: Models) -> Draft:
+    """Find out whether the script could run at all before anything is spent on it."""
+    task, draft = state.task, state.draft
+    assert draft.writing is not None
+    draft = draft.model_copy(update={"ledger": [e for e in by_key(draft.given).values() if e.source == "user"]})
+    if task.engine == "opm" or not models.has("write"):
+        needs = "runs on JutulDarcy only" if task.engine == "opm" else "needs a language model: give one with --model"
+        return draft.ended("unclear", error("unclear", f"A script that a model writes {needs}."))
+    draft = on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "unclear")
+    if task.dry_run:
+        unwritten = note("dry_run", "The language model was not asked for the script.")
+        return draft.ended("planned", unwritten, *cost_estimate(models, written=True))
+    if errors(draft.findings):
+        return draft
+    if (hindrance := obstacle()) and not context.settings.allow_unconfined:
+        if not interrupt({CONSENT: hindrance}).get(CONSENT):
+            refusal = f"Code from a language model cannot be confined here, so it was not run. {hindrance}"
+            return draft.ended("failed", error("unconfined", refusal, "Pass --allow-unconfined to accept the risk."))
+        draft = draft.model_copy(update={"consented": True})
+    return _with_place(draft, draft.writing, state, context)
+
+
+def _with_place(draft: Draft, writing: Writing, state: State, context: Context) -> Draft:
+    """The script is written in a folder of its own, among copies of the user's files."""
+    place = state.task.workspace / "written"
+    if draft.source:
+        files = first_case(draft, state.task, context).files
+        program = keep_script(draft.source, files, place)
+        writing = writing.model_copy(update={"original": read_text(draft.source, MAX_REQUEST_BYTES)})
+    else:
+        program = place / "program" / "model.jl"
+        program.parent.mkdir(parents=True, exist_ok=True)
+    for entry in draft.given:
+        if isinstance(entry.value, dict) and (named := draft.base / entry.value.get("file", "")).is_file():
+            shutil.copyfile(named, program.with_name(named.name))
+    return draft.model_copy(update={"program": program, "writing": writing, "untrusted": True})
+
+
+def _conversation(draft: Draft, toolbox: Toolbox) -> list[BaseMessage]:
+    writing = draft.writing
+    assert writing is not None and draft.program is not None
+    if writing.conversation:
+        return with_feedback(messages_from_dict(writing.conversation), writing.feedback)
+    folder: Path = draft.program.parent
+    brief = prompt(
+        "write_brief",
+        request=writing.request,
+        variant=draft.label,
+        stated=[entry for entry in draft.ledger if entry.source == "user"],
+        script=writing.original,
+        files=sorted(path.name for path in folder.iterdir() if path != draft.program and path.name[0] != "."),
+        passages=toolbox.use("search_docs", {"query": " ".join(writing.demands) or writing.request[:400]}),
+    )
+    return opening(brief)

@@ -1,0 +1,1 @@
+"""A language model writing Julia, with tools and bounded repair."""

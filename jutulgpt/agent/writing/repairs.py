@@ -1,0 +1,67 @@
+"""What the writer is told after an attempt, and what is learnt when a repair works."""
+
+from jutulgpt.agent.models.prompts import prompt
+from jutulgpt.agent.state import Draft, State
+from jutulgpt.agent.writing.revisions import diff_of
+from jutulgpt.checks.requested import substance
+from jutulgpt.engines.protocol import Attempt
+from jutulgpt.ledger.findings import errors, note
+from jutulgpt.runs.events import log_event
+from jutulgpt.settings import Settings
+
+BEYOND_REPAIR = frozenset({"unavailable", "lint_failed"})
+MISBUILT = frozenset({"stated_value", "duration_range"})
+NO_LESSON = frozenset({"review", "stated_value", "cheating_repair"})
+"""These belong to one request, and would mislead in another."""
+
+
+def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
+    """The draft with the errors to mend, or as it is where it has none or the rounds are spent."""
+    findings = list(dict.fromkeys(f for outcome in draft.outcomes for f in outcome.findings if f.severity != "note"))
+    faults = errors(findings)
+    if not faults or draft.round + 1 >= settings.rounds or any(fault.check in BEYOND_REPAIR for fault in faults):
+        return draft
+    assert draft.writing is not None and draft.program is not None
+    from jutulgpt.knowledge.lessons import Lessons
+
+    verdict = next(outcome.verdict for outcome in draft.outcomes if outcome.verdict != "valid")
+    feedback = prompt(
+        "repair",
+        verdict=verdict,
+        rounds=settings.rounds - draft.round - 1,
+        findings=findings[:10],
+        output=Attempt.from_bytes(state.attempt_file.read_bytes()).output[-1500:] if verdict == "failed" else "",
+        lessons=Lessons(settings).recall(faults[0].message),
+    )
+    log_event(state.folder, "repair", feedback=feedback)
+    told = note("repair", f"Attempt {draft.round + 1} went back to the model. {faults[0].message[:300]}")
+    faulty = {"feedback": feedback, "fault": faults[0], "faulty_script": draft.program.read_text(encoding="utf-8")}
+    return draft.model_copy(
+        update={
+            "writing": draft.writing.model_copy(update=faulty),
+            "round": draft.round + 1,
+            "findings": [*draft.findings, told],
+            "repairs": [*draft.repairs, draft.repair_entry(faults[0])],
+            "outcomes": [],
+        }
+    )
+
+
+def holding_substance(draft: Draft, attempt: Attempt) -> Draft:
+    """Remember the first case that was built as asked. One that was not may have to lose something to be mended."""
+    assert draft.writing is not None
+    as_asked = not any(f.check in MISBUILT for outcome in draft.outcomes for f in outcome.findings)
+    if draft.writing.substance or len(attempt.simulations) != 1 or not as_asked:
+        return draft
+    writing = draft.writing.model_copy(update={"substance": substance(attempt.simulations[0].case)})
+    return draft.model_copy(update={"writing": writing})
+
+
+def learn(draft: Draft, settings: Settings) -> None:
+    writing = draft.writing
+    if writing and writing.fault and writing.fault.check not in NO_LESSON and draft.program:
+        fix = diff_of(writing.faulty_script, draft.program.read_text(encoding="utf-8"), draft.program.name)
+        if fix and all(outcome.verdict == "valid" for outcome in draft.outcomes):
+            from jutulgpt.knowledge.lessons import Lessons
+
+            Lessons(settings).add(writing.fault.message, fix)
