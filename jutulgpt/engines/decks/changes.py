@@ -11,6 +11,7 @@ import numpy as np
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays
+from jutulgpt.engines.decks.curves import table_count
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.keywords import Item, Keyword, format_array
 from jutulgpt.engines.decks.ledger import control_values, deck_ledger
@@ -33,8 +34,11 @@ class Change:
         return f"Changed: {self.key} {'times' if self.is_factor else 'set, in SI units, to'} {self.amount}"
 
     def number(self, before: float) -> float:
+        """`before` is NaN for an absence."""
         if isinstance(self.amount, list):
             raise UnclearError(f"{self.key} takes one number, not {self.amount}.")
+        if self.is_factor and math.isnan(before):
+            raise UnclearError(f"The deck has no {self.key} to multiply. Give it a value.")
         return float(before * self.amount if self.is_factor else self.amount)
 
 
@@ -103,6 +107,8 @@ def _edits(deck: Deck) -> dict[str, Edit]:
     for key, (name, item, quantity) in _ITEMS.items():
         if (keyword := deck.last(name)) and keyword.item(item) is not None:
             edits[key] = partial(_change_item, keyword, item, quantity)
+    if not deck.last("ROCK", "ROCKTAB", "ROCK2D") and fluids.reference_pressure(deck):
+        edits["rock.compressibility"] = _add_rock_compressibility
     for phase in deck.phases:
         if (found := fluids.properties(deck, phase)) and found.viscosity:
             edits[f"fluid.{phase}.viscosity"] = partial(_change_viscosity, phase, found.viscosity)
@@ -160,6 +166,15 @@ def _change_item(keyword: Keyword, item: int, quantity: Quantity, deck: Deck, ch
     return deck.replaced({keyword: [keyword.with_records(records, change.note)]})
 
 
+def _add_rock_compressibility(deck: Deck, change: Change) -> Deck:
+    reference = fluids.reference_pressure(deck)
+    assert reference is not None
+    unit = deck.units["pressure"].factor
+    rock = replace(reference[1], name="ROCK")
+    records = [[reference[0] / unit, change.number(math.nan) * unit]] * table_count(deck, 1)
+    return deck.extended("PROPS", [rock.with_records(records, change.note)])
+
+
 def _change_viscosity(phase: PhaseName, before: float, deck: Deck, change: Change) -> Deck:
     """A table keeps its shape."""
     keyword = deck.all(*fluids.PVT_KEYWORDS[phase])[-1]
@@ -178,22 +193,26 @@ def _well_values(schedule: Schedule, well: str) -> dict[str, list[Stated]]:
     for setting in settings:
         same_role = (setting.kind, setting.phase) == (settings[0].kind, settings[0].phase)
         if same_role and setting.keyword.name not in HISTORIES:
-            for name, value in control_values(setting).items():
+            for name, value in (setting.missing_limit | control_values(setting)).items():
                 values.setdefault(name, {})[value] = None
     return {name: list(found) for name, found in values.items()}
 
 
 def _change_well(well: str, values: list[Stated], deck: Deck, change: Change) -> Deck:
     """A factor holds in every period. A value replaces the first one wherever that is repeated."""
+    given = [stated for stated in values if not math.isnan(stated.value)]
+    repeated = [stated for stated in values if np.isclose(stated.value, values[0].value, atol=0, equal_nan=True)]
+    chosen = set(given if change.is_factor and given else repeated)
     edited: dict[Keyword, list[list[Item | float]]] = {}
     # From the end, so that a record that is put in does not move those still to be edited.
     for stated in sorted(values, key=lambda stated: -stated.record):
-        if change.is_factor or stated.value == values[0].value:
+        if stated in chosen:
             records = edited.setdefault(stated.keyword, _editable(stated.keyword))
             record = records[stated.record]
             if record[0] != well:
                 # The record names several wells, so this one gets its own straight after it.
                 records.insert(stated.record + 1, record := [well, *record[1:]])
+            record += [None] * (stated.item + 1 - len(record))
             record[stated.item] = change.number(stated.value) / deck.units[stated.quantity].factor
     return deck.replaced({keyword: [keyword.with_records(records, change.note)] for keyword, records in edited.items()})
 

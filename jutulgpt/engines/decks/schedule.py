@@ -1,5 +1,6 @@
 """What a deck's SCHEDULE section states: the report times, and each well's controls through them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -59,6 +60,15 @@ class Setting:
     """The target and the limits. Those that are defaulted or are user-defined quantities are left out."""
     is_open: bool
     keyword: Keyword
+    record: int
+
+    @property
+    def missing_limit(self) -> dict[str, Stated]:
+        """Where the pressure limit of a well on a rate would go, with NaN for its value."""
+        item = _ITEMS[self.keyword.name]["bhp"]
+        if self.target in ("bhp", "other") or self.keyword.item(item, self.record) or "bhp" in self.values:
+            return {}
+        return {"bhp_limit": Stated(math.nan, "pressure", self.keyword, self.record, item)}
 
 
 @dataclass
@@ -181,7 +191,7 @@ def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
         # The other numbers of a history are observations, not limits.
         values = {target: values[target]} if target in values else {}
     is_open = keyword.word(1 + injects, record, "OPEN") == "OPEN"
-    return Setting("injector" if injects else "producer", phase, target, values, is_open, keyword)
+    return Setting("injector" if injects else "producer", phase, target, values, is_open, keyword, record)
 
 
 def _stated(

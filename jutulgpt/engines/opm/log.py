@@ -20,7 +20,6 @@ _ROUTINE = re.compile(r" *\d+ Reading |(Initializing|Complete) report step|Proce
 _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n +In file: .*, line (\d+)\n(.*)", re.M)
 _PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
-_SHUT = re.compile(r"[^\n]*\bwell\b[^\n]*(?:will be shut|is shut|being shut|being stopped)[^\n]*", re.I)
 _HARMLESS = re.compile(
     r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS|Tuning item", re.I
 )
@@ -90,10 +89,6 @@ class FlowLog:
     def setup_warnings(self) -> list[Finding]:
         texts = [text for text in self._messages(self._setup, "Warning") if not _HARMLESS.search(text)]
         return [warning("simulator_warning", f"OPM Flow says: {text}") for text in list(dict.fromkeys(texts))[:10]]
-
-    def shut_wells(self) -> list[Finding]:
-        texts = dict.fromkeys(" ".join(text.split()) for text in _SHUT.findall("".join(self._solve)))
-        return [warning("well_shut_by_simulator", f"OPM Flow says: {text}") for text in list(texts)[:10]]
 
     def cause(self) -> str:
         """Flow's errors, with places in the user's own files."""

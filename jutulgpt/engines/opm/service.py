@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks import fluids
-from jutulgpt.engines.decks.changes import apply_changes
+from jutulgpt.engines.decks.changes import apply_changes, changeable_keys
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import Schedule, read_schedule
@@ -31,7 +31,7 @@ from jutulgpt.engines.result import Effort
 from jutulgpt.engines.workers.link import Link
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, by_key
-from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.findings import error
 
 _OPTIONS = (
     "--output-dir=.",
@@ -115,6 +115,7 @@ class _Run:
         parsed = Parsed(self._log.copy.path)
         case = built_case(self._outputs, parsed, self._schedule)
         case.ledger = flow_entries(self._outputs, parsed, case, self._stated)
+        case.changeable = changeable_keys(self._deck)
         case.findings = [*self._log.refusals(), *self._log.setup_warnings(), *wellbore_storage(self._deck, case)]
         return case
 
@@ -126,8 +127,7 @@ class _Run:
         reached = float(result.times[-1]) if result.times.size else 0.0
         self._link.progress(Progress(stage="solving", time=reached, duration=case.duration, cuts=log.cuts))
         self._link.solved(result)
-        found: list[Finding] = [*solution.findings(result), *log.shut_wells()]
-        self._attempt.findings += found
+        self._attempt.findings += solution.findings(result)
 
     def _failure(self, status: int, verb: str) -> Failure:
         crashed = status < 0

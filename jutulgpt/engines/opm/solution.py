@@ -12,6 +12,7 @@ from jutulgpt.engines.opm.boundary_flow import BoundaryFlow
 from jutulgpt.engines.opm.outputs import Arrays, Outputs, volume_of
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.opm.trapping import inventory
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
 from jutulgpt.ledger.findings import Finding, error
@@ -108,6 +109,9 @@ class Solution:
             offsets.append(float((self._outputs.pressure_offset(state) * weights).sum()))
             for name, values in self._state(state).items():
                 fields[name][step] = values
+        if "co2" in fields:
+            mass = fields.pop("co2")
+            fields |= inventory(self._outputs, mass, fields["gas_saturation"])
         return fields, offsets
 
     def _state(self, state: Arrays) -> dict[str, Floats]:
@@ -115,9 +119,7 @@ class Solution:
         fields = {"pressure": self._outputs.pressure(state)}
         fields |= {f"{phase}_saturation": values for phase, values in saturations.items()}
         if self._case.physics == "co2_brine":
-            mass = state.get("FIPGAS", "gas_volume") * self._case.phases[-1].surface_density
-            trapped = np.where(state.get("GASKR") > 0, 0.0, mass)
-            fields |= {"co2_mobile": mass - trapped, "co2_trapped": trapped, "co2_dissolved": np.zeros_like(mass)}
+            fields["co2"] = state.get("FIPGAS", "gas_volume") * self._case.phases[-1].surface_density
         return fields
 
     def _balances(self, wells: dict[str, WellHistory]) -> dict[str, Balance]:

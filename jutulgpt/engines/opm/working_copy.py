@@ -52,6 +52,10 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
         first, *rest = keyword.records or [[]]
         steps = [keyword.item(0), keyword.item(1), SHORTEST_STEP, *first[3:]]
         edits[keyword] = [keyword.with_records([steps, *rest], "With no shortest step")]
+    if not deck.last("WTEST", "VFPPROD", "VFPINJ"):
+        # Flow shuts a well for good if it once cannot flow at its pressure, unless it is told to try again.
+        retry = added("WTEST", ["*", SHORTEST_STEP, "P"], [], section="SCHEDULE")
+        edits |= {keyword: [keyword, retry] for keyword in deck.all("WELSPECS") if any(keyword.records)}
     schedule = deck.all("SCHEDULE")[0]
     edits[schedule] = [schedule, added("RPTRST", _restart_arrays(deck, first=False), section="SCHEDULE")]
     keywords = (
@@ -71,7 +75,7 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
 def _restart_arrays(deck: Deck, first: bool) -> list[str]:
     """A request holds until it is set to zero."""
     always = ["PCGW"] if gives_gas_pressure(deck) else []
-    always += ["FIP", "KRG"] if deck.last("CO2STORE") else []
+    always += ["FIP"] if deck.last("CO2STORE") else []
     at_start = ["FIP", "DEN", "VISC", *(f"{name}{phase[0].upper()}" for phase in deck.phases for name in ("B", "KR"))]
     if "oil" in deck.phases:
         at_start += ["PCOW", "PCOG"]

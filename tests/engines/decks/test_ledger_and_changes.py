@@ -136,3 +136,12 @@ def test_what_cannot_be_changed_is_refused(tmp_path, changes, message):
 def test_porosity_is_not_changed_where_stated_pore_volumes_would_override_it(tmp_path):
     with pytest.raises(UnclearError, match="cannot be changed"):
         apply_changes(read_deck(write(tmp_path, before("PROPS", "EDIT\nPORV\n 12*100 /"))), {"rock.porosity": 0.3})
+
+
+@pytest.mark.parametrize(("key", "value"), [("rock.compressibility", 3e-10), ("wells.IN.bhp_limit", 250e5)])
+def test_an_absence_takes_a_value_but_not_a_factor(tmp_path, key, value):
+    path = write(tmp_path, ("ROCK\n  150 5e-5 /", ""), ("20 1* 400", "20"))
+    assert ledger_of(path)[key].value is None
+    assert by_key(deck_ledger(changed(path, {key: value})))[key].value == pytest.approx(value)
+    with pytest.raises(UnclearError, match="to multiply"):
+        changed(path, {key: {"times": 2}})

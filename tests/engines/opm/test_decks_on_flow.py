@@ -267,3 +267,9 @@ def test_cancelling_a_solve_leaves_no_flow_behind(flow, tmp_path):
     assert outcome.failure.kind == "cancelled"
     assert running
     assert solvers() == []
+
+
+def test_a_well_that_could_not_flow_at_first_is_tried_again(flow, tmp_path):
+    oil = solved(flow, write(tmp_path, ("5* 140", "5* 200"))).result.wells["OUT"].rates["oil"]
+    assert oil[0] == pytest.approx(0, abs=1e-9)
+    assert oil[-1] < -10 / DAY

@@ -126,6 +126,18 @@ def test_hysteresis_traps_gas_when_a_well_changes_its_role(run):
 
 
 @pytest.mark.opm
+def test_stored_co2_is_all_accounted_for_and_hysteresis_traps_more(run):
+    storage = {"fluid.system": "co2_brine", "fluid.dissolution": "false", "curves.gas.residual": "0.05"}
+    shares = []
+    for curves in ({"curves.hysteresis": "false"}, {"curves.trapped_saturation": "0.4"}):
+        result = run(storage | curves)[1].result
+        mobile, trapped = (result.fields[name][-1].sum() for name in ("co2_mobile", "co2_trapped"))
+        assert mobile + trapped == pytest.approx(result.balances["gas"].final, rel=1e-5)
+        shares.append(trapped / (mobile + trapped))
+    assert 0 < shares[0] < shares[1] < 1
+
+
+@pytest.mark.opm
 def test_a_horizontal_well_falls_back_on_its_limit(run):
     well = {"wells.H.kind": "producer", "wells.H.heel": "[4, 2, 2]", "wells.H.toe": "[2, 2, 2]"}
     _, simulation = run(

@@ -35,7 +35,7 @@ def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     yield listing("COMPDAT", about, perforations)
     for name, cells in arrays.wells.items() if is_laboratory_scale(arrays) else []:
         yield from _slim_bore(name, cells, arrays)
-    yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", 1e-9, "P"]])
+    yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
 
 
 def is_laboratory_scale(arrays: Arrays) -> bool:

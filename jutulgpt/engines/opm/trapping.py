@@ -1,0 +1,30 @@
+"""How much of the CO2 in a storage model would stay if water flooded each cell now."""
+
+import numpy as np
+
+from jutulgpt.engines.decks.curves import saturation_tables
+from jutulgpt.engines.opm.outputs import Outputs
+from jutulgpt.engines.packing import Floats
+
+
+def inventory(outputs: Outputs, mass: Floats, saturation: Floats) -> dict[str, Floats]:
+    """Both are shaped (report times, cells), and the mass is the kilograms of CO2."""
+    immobile = _immobile_saturation(outputs, saturation)
+    trapped = mass * np.divide(immobile, saturation, out=np.ones_like(mass), where=saturation > immobile)
+    return {"co2_mobile": mass - trapped, "co2_trapped": trapped, "co2_dissolved": np.zeros_like(mass)}
+
+
+def _immobile_saturation(outputs: Outputs, saturation: Floats) -> Floats:
+    """With hysteresis it follows Land's relation, from the most gas that a cell held at any report time so far."""
+    init = outputs.arrays("INIT")
+    tables = [table for name in ("SGWFN", "SGFN", "GSF") for table in saturation_tables(outputs.deck, name)]
+    critical = np.array([table[~(table[:, 1] > 0) & ~np.isnan(table[:, 1]), 0].max(initial=0.0) for table in tables])
+    regions = init.get("SATNUM").astype(int) - 1
+    drainage: Floats = critical[regions]
+    if not outputs.deck.last("EHYSTR") or "IMBNUM" not in init:
+        return drainage
+    most_trapped = (critical[init.get("IMBNUM").astype(int) - 1] - drainage).clip(min=1e-12)
+    land = 1 / most_trapped - 1 / (np.array([table[-1, 0] for table in tables])[regions] - drainage)
+    highest = np.maximum.accumulate(np.maximum(saturation, outputs.saturations(outputs.initial)["gas"]))
+    entered = (highest - drainage).clip(min=0)
+    return np.asarray(drainage + entered / (1 + land * entered))
