@@ -1,9 +1,9 @@
 """The one graph behind the chat, batches, MCP and the Python API.
 
-    interpret ─► act, or write ─► validate ─► review ─► report
-                   ▲                 │          │         │
-                   ├─────────────────┴──────────┘ repair  │
-                   └──────────────────────────────────────┘ next variant
+    interpret ─► ask ─► act, or write ─► validate ─► review ─► report
+                          ▲                 │          │         │
+                          ├─────────────────┴──────────┘ repair  │
+                          └──────────────────────────────────────┘ next variant
 
 `act` renders a spec or takes the user's program; `write` has a language model do it.
 """
@@ -11,6 +11,7 @@
 from langgraph.graph import END, START, StateGraph
 
 from jutulgpt.agent.nodes.act import act
+from jutulgpt.agent.nodes.ask import ask
 from jutulgpt.agent.nodes.interpret import interpret
 from jutulgpt.agent.nodes.report import report
 from jutulgpt.agent.nodes.review import review
@@ -38,12 +39,13 @@ def _after_validate(state: State) -> str:
 
 def build_graph() -> StateGraph[State, Context]:
     graph = StateGraph(State, context_schema=Context)
-    for node in (interpret, act, write, validate, review, report):
+    for node in (interpret, ask, act, write, validate, review, report):
         graph.add_node(node)
     graph.add_edge(START, "interpret")
+    graph.add_edge("interpret", "ask")
     for author in AUTHORS:
         graph.add_conditional_edges(author, _after_author, ["validate", "report"])
     graph.add_conditional_edges("validate", _after_validate, [*AUTHORS, "review"])
-    for node_name in ("interpret", "review", "report"):
+    for node_name in ("ask", "review", "report"):
         graph.add_conditional_edges(node_name, _to_author, [*AUTHORS, "report", END])
     return graph

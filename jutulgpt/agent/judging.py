@@ -11,7 +11,7 @@ from jutulgpt.checks.verdict import after_solve, before_solve, waive
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
 from jutulgpt.ledger.findings import Finding, Verdict, error, errors
-from jutulgpt.spec.planning import Plan, plan
+from jutulgpt.spec.planning import Plan
 
 
 class Judge:
@@ -21,8 +21,7 @@ class Judge:
 
     @cached_property
     def _plan(self) -> Plan | None:
-        draft = self.draft
-        return plan([*draft.given, *draft.repairs], draft.base) if draft.author == "renderer" else None
+        return self.draft.plan() if self.draft.author == "renderer" else None
 
     def admit(self, case: Case) -> bool:
         return not errors(self._before(case))

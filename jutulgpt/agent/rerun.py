@@ -18,7 +18,8 @@ def replay_graph(run: Run, context: Context) -> Replay:
         return Replay(identical=False, differences=altered)
     header = run.header
     first = Run(run.folder.with_name(run.folder.name.removesuffix(f"-{header.case}"))) if header.case > 1 else run
-    started = next((event for event in read_events(first.folder) if event["event"] == "started"), {})
+    events = {event["event"]: event for event in read_events(first.folder)}
+    started, answers = events.get("started", {}), events.get("answered", {}).get("answers", [])
     if not started.get("from_words") or run.request is None:
         raise UsageError(f"{run.folder} did not start from a request alone. Replay it without --graph.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -34,7 +35,9 @@ def replay_graph(run: Run, context: Context) -> Replay:
             replies_from=[case.folder.absolute() for case in runs_of(first.folder)],
             untrusted=True,
             report=False,
-            **{name: started[name] for name in ("edits", "write", "dry_run")},
+            edits=[*answers, *started["edits"]],
+            write=started["write"],
+            dry_run=started["dry_run"],
         )
         cases = run_task(task, context)
         differences = _differences(run, cases[min(header.case, len(cases)) - 1])

@@ -102,7 +102,9 @@ def _drive(graph: Graph, start: State | None, context: Context) -> None:
                 raise CancelledError
         if not questions:
             return
-        step = Command(resume={q.id: context.answer(q.value) if context.answer else {} for q in questions})
+        step = Command(
+            resume={q.id: context.answer(q.value) if context.answer else {"unanswered": True} for q in questions}
+        )
 
 
 def _record_stop(state: State, problem: Exception) -> None:

@@ -15,6 +15,7 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict
 from jutulgpt.runs.record import Header, InputKind
 from jutulgpt.settings import Settings
+from jutulgpt.spec.planning import Plan, plan
 
 
 class Task(BaseModel):
@@ -127,6 +128,9 @@ class Draft(BaseModel):
     def changes(self) -> dict[str, Any]:
         """A deck's edits are made in its copy."""
         return {} if self.kind == "deck" else {edit.key: edit.value for edit in self.edits}
+
+    def plan(self) -> Plan:
+        return plan([*self.given, *self.repairs], self.base)
 
     def repair_entry(self, fault: Finding) -> Entry:
         evidence = f"The language model rewrote the script after: {fault.message[:300]}"

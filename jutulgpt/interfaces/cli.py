@@ -7,21 +7,26 @@ import click
 
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.commands import lint, records, run, upkeep
-from jutulgpt.interfaces.commands.options import settings_options
+from jutulgpt.interfaces.commands.options import settings_from, settings_options
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="jutulgpt")
+@click.option("--resume", is_flag=True, help="Take up the latest chat again.")
 @settings_options
 @click.pass_context
-def cli(context: click.Context, /, **flags: Any) -> None:
+def cli(context: click.Context, /, resume: bool, **flags: Any) -> None:
     """Reservoir simulations from plain words: checked, accounted for and replayable.
 
     With no command, this starts the chat.
     """
     context.obj = flags
     if context.invoked_subcommand is None:
-        click.echo(context.get_help())
+        from jutulgpt.interfaces.chat.loop import chat
+        from jutulgpt.interfaces.chat.session import Session
+
+        settings = settings_from({})
+        chat(settings, Session.latest(settings.out) if resume else Session.new(settings.out))
 
 
 for command in (*run.COMMANDS, *lint.COMMANDS, *records.COMMANDS, *upkeep.COMMANDS):

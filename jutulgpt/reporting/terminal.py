@@ -61,7 +61,7 @@ def findings_table(findings: Iterable[Finding]) -> Table:
     return _table(("", ""), rows)
 
 
-def summary(run: Run) -> Group:
+def summary(run: Run, assumptions: bool = True) -> Group:
     header, units = run.header, Units(run.ledger)
     engine = outline.engine_title(run)
     parts: list[RenderableType] = [
@@ -73,7 +73,7 @@ def summary(run: Run) -> Group:
     if results := outline.headlines(header.metrics, units):
         title = "Results" if header.verdict == "valid" else "Results, which are not to be used"
         parts.append(_section(title, _table(("", "bold"), results.items())))
-    parts += _ledger_digest(run.ledger, units)
+    parts += _ledger_digest(run.ledger, units) if assumptions else []
     report = run.folder / "report.html"
     parts.append(plain(f"Report: {report}" if report.exists() else f"Folder: {run.folder}"))
     return Group(*parts)

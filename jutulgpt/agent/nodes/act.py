@@ -22,7 +22,6 @@ from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.sealing import write_header, write_ledger
 from jutulgpt.spec.arrays import write_arrays
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import write_spec
 
 
@@ -43,7 +42,7 @@ def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 
 def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
-    planned = plan([*draft.given, *draft.repairs], draft.base)
+    planned = draft.plan()
     ledger = list((by_key(planned.ledger) | by_key(draft.repairs)).values())
     findings = list(dict.fromkeys([*draft.findings, *planned.findings]))
     draft = draft.model_copy(update={"ledger": ledger, "findings": findings, "author": "renderer", "untrusted": False})

@@ -13,13 +13,12 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.protocol import Attempt, Job, Observer
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec.planning import plan
 
 
 def current_ledger(draft: Draft, task: Task, context: Context) -> list[Entry]:
     """The values that a change in words can refer to."""
     if draft.source is None:
-        return plan(draft.given, draft.base).ledger
+        return draft.plan().ledger
     if draft.kind == "deck":
         return deck_ledger(read_deck(draft.source))
     attempt = first_case(draft, task, context)

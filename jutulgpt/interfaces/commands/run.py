@@ -77,7 +77,13 @@ def run(
 @json_option
 @settings_options
 def resume(folder: Path, as_json: bool, **flags: Any) -> None:
-    """Go on with a run or a batch that was stopped."""
+    """Go on with a run, a batch or a chat that was stopped."""
+    if (folder / "chat.json").exists():
+        from jutulgpt.interfaces.chat.loop import chat
+        from jutulgpt.interfaces.chat.session import Session
+
+        chat(settings_from(flags), Session.stored(folder))
+        return
     from jutulgpt.agent.batch import stored_tasks
     from jutulgpt.agent.running import runs_of
 

@@ -1,0 +1,104 @@
+"""Answers to questions: from the documentation, and from a run's ledger and results."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from langchain_core.messages import HumanMessage, SystemMessage
+
+from jutulgpt.agent.models.calls import ModelError, Models
+from jutulgpt.agent.models.prompts import prompt
+from jutulgpt.reporting.statements import statements
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import entry_text, metric_text
+from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.record import Run
+
+if TYPE_CHECKING:
+    from jutulgpt.knowledge.answers import Answer
+
+SOURCES = 8
+_ABOUT_RUN = re.compile(
+    r"\b(did|was|were|happened|assumed?|you|so (early|late|low|high|small|large)|how much|when|"
+    r"(this|the|that|last|my) (run|case|results?|model))\b",
+    re.I,
+)
+_ABOUT_DOCS = re.compile(r"\b(how (do|can|to|would)|can i|jutul\w*|simulator|function|keyword)\b", re.I)
+_ARRIVAL = re.compile(r"arriv|breakthrough|broke|break through|early|late|sweep|recover", re.I)
+
+
+def is_about(question: str, run: Run) -> bool:
+    """Whether a question asks about a run and not about the simulator. With a model, both are looked at."""
+    return not _ABOUT_DOCS.search(question) and bool(_ABOUT_RUN.search(question) or _named_values(question, run))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:6] for word in re.findall(r"[a-z0-9]{3,}", text.lower())} - {"the", "and", "what", "fluid"}
+
+
+def _named_values(question: str, run: Run) -> list[str]:
+    """The results and ledger entries whose names share the most words with the question."""
+    units, asked = Units(run.ledger), _stems(question)
+    lines = {metric(name).title: metric_text(name, value, units) for name, value in run.header.metrics.items()}
+    lines |= {e.key: f"{entry_text(e, units)} ({e.source}: {e.evidence})" for e in run.ledger if e.role != "unused"}
+    shared = {name: len(asked & _stems(name)) for name in lines}
+    best = max(shared.values(), default=0)
+    return [f"{name}: {lines[name]}" for name, count in shared.items() if count == best > 0][:6]
+
+
+def _drivers(run: Run) -> list[str]:
+    """What decides how soon injected fluid arrives."""
+    case, lines = run.case, []
+    if case is None:
+        return lines
+    viscosity = {phase.name: float(phase.viscosity.mean()) for phase in case.phases if phase.viscosity is not None}
+    if len(viscosity) == 2 and "water" in viscosity:
+        injected, displaced = ("water", "oil") if "oil" in viscosity else ("gas", "water")
+        ratio = viscosity[displaced] / viscosity[injected]
+        effect = "runs ahead, arrives early and leaves much behind" if ratio > 1.5 else "moves as an even front"
+        lines.append(f"The {displaced} is {ratio:.3g} times as viscous as the {injected}, so the {injected} {effect}.")
+    horizontal = case.permeability[:, 0]
+    if (contrast := float(horizontal.max() / horizontal.mean())) > 1.2:
+        lines.append(f"The best rock is {contrast:.3g} times as permeable as the mean, and carries the front ahead.")
+    return lines
+
+
+def facts_about(question: str, run: Run) -> str:
+    """Without a model: what was computed, and the values that the question names."""
+    named = _drivers(run) if _ARRIVAL.search(question) else _named_values(question, run)
+    problems = [finding.message for finding in run.findings if finding.severity != "note"]
+    lines = [*named, *problems, *statements(run)]
+    return "\n".join([f"From the last run, which is {run.header.verdict}:", "", *(f"- {line}" for line in lines)])
+
+
+def answer_question(
+    question: str,
+    models: Models,
+    run: Run | None = None,
+    earlier: Sequence[str] = (),
+    stream: Callable[[str], None] | None = None,
+) -> "Answer":
+    """The model's answer with numbered sources or, without one, the best passages themselves."""
+    from jutulgpt.knowledge.answers import answer
+    from jutulgpt.knowledge.library import open_library
+
+    found = answer(question, open_library(models.settings), SOURCES)
+    if not models.has("summarise"):
+        return found
+    units = Units(run.ledger if run else ())
+    brief = prompt(
+        "answer_question",
+        question=question,
+        passages=found.sources,
+        earlier=earlier,
+        run=run and facts_about(question, run),
+        ledger=[
+            f"{e.key} = {entry_text(e, units)} [{e.source}]" for e in (run.ledger if run else ()) if e.role == "physics"
+        ],
+    )
+    try:
+        messages = [SystemMessage(prompt("answer")), HumanMessage(brief)]
+        reply = models.call("summarise", f"answer {len(models.calls) + 1}", messages, stream=stream)
+    except ModelError as problem:
+        return found.model_copy(update={"caveats": [*found.caveats, f"These are the passages alone. {problem}"]})
+    return found.model_copy(update={"answer": reply.text, "written": True})

@@ -1,0 +1,74 @@
+"""The prompt. It appears before anything slow is loaded; Julia and the graph warm up behind it."""
+
+import contextlib
+import importlib
+import sys
+import threading
+from collections.abc import Callable
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from jutulgpt.errors import UsageError
+from jutulgpt.interfaces.chat.help import COMMANDS, WELCOME
+from jutulgpt.interfaces.chat.session import Session
+from jutulgpt.settings import Settings
+
+
+def _warm_up(settings: Settings) -> None:
+    from jutulgpt.engines.choice import engine_named
+
+    with contextlib.suppress(UsageError):
+        engine_named("opm" if settings.engine == "opm" else "jutuldarcy", settings).warm()
+    for module in ("jutulgpt.interfaces.chat.conversation", "jutulgpt.reporting.report"):
+        importlib.import_module(module)
+
+
+def _prompt(settings: Settings, on_first_prompt: Callable[[], None]) -> Callable[[], str]:
+    keys = KeyBindings()
+
+    @keys.add("escape", "enter")
+    @keys.add("c-j")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    settings.cache.mkdir(parents=True, exist_ok=True)
+    prompts: PromptSession[str] = PromptSession(
+        "› ",
+        history=FileHistory(settings.cache / "chat_history"),
+        completer=WordCompleter([f"/{name}" for name in COMMANDS], sentence=True),
+        complete_while_typing=False,
+        key_bindings=keys,
+        prompt_continuation="  ",
+    )
+    prompts.app.after_render += lambda _: on_first_prompt()
+    return prompts.prompt
+
+
+def chat(settings: Settings, session: Session) -> None:
+    if not sys.stdin.isatty():
+        raise UsageError("The chat needs a terminal. From a script, use `jutulgpt run` or `jutulgpt ask`.")
+    print(WELCOME.format(model="no language model" if settings.model == "none" else settings.model))
+    if session.transcript:
+        print("\n".join(["Resumed. The last words were:", *session.transcript[-4:], ""]))
+    warming = threading.Thread(target=_warm_up, args=(settings,), daemon=True)
+    read = _prompt(settings, lambda: warming.start() if warming.ident is None else None)
+    conversation = None
+    while True:
+        try:
+            if (text := read().strip()) in ("/quit", "/exit"):
+                break
+            warming.join()
+            from jutulgpt.interfaces.chat.conversation import Conversation
+
+            conversation = conversation or Conversation(settings, session)
+            if text:
+                conversation.take(text)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            break
+    if session.transcript:
+        print("`jutulgpt --resume` takes this chat up again.")
