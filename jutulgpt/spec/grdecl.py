@@ -17,7 +17,9 @@ _ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
 _WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END"}
 # These place the grid on a map or label its cells, and change no flow.
 _LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
-_METRES = {"METRES": 1.0, "METRIC": 1.0, "FEET": 0.3048, "FIELD": 0.3048, "CM": 0.01, "LAB": 0.01}
+_UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
+_UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
+_METRES = {"metres": 1.0, "feet": 0.3048, "centimetres": 0.01}
 _KEYWORD = re.compile(r"\s*(\S+)")
 _MAX_VALUES = 8 * MAX_CELLS
 
@@ -70,17 +72,17 @@ class Grdecl:
         return int(items[0]), int(items[1]), int(items[2])
 
     @property
-    def metres(self) -> float | None:
-        """The length of the file's unit; None where it names none."""
-        body, line = self.records.get("GRIDUNIT", (" ".join(self.records.keys() & _METRES.keys()), 1))
+    def unit(self) -> str | None:
+        """Of length; None where the file names none."""
+        body, line = self.records.get("GRIDUNIT", (" ".join(sorted(self.records.keys() & _UNITS.keys())), 1))
         if not (words := body.upper().replace("'", " ").split()):
             return None
-        if words[0] not in _METRES:
+        if words[0] not in _UNITS:
             raise UsageError(f"{self.name}:{line}: GRIDUNIT must be METRES, FEET or CM, not {words[0]}.")
-        return _METRES[words[0]]
+        return _UNITS[words[0]]
 
-    def geometry(self, metres: float) -> Geometry:
-        nx, ny, nz = self.dims
+    def geometry(self, unit: str) -> Geometry:
+        (nx, ny, nz), metres = self.dims, _METRES[unit]
         coord, zcorn = self.array("COORD", 6 * (nx + 1) * (ny + 1)), self.array("ZCORN", 8 * nx * ny * nz)
         if coord is None or zcorn is None:
             raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
@@ -104,7 +106,8 @@ def numbers(text: str, where: str) -> Floats:
     except ValueError:
         pattern = r"(\d+\*)?[-+]?(\d+\.?\d*|\.\d+)([eEdD][-+]?\d+)?"
         wrong = next((item for item in text.split() if not re.fullmatch(pattern, item)), "")
-        raise UsageError(f"{where} holds '{wrong:.40}', which is not a number. Is a '/' missing before it?") from None
+        hint = " Is a '/' missing before it?" if wrong in _ARRAYS else ""
+        raise UsageError(f"{where} holds '{wrong:.40}', which is not a number.{hint}") from None
 
 
 def _counted(values: Floats, count: int, where: str) -> Floats:
@@ -122,15 +125,22 @@ def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tupl
         if source.suffix.lower() == ".npy":
             return {keywords[0]: _counted(_read_npy(source, dims), count, source.name)}
         text = read_text(source, MAX_DATA_BYTES)
-        bare = re.sub(r"(--|#).*", "", text).strip().removesuffix("/")
-        if not bare[:1].isalpha():
-            hint = " (commas separate values; decimals need a point)" if "," in bare else ""
-            return {keywords[0]: _counted(numbers(re.sub("[;,]", " ", bare), source.name), count, source.name + hint)}
+        if not re.search(rf"(?im)^\s*({'|'.join(_ARRAYS)})\s", text):
+            return {keywords[0]: _read_bare(text, count, source.name)}
         source = Grdecl(source, text)
     found = {keyword: values for keyword in keywords if (values := source.array(keyword, count)) is not None}
     if keywords[0] not in found:
         raise UsageError(f"{source.name} has no {keywords[0]}.")
     return found
+
+
+def _read_bare(text: str, count: int, name: str) -> Floats:
+    """Numbers between blanks, commas or semicolons, perhaps each in quotes."""
+    text = re.sub(r"(?m)(--|^\s*#).*", "", text).strip().removesuffix("/")
+    if "," in text and (";" in text or re.search(r"\d,\d+[ \t]+\d|\d,\d+\"", text)):
+        raise UsageError(f"{name} has commas inside its numbers. Use a decimal point and no thousands separator.")
+    hint = " (commas separate values; decimals need a point)" if "," in text else ""
+    return _counted(numbers(re.sub('[;,"]', " ", text), name), count, name + hint)
 
 
 def _read_npy(path: Path, dims: tuple[int, int, int]) -> Floats:

@@ -35,7 +35,8 @@ class Key:
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return typing.get_args(self.annotation) if typing.get_origin(self.annotation) is Literal else ()
+        first = self.alternatives[0]
+        return typing.get_args(first) if typing.get_origin(first) is Literal else ()
 
     @property
     def optional(self) -> bool:

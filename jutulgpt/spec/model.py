@@ -24,6 +24,7 @@ SIDES: tuple[Side, ...] = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")
 
 class Grid(Part):
     file: DataFile | None = about("", "A corner-point GRDECL file; none for a box.")
+    file_unit: Literal["metres", "feet", "centimetres"] | None = about("", "The grid file's unit of length.")
     cells: Index = about("1", "Cells along x, y and z.", "positive")
     size: tuple[float, float, float] = about("m", "Length, width and thickness of the model.", "positive")
     top_depth: float = about("m", "Depth of the shallowest point.")

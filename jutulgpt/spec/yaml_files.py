@@ -67,7 +67,8 @@ _Dumper.add_representer(_Plain, _Dumper.represent_value)
 
 
 def _compose(path: Path) -> yaml.Node:
-    text = read_text(path, MAX_REQUEST_BYTES)
+    # Text pasted from a page or a document has no-break spaces, which YAML does not take for spaces.
+    text = read_text(path, MAX_REQUEST_BYTES).replace("\u00a0", " ")
     try:
         depth = 0
         for event in yaml.parse(text, _LOADER):

@@ -31,6 +31,21 @@ def test_feet_and_windows_line_ends(tmp_path):
     assert arrays.volumes == pytest.approx([1000 * 0.3048**3] * 11)
 
 
+def test_a_file_without_a_unit_takes_the_stated_one_or_warns(tmp_path):
+    text = grdecl().replace("GRIDUNIT\n'METRES' /\n", "")
+    assert [finding.check for finding in from_file(tmp_path, text).findings] == ["grid_unit"]
+    assert from_file(tmp_path, text, "grid.file_unit = feet").spec.grid.top_depth == pytest.approx(304.8)
+    with pytest.raises(UnclearError, match="contradicts"):
+        from_file(tmp_path, grdecl(), "grid.file_unit = feet")
+
+
+@pytest.mark.parametrize("text", ["1,5;2,5;3,5", "1,5 2,5 3,5"])
+def test_decimal_commas_are_not_taken_for_separators(tmp_path, text):
+    (tmp_path / "k.csv").write_text(text)
+    with pytest.raises(UsageError, match="commas inside"):
+        planned("grid.cells = 3, 2, 1; rock.permeability_file = k.csv", tmp_path)
+
+
 def test_a_stated_value_goes_before_the_grid_files(tmp_path):
     assert set(from_file(tmp_path, grdecl(), "rock.porosity = 0.3").arrays.porosity) == {0.3}
 
@@ -80,7 +95,9 @@ def test_impossible_files_are_errors(tmp_path, text, cause):
     assert cause in from_file(tmp_path, text).findings[-1].message
 
 
-@pytest.mark.parametrize("text", ["1 2 3\n4 5 6\n", "# mD\n1,2,3\n4,5,6", "PERMX\n1 2 3 4 5 6D0 /"])
+@pytest.mark.parametrize(
+    "text", ["1 2 3\n4 5 6\n", "# mD\n1,2,3\n4,5,6", '"1","2","3"\n"4","5","6"', "PERMX\n1 2 3 4 5 6D0 /"]
+)
 def test_a_property_from_text(tmp_path, text):
     (tmp_path / "k.txt").write_text(text)
     arrays = planned("grid.cells = 3, 2, 1; rock.permeability_file = k.txt", tmp_path).arrays

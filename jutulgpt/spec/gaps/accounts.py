@@ -43,6 +43,8 @@ def refuse_impossible_cells(draft: Draft, geology: Geology) -> None:
         raise ImpossibleError("impossible_value", message, "Porosity is a fraction from 0 to 1.")
     if permeability.min() < 0:
         raise ImpossibleError("impossible_value", f"{draft.cite('rock.permeability_file')} has negative values.")
+    if not permeability.any():
+        raise ImpossibleError("impossible_value", "`rock.permeability` is zero in every cell, so nothing can flow.")
     for name, mask in geology.regions.items():
         if not np.any(mask & geology.active):
             raise ImpossibleError("outside_grid", f"`regions.{name}` holds no active cell: it is outside the grid.")

@@ -8,6 +8,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.limits import MAX_CELLS
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError, rounded
+from jutulgpt.spec.gaps.regions import region_kind
 from jutulgpt.spec.gaps.scenarios import Demand, Scenario, needed_kh
 
 COUNTS = ("grid.nx", "grid.ny", "grid.nz")
@@ -145,7 +146,7 @@ def _usual_counts(draft: Draft, counts: list[Any], lengths: list[Any], layers: i
     if bool(counts[0]) != bool(counts[1]) and counts[1] != 1:
         nx = ny = counts[0] or counts[1]
     keys = ("grid.relief", "grid.dip", "initial.contact_depth", "rock.kv_kh", "rock.vertical_permeability")
-    is_shaped = draft.peek("grid.structure") not in (None, "flat") or "caprock" in draft.every("kind")
+    is_shaped = draft.peek("grid.structure") not in (None, "flat") or _has_caprock(draft)
     if is_shaped or any(map(draft.peek, keys)) or draft.peek("grid.dimensions") == 3 or _is_section(draft, counts):
         nz = max(nz, 5)
     if layers > 1:
@@ -153,6 +154,10 @@ def _usual_counts(draft: Draft, counts: list[Any], lengths: list[Any], layers: i
     indices = [[*cell, 1] for cell in draft.every("cell")] + draft.every("heel", "toe")
     indices += [[1, 1, last] for _, last in draft.every("perforations", "k")]
     return [max(along) for along in zip((nx, ny, nz), *indices, strict=True)]
+
+
+def _has_caprock(draft: Draft) -> bool:
+    return any(region_kind(draft, name) == "caprock" for name in draft.names("regions"))
 
 
 def _is_section(draft: Draft, counts: list[Any]) -> bool:

@@ -123,10 +123,9 @@ class Draft:
                 value = tidied(key, checked(key, value))
             self.given[key] = self._record(key, value, "derived", FORMULA + formula, shown_in)
         elif not same_value(self.peek(key), checked(key, value), tolerance):
-            others = "".join(
-                f", with {self.cite(rival)}" for rival in rivals if rival in self.given and rival != formula
-            )
-            source = self.cite(formula) if formula in self.given else f"{formula}, which is {show(key, value)}{others}"
+            source = f"the {show(key, value)} that follows from {formula}"
+            source += "".join(f"; {self.cite(rival)}" for rival in rivals if rival in self.given)
+            source = self.cite(formula) if formula in self.given and rivals == (formula,) else source
             raise ConflictError(f"{self.cite(key)} contradicts {source}. Keep one of them.", key, rivals)
         return self.keep(key)
 

@@ -134,10 +134,12 @@ def open_grid_file(path: Path) -> Grdecl:
 
 
 def _measure_file(draft: Draft, file: Grdecl) -> tuple[Grid, Geometry]:
-    if file.metres is None:
+    if file.unit:
+        draft.derive("grid.file_unit", file.unit, "the unit that grid.file names")
+    elif not draft.stated("grid.file_unit"):
         message = f"{file.name} does not name its unit of length, so it is read as metres."
-        draft.findings.append(warning("grid_unit", message, "Add GRIDUNIT 'METRES' / or GRIDUNIT 'FEET' /."))
-    geometry = file.geometry(file.metres or 1.0)
+        draft.findings.append(warning("grid_unit", message, "Set grid.file_unit to metres or feet."))
+    geometry = file.geometry(draft.assume("grid.file_unit", "metres", "the format's default"))
     depths = geometry.depths.transpose(0, 2, 4, 1, 3, 5)[geometry.flagged]
     if not depths.size or not geometry.volumes[geometry.flagged].any():
         raise ImpossibleError("impossible_value", f"`grid.file`: {file.name} has no active cell with a volume.")

@@ -151,13 +151,8 @@ class Injection:
                 stored = 0.5 * OVERPRESSURE * reservoir.initial.pressure * reservoir.storage
                 options.append((stored * (cycles if is_storage else 1) / well_time, "what the closed model can hold"))
             rate, reason = options[0] if self.draft.stated(_SNAPSHOTS) else min(options)
-            if not rate > 0:
-                message = f"Well {duty.well} can inject nothing: `rock.permeability` or every compressibility is zero."
-                raise ImpossibleError("impossible_value", message)
             exact = rate * self.scale(duty)
-            self.draft.assume(
-                duty.key("rate"), exact if self.draft.stated(_SNAPSHOTS) else rounded(exact, 1 / DAY), reason
-            )
+            self._assume_rate(duty, exact if self.draft.stated(_SNAPSHOTS) else rounded(exact, 1 / DAY), reason)
 
     def _settled_pressures(self, kind: str, period: str) -> list[float]:
         return [
@@ -190,7 +185,12 @@ class Injection:
             draft.derive(duty.key("rate"), injected / well_time * self.scale(duty), "the volume that is injected")
         else:
             rate = 0.25 * base * min(reservoir.storage / well_time, 1 / self.resistance(duty)) * self.scale(duty)
-            draft.assume(duty.key("rate"), rounded(rate, 1 / DAY), "draws the pressure down by about a quarter")
+            self._assume_rate(duty, rounded(rate, 1 / DAY), "draws the pressure down by about a quarter")
+
+    def _assume_rate(self, duty: Duty, rate: float, reason: str) -> None:
+        if not self.draft.assume(duty.key("rate"), rate, reason) > 0:
+            message = f"Well {duty.well} cannot flow: `rock.permeability` is zero there, or nothing is compressible."
+            raise ImpossibleError("impossible_value", message)
 
     def _check_targets(self, times: dict[str, float]) -> None:
         injectors = self.flowing("injector")

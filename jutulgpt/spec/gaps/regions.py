@@ -17,8 +17,7 @@ def settle_regions(draft: Draft, grid: Grid, geometry: Geometry, rock: Rock) -> 
     names = draft.names("regions")
     for name in names:
         prefix = f"regions.{name}"
-        by_name = next((kind for kind in ("caprock", "fault") if name.lower().startswith(kind)), "zone")
-        kind = draft.assume(f"{prefix}.kind", by_name, "going by its name")
+        kind = draft.assume(f"{prefix}.kind", region_kind(draft, name), "going by its name")
         is_placed = any(draft.stated(f"{prefix}.{place}") for place in _PLACES)
         if kind == "zone" and not is_placed:
             raise UnclearError(f"`{prefix}` has no place. Give its layers, its i, j or k, or its x and y.")
@@ -32,6 +31,11 @@ def settle_regions(draft: Draft, grid: Grid, geometry: Geometry, rock: Rock) -> 
             draft.assume(f"{prefix}.width", rounded(0.5 * grid.size[0] / grid.unrefined[0]), "one cell wide")
         _settle_rock(draft, prefix, kind, grid, rock)
     return names
+
+
+def region_kind(draft: Draft, name: str) -> str:
+    by_name = next((kind for kind in ("caprock", "fault") if name.lower().startswith(kind)), "zone")
+    return draft.peek(f"regions.{name}.kind") or by_name
 
 
 def cells_of_layers(draft: Draft, key: str, grid: Grid) -> list[int]:
