@@ -19,9 +19,8 @@ _COLLECT_AFTER_GROWTH = 1e8
 # because the first `seval` spends two seconds on compilation that the workload saves.
 CONFIG["lib"].jl_eval_string(
     b"""
-    import JutulDarcy
-    let workload = Base.identify_package("JutulGPTWorkload")
-        !isnothing(workload) && Base.isprecompiled(workload) && Base.require(workload)
+    for workload in Base.identify_package.(("JutulGPTAuditWorkload", "JutulGPTWorkload"))
+        Base.isprecompiled(workload) && (Base.require(workload); break)
     end
     """
 )
@@ -30,13 +29,6 @@ _julia = Main.seval(
     module JutulGPTWorker
     # Compiling these few lines would take longer than they ever run.
     Base.Experimental.@compiler_options compile=min optimize=0 infer=false
-
-    const VARIABLES = copy(ENV)
-
-    function restore_variables()
-        foreach(name -> delete!(ENV, name), setdiff(keys(ENV), keys(VARIABLES)))
-        foreach(((name, value),) -> get(ENV, name, nothing) == value || (ENV[name] = value), VARIABLES)
-    end
 
     # The entry files of loaded packages that can be edited in place, unlike Julia's own and the depot's.
     function editable_packages()
@@ -57,8 +49,7 @@ _collected_at = 0
 
 
 def start() -> None:
-    # The C interface hides errors, so this repeats the import to show one. Our own modules come last: they bring
-    # Python's OpenSSL, and Julia's must be loaded first.
+    # Our own modules come last: they bring Python's OpenSSL, and Julia's must be loaded first.
     Main.seval("import JutulDarcy")
 
     from jutulgpt.engines.jutuldarcy import service
@@ -81,7 +72,6 @@ def sources() -> list[str]:
 def tidy() -> None:
     """Runs after the caller has its answer. A full collection takes a while, so it waits until it is needed."""
     global _collected_at
-    _julia.restore_variables()
     sources()  # lists each package's files now, and not while the next job waits
     if _julia.resident_bytes() > max(_COLLECT_ABOVE, _collected_at + _COLLECT_AFTER_GROWTH):
         Main.GC.gc()

@@ -73,7 +73,7 @@ class JutulDarcy:
             simulator = active if active and "JutulDarcy" in active.packages else self._installation.project
             manifest = simulator.portable_manifest()
             supervisor = self._supervisor(active, job.confined)
-        except UsageError as failure:
+        except (UsageError, OSError) as failure:
             return Attempt(failure=Failure(kind="unavailable", message=str(failure)))
         attempt = supervisor.run(job, observer)
         attempt.manifest = manifest
@@ -87,7 +87,7 @@ class JutulDarcy:
 
     def warm(self, confined: bool = False) -> None:
         """Start Julia in the background, if it is installed."""
-        with suppress(UsageError):
+        with suppress(UsageError, OSError):
             self._supervisor(confined=confined).warm(confined)
 
     def end_session(self, session: str) -> None:

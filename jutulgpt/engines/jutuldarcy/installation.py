@@ -14,7 +14,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
 
 PINS = Path(__file__).with_name("juliapkg.json")
-WORKLOAD = "JutulGPTWorkload"
+WORKLOAD, AUDIT_WORKLOAD = "JutulGPTWorkload", "JutulGPTAuditWorkload"
 _NEEDED = ("JutulDarcy", "Jutul", "PythonCall")
 _RUN_SETUP = "Run `jutulgpt setup`, or name your own Julia and project in JUTULGPT_JULIA and JUTULGPT_JULIA_PROJECT."
 
@@ -96,7 +96,7 @@ class Installation:
 
     def _workload(self) -> Requirement:
         """Never unmet: it only saves time."""
-        built = any(any(depot.glob(f"compiled/*/{WORKLOAD}/*.ji")) for depot in depots())
+        built = any(any(depot.glob(f"compiled/*/{AUDIT_WORKLOAD}/*.ji")) for depot in depots())
         detail = "built" if built else "not built, so first runs are slow; `jutulgpt setup` builds it"
         return Requirement(name="Precompiled workload", met=True, detail=detail)
 

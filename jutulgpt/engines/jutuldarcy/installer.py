@@ -15,6 +15,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+from filelock import FileLock
+
 from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import julia_command, julia_launch, survey_julia
 from jutulgpt.engines.jutuldarcy.projects import write_project
@@ -33,6 +36,16 @@ _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 def install(settings: Settings, progress: _Shown, retry: bool) -> None:
+    """One command installs while any others wait, and they then find little left to do."""
+    try:
+        settings.cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(settings.cache / "julia-install.lock"):
+            _install(settings, progress, retry)
+    except OSError as error:
+        raise _cannot_install(f"{error}.") from error
+
+
+def _install(settings: Settings, progress: _Shown, retry: bool) -> None:
     installation = Installation(settings)
     if installation.shortfall() and installation.is_ours and (installation.julia or not installation.named_julia):
         _download(installation, progress, retry)
@@ -75,8 +88,8 @@ def _build_workload(installation: Installation, variables: dict[str, str], progr
     with tempfile.TemporaryDirectory() as folder:
         variables = variables | workload.lay_out(Path(folder))
         try:
-            stage = "compiling for each kind of physics, which takes some minutes"
-            _run(stage, julia_command(installation, workload.BUILD), variables, progress)
+            for package, stage in workload.STAGES.items():
+                _run(stage, julia_command(installation, workload.build_code(package)), variables, progress)
         except UsageError as error:
             progress(Progress(stage=f"first runs will be slow. {error}"))
 
@@ -138,7 +151,6 @@ def _run(stage: str, command: list[str], variables: dict[str, str], progress: _S
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
-        start_new_session=True,
     ) as process:
         try:
             for printed in process.stdout or []:
@@ -146,10 +158,21 @@ def _run(stage: str, command: list[str], variables: dict[str, str], progress: _S
                     last.append(line)
                     progress(Progress(stage=f"{stage}: {line.removeprefix('[juliapkg] ')[:70]}"))
         except BaseException:
-            os.killpg(process.pid, signal.SIGKILL)
+            _kill_with_children(process.pid)
             raise
+    # The terminal's Ctrl-C reaches the command even where this process handles it. That is no failure to remember.
+    if process.returncode in (-signal.SIGINT, 128 + signal.SIGINT):
+        raise KeyboardInterrupt
     if process.returncode:
         raise UsageError("\n".join([f"Julia failed while {stage}:", *last]))
+
+
+def _kill_with_children(pid: int) -> None:
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _cannot_install(cause: str) -> UsageError:

@@ -20,7 +20,7 @@ from jutulgpt.engines.workers.pool import Claim
 from jutulgpt.settings import Settings
 
 _TICK = 0.1
-_ANSWER_TIME = 30
+_ANSWER_TIME = 60
 """Seconds for a keeper to answer, and for a worker to take a message that it asked for."""
 
 
@@ -38,7 +38,8 @@ class Exchange:
     def __init__(self, claim: Claim, title: str, settings: Settings, observer: Observer) -> None:
         self.claim, self.title, self.settings, self.observer = claim, title, settings, observer
         self.memory_limit = capacity.memory_limit(settings)
-        self.deadline = math.inf
+        # A start is not timed, but a worker that has started and never answers must not hold the caller for ever.
+        self.deadline = time.monotonic() + _ANSWER_TIME if claim.folder.ready.exists() else math.inf
         self.accepted = False
         self.simulations: list[Simulation] = []
         self.reply: Reply | None = None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from pydantic import ValidationError
 
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Observer, Progress
@@ -76,7 +77,7 @@ class Supervisor:
 
     def end_session(self, session: str) -> None:
         """Stop the confined worker of a run that needs no more repairs."""
-        end_session(self.settings, session)
+        end_session(self.settings, _own_session(session))
 
     def side_by_side(self) -> int:
         return capacity.side_by_side(self.launch, self.settings)
@@ -111,7 +112,7 @@ class Supervisor:
 
     def _attempt(self, pool: Pool, job: Job, observer: Observer) -> Attempt | None:
         """None if the worker never saw the job."""
-        claim = self._claim(pool, job.session or None, observer)
+        claim = self._claim(pool, _own_session(job.session) if job.session else None, observer)
         exchange = Exchange(claim, self.launch.title, self.settings, observer)
         try:
             if pool.confined:
@@ -154,6 +155,11 @@ class Supervisor:
                 attempt.failure = endings.garbled(self.launch.title, str(error))
         attempt.simulations, attempt.output = exchange.simulations, exchange.report.output
         return attempt
+
+
+def _own_session(name: str) -> str:
+    """Two commands may give their runs the same name, and must not meet in one worker."""
+    return f"{os.getpid()} {psutil.Process().create_time()} {name}"
 
 
 def _absolute(path: Path) -> Path:

@@ -1,0 +1,7 @@
+grid: {cells: [4, 4, 2], size: [400 m, 400 m, 20 m]}
+fluid: {system: water_oil}
+curves: {capillary: true}
+boundaries: {xmax: open}
+pattern: quarter_five_spot
+schedule: {duration: 90 day, steps: 3}
+injector: {rate: 50 m^3/day}
