@@ -51,6 +51,7 @@ def analyse(text: str) -> Analysis:
         settling.settle_fluids,
         settling.settle_rock,
         settling.settle_grid,
+        settling.settle_caprock,
         settling.settle_wells,
         settle_times,
     ):
@@ -67,6 +68,7 @@ def _read_sentence(sentence: Sentence, assigner: Assigner) -> None:
     negate(analysis, assigner.sentence)
     thread.begin(sentence)
     is_shown = any(term.has("show") for term in sentence.heading)
+    is_wished = any(term.has("wish") for term in assigner.sentence)
     for clause in split(sentence.tokens):
         thread.enter(clause)
         well, assigner.previous = thread.well, None
@@ -76,9 +78,9 @@ def _read_sentence(sentence: Sentence, assigner: Assigner) -> None:
                 _note_activity(analysis, thread)
         if len(clause.terms) == len(clause.tokens):
             thread.hear(clause.terms)
-        is_shown = is_shown or any(term.has("show", "compare") for term in clause.terms)
+        is_shown = is_shown or any(term.has("show") or term.text == "compare" for term in clause.terms)
         carried = min(well_kind(well)) if well and not well.has("flood") else None
-        Wording(analysis, clause, carried, is_shown).read()
+        Wording(analysis, clause, carried, is_shown, is_wished).read()
 
 
 def _note_activity(analysis: Analysis, thread: Thread) -> None:
@@ -93,7 +95,7 @@ def _excuse_headings(read: list[Sentence]) -> None:
     """A heading such as "Initial state" or "Viscosity" only says what the lines under it are about."""
     for sentence in read:
         for term in sentence.heading:
-            term.unused -= {"initial", "time", "size"}
+            term.unused -= {"initial", "time", "size", "boundary"}
 
 
 def _withdraw_qualified(analysis: Analysis) -> None:

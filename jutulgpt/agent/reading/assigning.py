@@ -123,6 +123,7 @@ class Assigner:
             "after_pressure": last == "initial.pressure" and self.previous is not None and self.previous.kind == "Pa",
             "buried": before == "at" and size >= SHALLOWEST and tags & {"reservoir", "injector"},
             "point": before == "(" and len(window.quantity.numbers) == 2 and not tags & PROPERTIES,
+            "moment": before in ("at", "after"),
             "as_rate": before == "at" or FOR_A_TIME.match(self.text, window.quantity.end),
             "shown": is_shown or any(term.has("compare") and term.start < start for term in window.before),
             "listed": window.quantity.shape == "list",
@@ -191,7 +192,9 @@ class Assigner:
 
     def _state_list(self, statement: Statement, window: Window) -> None:
         written = self.text[window.quantity.start : window.quantity.end].casefold()
-        is_compared = re.search(r"vs|versus|against", written) or any(term.has("compare") for term in self.sentence)
+        is_compared = re.search(r"vs|versus|against", written) or any(
+            term.has("compare", "trial") for term in self.sentence
+        )
         has_variants = re.search(r"viscosity|_ratio|rate$|bhp$", statement.key) and " and " in written
         has_variants = has_variants and any(term.tags & PROPERTIES for term in window.terms) and not self.is_layered
         orders = [term for term in self.sentence if term.has("downward", "upward")]

@@ -17,7 +17,7 @@ from jutulgpt.agent.reading.quantities import Number
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
-from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding, error, note, warning
 from jutulgpt.spec.keys import lookup
 from jutulgpt.spec.values import checked
@@ -58,7 +58,7 @@ class _Check:
             (self._accept_numbers if is_numeric else self._accept_words)(claim, value, spans)
 
     def _add(
-        self, claim: Claim, value: object, quote: str, numbers: Sequence[Number], reason: str | None = None
+        self, claim: Claim, value: object, evidence: str, numbers: Sequence[Number], source: Source = "user"
     ) -> None:
         key, measure = lookup(claim.key), numbers[0].measure if numbers else None
         shown_in = measure.unit.name if measure and measure.unit.si == key.unit and measure.unit.name != "1" else None
@@ -66,8 +66,8 @@ class _Check:
             key=claim.key,
             value=checked(claim.key, value),
             unit=key.unit,
-            source="assumed" if reason else "user",
-            evidence=reason or quote,
+            source=source,
+            evidence=evidence,
             shown_in=shown_in,
         )
         self.entries.append((claim.variant, entry))
@@ -86,7 +86,14 @@ class _Check:
                 holds_numbers = all(start <= number.start and number.end <= end for number in statement.numbers)
                 if holds_numbers and start < statement.end and statement.start < end:
                     self.used.update(same)
-                    self._add(claim, statement.value, self.text[start:end], statement.numbers, statement.reason)
+                    quote = self.text[start:end]
+                    if statement.formula:
+                        self._add(
+                            claim, statement.value, f"{statement.formula}: '{quote}'", statement.numbers, "derived"
+                        )
+                    else:
+                        source: Source = "assumed" if statement.reason else "user"
+                        self._add(claim, statement.value, statement.reason or quote, statement.numbers, source)
                     return True
         return False
 
@@ -122,7 +129,7 @@ class _Check:
         if not is_unread or self.analysis.stated(claim.key) is not None:
             raise Refusal("those words do not say so")
         self.read.append((start, end))
-        self._add(claim, value, quote, [], reason=f"Read from '{quote}'.")
+        self._add(claim, value, f"Read from '{quote}'.", [], "assumed")
 
     def is_settled(self, doubt: Doubt) -> bool:
         if doubt.numbers:
@@ -171,8 +178,8 @@ def _quoted(text: str, start: int, end: int) -> str:
 
 def _finding(text: str, doubt: Doubt) -> Finding:
     words = _quoted(text, doubt.start, doubt.end)
-    before = re.split(r"[.;,\n]\s|\n", text[max(doubt.start - 40, 0) : doubt.start])[-1]
-    after = re.split(r"[.;,](?:\s|$)|\n", text[doubt.end : doubt.end + 40])[0]
+    before = re.split(r"[.;,]\s|\n|^(?=.{40})\S*", text[max(doubt.start - 40, 0) : doubt.start])[-1]
+    after = re.split(r"[.;,](?:\s|$)|\n|\S*$(?<=.{40})", text[doubt.end : doubt.end + 40])[0]
     clause = " ".join(f"{before}{words}{after}".split())
     where = f" (in '{clause}')" if clause != words and len(words) < 40 else ""
     return error(doubt.check, f"'{words}'{where} {doubt.complaint}.", doubt.fix)

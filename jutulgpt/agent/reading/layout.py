@@ -120,7 +120,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             names_columns = any(has(t, *PROPERTIES, "oil", "water", "well") for cell in cells[1:] for t in cell)
             header = cells if is_worded and names_columns and _opens_table(text, line) else []
             if header:
-                unread = [t for cell in header for t in cell if has(t, "unknown", "beyond", "impossible")]
+                unread: list[Token] = [t for cell in header for t in cell if has(t, "unknown", "beyond", "impossible")]
                 yield from [Sentence(unread)] if unread else []
                 continue
         sentence = Sentence([], [term for _, terms in headings[-3:] for term in terms])

@@ -39,7 +39,7 @@ SPELLINGS = {
     "cm": r"cm|centimet(?:re|er)s?",
     "mm": r"(?-i:mm)|millimet(?:re|er)s?",
     "m": r"m|met(?:re|er)s?",
-    "ft": r"ft|feet|foot",
+    "ft": r"ft|feet|foot|(?<=\d)['′](?!\w)",
     "inch": r"inch(?:es)?|in(?=[.,;)]|$| radius| diameter| well)",
     "mile": r"miles?",
     "psig": r"psig",
@@ -71,7 +71,7 @@ SPELLINGS = {
     "W": r"(?-i:W)",
     "kJ": r"kj",
     "J": r"(?-i:J)",
-    "percent": r"(?:wt\.? ?)?%|per ?cent",
+    "percent": r"(?:wt\.? ?)?%|per ?cent|pct|p\.u\.",
     "ppm": r"ppm",
 }
 # After a stroke, these letters can mean nothing else.
@@ -80,7 +80,7 @@ END = r"(?!(?<=\w)(?!x ?\d)\w)"
 UNIT_NAMES = [*SPELLINGS, *DIVISORS]
 UNIT_PATTERNS = [re.compile(f"(?:{spelling}){END}", re.I) for spelling in [*SPELLINGS.values(), *DIVISORS.values()]]
 # In "skin 2 h = 10 m", the letter opens the next statement.
-GAP = re.compile(r"(?>\s{0,40}[-|]?\s{0,40})(?!\w ?=)")
+GAP = re.compile(r"(?>\s{0,40}[-|)\]]?\s{0,40})(?!\w ?=)")
 STROKE = re.compile(r" ?/ ?")
 PER = re.compile(r" (?:per|an?|each|every) (?=(?:year|annum|month|week|day|hour|minute|second)\b)| per ", re.I)
 RECIPROCAL = re.compile(r"(?:1 ?)?/ ?|per ", re.I)

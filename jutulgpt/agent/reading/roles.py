@@ -19,6 +19,7 @@ bare count | step                                     | schedule.steps
 bare count | cell x/length                      | grid.nx
 bare count | cell y/width                       | grid.ny
 bare count | cell z/vertical/thickness          | grid.nz
+bare count | cell each horizontal                | grid.nx grid.ny
 bare count | cell !each                         | _cells
 bare x3    | cell/grid size? count? total?      | grid.cells
 bare x3    | !size !named_reservoir !caprock          | grid.cells
@@ -91,13 +92,15 @@ Pa | reference_pressure                      | fluid.reference_pressure
 Pa | initial pressure? uniform? !well !clash_noun !result !boundary | initial.pressure
 Pa | injector highest/limit highest? limit? under? pressure? bhp? well? !clash | injector.bhp_limit
 Pa | producer lowest/limit lowest? limit? pressure? bhp? well? !clash | producer.bhp_limit
-Pa | bhp/by_pressure by_pressure? bhp? pressure? well? !result | {well}.bhp
+Pa | bhp/by_pressure !against by_pressure? bhp? pressure? well? !result | {well}.bhp
+Pa | against compare pressure? bhp? well? !weak !clash !flood | {well}.bhp
 Pa | pressure? well? !weak !clash !result !flood | {well}.bhp
 Pa | reservoir pressure uniform? !held !well !clash !result | initial.pressure
 Pa | reservoir uniform? !held !weak !well !clash !result | initial.pressure
 Pa | pressure uniform? !held !weak !injector !producer !well !boundary !result !flood | initial.pressure
 K  | initial temperature? t? uniform? !well !result | initial.temperature
 K  | injector temperature? t? well? !weak !clash !result | injector.temperature
+K  | brine temperature? !injector !geothermal !well | initial.temperature
 K  | reservoir temperature? t? uniform? !clash !result | initial.temperature
 K  | temperature? t? uniform? !water !gas !injector !well !clash !result | initial.temperature
 
@@ -107,7 +110,7 @@ m^3/s | rate? by_rate? surface? well? !result       | {well}.rate
 kg/s  | total rate? by_rate? well? !result          | {well}.total_mass_rate
 kg/s  | rate? by_rate? well? !result                | {well}.mass_rate
 PV/s  | rate? by_rate? total? well? !each           | {well}.pore_volume_rate
-PV    | shown/listed after? result? snapshot? saturation? !until | schedule.snapshot_pore_volumes
+PV    | shown/listed moment/listed after? result? snapshot? saturation? !until | schedule.snapshot_pore_volumes
 PV    | total? until? highest? well? !each !producer | targets.pore_volumes_injected
 kg    | injector total? until? well? !each !as_rate | targets.injected_mass
 m^3   | injector total? until? well? !each !as_rate | targets.injected_volume
@@ -118,6 +121,7 @@ s | every shown snapshot? result?            | schedule.report_step
 s | shut after injector well?                | schedule.injection_time
 s | shown listed after? result? snapshot? saturation?    | schedule.snapshots
 s | shown after result? snapshot? time?      | _time
+s | run until/highest time?                  | _time
 s | time? t? total? length? shut? monitor? well? cell? caprock? !result | _time
 s | time? shown result                       | _time
 
@@ -149,7 +153,7 @@ m | cell length                        | _size.x
 m | cell width                         | _size.y
 m | cell size? square? horizontal?     | _size.x _size.y
 m | total thickness                          | grid.thickness
-m | layer plural/numbered/each thickness? !weak | grid.layer_thickness
+m | layer plural/numbered/each/first/second/third/last thickness? !weak | grid.layer_thickness
 m | thickness/z !plural                      | grid.thickness
 m | layer !plural                            | grid.thickness
 m | length width                             | grid.length grid.width

@@ -9,6 +9,7 @@ from jutulgpt.agent.reading.tokens import Term
 
 SHALLOWEST = 300.0
 """Metres. A smaller "depth" may be a thickness."""
+GIVEN = {"by_pressure": "bhp", "by_rate": "rate"}
 KINDS = ("injector", "producer")
 OPPOSITE = {"southwest": "northeast", "southeast": "northwest", "west": "east", "south": "north"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
@@ -25,6 +26,7 @@ def _system(analysis: Analysis) -> tuple[str, Term] | None:
     co2, heat, single = analysis.mention("co2"), analysis.mention("geothermal"), analysis.mention("single_phase")
     water, aquifer = analysis.mention("water", "has_water"), analysis.mention("aquifer")
     clashes = [(oil, gas), (oil, heat), (gas, heat), (co2, analysis.mention("has_gas")), (oil, aquifer)]
+    clashes += [(gas, next((term for term in analysis.terms if term.text.startswith("flood")), None))]
     for first, second in clashes:
         if first and second:
             complaint = f"together with '{first.text}' is more than a spec can state"
@@ -45,7 +47,7 @@ def settle_fluids(analysis: Analysis) -> None:
     system = _system(analysis)
     if system:
         analysis.state("fluid.system", *system)
-    elif analysis.mention("storage") and (term := analysis.mention("storage")) and not analysis.doubts:
+    elif (term := analysis.mention("storage")) and not analysis.doubts:
         analysis.decline(term, "does not say what is stored", "Name the fluid: CO2 or gas.")
     elif (term := analysis.mention("aquifer")) and not analysis.mention("two_phase"):
         analysis.state(
@@ -67,8 +69,7 @@ def settle_fluids(analysis: Analysis) -> None:
 
 
 def _settle_mobility(analysis: Analysis) -> None:
-    ratios = [term for term in analysis.terms if term.has("mobility_ratio")]
-    for term in analysis.terms if ratios else []:
+    for term in analysis.terms if analysis.mention("mobility_ratio") else []:
         for mood in term.unused & set(MOBILITY):
             value, reason = MOBILITY[mood]
             if not any(s.key == "fluid.mobility_ratio" and not s.reason for s in analysis.statements):
@@ -76,11 +77,13 @@ def _settle_mobility(analysis: Analysis) -> None:
                 analysis.statements[-1].variant = mood
             term.unused.clear()
     if analysis.mention(*MOBILITY):
-        for term in ratios:
-            term.unused.clear()
-    if len({statement.variant for statement in analysis.statements} - {None}) == 1:
+        analysis.use("mobility_ratio")
+    labels = {statement.variant for statement in analysis.statements} - {None}
+    if len(labels) == 1:
         for statement in analysis.statements:
             statement.variant = None
+    elif labels:
+        analysis.use("compare", "against")
 
 
 def settle_rock(analysis: Analysis) -> None:
@@ -106,13 +109,27 @@ def settle_rock(analysis: Analysis) -> None:
             analysis.state(key, [part.value for part in parts], *parts)
         else:
             analysis.decline(parts[0], f"gives `{key}` for some of the layers only", "Give one value for each layer.")
+    _settle_layering(analysis)
+
+
+def _settle_layering(analysis: Analysis) -> None:
+    """A reservoir that is only called layered still gets layers."""
+    term = next((term for term in analysis.terms if {"layer", "plural"} <= term.tags), None)
+    is_listed = any(
+        isinstance(s.value, list) and s.key.startswith(("rock.p", "grid.layer_")) for s in analysis.statements
+    )
+    if term and term.has("each") and not is_listed and not analysis.stated("grid.layers"):
+        cells = (analysis.stated("grid.cells") or [analysis.stated("grid.nz") or 3])[-1]
+        analysis.state("grid.layers", min(3, cells), term, reason="Layers were asked for, but not how many.")
 
 
 def settle_qualities(analysis: Analysis) -> None:
     """ "Heavy" or "coarse" asks for nothing more once the request gives the number."""
     keys = " ".join(statement.key for statement in analysis.statements)
     for term in analysis.terms:
-        term.unused -= {tag for tag in term.unused if tag.startswith("given:") and re.search(tag[6:], keys)}
+        term.unused -= {
+            tag for tag in term.unused if re.search(GIVEN.get(tag, tag.partition("given:")[2] or "(?!)"), keys)
+        }
 
 
 def settle_grid(analysis: Analysis) -> None:
@@ -145,6 +162,27 @@ def settle_grid(analysis: Analysis) -> None:
         analysis.state("grid.relief" if is_relief else "grid.thickness", statement.value, statement)
 
 
+def settle_caprock(analysis: Analysis) -> None:
+    """The grid holds the caprock too, so the aquifer's own thickness and depth are not the grid's."""
+    seal = analysis.stated("regions.caprock.thickness")
+    for statement in list(analysis.statements) if analysis.mention("caprock") else []:
+        if not statement.has("reservoir") or statement.key not in ("grid.size", "grid.thickness", "grid.top_depth"):
+            continue
+        if statement.key == "grid.top_depth":
+            if seal:
+                statement.value, statement.formula = (
+                    statement.value - seal,
+                    "the reservoir's depth less regions.caprock.thickness",
+                )
+        elif seal:
+            is_size = statement.key == "grid.size"
+            statement.value = [*statement.value[:2], statement.value[2] + seal] if is_size else statement.value + seal
+            statement.formula = "the reservoir's thickness plus regions.caprock.thickness"
+        else:
+            analysis.statements.remove(statement)
+            analysis.decline(statement, "leaves out the caprock, which the grid also holds", "Give its thickness too.")
+
+
 def _kinds_present(analysis: Analysis) -> list[str]:
     """The kinds of well that a statement about "the wells" is for."""
     is_injection_only = analysis.stated("fluid.system") == "co2_brine" and not analysis.mention("producer")
@@ -162,10 +200,10 @@ def settle_wells(analysis: Analysis) -> None:
     elif (term := analysis.mention("flood")) and analysis.stated("injector.count") == 0:
         analysis.decline(term, "needs an injector, and the request has none", check="contradiction")
     for statement in analysis.take("_only"):
-        other = KINDS[statement.value == "injector"]
-        if statement.value and not analysis.mention(other):
-            analysis.state(f"{other}.count", 0, statement)
-        elif statement.value:
+        absent = KINDS[statement.value == "injector"]
+        if statement.value and not analysis.mention(absent):
+            analysis.state(f"{absent}.count", 0, statement)
+        else:
             analysis.decline(statement, "limits something in a way that was not understood")
     _settle_places(analysis)
     for statement in analysis.take("_wells"):
@@ -193,6 +231,9 @@ def _settle_number_of_wells(analysis: Analysis, statement: Statement) -> None:
     counts = [analysis.stated(f"{kind}.count") for kind in KINDS]
     present = _kinds_present(analysis)
     is_storage = analysis.mention("cyclic_storage")
+    if statement.value == 1 and len(named) == 2 and any("other" in term.text.split() for term in analysis.terms):
+        # "One well injects, and the other produces."
+        statement = replace(statement, value=2)
     if (pattern := analysis.stated("pattern")) in WELLS_IN:
         if WELLS_IN[pattern] != statement.value:
             analysis.decline(statement, f"contradicts a {pattern.replace('_', ' ')}", check="contradiction")

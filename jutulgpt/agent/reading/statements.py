@@ -23,6 +23,8 @@ class Statement:
     variant: str | None = None
     reason: str | None = None
     """Why we chose the value, where the words only point to one."""
+    formula: str | None = None
+    """How the value follows from the words, where it is not theirs alone."""
 
     def has(self, *tags: str) -> bool:
         return any(term.has(*tags) for term in self.terms)
@@ -59,6 +61,10 @@ class Analysis:
 
     def mention(self, *tags: str) -> Term | None:
         return next((term for term in self.terms if term.has(*tags)), None)
+
+    def use(self, *tags: str) -> None:
+        for term in self.terms:
+            term.unused -= set(tags)
 
     def state(self, key: str, value: Any, *words: Term | Statement, reason: str | None = None) -> None:
         """Add a statement that rests on these words."""

@@ -90,7 +90,8 @@ class Thread:
                     self.well, self.is_horizontal = term, any(other.has("horizontal") for other in terms)
                     self.idle |= kinds
             if term.tags & PHASES:
-                self.phase, self.phase_holds = term, is_label
+                is_alone = not any(t.tags & (WELLS | PHASES | {"flood"}) for t in terms if t is not term)
+                self.phase, self.phase_holds = term, is_label or (is_alone and not is_measured)
             if term.tags & PROPERTIES:
                 self.announced = [other for other in self.announced[-3:] if other.unused] + [term]
 
@@ -99,7 +100,7 @@ class Thread:
         if kind in WELLS and ("rate" in name or "bhp" in name):
             self.idle.discard(kind)
         self.is_measured = self.is_measured or kind == "regions"
-        self.phase_holds = self.phase_holds or key.startswith("fluid.")
+        self.phase_holds = key.startswith("fluid.") or (self.phase_holds and kind in ("curves", "initial"))
         is_own_part = self.owner is not None and self.owner.has("layer", "cell")
         if kind in ("rock", "initial", "grid") and not (is_own_part and key != "grid.top_depth"):
             is_beside_well = any(term.tags & WELLS for term in window.terms)
@@ -118,8 +119,7 @@ class Thread:
     def context(self, window: Window) -> tuple[set[str], list[Term]]:
         """The tags that hold for a quantity, and the terms from outside its window that gave some of them."""
         tags = {tag for term in window.terms for tag in term.tags} - OF_SUBJECT - PHASES
-        phase = self._phase(window)
-        tags |= phase | self._subject(window)
+        tags |= self._phase(window) | self._subject(window)
         is_named = any(tag in cues_of(window.kind) for tag in tags & PROPERTIES)
         is_item = any(term.tags & PHASES or term.layer or term.has("top", "middle", "bottom") for term in window.terms)
         carried = [
@@ -127,15 +127,12 @@ class Thread:
             for term in self.announced
             if term.tags & cues_of(window.kind) - OF_SUBJECT - PHASES
             and (term.has("initial") or not is_named)
-            and (term.unused or term in self.heading_terms(window) or (is_item and term.tags & UNITLESS))
+            and (term.unused or self.link == "stop" or (is_item and term.tags & UNITLESS))
         ]
         carried = [term for term in carried if not term.tags & PROPERTIES] + [
             t for t in carried if t.tags & PROPERTIES
         ][:1]
         return tags | {tag for term in carried for tag in term.tags - OF_SUBJECT - PHASES}, carried
-
-    def heading_terms(self, window: Window) -> list[Term]:
-        return self.announced if self.link == "stop" else []
 
     def _phase(self, window: Window) -> set[str]:
         terms = [term for term in window.terms if term.text not in ("of", "the", "is", "for")]
@@ -148,16 +145,25 @@ class Thread:
                 return {"water", "oil", "gas"}
         if not named and any(term.has("fluids", "both") for term in terms):
             return set()
-        return set(named[0].tags & PHASES) if named else set(self.phase.tags & PHASES) if self.phase else set()
+        phase = named[0] if named else None if window.kind in STATES else self.phase
+        return set(phase.tags & PHASES) if phase else set()
 
     def _subject(self, window: Window) -> set[str]:
         own = [term for term in window.terms if term.tags & SUBJECTS and not self._is_place(term, window.terms)]
         kinds = {kind for term in own for kind in term.tags & WELLS}
         is_bhp = any(term.has("bhp", "by_pressure") for term in window.terms)
+        is_of_rock = any(term.has("reservoir", "rock") for term in [*window.terms, self.owner or RESERVOIR])
+        if window.kind in ("m^3", "kg") and is_of_rock and not kinds:
+            return set()
         if window.kind in FLOWS or window.kind in ("bare cell", "bare span") or is_bhp:
             carried = self._carried_well(own, is_bhp)
             is_water = any(term.has("water") for term in window.terms) and self.link not in ("none", "with")
             return kinds or (set() if is_water and carried == {"producer"} and not self.is_topic else carried)
+        if window.kind not in STATES and any(term.text in ("a", "an") for term in window.before[-1:]):
+            # In "two wells in a 600 m square", the size is not the wells'.
+            own = [t for t in own if not (t.has("well") and t in window.before)]
+            if not own and not any(term.has("length") for term in window.terms):
+                return set()
         if not own:
             return self._carried(window)
         chosen = window.without([t for t in window.terms if t.tags & SUBJECTS and t not in own], window.quantity)
@@ -256,7 +262,7 @@ class Thread:
 
     def layer(self, window: Window) -> int | None:
         """The one layer that a quantity is for."""
-        term = window.nearest(frozenset({"layer"})) or (None if window.nearest(OWNERS) else self.owner)
+        term = window.nearest(frozenset({"layer"})) or (None if window.nearest(OWNERS | {"everywhere"}) else self.owner)
         if term is None or term.layer is None:
             return None
         term.unused.clear()

@@ -18,7 +18,9 @@ def settle_times(analysis: Analysis) -> None:
     is_storage = analysis.stated("fluid.system") == "water_gas" and bool(analysis.mention("cyclic_storage", "cycle"))
     if is_storage and (term := analysis.mention("cyclic_storage", "cycle")):
         analysis.state("schedule.seasonal", True, term)
-        _use(analysis, "cycle")
+        # Beside an amount, "each year" would make it a rate.
+        is_amount = analysis.stated("targets.injected_volume") or analysis.stated("targets.injected_mass")
+        analysis.use("cycle", *([] if is_amount else ["report_year"]))
         _settle_storage(analysis, stages)
     elif not _settle_stop(analysis, stages):
         for activity, statement in stages:
@@ -29,12 +31,7 @@ def settle_times(analysis: Analysis) -> None:
     if (term := analysis.mention("cyclic_storage")) and not is_storage:
         analysis.decline(term, "is understood for gas storage only")
     if analysis.stated("schedule.injection_time") and analysis.mention("monitor"):
-        _use(analysis, "monitor")
-
-
-def _use(analysis: Analysis, *tags: str) -> None:
-    for term in analysis.terms:
-        term.unused -= set(tags)
+        analysis.use("monitor")
 
 
 def _settle_stop(analysis: Analysis, stages: list[tuple[str, Statement]]) -> bool:

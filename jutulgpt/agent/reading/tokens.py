@@ -31,7 +31,7 @@ PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash"
 # Naming these asks for nothing by itself, or is settled for the request as a whole. Every other tag must be used.
 FREE_TAGS = """injector producer well plural reservoir cell grid water oil gas liquid fluids rock aquifer brine co2
 has_oil has_gas has_water flood storage geothermal single_phase two_phase depletion cyclic_storage curves run show each
-both pronoun they held link and with comma label stroke bracket stop dash by layer boundary single compare unit"""
+both pronoun they held link and with comma label stroke bracket stop dash by layer single everywhere trial wish unit"""
 FREE = frozenset(FREE_TAGS.split())
 
 
@@ -48,7 +48,7 @@ class Term:
     unused: set[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.unused = set(self.tags - FREE)
+        self.unused = set() if "loose" in self.tags else set(self.tags - FREE)
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
@@ -105,7 +105,8 @@ def index_phrases(table: Mapping[str, frozenset[str]]) -> Phrases:
 
 @functools.cache
 def known_phrases() -> Phrases:
-    lines = [("", plain_words.FILLER), ("result", plain_words.RESULTS)]
+    fillers = re.sub(r"(?<![^ \n])(\w{3,})(?=,|\n)", r"\1~", plain_words.FILLER)
+    lines = [("", fillers), ("result", plain_words.RESULTS)]
     lines += [("beyond", plain_words.BEYOND_SPEC), ("impossible", plain_words.IMPOSSIBLE)]
     lines += [(line.partition(": ")[0], line.partition(": ")[2]) for line in vocabulary.MEANINGS.splitlines()]
     table = {

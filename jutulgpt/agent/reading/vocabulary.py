@@ -1,23 +1,29 @@
 """The words that carry meaning. A line is `tags: phrases`; `~` stands for a word's endings.
 
 Case, hyphens and underscores do not matter, and the longest phrase wins. A tag with `=` states a key outright.
+A `loose` word is as often plain English: it can give a number its role, and asks for nothing where it does not.
 """
 
 SUBJECTS = """
-injector well: injector, inj, injection well, injecting well, injector well, inlet
+injector well: source well, input well, injector, inj, injection well, injecting well, injector well, inlet
 injector well plural: injectors, injection wells, injector wells
 injector: inject~, injection, reinject~, re inject~, reinjection, re injection, store, stored, storing
-injector: pump in, pumping in, pumps in, pumped in, pump into, put in, goes in, go in, going in
+injector: puts in, pushes in, push in, pump in, pumping in, pumps in, pumped in, pump into, put in, goes in, go in
+injector: going in
 injector rate: qinj, q inj, qi
 injector pressure bhp: pinj, p inj
-producer well: producer, prod, production well, producing well, producer well, extraction well, withdrawal well, outlet
+producer well: sink, offtake well, producer, prod, production well, producing well, producer well, extraction well
+producer well: withdrawal well, outlet
 producer well plural: producers, production wells, producing wells, producer wells
-producer: produce~, production, withdraw~, withdrawal, extract~, extraction, offtake, off take
+producer: draws, draw off, drawn, lift~, produce~, production, withdraw~, withdrawal, extract~, extraction, offtake
+producer: off take
 producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
-well: well, wellbore, well bore, borehole
-well plural: wells, wellbores, well pair, pair of wells
+well: the first well, the second well, the other well, well, wellbore, well bore, borehole
+well plural: injector producer pair, producer injector pair, injector/producer pair, wells, wellbores, well pair
+well plural: pair of wells
 reservoir: reservoir, formation, sand, sands, sandstone, carbonate, limestone, chalk, domain, box, slab, cube, core
-reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay zone, porous medium, in situ, insitu
+reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay zone, porous medium, porous media, porous rock
+reservoir: in situ, insitu
 reservoir: deposit, accumulation, interval, block, rock volume, model domain, layer of sand, sample, storage unit
 reservoir: storage site, medium, tank, strip, rectangle
 reservoir aquifer: aquifer
@@ -45,7 +51,8 @@ layer last: lower zone, lower sand
 boundary: boundary, boundaries, boundary condition~, bc, bcs, outer boundary, outer boundaries, edges, sides, all sides
 boundary lateral: lateral boundary, lateral boundaries, side boundaries, lateral sides, laterally, four sides
 water: water, fresh water, freshwater, seawater, sea water, aqueous, formation water
-water brine: brine, saline
+water brine: brine, saline, salty, salt water, saltwater, initially filled with brine, initially full of brine
+water brine: initially brine filled, initially brine saturated, initially saturated with brine
 oil: oil, crude, crude oil, dead oil, oleic
 gas: gas
 gas has_gas: natural gas, dry gas, methane
@@ -85,7 +92,8 @@ viscosity_ratio: viscosity ratio~, oil water viscosity ratio, oil/water viscosit
 salinity: salinity, nacl, salt, tds, salt content, total dissolved solids
 pressure: pressure, pressures, p, pressurised, pressurized
 pressure bhp: bhp, bhps, fbhp, bhfp, bottom hole pressure~, bottomhole pressure~, downhole pressure~, flowing pressure
-bhp: bottom hole, bottomhole, downhole, flowing
+bhp: bottom hole, bottomhole, downhole
+bhp loose: flowing
 pressure initial: pi, p i, p0, p 0, pinit, p init, pore pressure, pres, p res
 entry_pressure: entry pressure, capillary entry pressure, threshold pressure, capillary threshold pressure, pe
 reference_pressure: reference pressure, pref, p ref
@@ -117,12 +125,14 @@ rate: rate, rates, flow rate~, flowrate~, q
 length: length, long, lx, l =, in length
 width: width, wide, ly, w =, in width
 thickness: thickness, thicknesses, thick, lz, h, height, tall, high, pay, net pay, in thickness
-square: square, on a side, on each side, per side, each side, side length, a side, across
-size: size, sizes, sized, dimension, dimensions, extent, measure~, footprint
-area: area, areal extent
+square loose: square
+square: on a side, on each side, per side, each side, side length, a side, across
+size loose: size, sizes, sized, dimension, dimensions, extent, measure~, footprint
+area loose: area, areal extent
 depth: depth, deep, down, tvd, tvdss, buried, below ground, below the surface, below surface, below sea level
+depth: below the seabed, below seabed, beneath the surface, under the surface, below ground level, below the ground
 depth: underground, subsea
-depth top: tops
+depth top: tops, depth to top, burial depth, burial
 datum: datum, datum depth, reference depth
 contact: contact, owc, woc, gwc, oil water contact, water oil contact, gas water contact
 radius: radius, radii
@@ -131,8 +141,11 @@ diameter: diameter
 skin: skin, skin factor
 spacing: spacing, distance, separation
 spacing well: apart, separated, spaced, away
-time: duration, time, period, horizon, span, lifetime, life
-time run: stop after, end after, finish after, simulation time, run time, runtime, end time, final time, total time
+time loose: duration, time, period, horizon, span, lifetime, life, lifespan, timeframe, time frame, timespan, time span
+time: length of time
+time run: sim time, simulation length, run length, length of the run, length of run, length of the simulation, stop at
+time run: stopping after, stopping at, stop after, end after, finish after, simulation time, run time, runtime, end time
+time run: final time, total time
 time run: time horizon, t end, tmax
 step: step, steps, timestep~, time step~, report step~, reporting step~, report interval~, reporting interval~, dt
 step: intervals
@@ -144,6 +157,10 @@ deviation: standard deviation~, std, std dev, sigma, σ
 dykstra: dykstra parsons, dykstra parsons coefficient, vdp, v dp
 seed: seed, random seed
 count: number of, no. of, count
+count cell: nx x ny x nz, nx × ny × nz, nx by ny by nz, nx x ny, nx × ny, nx/ny/nz, cell count, cell counts
+size: l x w x h, l × w × h, lx x ly x lz, lx × ly × lz, length x width x thickness, length x width x height
+size: length × width × thickness, length × width × height
+size cell: dx x dy x dz, dx × dy × dz
 count cell x: nx
 count cell y: ny
 count cell z: nz
@@ -154,7 +171,8 @@ size cell z: dz, δz
 
 QUALIFIERS = """
 initial: initial, initially, start~, begin~, beginning, original, originally, virgin, initialise~, initialize~
-initial: at the start, init, discovery
+initial: before production, before injection, before the flood, prior to production, prior to injection, undisturbed
+initial: at time zero, at the outset, at the start, init, discovery
 highest: max, maximum, at most, up to, no more than, not more than, not exceed~, never exceed~, without exceeding, <=, ≤
 highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below
 highest: stays below
@@ -165,17 +183,23 @@ each: each, per well, apiece, all
 each injector: per injector
 each producer: per producer
 both: both
-total: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
+total loose: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
 surface: surface, surface conditions, standard conditions, stock tank
 downhole: reservoir conditions
-top: top, crest, at the top, in the top
+top: top, crest, roof, topped at, topping out at
 bottom: bottom, base
-middle: middle, in the middle
-downward: top to bottom, top down, top downwards, from the top, from the top down, top first, top to base, top downward
-upward: bottom to top, bottom up, from the bottom, from the bottom up, bottom first, base to top
+middle: middle
+downward: shallowest first, shallowest to deepest, shallow to deep, uppermost first, starting at the top
+downward: starting from the top, top layer first, downwards, downward, going down, in order, in that order
+downward: top to bottom, top down, top downwards, from the top
+downward: from the top down, top first, top to base, top downward
+upward: deepest first, deepest to shallowest, deep to shallow, starting at the bottom, starting from the bottom
+upward: bottom layer first, upwards, upward, going up, bottom to top, bottom up, from the bottom, from the bottom up
+upward: bottom first
+upward: base to top
 vertical: vertical, vertically
 horizontal: horizontal, horizontally, areal, areally, lateral
-isotropic: isotropic
+isotropic: isotropic, in all directions, in every direction, in all three directions
 x: x, x direction, x axis
 y: y, y direction, y axis
 z: z, z direction, z axis
@@ -195,7 +219,11 @@ instead: instead of, in place of, rather than
 pronoun: it, its
 pronoun they: they, their, them
 held: keep~, kept, hold~, held, maintain~, stay~, remain~, target~
-compare: compare~, comparison, against, versus, vs, vs., sensitivity, vary, varying, sweep over, try, variants, cases
+compare: compare~, comparison, versus, vs, vs., sensitivity, vary, varying, sweep over, variants
+compare against: against
+wish: interested in, give me, want, like, need, care about, focus on
+everywhere: everywhere, throughout
+trial: try, trying, cases
 compare: effect of, influence of, impact of, side by side, scenarios
 favourable: favourable, favorable
 unfavourable: unfavourable, unfavorable, adverse
@@ -228,19 +256,22 @@ capillary: capillary pressure~, capillarity, capillary, capillary effects, capil
 hysteresis: hysteresis, hysteretic, residual trapping
 dissolution: dissolution, solubility, dissolution trapping, solubility trapping
 gravity: gravity, gravity effects, buoyancy
-run: run, runs, running, simulate~, simulation, forecast~, lasts, lasting
+run: sim, simulations, march, advance, run, runs, running, simulate~, simulation, forecast~, lasts, lasting
 show: show~, plot~, report~, display~, draw, visualise, visualize, tell me, output, print, estimate, calculate
-show: summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn, understand, compute, predict
+show: how, outputs, deliverables, summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn
+show: understand, compute, predict
 show: what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
 show snapshot: snapshot~, maps, map
 """
 
 SCENARIOS = """
 flood has_oil: waterflood~, water flood~, water drive, waterdrive, secondary recovery
-flood: push~, flood~, displace~, displacement, sweep~
+flood: swept, push~, flood~, displace~, displacement, sweep~
 flood has_oil grid.dimensions=1: buckley leverett
 flood has_oil reservoir grid.dimensions=1: coreflood~, core flood~
-has_oil: oil water, water oil, oil/water system, water/oil system, oil/water model, oil/water flow
+has_oil: initially full of oil, initially oil saturated, initially oil filled, initially filled with oil
+has_oil: initially saturated with oil, oil water, water oil, oil/water system, water/oil system, oil/water model
+has_oil: oil/water flow
 has_gas has_water: gas water, water gas
 co2 brine: co2 brine, co2/brine, brine co2
 storage: storage, sequestration, sequester~
@@ -279,12 +310,13 @@ curves: corey, brooks corey, relative permeability, relative permeabilities, rel
 quadratic: quadratic
 linear: linear, straight line
 report_month: monthly
-report_year: yearly, annual, annually
+report_year: each year, every year, yearly, annual, annually
 report_quarter: quarterly
 report_week: weekly
 by_rate: rate control~, rate controlled, on rate, under rate control, constant rate, fixed rate
 by_pressure: pressure control~, pressure controlled, bhp control~, bhp controlled, on pressure, on bhp
-by_pressure: constant bhp, fixed bhp, under pressure control, under bhp control, bottom hole pressure control
+by_pressure: pressure only, pressure driven, on pressure control, constant bhp, fixed bhp, under pressure control
+by_pressure: under bhp control, bottom hole pressure control
 all_layers: all layers, all the layers, every layer, fully penetrating, full thickness, whole thickness
 all_layers: fully perforated
 """
@@ -295,9 +327,10 @@ given:oil.viscosity: heavy, light, viscous, medium viscosity
 given:permeability: tight, permeable, high permeability, low permeability, good quality, high perm, low perm
 given:grid.(cells|nx|cell_size): coarse, fine
 given:grid.(size|thickness): thin
-given:grid.(size|length|area): large, big, tiny, narrow, elongated
+given:grid.(size|length|area): laboratory, lab, lab scale, laboratory scale, field scale, large, big, tiny, narrow
+given:grid.(size|length|area): elongated
 given:top_depth: shallow
-given:duration: short, brief
+given:duration: short, brief, long term
 """
 
 LINKS = """

@@ -14,6 +14,7 @@ COMPASS = ("southwest", "southeast", "northwest", "northeast", "west", "east", "
 PLACES = (*COMPASS, "middle", "opposite", "corner", "end")
 SIDES = {"west": "xmin", "east": "xmax", "south": "ymin", "north": "ymax", "top": "top", "bottom": "bottom"}
 REPORT_DAYS = {"report_week": 7, "report_month": 365.25 / 12, "report_quarter": 365.25 / 4, "report_year": 365.25}
+SOUGHT = ("needed", "required", "should", "must", "gives")
 SHOWN = {"result", "snapshot", "saturation", "pressure", "bhp", "rate", "temperature", "permeability", "porosity"}
 SHOWN |= {"total", "time", "top"}
 
@@ -24,7 +25,8 @@ def negate(analysis: Analysis, terms: list[Term]) -> None:
     for index, negation in enumerate(tagged):
         if "no" not in negation.unused:
             continue
-        targets, joins = [], []
+        targets: list[Term] = []
+        joins: list[Term] = []
         for term in tagged[index + 1 :]:
             if term.has(*SWITCHES, "beyond", "impossible") and len(joins) >= len(targets):
                 targets.append(term)
@@ -65,6 +67,7 @@ class Wording:
     clause: Clause
     carried_well: str | None
     is_shown: bool
+    is_wished: bool
 
     def read(self) -> None:
         steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._completions)
@@ -111,7 +114,7 @@ class Wording:
             self._state(
                 f"boundaries.{key}", state, *states, *sides, *(t for t in self.clause.terms if t.has("boundary"))
             )
-        self._use("closed", "open", "lateral", "horizontal", *((*SIDES, "end") if sides else ()))
+        self._use("boundary", "closed", "open", "lateral", "horizontal", *((*SIDES, "end") if sides else ()))
 
     def _rock(self) -> None:
         for term in self._open("lognormal"):
@@ -141,6 +144,8 @@ class Wording:
             for key in keys + ["_phases.compressibility"] * (self._has("fluids") or not keys):
                 self._state(key, 0.0, term)
         self._use("incompressible")
+        if (phases or self._has("has_oil", "single_phase")) and not self._has("injector", "producer", "well"):
+            self._use("only")
         for term in self._open("linear", "quadratic"):
             if self._has("curves"):
                 for key in [f"curves.{phase}.exponent" for phase in phases] or ["curves.exponent"]:
@@ -185,6 +190,8 @@ class Wording:
                 self._state(
                     f"{min(following.tags & WELLS)}.count" if following.tags & WELLS else "_wells", 1, term, following
                 )
+            if term.text == "other" and following.tags & WELLS and not following.has("well"):
+                term.unused.clear()
             if term.has("single") and following.has("layer"):
                 self._state("grid.layers", 1, term, following)
 
@@ -240,7 +247,11 @@ class Wording:
                     self._use("step", tag)
                 elif tag == "report_year" and self._has("cycle"):
                     self._use(tag)
-        if self.is_shown:
+        # "Find the rate that keeps the pressure constant" asks for a search, which a report does not make.
+        is_sought = self._has("held") or any(term.text in SOUGHT for term in self.clause.terms)
+        if self.is_shown and not is_sought:
             self._use(*SHOWN)
+        elif self.is_shown or self.is_wished:
+            self._use("result")
         if self._has("run", "show") and not any(term.has("injector", "producer") for term in self.clause.terms):
             self._use(*(["then"] if len(self.clause.terms) == len(self.clause.tokens) else []))

@@ -22,7 +22,7 @@ CASES = [
     for line in file.read_text(encoding="utf-8").splitlines()
 ]
 # Sound requests that the rules decline. Reading one of them rightly is no failure.
-DECLINED = {"p2"}
+DECLINED = {"p2", "r5_plain_2", "r5_layer_4", "field_3"}
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
 NEVER_IMPLIED |= {"initial.pressure", "schedule.duration"}
 BASE = "Quarter five-spot on a 20x20x1 grid, porosity 0.2, 100 mD. Inject 80 m3/d and hold the producer at 150 bar."
@@ -106,6 +106,13 @@ def test_examples_are_understood(file):
         ("Three layers of 100,200,300 mD.", "100,200,300"),
         ("Waterflood with porosity 0,2 for 1.234 days.", "1.234"),
         ("Compare 1 and 5 cP oil, and compare 50 and 100 mD.", "vary different things"),
+        ("Waterflood, with a sensitivity to permeability.", "sensitivity"),
+        ("Waterflood, and find the injection rate that keeps the pressure constant.", "rate"),
+        ("Waterflood with flow through the boundaries.", "boundaries"),
+        ("Waterflood to steady state.", "steady state"),
+        ("Inject 100 m3/d into a reservoir with a volume of 1e6 m3.", "1e6 m3"),
+        ("A CO2 flood.", "flood"),
+        ("CO2 storage in a 50 m thick aquifer under a caprock.", "leaves out the caprock"),
         ("Thanks!", "does not ask for a simulation"),
         ("", "does not ask for a simulation"),
     ],
@@ -133,6 +140,13 @@ def test_what_could_be_misread_is_declined(text, words):
             "producer.place",
             "southeast",
         ),
+        ("Waterflood a layered reservoir.", "grid.layers", 3),
+        ("Waterflood with the injector at (50 m, 100 m).", "injector.position", [50, 100]),
+        ("Waterflood with the producer perforated in layers 1 to 3.", "producer.layers", [1, 3]),
+        ("Inject CO2 for 10 years and monitor for another 400 days.", "schedule.monitoring_time", 400 * 86400),
+        ("Inject 86400 m3/d max at 300 bar.", "injector.rate_limit", 1),
+        ("CO2 storage in a 50 m thick aquifer under a 20 m caprock.", "grid.thickness", 70),
+        ("Gas storage. Each year, inject for 180 days.", "schedule.periods.injection.duration", 180 * 86400),
         ("Waterflood with the east boundary open.", "boundaries.xmax", "open"),
         (
             'Waterflood with permeability from "my field.npy".',
