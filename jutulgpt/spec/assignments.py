@@ -12,7 +12,6 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.values import checked, format_value, parse_value
 
 OVERRIDE = "--set"
-"""Evidence that starts so also replaces earlier entries that say the same thing in another way."""
 
 _SECTIONS = "|".join({name.partition(".")[0] for name in CATALOGUE if "." in name})
 _LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)")

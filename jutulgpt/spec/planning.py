@@ -1,6 +1,6 @@
 """From entries to a spec. What is not given is derived or assumed, and the ledger says which and why."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,15 +49,17 @@ class Plan:
     arrays: Arrays | None = None
 
 
-def plan(given: Iterable[Entry], base: Path) -> Plan:
+def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -> Plan:
     """Later entries override earlier ones, and files are found from `base`.
 
+    The `overriding` keys, and those from `--set`, also replace entries that say the same thing in another way.
     Raises UnclearError for a contradiction, an unknown key or one that the model has no use for, and UsageError for a
     file that cannot be read.
     """
     entries, notes = list(given), []
+    overriding = {*overriding, *(key for key, entry in by_key(entries).items() if entry.evidence.startswith(OVERRIDE))}
     while True:
-        draft = Draft(entries)
+        draft = Draft(entries, overriding)
         if impossible := impossible_values(draft):
             return Plan(None, list(draft.given.values()), impossible)
         try:
@@ -65,16 +67,16 @@ def plan(given: Iterable[Entry], base: Path) -> Plan:
         except ImpossibleError as error:
             return Plan(None, list((draft.ledger | draft.given).values()), [*draft.findings, error.finding])
         except ConflictError as conflict:
-            winner, losers = _decide(conflict, entries)
+            winner, losers = _decide(conflict, entries, overriding)
             entries = [entry for entry in entries if entry.key not in losers]
-            notes += [note("overridden", f"{winner.evidence} replaces `{key}`.") for key in losers]
+            notes += [note("overridden", f"`{winner.key}` ({winner.evidence}) replaces `{key}`.") for key in losers]
         else:
             return Plan(spec, finish_ledger(draft, spec), [*notes, *draft.findings], arrays)
 
 
-def plan_variants(variants: Sequence[list[Entry]], base: Path) -> list[Plan]:
+def plan_variants(variants: Sequence[list[Entry]], base: Path, overriding: Collection[str] = ()) -> list[Plan]:
     """Plans to compare. They share an assumed rate, permeability and duration, so only what was varied differs."""
-    plans = [plan(given, base) for given in variants]
+    plans = [plan(given, base, overriding) for given in variants]
     shared = []
     for key in by_key(plans[0].ledger) if plans else ():
         entries = [by_key(each.ledger).get(key) for each in plans]
@@ -82,13 +84,13 @@ def plan_variants(variants: Sequence[list[Entry]], base: Path) -> list[Plan]:
         differ = len(assumed) == len(plans) and len({str(entry.value) for entry in assumed}) > 1
         if differ and (choose := _SHARED.get(generic(key))):
             shared.append(choose(assumed, key=lambda entry: np.max(entry.value)))
-    return [plan([*shared, *given], base) for given in variants] if shared else plans
+    return [plan([*shared, *given], base, overriding) for given in variants] if shared else plans
 
 
-def _decide(conflict: ConflictError, entries: list[Entry]) -> tuple[Entry, list[str]]:
+def _decide(conflict: ConflictError, entries: list[Entry], overriding: set[str]) -> tuple[Entry, list[str]]:
     """The override that settles a conflict, and the keys that it replaces."""
     latest = by_key(entries)
-    overrides = {key for key, entry in latest.items() if entry.evidence.startswith(OVERRIDE)}
+    overrides = overriding & latest.keys()
     sides = ([conflict.key], conflict.rivals), ([*conflict.rivals, *conflict.causes], [conflict.key])
     for winners, others in sides:
         losers = [key for key in dict.fromkeys(others) if key in latest and key not in overrides]

@@ -172,6 +172,12 @@ def test_an_override_wins_over_every_way_of_saying_the_same(text, key, value):
     assert ledger(text)[key].value == pytest.approx(value)
 
 
+def test_a_follow_up_overrides_by_its_keys():
+    made = plan(entries("injector.rate = 5 m3/d; injector.bhp = 300 bar"), Path(), overriding=["injector.bhp"])
+    assert (made.spec.wells["INJ"].control, made.spec.wells["INJ"].rate_limit) == ("bhp", None)
+    assert "replaces `injector.rate`" in made.findings[0].message
+
+
 def test_a_study_keeps_assumptions_and_recomputes_what_is_derived():
     first = planned("targets.pore_volumes_injected = 1; schedule.duration = 10 years; grid.top_depth = 1000 m")
     second = plan([*first.ledger, *entries("--set rock.porosity=0.1; --set grid.top_depth=3000 m")], Path())

@@ -1,13 +1,12 @@
 """A spec in the making: what was given, and the ledger of what has been settled."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding
-from jutulgpt.spec.assignments import OVERRIDE
 from jutulgpt.spec.fields import Part
 from jutulgpt.spec.keys import CATALOGUE, GROUPS, generic, lookup, nest
 from jutulgpt.spec.units import parse_unit
@@ -37,7 +36,8 @@ class ConflictError(UnclearError):
 
 
 class Draft:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], overriding: Collection[str]) -> None:
+        self.overriding = overriding
         self.given: dict[str, Entry] = {}
         self.absent: dict[str, Entry] = {}
         """The keys that the user set to none."""
@@ -70,7 +70,7 @@ class Draft:
         return entry.source != "assumed" or (lookup(key).input_only and key not in _ASSUMED_INPUTS)
 
     def is_override(self, key: str) -> bool:
-        return key in self.given and self.given[key].evidence.startswith(OVERRIDE)
+        return key in self.given and key in self.overriding
 
     def peek(self, key: str) -> Any:
         """A stated value, or None. Looking does not count as using it."""
