@@ -50,6 +50,13 @@ class Settings(BaseSettings):
     allow_unconfined: bool = False
     """Run untrusted code even where the operating system cannot confine it."""
 
+    embedding_model: str = "all-MiniLM-L6-v2"
+    """For searching the documentation. Any other model needs the `embeddings` extra; `none` leaves keyword search."""
+    use_notes: bool = True
+    """Search our own notes beside the installed documentation."""
+    lessons: Path = Field(default_factory=lambda: platformdirs.user_data_path("jutulgpt") / "lessons")
+    """Holds fixes that worked."""
+
     model: str = "none"
     """PROVIDER:NAME, or `none`."""
     models: dict[Role, str | list[str]] = {}
