@@ -14,3 +14,5 @@ MAX_INCLUDES = 10_000
 MAX_ATTACHMENT_BYTES = 100_000_000
 MAX_PAGES = 200
 """Of one attachment."""
+MAX_QUESTION_LENGTH = 20_000
+"""Characters in a question about the documentation."""
