@@ -49,13 +49,14 @@ def _standing(run: Run) -> str:
     return f"The run is {run.header.verdict or 'unfinished'}. {outline.MEANINGS[run.header.verdict]}"
 
 
-def _keys(entries: Iterable[Entry]) -> str:
-    """A long family of keys, such as a solver's settings, is named by its stem."""
+def _keys(entries: list[Entry]) -> str:
+    """A long family of numerical settings is named by its stem."""
     families: dict[str, list[str]] = {}
     for row in outline.merged(outline.Row(entry.key, "", "", "") for entry in entries):
-        families.setdefault(".".join(row.key.split(".")[:2]), []).append(row.key)
+        families.setdefault(row.key.rpartition(".")[0], []).append(row.key)
+    numerical = all(entry.role == "numerical" for entry in entries)
     return ", ".join(
-        ", ".join(keys) if len(keys) <= LONGEST_FAMILY else f"{len(keys)} under {stem}"
+        f"{len(keys)} under {stem}" if numerical and stem and len(keys) > LONGEST_FAMILY else ", ".join(keys)
         for stem, keys in families.items()
     )
 

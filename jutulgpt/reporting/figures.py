@@ -33,6 +33,7 @@ QUANTITIES = {
     "co2_dissolved": Quantity("Dissolved CO2", "density", "viridis"),
     "temperature": Quantity("Temperature", "temperature", "plasma"),
     "pressure": Quantity("Pressure", "pressure", "cividis"),
+    "pressure_change": Quantity("Pressure change", "pressure", "cividis"),
 }
 
 
@@ -47,8 +48,11 @@ def figures(run: Run) -> dict[str, Figure]:
     times, names, views = moments(run, units), telling_fields(case, result), flat_views(case)
     for key, view in views.items():
         # Beside maps of it, one section of the pressure is enough.
-        when = dict.fromkeys(names, times) | ({"pressure": times[-1:]} if view.is_section and len(views) > 1 else {})
-        sheets = [sheet(name, panels(name, view, case, result, when[name], units), units) for name in names]
+        brief = ["pressure"] if view.is_section and len(views) > 1 else []
+        sheets = [
+            sheet(name, panels(name, view, case, result, times[-1:] if name in brief else times, units), units)
+            for name in (names if brief else _without_head(names, view, case, result))
+        ]
         drawn[key] = map_figure(f"The reservoir {view.caption}.", sheets, units["length"])
     if sum(spans(case.grid)) < 2:
         charts = [profile_chart(name, case, profiles(name, case, result, times, units), units) for name in names]
@@ -88,7 +92,20 @@ def telling_fields(case: Case, result: Result | None) -> list[str]:
     return [name for name in names if name == "pressure" or not ranges[name] < least[name]]
 
 
+def _without_head(names: list[str], view: View, case: Case, result: Result | None) -> list[str]:
+    """Where the fluid's weight varies more than the pressure ever changes, only the change is worth seeing."""
+    if result is None or not result.field_times.size or "pressure" not in names:
+        return names
+    change = max(np.abs(view.means(pressure - case.pressure)).max() for pressure in result.fields["pressure"])
+    if np.ptp(view.means(case.pressure)) > change > 0:
+        return ["pressure_change" if name == "pressure" else name for name in names]
+    return names
+
+
 def shown_values(name: str, case: Case, result: Result | None, step: int | None, units: Units) -> Floats:
+    if name == "pressure_change":
+        pressure = units["pressure"]
+        return np.asarray(pressure.of(state_at(case, result, step)["pressure"]) - pressure.of(case.pressure))
     values = state_at(case, result, step)[name]
     if name == "co2_dissolved":
         values = values / np.where(case.pore_volume > 0, case.pore_volume, np.nan)

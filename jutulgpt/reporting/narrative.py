@@ -61,6 +61,8 @@ _INITIAL = {
     "pressure": "a pressure of {}",
     "temperature": "a temperature of {}",
     "water_saturation": "a water saturation of {}",
+    "oil_saturation": "an oil saturation of {}",
+    "gas_saturation": "a gas saturation of {}",
     "contact_depth": "a water contact at {}",
 }
 _CONTROL = {
@@ -184,6 +186,8 @@ class Narrative:
         for phase in (name for name in self.names("fluid") if name in ("water", "oil", "gas")):
             phrases = _PHASE | {"surface_density": "a surface density of {}"}
             said += self.sentence(f"The {phase} has", f"fluid.{phase}", phrases)
+            if self.value(f"fluid.{phase}.pvt.pressure"):
+                said.append("A table gives its density and viscosity at other pressures.")
             if self.value(f"fluid.{phase}.compressibility") is None:
                 said.append(f"The compressibility of the {phase} is not one number: tables or correlations give it.")
         said += self.sentence("The", "fluid", {"reference_pressure": "reference pressure for these is {}"})
@@ -216,21 +220,26 @@ class Narrative:
         return self.sentence("The model starts with", "initial", phrases)
 
     def _boundaries(self) -> list[str]:
-        states = {side: self.take(f"boundaries.{side}") for side in SIDES if f"boundaries.{side}" in self.entries}
-        if opened := [side for side, state in states.items() if state == "open"]:
-            rest = "; the others are closed" * ("closed" in states.values())
-            return [f"The boundaries at {listed(opened)} are open{rest}."]
-        if len(states) == len(SIDES) and set(states.values()) == {"closed"}:
-            self.fixed |= {key for key in ("boundaries.open", "boundaries.aquifers") if self.value(key) is None}
+        keys = [f"boundaries.{side}" for side in SIDES]
+        states = [self.value(key) for key in keys]
+        if None in states and self.value("boundaries.sides") == "closed" and "open" not in states:
+            self.take("boundaries.sides")
             return ["All boundaries are closed."]
-        self.fixed -= {f"boundaries.{side}" for side in states}
-        return self.sentence("The model has", "boundaries", {"open": "|no open boundary", "aquifers": "|no aquifer"})
+        if None in states:
+            return self.sentence(
+                "The model has", "boundaries", {"open": "|no open boundary", "aquifers": "|no aquifer"}
+            )
+        self.fixed.update(keys)
+        if opened := [side for side, state in zip(SIDES, states, strict=True) if state == "open"]:
+            return [f"The boundaries at {listed(opened)} are open{'; the others are closed' * ('closed' in states)}."]
+        self.fixed |= {f"boundaries.{name}" for name in ("open", "aquifers") if not self.value(f"boundaries.{name}")}
+        return ["All boundaries are closed."]
 
     def _control(self, prefix: str) -> str:
         kind, control = self.take(f"{prefix}.kind"), self.take(f"{prefix}.control")
+        phase = self.take(f"{prefix}.phase")
         if "shut" in (kind, control) or kind is None:
             return "shut" if kind or control else "controlled as the program states"
-        phase = self.take(f"{prefix}.phase")
         fluid = f" {phase}" if phase in ("water", "oil", "gas") else ""
         phrases = {key: words for key, words in _CONTROL.items() if key != "bhp_limit" or control != "bhp"}
         clauses = self.clauses(prefix, phrases)

@@ -38,7 +38,9 @@ _WEIGHTIEST = (
     r"^(initial|boundaries|grid)\.",
 )
 _NAME = re.compile(r"(?:(?<=^wells\.)|(?<=^fluid\.)|(?<=^curves\.)|(?<=\.wells\.))[^.]+(?=\.)|(?<=^boundaries\.)[^.]+$")
-_NOT_HEADLINES = ("mean_", "peak_pressure_rise", "plume_area", "co2_in_place", "co2_produced", "pore_volume")
+_HEADLINES = {"mean_pressure", "co2_in_place.above_seal", "co2_escaped"}
+"""Wherever they apply, even at zero."""
+_NOT_HEADLINES = {"peak_pressure_rise", "plume_area", "co2_in_place", "co2_produced", "pore_volume"}
 
 
 class Row(NamedTuple):
@@ -99,12 +101,13 @@ def finding_place(finding: Finding) -> str:
 
 def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:
     """The results to read first, by title."""
-    minor = _NOT_HEADLINES + (("gas_injected", "pore_volumes_injected") if "co2_injected" in metrics else ())
+    volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
+    minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())} | _NOT_HEADLINES
+    minor |= {"gas_injected", "pore_volumes_injected"} if "co2_injected" in metrics else set()
     names = [
         name
         for name, value in metrics.items()
-        if name in ("mean_pressure", "co2_in_place.above_seal", "co2_escaped")
-        or (value and "." not in name and (not name.startswith(minor) or name == "pore_volumes_injected"))
+        if name in _HEADLINES or (value and "." not in name and name not in minor and not name.startswith("mean_"))
     ]
     return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
 

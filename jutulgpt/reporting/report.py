@@ -1,5 +1,6 @@
 """A run's report.html."""
 
+import math
 from pathlib import Path
 
 from jutulgpt.engines.case import Case
@@ -80,7 +81,11 @@ def _region_table(metrics: dict[str, float], units: Units) -> Table:
     regions = list(dict.fromkeys(name.partition(".")[2] for name in metrics if "." in name))
     wanted = (*CO2_STATES, "mean_pressure", "peak_pressure", "mean_temperature", "pore_volume")
     shown = {name: metric_unit(name, units) for name in wanted if all(f"{name}.{r}" in metrics for r in regions)}
-    rows = [[r, *(number(unit.of(metrics[f"{name}.{r}"])) for name, unit in shown.items())] for r in regions]
+    endings = {region: f".{region}" for region in regions} | ({"whole model": ""} if regions else {})
+    rows = [
+        [region, *(number(unit.of(metrics.get(name + ending, math.nan))) for name, unit in shown.items())]
+        for region, ending in endings.items()
+    ]
     columns = ["Region", *(unit.titled(metric(name).title) for name, unit in shown.items())]
     return Table("Regions", columns, rows, folded=len(rows) > 12)
 

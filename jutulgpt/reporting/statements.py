@@ -57,7 +57,7 @@ class _Account:
         if fluids and not self.has("co2_injected"):
             amounts = listed([f"{self.text(f'{phase}_injected')} of {phase}" for phase in fluids])
             volumes = self.metrics.get("pore_volumes_injected")
-            share = "" if volumes is None else f": {number(volumes, 3)} times the pore volume, at reservoir conditions"
+            share = "" if volumes is None else f": {percentage(volumes)} of the pore volume at reservoir conditions"
             yield f"The wells inject {amounts}{share}."
         if (cycled := self.metrics.get("gas_produced")) and fluids == ["gas"] and not self.metrics.get("oil_produced"):
             returned = percentage(cycled / self.metrics["gas_injected"])

@@ -1,6 +1,7 @@
 """Values as people read them, on screen, in HTML and in prose."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry, is_array_summary
@@ -86,7 +87,7 @@ def _text(value: Any, unit: Shown, separator: str, longest: int) -> str:
 def _spread(count: int, low: Any, mean: Any, high: Any, unit: Shown) -> str:
     if not all(map(_is_number, (low, mean, high))):
         return f"{count:,} values, none finite"
-    if low == high:
+    if math.isclose(low, high, rel_tol=1e-6):
         return quantity(low, unit, 6) + f" ({count:,} equal values)" * (count > 1)
     return f"{number(unit.of(low))} to {quantity(high, unit)} (mean {number(unit.of(mean))}; {count:,} values)"
 
@@ -95,5 +96,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: list[str]) -> str:
+def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

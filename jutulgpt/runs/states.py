@@ -8,8 +8,9 @@ from jutulgpt.engines.case import Case, Grid
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.engines.result import Result
 
-ABOVE_SEAL = "above_seal"
+ABOVE_SEAL, BELOW_SEAL = "above_seal", "below_seal"
 _SEAL = re.compile(r"cap_?rock|seal(?!ing)", re.IGNORECASE)
+_BESIDE = re.compile(r"above|below|over|under", re.IGNORECASE)
 
 
 def initial_state(case: Case) -> dict[str, Floats]:
@@ -43,15 +44,20 @@ def columns(grid: Grid) -> Indices | None:
 
 
 def regions(case: Case) -> dict[str, Indices]:
-    """The case's regions and, where one is named as a caprock or a seal, the cells above it."""
+    """The case's regions and, where one is named as a caprock or a seal, the cells above it and below it."""
     named = {name: cells for name, cells in case.regions.items() if cells.size}
-    seals = [cells for name, cells in named.items() if _SEAL.search(name) and "above" not in name.lower()]
+    seals = [cells for name, cells in named.items() if _SEAL.search(name) and not _BESIDE.search(name)]
     if not seals or (column := columns(case.grid)) is None:
         return named
-    seal, depth = np.concatenate(seals), case.grid.centroids[:, 2]
-    top = np.full(column.max() + 1, np.inf)
-    np.minimum.at(top, column[seal], depth[seal])
+    seal, depth, margin = np.concatenate(seals), case.grid.centroids[:, 2], case.grid.extents[:, 2] / 4
+    sides = {ABOVE_SEAL: _before(seal, column, depth, margin), BELOW_SEAL: _before(seal, column, -depth, margin)}
+    return {name: cells for name, cells in sides.items() if cells.size} | named
+
+
+def _before(seal: Indices, column: Indices, place: Floats, margin: Floats) -> Indices:
+    """The cells whose place is less than that of every seal cell in their column."""
+    first = np.full(column.max() + 1, np.inf)
+    np.minimum.at(first, column[seal], place[seal])
     # A fault or a window through the seal has no seal in its own column.
-    top[np.isinf(top)] = np.median(top[np.isfinite(top)])
-    above = np.flatnonzero(depth < top[column] - case.grid.extents[:, 2] / 4).astype(np.int32)
-    return ({ABOVE_SEAL: above} if above.size else {}) | named
+    first[np.isinf(first)] = np.median(first[np.isfinite(first)])
+    return np.flatnonzero(place < first[column] - margin).astype(np.int32)

@@ -53,6 +53,13 @@ def test_a_section_has_the_shallow_cells_at_the_top_of_the_picture(tmp_path):
     assert upper < lower, "the low pressure, which is dark, lies above"
 
 
+def test_a_small_change_is_not_hidden_by_the_hydrostatic_pressure(tmp_path):
+    case = flood_case(pressure=np.linspace(100e5, 120e5, 16))
+    result = flood_result(case, fields={"pressure": case.pressure + np.outer([1e5, 2e5], np.ones(16))})
+    bar = figures(saved_run(tmp_path, case, result))["maps"].axes[0]
+    assert (bar.get_ylabel(), bar.get_ylim()) == ("Pressure change (bar)", pytest.approx((1, 2)))
+
+
 def test_a_map_averages_each_column_by_pore_volume():
     case = flood_case(box_grid((2, 2, 2)), pore_volume=np.repeat([1.0, 3.0], 4))
     view = map_view(case)

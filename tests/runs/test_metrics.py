@@ -73,6 +73,7 @@ def test_co2_is_counted_by_state_by_region_and_above_the_seal():
         "co2_mobile": 444,
         "co2_trapped.caprock": 80,
         "co2_in_place.above_seal": 24,
+        "co2_in_place.below_seal": 2400,
         "co2_escaped": 36,
         "plume_extent": 20,
         "plume_area": 300,

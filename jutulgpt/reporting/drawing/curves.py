@@ -15,7 +15,7 @@ from jutulgpt.reporting.drawing.views import well_role
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.flows import PHASES, Flows, heat_rate, production_temperature, reference_temperature
 from jutulgpt.runs.metrics import CO2_STATES, metric
-from jutulgpt.runs.states import initial_mean_pressure, regions
+from jutulgpt.runs.states import BELOW_SEAL, initial_mean_pressure, regions
 
 _DASHES = ("-", "--", "-.", ":")
 
@@ -59,7 +59,9 @@ def _mean_pressure(case: Case, result: Result) -> Curve:
 def _co2_curves(case: Case, result: Result) -> dict[str, Curve]:
     held = {name: result.fields[name] for name in CO2_STATES if name in result.fields and result.field_times.size}
     curves = {metric(name).title: values.sum(axis=1) for name, values in held.items()}
-    for region, cells in regions(case).items() if held else ():
+    # What lies below the seal would dwarf any leak.
+    leaks = {region: cells for region, cells in regions(case).items() if held and region != BELOW_SEAL}
+    for region, cells in leaks.items():
         curves[metric(f"co2_in_place.{region}").title] = sum(values[:, cells].sum(axis=1) for values in held.values())
     return {title: Curve("mass", result.field_times, values) for title, values in curves.items()}
 

@@ -65,7 +65,10 @@ def new_axes(figure: Figure, box: Box, title: str = "", grid: bool = True) -> Ax
 
 def _tick(value: float, _: Any) -> str:
     # Not "M", which is a thousand in oilfield units.
-    return f"{value / 1e6:g}×10⁶" if 1e6 <= abs(value) < 1e9 and value % 1e4 == 0 else number(value, 7)
+    for scale, power in ((1e9, "⁹"), (1e6, "⁶")):
+        if scale <= abs(value) < 1000 * scale:
+            return f"{value / scale:.7g}×10{power}" if value % (scale / 100) == 0 else number(value, 7)
+    return number(value, 7)
 
 
 def _number_ticks(axis: Axis) -> None:
