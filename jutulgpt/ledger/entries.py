@@ -11,6 +11,9 @@ from pydantic import BaseModel, ConfigDict
 Source = Literal["user", "assumed", "derived", "inherited"]
 Role = Literal["physics", "numerical", "unused"]
 
+VARIED = "Varied by "
+"""How the evidence of a study's value starts. It is assumed, yet it holds against other entries as the user's does."""
+
 
 class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
