@@ -60,7 +60,7 @@ def _count_layers(draft: Draft) -> int:
     if not draft.stated("grid.layers") and draft.every("layers"):
         # Layers that are only counted off, as in "perforated in layers 2 to 3", are the grid's own.
         counts = [draft.peek("grid.nz"), (draft.peek("grid.cells") or [0])[-1], *(n for _, n in draft.every("layers"))]
-        draft.derive("grid.layers", next(filter(None, counts[:2]), max(counts[2:])), "one for each layer of cells")
+        draft.derive("grid.layers", next(filter(None, counts[:2]), max(3, *counts[2:])), "one for each layer of cells")
     return int(draft.take("grid.layers") or 1)
 
 
