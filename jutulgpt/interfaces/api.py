@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from jutulgpt.agent import batch
 from jutulgpt.agent.inputs import tasks_for
 from jutulgpt.agent.overrides import parse_override
-from jutulgpt.agent.state import Context, Task
+from jutulgpt.agent.state import CancelledError, Context, Task
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.reporting import descriptions, differences
@@ -15,6 +15,7 @@ from jutulgpt.runs import replay as replaying
 from jutulgpt.runs.exports import well_table
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings, load_settings
+from jutulgpt.studies.catalogue import perform
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -120,3 +121,10 @@ def diff(first: RunLike, second: RunLike) -> differences.Diff:
 def replay(run: RunLike, **settings: Any) -> replaying.Replay:
     """Run the stored program again, confined, and compare the outcome."""
     return replaying.replay(open_run(run), load_settings(**settings))
+
+
+def _study(name: str, run: RunLike, settings: dict[str, Any], **options: Any) -> Any:
+    try:
+        return perform(name, open_run(run), options, Context(load_settings(**settings)))
+    except CancelledError as stop:
+        raise KeyboardInterrupt(str(stop)) from None

@@ -14,6 +14,7 @@ from jutulgpt.interfaces.commands.options import (
     settings_options,
     waivers_from,
 )
+from jutulgpt.interfaces.commands.studying import resume_study
 
 if TYPE_CHECKING:
     from jutulgpt.agent.state import Task
@@ -77,13 +78,15 @@ def run(
 @json_option
 @settings_options
 def resume(folder: Path, as_json: bool, **flags: Any) -> None:
-    """Go on with a run, a batch or a chat that was stopped."""
+    """Go on with a run, a batch, a study or a chat that was stopped."""
     if (folder / "chat.json").exists():
         from jutulgpt.interfaces.chat.loop import chat
         from jutulgpt.interfaces.chat.session import Session
 
         chat(settings_from(flags), Session.stored(folder))
         return
+    if (folder / "study.json").exists():
+        resume_study(folder, settings_from(flags), as_json)
     from jutulgpt.agent.batch import stored_tasks
     from jutulgpt.agent.running import runs_of
 

@@ -1,0 +1,45 @@
+"""The studies by name.
+
+Each is a module of this package with a class `Options` and a function `conduct(study, options)` that gives an Outcome.
+"""
+
+import importlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from jutulgpt.agent.state import Context
+from jutulgpt.errors import UsageError
+from jutulgpt.runs.record import Run
+from jutulgpt.studies.outcome import Outcome
+from jutulgpt.studies.study import Study
+
+STUDIES = ("crosscheck", "refine", "impact", "ensemble", "match", "optimize")
+
+
+def perform(name: str, run: Run, options: Mapping[str, Any], context: Context) -> Outcome:
+    """An option that is None was not given. Raises CancelledError if the context is cancelled."""
+    module = importlib.import_module(f"jutulgpt.studies.{name}")
+    try:
+        parsed = module.Options(**{option: value for option, value in options.items() if value is not None})
+    except ValidationError as problem:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
+        raise UsageError(f"Bad option for {name}: {faults}.") from None
+    study = Study(name, run, parsed, context)
+    if name != "crosscheck":
+        study.require_own_engine()
+    outcome: Outcome = module.conduct(study, parsed)
+    return outcome
+
+
+def stored_study(folder: Path) -> tuple[str, Run, dict[str, Any]]:
+    """The name, the run and the options of the study that has this folder."""
+    try:
+        stored = json.loads((folder / "study.json").read_bytes())
+        name, options = STUDIES[STUDIES.index(stored["study"])], dict(stored["options"])
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{folder / 'study.json'} is damaged. Give the study's own command again.") from None
+    return name, Run(folder.resolve().parents[1]), options

@@ -1,0 +1,25 @@
+"""The result that a study is about."""
+
+from jutulgpt.errors import UsageError
+from jutulgpt.runs.record import Run
+
+_BY_PURPOSE = ("oil_produced", "heat_produced", "plume_extent", "gas_produced")
+
+
+def chosen_metric(run: Run, name: str | None) -> str:
+    known = run.header.metrics
+    if name is None:
+        return next((name for name in (*_BY_PURPOSE, *_fallbacks(known)) if known.get(name)), next(iter(known)))
+    if name not in known:
+        raise UsageError(f"This run has no metric {name!r}. Give --metric one of: {', '.join(known)}.")
+    return name
+
+
+def _fallbacks(known: dict[str, float]) -> tuple[str, ...]:
+    """What matters in a run that only injects is its pressure."""
+    return ("water_produced",) if known.get("water_produced") else ("peak_pressure_rise", "mean_pressure")
+
+
+def relative_change(value: float, base: float) -> float:
+    """Signed. From a base of zero, any change counts as 100 %."""
+    return (value - base) / abs(base or value or 1.0)

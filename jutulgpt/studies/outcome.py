@@ -1,0 +1,75 @@
+"""What every study is asked, and what every study gives."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, SerializationInfo
+
+from jutulgpt.ledger.findings import Verdict
+from jutulgpt.reporting.page import Table
+from jutulgpt.reporting.units import Units
+from jutulgpt.runs.record import Run
+
+
+def _portable(path: Path, info: SerializationInfo) -> str:
+    return path.relative_to(info.context["run"]).as_posix() if info.context else str(path)
+
+
+InRun = Annotated[Path, PlainSerializer(_portable, when_used="json")]
+"""A path in the run's folder. It is stored relative to that, so that the folder can be moved."""
+
+
+class Options(BaseModel):
+    """A study's options are JSON data, so that `resume` can read them back."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    metric: str | None = None
+
+
+class Member(BaseModel):
+    """One run of a study. It holds no arrays: `Run(member.folder)` reads those."""
+
+    label: str
+    folder: InRun
+    values: dict[str, Any]
+    verdict: Verdict
+    problem: str | None = None
+    """Why its results cannot be used."""
+    metrics: dict[str, float] = {}
+    """Empty where there is a problem."""
+
+    @property
+    def usable(self) -> bool:
+        return self.problem is None
+
+    def open(self) -> Run:
+        return Run(self.folder)
+
+
+class Outcome(BaseModel):
+    """`Study.conclude` fills in the fields of this base, except for the summary."""
+
+    study: str = ""
+    run: InRun = Path()
+    report: InRun = Path()
+    metric: str = ""
+    summary: list[str] = []
+    """The answer in sentences, the main one first."""
+    failed: int = 0
+    """How many members could not be used."""
+    members: list[Member] = []
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether the command exits 0, and not 1."""
+        return True
+
+    def tables(self, units: Units) -> list[Table]:
+        """For the report and, unless they are folded, the screen."""
+        return []
+
+
+def failure_table(members: list[Member]) -> Table:
+    rows = [(member.label, member.verdict, member.problem) for member in members if member.problem]
+    return Table("Members that could not be used", ("Member", "Verdict", "Cause"), rows, keyed=True)

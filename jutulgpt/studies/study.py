@@ -1,0 +1,181 @@
+"""A study under way: its folder, its members and its report."""
+
+import contextlib
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from jutulgpt.agent.batch import run_tasks
+from jutulgpt.agent.inputs import derived_task
+from jutulgpt.agent.running import is_finished
+from jutulgpt.agent.state import CancelledError, Context, Task
+from jutulgpt.engines.choice import TITLES
+from jutulgpt.engines.protocol import Progress
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.findings import errors
+from jutulgpt.reporting.outline import engine_title, run_name
+from jutulgpt.reporting.page import Banner, Table, write_page
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import counted, listed, metric_text
+from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.record import Run, write_whole
+from jutulgpt.runs.sealing import altered_files
+from jutulgpt.studies.headline import chosen_metric
+from jutulgpt.studies.outcome import Member, Options, Outcome, failure_table
+from jutulgpt.studies.varying import Variation, edits_for, without_effect
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
+CIRCUMSTANTIAL = {"engine", "unavailable", "time_limit", "memory_limit", "crash"}
+"""Failures that say more about the machine than about the member, so that it is tried again."""
+
+
+def _digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:10]
+
+
+def _require_valid(run: Run) -> None:
+    if run.header.verdict != "valid":
+        cause = "".join(f" {finding.message}" for finding in errors(run.findings)[:1])
+        raise UsageError(
+            f"{run.folder} is {run.header.verdict or 'unfinished'}, and a study starts from a valid run.{cause}"
+        )
+    if altered := altered_files(run):
+        raise UsageError(f"{run.folder} is not as it was recorded: {altered[0]} Run the case again, and study that.")
+
+
+class Study:
+    def __init__(self, name: str, run: Run, options: Options, context: Context) -> None:
+        _require_valid(run)
+        self.name, self.run, self.context = name, Run(run.folder.absolute()), context
+        self.metric = chosen_metric(run, options.metric)
+        self.units = Units(run.ledger)
+        self.members: list[Member] = []
+        """All that were run so far."""
+        stated = options.model_dump(mode="json", exclude_defaults=True)
+        self.folder = self.run.folder / "studies" / (f"{name}-{_digest(stated)}" if stated else name)
+        """Holds the figures, and any other files of the study. Its outcome and its report lie beside it."""
+        self._description = json.dumps({"study": name, "options": stated})
+
+    @property
+    def base(self) -> float:
+        """The metric of the run that is studied."""
+        return self.run.header.metrics[self.metric]
+
+    def say(self, stage: str) -> None:
+        """Show how far the study has come."""
+        task = Task(input=self.run.header.input, kind=self.run.header.kind, folder=self.folder, label=self.name)
+        self.context.progress(task, Progress(stage=stage))
+
+    def run_members(self, variations: Sequence[Variation]) -> Iterator[Member]:
+        """Side by side, and given in order as they finish. A member that was run before is only read."""
+        if not variations:
+            return
+        self._write(self.folder / "study.json", self._description)
+        tasks = [self._task(variation) for variation in variations]
+        context = replace(self.context, settings=self.context.settings.model_copy(update={"engine": tasks[0].engine}))
+        self.say(f"0 of {counted(len(tasks), 'member')}")
+        with contextlib.closing(run_tasks(tasks, context)) as finished:  # type: ignore[type-var]
+            for done, runs in enumerate(finished, start=1):
+                if context.cancel.is_set():
+                    raise CancelledError(f"The study was cancelled. `jutulgpt resume {self.folder}` goes on with it.")
+                self.members.append(self._member(variations[done - 1], Run(runs[0].folder)))
+                self.say(f"{done} of {counted(len(tasks), 'member')}")
+                yield self.members[-1]
+
+    def _task(self, variation: Variation) -> Task:
+        engine = variation.engine or self.run.header.engine
+        identity = _digest([variation.label, dict(variation.values), variation.reason, engine])
+        slug = re.sub(r"[^a-z0-9]+", "-", variation.label.lower())[:50].strip("-")
+        folder = self.folder.with_name("members") / f"{self.name}-{slug}-{identity}"
+        if is_finished(folder) and any(finding.check in CIRCUMSTANTIAL for finding in errors(Run(folder).findings)):
+            shutil.rmtree(folder)
+        return derived_task(
+            self.run,
+            self.context.settings,
+            edits=edits_for(variation, self.name, self.run),
+            keep_assumptions=True,
+            report=False,
+            folder=folder,
+            label=variation.label,
+            engine=engine,
+        )
+
+    def _member(self, variation: Variation, run: Run) -> Member:
+        problem = None
+        if run.header.verdict != "valid":
+            problem = " ".join(finding.message for finding in errors(run.findings)[:2]) or "It did not finish."
+        elif lost := without_effect(variation.values, self.run, run):
+            problem = f"Its ledger does not show the change to {listed([f'`{key}`' for key in lost])}."
+        return Member(
+            label=variation.label,
+            folder=run.folder,
+            values=dict(variation.values),
+            verdict=run.header.verdict or "failed",
+            problem=problem,
+            metrics={} if problem else run.header.metrics,
+        )
+
+    def require_own_engine(self) -> None:
+        """Members are compared with the run, so a change of engine would pass for an effect of what was varied."""
+        asked, own = self.context.settings.engine, self.run.header.engine
+        if own and asked not in ("auto", own):
+            raise UsageError(
+                f"This run was made by {TITLES[own]}, and {self.name} stays on a run's engine. Give --engine {own}, "
+                f"or first make a run to study with `jutulgpt run {self.run.folder} --engine {asked}`."
+            )
+
+    def conclude(
+        self, outcome: AnyOutcome, figures: Mapping[str, "Figure"], banner: Banner | None = None
+    ) -> AnyOutcome:
+        """Write the report and the outcome, and return that with its common fields filled in."""
+        failed = sum(not member.usable for member in self.members)
+        tally = [f"{failed:,} of {counted(len(self.members), 'member')} could not be used."] if failed else []
+        common = {"study": self.name, "run": self.run.folder, "metric": self.metric, "members": self.members}
+        report = self.folder.with_suffix(".html")
+        outcome = outcome.model_copy(
+            update=common | {"report": report, "failed": failed, "summary": [*outcome.summary, *tally]}
+        )
+        facts = [engine_title(self.run) or "", counted(len(self.members), "member run")]
+        self._write(self.folder / "study.json", self._description)
+        write_page(
+            report,
+            f"{self.name.capitalize()}: {run_name(self.run)}",
+            outcome.summary[1:],
+            [table for table in (*outcome.tables(self.units), failure_table(self.members)) if table.rows],
+            figures,
+            banner=replace(banner or Banner(), lead="".join(outcome.summary[:1]), facts=facts),
+            appendix={"Record": [self._member_table()] if self.members else []},
+            figure_folder=self.folder.name,
+        )
+        stored = outcome.model_dump_json(indent=1, context={"run": self.run.folder})
+        self._write(self.folder.with_suffix(".json"), stored)
+        return outcome
+
+    def _member_table(self) -> Table:
+        rows = [
+            (
+                member.label,
+                member.verdict,
+                metric_text(self.metric, member.metrics[self.metric], self.units)
+                if self.metric in member.metrics
+                else "",
+                f"members/{member.folder.name}",
+            )
+            for member in self.members
+        ]
+        columns = ("Member", "Verdict", metric(self.metric).title, "Folder")
+        return Table("Members", columns, rows, "`jutulgpt show` and `jutulgpt replay` take each folder.", True, True)
+
+    def _write(self, path: Path, text: str) -> None:
+        try:
+            write_whole(path, text)
+        except OSError as problem:
+            raise UsageError(f"Cannot write the study in {self.folder}: {problem.strerror}.") from problem

@@ -1,0 +1,78 @@
+"""The one way in which studies vary ledger keys, and the proof that a variation took effect."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from jutulgpt.agent.accounting import is_factor
+from jutulgpt.agent.overrides import is_spec_key
+from jutulgpt.engines.protocol import EngineName
+from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.entries import VARIED, Entry, by_key, is_array_summary
+from jutulgpt.runs.record import Run
+from jutulgpt.spec.keys import lookup
+
+READ_BACK_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Variation:
+    """One member of a study. Its label is unique among those that are run together."""
+
+    label: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """For each ledger key, JSON data in SI units, or {"times": factor}."""
+    reason: str = ""
+    """Follows the study's name in the evidence of each value."""
+    engine: EngineName | None = None
+    """By default, the engine of the run that is studied."""
+
+
+def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
+    """Nobody stated these values, so they are assumed, with the study as the reason."""
+    known = by_key(run.ledger)
+    evidence = f"{VARIED}{study}: {variation.reason or variation.label}"
+    edits = []
+    for key, value in variation.values.items():
+        blank = Entry(
+            key=key, value=None, unit=lookup(key).unit if is_spec_key(key) else "1", source="assumed", evidence=""
+        )
+        edits.append(
+            known.get(key, blank).model_copy(update={"value": value, "source": "assumed", "evidence": evidence})
+        )
+    return edits
+
+
+def without_effect(values: Mapping[str, Any], run: Run, member: Run) -> list[str]:
+    """The keys that the member's ledger does not hold as they were to be varied."""
+    before, after = by_key(run.ledger), by_key(member.ledger)
+    return [
+        key
+        for key, wanted in values.items()
+        if key not in after or not _took_effect(wanted, before[key].value if key in before else None, after[key].value)
+    ]
+
+
+def _took_effect(wanted: Any, before: Any, after: Any) -> bool:
+    if is_factor(wanted):
+        if wanted["times"] == 1:
+            return True
+        if (old := magnitude(before)) is None or (new := magnitude(after)) is None:
+            return not is_factor(after) and not same_value(before, after)
+        return same_value(new, old * wanted["times"], READ_BACK_TOLERANCE)
+    if same_value(after, wanted, READ_BACK_TOLERANCE):
+        return True
+    if magnitude(wanted) is not None and magnitude(after) is not None and not is_array_summary(after):
+        return False
+    # An engine may describe the result in its own way, as a table for an entry pressure or a hash for a file.
+    return not same_value(before, after)
+
+
+def magnitude(value: Any) -> float | None:
+    """A number itself, or the mean of a list or an array; None for anything else."""
+    if is_array_summary(value):
+        return magnitude(value.get("mean"))
+    if isinstance(value, list | tuple):
+        numbers = [number for item in value if (number := magnitude(item)) is not None]
+        return sum(numbers) / len(numbers) if value and len(numbers) == len(value) else None
+    return float(value) if isinstance(value, int | float) and not isinstance(value, bool) else None
