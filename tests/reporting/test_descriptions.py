@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import array_summary
 from jutulgpt.reporting.descriptions import describe
@@ -15,6 +16,8 @@ from jutulgpt.spec.yaml_files import read_spec
 from tests.built_runs import entry, flood_case, flood_run, saved_run
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+# The example of cells narrower than their well is there to be refused.
+SOUND_EXAMPLES = [p for p in sorted(EXAMPLES.rglob("*")) if p.suffix in (".yaml", ".txt") and p.stem != "narrow_cells"]
 LEVELS = ["prompt", "report", "journal"]
 SCRIPT_LEDGER = [
     entry("grid.cells", [4, 4, 1]),
@@ -36,10 +39,18 @@ def flowing(text):
     return " ".join(text.split())
 
 
-@pytest.mark.parametrize("example", sorted(EXAMPLES.rglob("*.yaml")), ids=lambda path: path.stem)
-def test_the_prompt_rebuilds_every_spec_example(tmp_path, example):
-    for number, variant in enumerate(read_spec(example)):
-        planned = plan(variant.entries, example.parent)
+def variants_of(example):
+    if example.suffix == ".yaml":
+        return [variant.entries for variant in read_spec(example)]
+    reading = read_request(example.read_text(encoding="utf-8"))
+    assert reading.clear
+    return [reading.entries + own for own in reading.variants.values()] or [reading.entries]
+
+
+@pytest.mark.parametrize("example", SOUND_EXAMPLES, ids=lambda path: path.stem)
+def test_the_prompt_rebuilds_every_example(tmp_path, example):
+    for number, entries in enumerate(variants_of(example)):
+        planned = plan(entries, example.parent)
         run = planned_run(tmp_path / str(number), planned)
         prompt = describe(run, "prompt")
         block, _ = parse_block(prompt)
