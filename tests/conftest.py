@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from jutulgpt.settings import load_settings
+from tests.scripted import Scripted
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -42,3 +43,19 @@ def decks():
     if not folder.is_dir():
         pytest.skip("the SPE decks are not beside this checkout, in ../shared/decks")
     return folder
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path, no_configured_model):
+    """The scripted model, which `compatible:scripted` reaches, with runs going to a folder of the test's own."""
+    with Scripted() as scripted:
+        monkeypatch.setenv("JUTULGPT_MODEL", "compatible:scripted")
+        monkeypatch.setenv("JUTULGPT_BASE_URL", f"{scripted.address}/v1")
+        monkeypatch.setenv("JUTULGPT_OUT", str(tmp_path / "runs"))
+        yield scripted
+
+
+@pytest.fixture(autouse=True)
+def no_configured_model(monkeypatch):
+    """A developer's own model and its bill stay out of the tests."""
+    monkeypatch.setenv("JUTULGPT_MODEL", "none")

@@ -100,6 +100,8 @@ class Draft(BaseModel):
     label: str | None = None
     given: list[Entry] = []
     """What the spec is planned from."""
+    overriding: list[str] = []
+    """The keys of `given` that replace others which say the same thing in another way."""
     base: Path = Path()
     """Where the files that `given` names are looked for."""
     source: Path | None = None
@@ -130,7 +132,7 @@ class Draft(BaseModel):
         return {} if self.kind == "deck" else {edit.key: edit.value for edit in self.edits}
 
     def plan(self) -> Plan:
-        return plan([*self.given, *self.repairs], self.base)
+        return plan([*self.given, *self.repairs], self.base, self.overriding)
 
     def repair_entry(self, fault: Finding) -> Entry:
         evidence = f"The language model rewrote the script after: {fault.message[:300]}"

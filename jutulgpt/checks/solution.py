@@ -42,7 +42,7 @@ def mass_balance(case: Case, result: Result) -> Iterator[Finding]:
         entered = balance.injected + balance.inflow
         gap = balance.final - balance.initial - (entered - balance.produced - balance.outflow)
         scale = max(balance.initial + entered, balance.final)
-        if not abs(gap) <= BALANCE_TOLERANCE * scale + rounding:
+        if not abs(gap) <= BALANCE_TOLERANCE * scale + rounding + balance.rounding:
             yield error(
                 "mass_balance",
                 f"The mass of {component} does not balance: {abs(gap):.4g} kg {'appeared' if gap > 0 else 'vanished'}, "

@@ -29,4 +29,10 @@ def ask(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     replies = interrupt({QUESTIONS: [question.model_dump() for question in questions]})
     answers = [question.entry(replies[question.key]) for question in questions if replies.get(question.key)]
     log_event(state.folder, "answered", asked=[question.key for question in questions], answers=answers)
-    return {"drafts": [each.model_copy(update={"given": [*each.given, *answers]}) for each in state.drafts]}
+    keys = [answer.key for answer in answers]
+    return {
+        "drafts": [
+            each.model_copy(update={"given": [*each.given, *answers], "overriding": [*each.overriding, *keys]})
+            for each in state.drafts
+        ]
+    }

@@ -45,7 +45,7 @@ def _comparable(drafts: list[Draft]) -> list[Draft]:
     """Variants share their assumptions, so that only what was varied differs."""
     if len(drafts) == 1 or any(draft.source or draft.writing or draft.outcomes for draft in drafts):
         return drafts
-    plans = plan_variants([draft.given for draft in drafts], drafts[0].base)
+    plans = plan_variants([draft.given for draft in drafts], drafts[0].base, drafts[0].overriding)
     return [
         draft.model_copy(update={"given": planned.ledger, "findings": [*draft.findings, *planned.findings]})
         for draft, planned in zip(drafts, plans, strict=True)
@@ -101,8 +101,11 @@ def _variants(draft: Draft, reading: Reading, task: Task) -> list[Draft]:
         is_users = draft.source is not None and draft.author == "user"
         writing = Writing(request=request, demands=reading.beyond_spec, users_script=is_users)
         draft = draft.model_copy(update={"writing": writing, "author": "model", "kind": "script", "only": None})
+    is_change = bool(task.path or task.parent)
     variants = reading.variants.items() if reading.variants else [(draft.label, [])]
-    return [_with(draft, [*reading.entries, *own]).model_copy(update={"label": label}) for label, own in variants]
+    return [
+        _with(draft, [*reading.entries, *own], is_change).model_copy(update={"label": label}) for label, own in variants
+    ]
 
 
 def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> list[Draft]:
@@ -118,10 +121,10 @@ def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> lis
 
 
 def _edited(draft: Draft, task: Task) -> Draft:
-    return draft if draft.outcomes else _with(draft, task.edits)
+    return draft if draft.outcomes else _with(draft, task.edits, override=True)
 
 
-def _with(draft: Draft, entries: list[Entry]) -> Draft:
+def _with(draft: Draft, entries: list[Entry], override: bool) -> Draft:
     """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
     given, edits = list(draft.given), list(draft.edits)
     for entry in entries:
@@ -132,4 +135,5 @@ def _with(draft: Draft, entries: list[Entry]) -> Draft:
             given.append(scaled(entry, current.value if current else None))
         else:
             given.append(entry)
-    return draft.model_copy(update={"given": given, "edits": stacked(edits)})
+    overriding = [*draft.overriding, *(entry.key for entry in entries if override)]
+    return draft.model_copy(update={"given": given, "edits": stacked(edits), "overriding": overriding})

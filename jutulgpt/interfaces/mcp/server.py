@@ -18,6 +18,8 @@ from jutulgpt.engines.choice import engine_named
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.interfaces.mcp.calls import in_thread
+from jutulgpt.knowledge.answers import Answer, answer
+from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding, Verdict
 from jutulgpt.runs.record import Run
@@ -101,6 +103,10 @@ class Tools:
 
         return await in_thread(call, self.settings, work)
 
+    async def search_docs(self, call: Call, question: str) -> Answer:
+        """Search the installed JutulDarcy's docstrings, signatures, manual and examples. Best passages first."""
+        return await in_thread(call, self.settings, lambda _: answer(question, open_library(self.settings), 6))
+
     async def read_ledger(self, call: Call, run: str, prefix: str = "", source: Source | None = None) -> list[Entry]:
         """The values that shaped a run, or those with a key prefix such as `fluid.` or from one source."""
         ledger = await in_thread(call, self.settings, lambda _: self._named(run).ledger)
@@ -139,7 +145,7 @@ class Tools:
 def build_server(settings: Settings) -> MCPServer:
     server = MCPServer("jutulgpt", instructions=INSTRUCTIONS, log_level="WARNING")
     tools = Tools(settings)
-    for tool in (tools.plan, tools.run, tools.lint, tools.read_ledger, tools.read_file):
+    for tool in (tools.search_docs, tools.plan, tools.run, tools.lint, tools.read_ledger, tools.read_file):
         server.add_tool(tool)
     server.add_tool(tools.read_figures, structured_output=False)
     return server

@@ -1,0 +1,59 @@
+"""Commands that look things up: in the documentation, and among past fixes."""
+
+from typing import Any
+
+import click
+
+from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1, 50), default=8, show_default=True, help="Sources to cite.")
+@json_option
+@settings_options
+def ask(question: tuple[str, ...], limit: int, as_json: bool, **flags: Any) -> None:
+    """Answer a question about JutulDarcy from the installed documentation, with sources."""
+    from jutulgpt.interfaces.progress import live_progress
+    from jutulgpt.knowledge.answers import answer
+    from jutulgpt.knowledge.library import open_library
+
+    with live_progress() as show:
+        library = open_library(settings_from(flags), lambda progress: show("Documentation", progress))
+        reply = answer(" ".join(question), library, limit)
+    if as_json:
+        print_json(reply)
+    else:
+        from rich.console import Console
+        from rich.markdown import Markdown
+
+        Console().print(Markdown(reply.answer, code_theme="ansi_dark"))
+
+
+@click.command()
+@click.option("--delete", "names", multiple=True, metavar="NAME", help="Delete this lesson.")
+@json_option
+@settings_options
+def lessons(names: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """List the fixes that were kept from past repairs."""
+    import textwrap
+
+    from jutulgpt.knowledge.lessons import Lessons
+
+    store = Lessons(settings_from(flags))
+    for name in names:
+        store.delete(name)
+        click.echo(f"Deleted {name}.", err=True)
+    kept, problems = store.read()
+    for problem in problems:
+        click.echo(problem, err=True)
+    if as_json:
+        print_json({"folder": store.folder, "lessons": kept})
+        return
+    for lesson in kept if not names else []:
+        click.secho(lesson.name, bold=True)
+        click.echo(textwrap.indent(f"Error: {lesson.error}\nFix: {lesson.fix}", "  ") + "\n")
+    click.echo(f"Lessons in {store.folder}: {len(kept)}.")
+
+
+COMMANDS = (ask, lessons)

@@ -1,0 +1,95 @@
+"""Whole tasks through the graph, on the real OPM Flow."""
+
+import errno
+
+import pytest
+
+from jutulgpt.errors import UsageError
+from jutulgpt.interfaces import api
+from jutulgpt.runs import record
+from jutulgpt.runs.events import read_events
+from tests.commands import SMALL, checks, entry
+
+pytestmark = pytest.mark.opm
+
+
+@pytest.fixture(autouse=True)
+def on_opm(monkeypatch, tmp_path):
+    monkeypatch.setenv("JUTULGPT_OUT", str(tmp_path / "runs"))
+    monkeypatch.setenv("JUTULGPT_ENGINE", "opm")
+
+
+def test_variants_give_a_run_each_and_a_comparison():
+    runs = api.run(prompt="Quarter five-spot, 5 x 5 x 1 cells, favourable against unfavourable mobility ratio.")
+    assert [(run.header.case, run.header.verdict) for run in runs] == [(1, "valid"), (2, "valid")]
+    assert runs[0].header.metrics["oil_produced"] > runs[1].header.metrics["oil_produced"]
+    assert entry(runs[0], "wells.INJ.rate").value == entry(runs[1], "wells.INJ.rate").value
+    assert (runs[0].folder / "comparison.html").exists()
+
+
+def test_a_stored_spec_and_a_reproduction_prompt_rebuild_the_run(tmp_path):
+    (first,) = api.run(prompt=SMALL)
+    (words := tmp_path / "again.txt").write_text(api.describe(first, "prompt"))
+    for again in api.run(first.folder / "spec.yaml", words):
+        assert again.header.metrics == pytest.approx(first.header.metrics, rel=1e-9)
+
+
+def test_a_follow_up_changes_the_last_case_and_keeps_the_rest():
+    (first,) = api.run(prompt=SMALL)
+    (second,) = api.run(first, prompt="make the oil 20 cP and double the permeability")
+    assert entry(second, "fluid.oil.viscosity").value == pytest.approx(0.02)
+    assert entry(second, "rock.permeability").value == pytest.approx(2 * entry(first, "rock.permeability").value)
+    assert entry(second, "rock.porosity").evidence == entry(first, "rock.porosity").evidence
+    (third,) = api.run(second, prompt="put the injector at 300 bar", dry_run=True)
+    assert (third.header.verdict, entry(third, "wells.INJ.bhp").value) == ("planned", 300e5)
+
+
+def test_a_target_that_a_limit_prevents_is_missed():
+    values = {"targets.pore_volumes_injected": 1, "injector.bhp_limit": "201 bar", "initial.pressure": "200 bar"}
+    (run,) = api.run(prompt=SMALL, set=values | {"producer.bhp": "199 bar"})
+    assert (run.header.verdict, checks(run)) == ("invalid", {"target_missed"})
+
+
+@pytest.mark.parametrize("engine", ["opm", pytest.param("jutuldarcy", marks=pytest.mark.jutuldarcy)])
+def test_solver_trouble_is_repaired_within_bounds_and_never_against_the_user(engine):
+    hard = {"solver.max_iterations": 3, "solver.max_cuts": 0, "solver.first_step": "300 day", "schedule.steps": 2}
+    (run,) = api.run(prompt=SMALL, set=hard, engine=engine, rounds=6)
+    repairs = [event for event in read_events(run.folder) if event["event"] == "repair"]
+    assert 1 <= len(repairs) <= 5
+    assert entry(run, "solver.max_step").evidence.startswith("Repair after attempt")
+    assert (entry(run, "solver.max_cuts").value, entry(run, "solver.max_cuts").source) == (0, "user")
+
+
+def test_physics_that_the_engine_lacks_is_never_dropped():
+    (run,) = api.run(prompt="A geothermal doublet for 10 years.")
+    assert (run.header.verdict, run.result) == ("unclear", None)
+
+
+def test_a_request_changes_a_copy_of_a_deck(decks):
+    deck = decks / "SPE1/SPE1CASE2.DATA"
+    (plain,), (raised,) = api.run(deck), api.run(prompt=f'In "{deck}" raise the gas injection rate by a fifth.')
+    assert (plain.header.verdict, raised.header.verdict) == ("valid", "valid")
+    assert entry(raised, "wells.INJ.rate").value == pytest.approx(1.2 * entry(plain, "wells.INJ.rate").value)
+    assert "by a fifth" in entry(raised, "wells.INJ.rate").evidence
+    assert raised.header.metrics["gas_injected"] == pytest.approx(1.2 * plain.header.metrics["gas_injected"], rel=0.02)
+
+
+def test_auto_chooses_the_engine_that_supports_a_deck(decks):
+    (run,) = api.run(decks / "SPE1/SPE1CASE1.DATA", engine="auto")
+    assert (run.header.verdict, run.header.engine) == ("valid", "opm")
+    assert "DRSDT" in entry(run, "engine").evidence
+
+
+def test_a_full_disk_is_named_and_the_solve_is_not_repeated(monkeypatch, tmp_path):
+    def fsync(descriptor):
+        if any((tmp_path / "runs").glob("*/.result.npz.*")):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(record.os, "fsync", fsync)
+        with pytest.raises(UsageError, match="disk is full"):
+            api.run(prompt=SMALL)
+    (folder,) = (tmp_path / "runs").iterdir()
+    assert api.open_run(folder).header.verdict is None
+    assert api.resume(folder)[0].header.verdict == "valid"
+    assert [event["event"] for event in read_events(folder)].count("attempt_started") == 1
