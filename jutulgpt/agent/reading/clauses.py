@@ -89,6 +89,10 @@ def split(tokens: list[Token]) -> list[Clause]:
 def _clashes(term: Term, window: Window) -> bool:
     """Whether the window has such a word already, so that this one must open the next statement."""
     held = [other for other in window.terms if other.tags]
+    if term.tags & WELLS and not term.has("well") and window.kind.split()[0] in ("m", "m^2", "bare", "1"):
+        return True
+    if term.tags & WELLS and not window.after and window.before and window.before[-1].text == "at":
+        return True
     if term.tags & OWNERS:
         nouns = any(other.tags & (OWNERS - WELLS) or (other.tags & WELLS and term.tags & WELLS) for other in held)
         is_described = all(other.tags for other in window.after) and not any(t.tags & PROPERTIES for t in window.before)
@@ -102,7 +106,12 @@ def _clashes(term: Term, window: Window) -> bool:
             "bare",
             "m^3/s",
         )
-    if term.tags & PROPERTIES and any(other.tags & PROPERTIES & cues_of(window.kind) for other in held):
+    named = {tag for other in held for tag in other.tags} & (PROPERTIES | {"top"}) & cues_of(window.kind)
+    if (
+        named
+        and term.tags & (PROPERTIES | {"top"})
+        and named | (term.tags & (PROPERTIES | {"top"})) != {"top", "depth"}
+    ):
         return True
     return bool(term.unused - cues_of(window.kind))
 

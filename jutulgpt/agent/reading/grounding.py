@@ -182,7 +182,8 @@ def _finding(text: str, doubt: Doubt) -> Finding:
     after = re.split(r"[.;,](?:\s|$)|\n|\S*$(?<=.{40})", text[doubt.end : doubt.end + 40])[0]
     clause = " ".join(f"{before}{words}{after}".split())
     where = f" (in '{clause}')" if clause != words and len(words) < 40 else ""
-    return error(doubt.check, f"'{words}'{where} {doubt.complaint}.", doubt.fix)
+    message = f"'{words}'{where} {doubt.complaint}."
+    return error(doubt.check, "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), doubt.fix)
 
 
 def _without_repeats(entries: Iterable[Entry], findings: list[Finding]) -> list[Entry]:

@@ -24,7 +24,7 @@ CELL = re.compile(r"[(\[] ?(?:i ?= ?)?([1-9]\d{0,5}) ?, ?(?:j ?= ?)?([1-9]\d{0,5
 BRACKETED_UNIT = re.compile(r"[(\[|] ?|in |, ")
 PER_TIME = re.compile(r"(?i)per |(?:(?<=co2 )|(?<=co₂ )|(?<=water )|(?<=gas )|(?<=oil ))(?:an?|each|every) ")
 CLOSING, BEFORE_VALUE = re.compile(r" ?[)\]]"), re.compile(r"(?= *[|:])")
-DIMENSIONS = re.compile(r"([123])-D\b")
+DIMENSIONS = re.compile(r"([123])(?:-D\b| D(?= (?:model|grid|mesh|case|simulation|problem|water|quarter|flood)))")
 PUNCTUATION = {",": "link comma", ";": "link comma", "/": "stroke", "(": "bracket", "[": "bracket", ")": "", "]": ""}
 PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash") | dict.fromkeys("×*", "by") | {"@": ""}
 

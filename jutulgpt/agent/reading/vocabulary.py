@@ -65,7 +65,7 @@ rock: rock, pore, matrix, grain
 PROPERTIES = """
 porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous
 permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky
-permeability vertical: kv, kz, permz
+permeability vertical: vertical permeability, vertical perm, kv, kz, permz
 permeability isotropic: kx = ky = kz
 kv_kh: kv/kh, kz/kx, kv:kh, kvkh, kv to kh, vertical to horizontal permeability, vertical/horizontal permeability
 kv_kh: vertical anisotropy, anisotropy, permeability anisotropy

@@ -113,6 +113,7 @@ def test_examples_are_understood(file):
         ("Inject 100 m3/d into a reservoir with a volume of 1e6 m3.", "1e6 m3"),
         ("A CO2 flood.", "flood"),
         ("CO2 storage in a 50 m thick aquifer under a caprock.", "leaves out the caprock"),
+        ("Waterflood \x1b", r"'\x1b'"),
         ("Thanks!", "does not ask for a simulation"),
         ("", "does not ask for a simulation"),
     ],
@@ -147,6 +148,8 @@ def test_what_could_be_misread_is_declined(text, words):
         ("Inject 86400 m3/d max at 300 bar.", "injector.rate_limit", 1),
         ("CO2 storage in a 50 m thick aquifer under a 20 m caprock.", "grid.thickness", 70),
         ("Gas storage. Each year, inject for 180 days.", "schedule.periods.injection.duration", 180 * 86400),
+        ("waterflood 400 m wide top at 1500 m", "grid.top_depth", 1500),
+        ("A 2 D waterflood.", "grid.dimensions", 2),
         ("Waterflood with the east boundary open.", "boundaries.xmax", "open"),
         (
             'Waterflood with permeability from "my field.npy".',
