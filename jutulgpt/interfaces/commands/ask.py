@@ -14,13 +14,19 @@ from jutulgpt.interfaces.commands.options import json_option, print_json, settin
 @settings_options
 def ask(question: tuple[str, ...], limit: int, as_json: bool, **flags: Any) -> None:
     """Answer a question about JutulDarcy from the installed documentation, with sources."""
+    from jutulgpt.agent.models.clients import tiers
     from jutulgpt.interfaces.progress import live_progress
     from jutulgpt.knowledge.answers import answer
     from jutulgpt.knowledge.library import open_library
 
+    settings, words = settings_from(flags), " ".join(question)
     with live_progress() as show:
-        library = open_library(settings_from(flags), lambda progress: show("Documentation", progress))
-        reply = answer(" ".join(question), library, limit)
+        reply = answer(words, open_library(settings, lambda progress: show("Documentation", progress)), limit)
+    if tiers("summarise", settings):
+        from jutulgpt.agent.answers import answer_question
+        from jutulgpt.agent.models.calls import Models
+
+        reply = answer_question(words, reply, Models(settings))
     if as_json:
         print_json(reply)
     else:
