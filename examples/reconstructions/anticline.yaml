@@ -24,7 +24,7 @@ rock:
 fluid:
   system: water_oil
   water: {density: 1000 kg/m^3, viscosity: 0.5 cP, compressibility: 4e-5 1/bar}
-  oil: {density: 800 kg/m^3, viscosity: 5 cP, compressibility: 1e-4 1/bar}
+  oil: {density: 800 kg/m^3, viscosity: 3 cP, compressibility: 1e-4 1/bar}
 
 curves: {exponent: 2, residual: 0.2}
 

@@ -111,12 +111,9 @@ def _ignored_items(deck: Deck) -> Iterator[Fault]:
                     yield keyword, f"does not honour item {number}, the {meaning} ({value})"
 
 
-def _misread_text(deck: Deck) -> Iterator[Fault]:
+def _misread_repeats(deck: Deck) -> Iterator[Fault]:
     for keyword in deck.all(*_WELLS.split(), *_OPERATORS.split(), "FAULTS", "MULTFLT", "BOX", "EQUIL"):
-        text = " ".join(keyword.bodies)
-        if spaced := next((quoted for quoted in re.findall(r"'[^']*'", text) if " " in quoted), None):
-            yield keyword, f"reads a space in quotes as a hyphen, so it fails to match names such as {spaced}"
-        if repeated := re.search(r"(?<!\S)\d+\*[^\s*]+", text):
+        if repeated := re.search(r"(?<!\S)\d+\*[^\s*]+", " ".join(keyword.bodies)):
             yield keyword, f"reads a repeated value such as {repeated[0]} as defaults"
 
 
@@ -182,7 +179,7 @@ def _other_fluids(deck: Deck) -> Iterator[Fault]:
 RULES: list[Callable[[Deck], Iterator[Fault]]] = [
     _unknown_keywords,
     _ignored_items,
-    _misread_text,
+    _misread_repeats,
     _loose_wildcards,
     _rates_in_another_unit,
     _other_geometry,
