@@ -17,7 +17,6 @@ from jutulgpt.runs.record import Run
 if TYPE_CHECKING:
     from jutulgpt.knowledge.answers import Answer
 
-SOURCES = 8
 _ABOUT_RUN = re.compile(
     r"\b(did|was|were|happened|assumed?|you|so (early|late|low|high|small|large)|how much|when|"
     r"(this|the|that|last|my) (run|case|results?|model))\b",
@@ -48,10 +47,10 @@ def _named_values(question: str, run: Run) -> list[str]:
 
 def _drivers(run: Run) -> list[str]:
     """What decides how soon injected fluid arrives."""
-    case, lines = run.case, []
-    if case is None:
-        return lines
-    viscosity = {phase.name: float(phase.viscosity.mean()) for phase in case.phases if phase.viscosity is not None}
+    if (case := run.case) is None:
+        return []
+    lines = []
+    viscosity = {str(phase.name): float(phase.viscosity.mean()) for phase in case.phases if phase.viscosity is not None}
     if len(viscosity) == 2 and "water" in viscosity:
         injected, displaced = ("water", "oil") if "oil" in viscosity else ("gas", "water")
         ratio = viscosity[displaced] / viscosity[injected]
@@ -73,16 +72,13 @@ def facts_about(question: str, run: Run) -> str:
 
 def answer_question(
     question: str,
+    found: "Answer",
     models: Models,
     run: Run | None = None,
     earlier: Sequence[str] = (),
     stream: Callable[[str], None] | None = None,
 ) -> "Answer":
-    """The model's answer with numbered sources or, without one, the best passages themselves."""
-    from jutulgpt.knowledge.answers import answer
-    from jutulgpt.knowledge.library import open_library
-
-    found = answer(question, open_library(models.settings), SOURCES)
+    """The model's answer from the passages that were found or, without a model, those passages themselves."""
     if not models.has("summarise"):
         return found
     units = Units(run.ledger if run else ())
@@ -100,5 +96,12 @@ def answer_question(
         messages = [SystemMessage(prompt("answer")), HumanMessage(brief)]
         reply = models.call("summarise", f"answer {len(models.calls) + 1}", messages, stream=stream)
     except ModelError as problem:
-        return found.model_copy(update={"caveats": [*found.caveats, f"These are the passages alone. {problem}"]})
-    return found.model_copy(update={"answer": reply.text, "written": True})
+        caveat = f"These are the passages alone. {problem}"
+        return found.model_copy(update={"answer": f"> {caveat}\n\n{found.answer}", "caveats": [*found.caveats, caveat]})
+    cited = {int(number) for group in re.findall(r"\[([\d, ]+)\]", reply.text) for number in re.findall(r"\d+", group)}
+    sources = [f"- [{n}] {p.title} ({p.source})" for n, p in enumerate(found.sources, start=1) if n in cited]
+    return found.model_copy(update={"answer": "\n\n".join([*_quoted(found.caveats), reply.text, "\n".join(sources)])})
+
+
+def _quoted(caveats: list[str]) -> list[str]:
+    return [f"> {caveat}" for caveat in caveats]

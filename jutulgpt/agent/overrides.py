@@ -26,8 +26,8 @@ def parse_override(text: str) -> Entry:
     if factor := re.fullmatch(rf"[x×*]\s*({NUMBER})", raw):
         if not 0 < float(factor[1]) < math.inf:
             raise UsageError(f"{entry.evidence}: a factor must be a positive number.")
-        unit = lookup(key).unit if is_spec_key(key) else "1"
-        return entry.model_copy(update={"value": {"times": float(factor[1])}, "unit": unit})
+        si = lookup(key).unit if is_spec_key(key) else "1"
+        return entry.model_copy(update={"value": {"times": float(factor[1])}, "unit": si})
     if not equals or is_spec_key(key):
         return parse_assignment(text)
     try:

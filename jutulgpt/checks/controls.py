@@ -68,7 +68,7 @@ def _standing(control: Control, held: str, values: dict[str, float]) -> tuple[st
         is_floor = target == "bhp" and control.kind == "producer"
         if target in values and (values[target] - limit) * (-1 if is_floor else 1) > TOLERANCE * limit:
             return "passed", target
-    stated: dict[str, float | None] = {**control.limits, str(control.target): control.value}
+    stated = {str(target): value for target, value in (*control.limits.items(), (control.target, control.value))}
     if held not in stated and held != "other":
         return "inherited", held
     wanted = stated.get(held)

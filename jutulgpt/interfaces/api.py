@@ -5,11 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from jutulgpt.agent import batch
+from jutulgpt.agent.answers import answer_question
 from jutulgpt.agent.inputs import tasks_for
+from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.overrides import parse_override
 from jutulgpt.agent.state import CancelledError, Context, Task
-from jutulgpt.errors import UsageError
+from jutulgpt.engines.choice import engine_named
+from jutulgpt.errors import UsageError, read_text
+from jutulgpt.knowledge.answers import Answer, answer
+from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding
+from jutulgpt.limits import MAX_REQUEST_BYTES
 from jutulgpt.reporting import descriptions, differences
 from jutulgpt.runs import replay as replaying
 from jutulgpt.runs.exports import well_table
@@ -106,6 +113,18 @@ def figures(run: RunLike) -> "dict[str, Figure]":
     from jutulgpt.reporting import figures as drawing
 
     return drawing.figures(open_run(run))
+
+
+def ask(question: str, **settings: Any) -> Answer:
+    """An answer from the installed documentation, with its sources."""
+    loaded = load_settings(**settings)
+    return answer_question(question, answer(question, open_library(loaded)), Models(loaded))
+
+
+def lint(script: Path | str, **settings: Any) -> list[Finding]:
+    """Check a Julia script against the installed packages without running it."""
+    read_text(path := Path(script), MAX_REQUEST_BYTES)
+    return engine_named("jutuldarcy", load_settings(**settings)).lint(path)
 
 
 def describe(run: RunLike, level: Literal["prompt", "report", "journal"] = "report") -> str:

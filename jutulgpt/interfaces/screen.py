@@ -1,11 +1,8 @@
 """Runs on the terminal."""
 
-import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from rich.console import Console, Group
-from rich.markdown import Markdown
+from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
@@ -14,9 +11,6 @@ from jutulgpt.reporting.differences import diff
 from jutulgpt.reporting.terminal import batch_table, diff_table, ledger_table, summary
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run
-
-if TYPE_CHECKING:
-    from jutulgpt.knowledge.answers import Answer
 
 
 def program_listing(run: Run) -> Syntax:
@@ -46,13 +40,3 @@ def show_runs(runs: Sequence[Run], each: bool) -> None:
 def show_follow_up(before: Run, after: Run) -> None:
     """The verdict of a changed case, and what changed in its ledger and results."""
     Console().print(summary(after, assumptions=False), Text(), diff_table(diff(before, after), Units(after.ledger)))
-
-
-def answer_view(found: "Answer") -> Group:
-    """A model's answer cites its sources by number, so they are listed under it."""
-    cited = [
-        Text(f"[{number}] {source.title} ({source.source})", "dim")
-        for number, source in enumerate(found.sources, start=1)
-        if found.written and re.search(rf"\[[\d, ]*\b{number}\b[\d, ]*\]", found.answer)
-    ]
-    return Group(Markdown(found.answer), *cited, *(Text(caveat, "yellow") for caveat in found.caveats))

@@ -67,7 +67,8 @@ def client_for(name: str, settings: Settings) -> "BaseChatModel":
             "stream_usage": True,
         },
     }
-    client: BaseChatModel = init_chat_model(model, **{"model_provider": provider} | options[provider])
+    chosen: dict[str, Any] = {"model_provider": provider} | options[provider]
+    client: BaseChatModel = init_chat_model(model, **chosen)
     return client
 
 

@@ -87,7 +87,8 @@ def _delegate(text: str, analysis: Analysis, quotes: list[str]) -> tuple[Analysi
     doubts = [doubt for doubt in analysis.doubts if span_of(doubt) and is_delegable(doubt)]
     # In "a fracture of 10 darcy" the rules see the rock's permeability. A quote of half the request says too little.
     statements = [s for s in analysis.statements if s.numbers and (at := span_of(s)) and at[1] - at[0] < len(text) / 2]
-    numbers = {number: span_of(words) or (0, 0) for words in (*doubts, *statements) for number in words.numbers}
+    set_aside: list[Doubt | Statement] = [*doubts, *statements]
+    numbers = {number: span_of(words) or (0, 0) for words in set_aside for number in words.numbers}
     entries = [
         Entry(
             key=f"{STATED}.{count}",

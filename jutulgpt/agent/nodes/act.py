@@ -16,8 +16,8 @@ from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import by_key
-from jutulgpt.ledger.findings import error, errors, note
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.findings import error, errors, note, warning
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.sealing import write_header, write_ledger
@@ -55,6 +55,8 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
         return draft.ended("invalid", *found)
     write_arrays(planned.arrays, folder)
     choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), only=draft.engine)
+    if not (choice.capable and choice.installed) and (simpler := _without_dissolution(draft, folder, task, context)):
+        return simpler
     if choice.capable:
         draft = draft.model_copy(update={"program": choice.engine.render(spec, folder)})
     if task.dry_run and not draft.edits:
@@ -65,10 +67,21 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     return on_engine(draft, choice, task, "unclear")
 
 
+def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Context) -> Draft | None:
+    """Dissolution that nobody asked for is our own assumption. Where only OPM Flow is there, we assume otherwise."""
+    entry = by_key(draft.ledger).get("fluid.dissolution")
+    if entry is None or not entry.value or entry.source != "assumed" or task.parent or task.engine == "jutuldarcy":
+        return None
+    reason = "CO2 does not dissolve in this run: it was not asked for, and OPM Flow cannot do it. JutulDarcy can."
+    given = [*draft.given, entry.model_copy(update={"value": False, "evidence": reason})]
+    simpler = draft.model_copy(update={"given": given}).noting(warning("dissolution", reason))
+    return _render_spec(simpler, folder, task, context)
+
+
 def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
     assert draft.source is not None
     deck = read_deck(draft.source)
-    changed = []
+    changed: list[Entry] = []
     if draft.edits:
         deck, changed = apply_changes(deck, {edit.key: edit.value for edit in draft.edits})
     program = deck.save(folder / "program")

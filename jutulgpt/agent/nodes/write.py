@@ -62,8 +62,8 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 def _ready(state: State, context: Context, models: Models) -> Draft:
     """Find out whether the script could run at all before anything is spent on it."""
-    task, draft = state.task, state.draft
-    assert draft.writing is not None
+    task, draft, writing = state.task, state.draft, state.draft.writing
+    assert writing is not None
     draft = draft.model_copy(update={"ledger": [e for e in by_key(draft.given).values() if e.source == "user"]})
     if task.engine == "opm" or not models.has("write"):
         needs = "runs on JutulDarcy only" if task.engine == "opm" else "needs a language model: give one with --model"
@@ -79,7 +79,7 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
             refusal = f"Code from a language model cannot be confined here, so it was not run. {hindrance}"
             return draft.ended("failed", error("unconfined", refusal, "Pass --allow-unconfined to accept the risk."))
         draft = draft.model_copy(update={"consented": True})
-    return _with_place(draft, draft.writing, state, context)
+    return _with_place(draft, writing, state, context)
 
 
 def _with_place(draft: Draft, writing: Writing, state: State, context: Context) -> Draft:

@@ -9,6 +9,7 @@ from jutulgpt.agent.models.calls import ModelError, Models, was_cut_off
 from jutulgpt.agent.models.prices import tokens_in
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.writing.tools import RUN, SCHEMAS, Toolbox
+from jutulgpt.settings import Role
 
 TURNS = 12
 """Replies in one round. The last ones are told to hand in the script."""
@@ -63,6 +64,6 @@ def _shortened(models: Models, messages: list[BaseMessage], name: str) -> list[B
     if len(replies) < 2 or tokens_in("".join(map(_as_text, messages))) <= models.settings.context_tokens:
         return messages
     earlier = "\n\n".join(map(_as_text, messages[2 : replies[-1]]))[-3 * models.settings.context_tokens :]
-    role = "summarise" if models.has("summarise") else "write"
+    role: Role = "summarise" if models.has("summarise") else "write"
     summary = models.call(role, f"{name}/summary", [HumanMessage(prompt("summarise", conversation=earlier))])
     return [*messages[:2], HumanMessage(f"Your notes on the work so far:\n{summary.text}"), *messages[replies[-1] :]]

@@ -24,7 +24,9 @@ from jutulgpt.interfaces.chat import asking, slash
 from jutulgpt.interfaces.chat.routing import route, without_wish
 from jutulgpt.interfaces.chat.session import Session
 from jutulgpt.interfaces.progress import live_progress
-from jutulgpt.interfaces.screen import answer_view, show_follow_up, show_runs
+from jutulgpt.interfaces.screen import show_follow_up, show_runs
+from jutulgpt.knowledge.answers import answer
+from jutulgpt.knowledge.library import open_library
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings
 
@@ -42,7 +44,7 @@ def _cancelled_by_ctrl_c() -> Iterator[threading.Event]:
 class Conversation:
     def __init__(self, settings: Settings, session: Session) -> None:
         self.settings, self.session = settings, session
-        self.console = Console()
+        self.console: Console = Console()
         self.attachments: list[Path] = []
 
     @property
@@ -89,7 +91,7 @@ class Conversation:
         with _cancelled_by_ctrl_c() as cancel, contextlib.ExitStack() as screen:
             bars = [screen.enter_context(live_progress())]
 
-            def answer(asked: dict[str, Any]) -> dict[str, Any]:
+            def put(asked: dict[str, Any]) -> dict[str, Any]:
                 screen.close()
                 replies = asking.answer(self.console, asked)
                 bars.append(screen.enter_context(live_progress()))
@@ -98,7 +100,7 @@ class Conversation:
             def progress(task: Task, progress: Progress) -> None:
                 bars[-1]("", progress)
 
-            runs = run_task(task, Context(self.settings, progress, answer, cancel))
+            runs = run_task(task, Context(self.settings, progress, put, cancel))
         if any(finding.check == "cancelled" for finding in runs[-1].findings):
             raise CancelledError
         self._show(runs, Run(task.parent) if task.parent else None)
@@ -120,13 +122,15 @@ class Conversation:
             if last and not models.has("summarise") and is_about(question, last):
                 self.console.print(Markdown(facts_about(question, last)))
                 return
+            with live_progress() as show:
+                passages = answer(question, open_library(self.settings, lambda step: show("Documentation", step)))
             heard: list[str] = []
-            with Live(Text("Looking it up…", "dim"), console=self.console, transient=True) as live:
+            with Live(Text("Thinking…", "dim"), console=self.console, transient=True) as live:
 
                 def stream(words: str) -> None:
                     heard.append(words)
                     live.update(Markdown("".join(heard)))
 
-                found = answer_question(question, models, last, self.session.transcript[-9:-1], stream)
-        self.console.print(answer_view(found))
+                found = answer_question(question, passages, models, last, self.session.transcript[-9:-1], stream)
+        self.console.print(Markdown(found.answer, code_theme="ansi_dark"))
         self.session.transcript.append(f"JutulGPT: {found.answer[:600]}")
