@@ -28,6 +28,8 @@ class Table:
     folded: bool = False
     keyed: bool = False
     """The first column holds ledger keys, which are set as code. In other tables, later columns align right."""
+    explained: bool = False
+    """The last column holds sentences, and gets the room for them."""
 
 
 @dataclass

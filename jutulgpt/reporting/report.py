@@ -17,6 +17,7 @@ from jutulgpt.runs.metrics import CO2_STATES, metric
 from jutulgpt.runs.record import Run
 
 LONGEST_LISTING = 200_000
+LONGEST_OUTPUT = 10_000
 _EVIDENCE = {"inherited": "Supplied by", "assumed": "Reason", "user": "Stated in", "derived": "From"}
 
 
@@ -118,7 +119,9 @@ def _ledger_tables(run: Run, units: Units) -> list[Table]:
         columns = ("Key", "Value", _EVIDENCE[group]) if group in _EVIDENCE else ("Key", "Value", "Source", "Evidence")
         title = f"{outline.GROUPS[group]} ({len(rows):,})"
         folded = group in ("derived", "numerical", "unused")
-        tables.append(Table(title, columns, plain if group in _EVIDENCE else rows, folded=folded, keyed=True))
+        tables.append(
+            Table(title, columns, plain if group in _EVIDENCE else rows, "", folded, keyed=True, explained=True)
+        )
     return tables
 
 
@@ -127,4 +130,8 @@ def _listings(run: Run) -> list[Listing]:
     if program := run.program:
         rest = f"\n… The rest is in {run.header.program}." * (len(program) > LONGEST_LISTING)
         listings.append(Listing(f"Program: {run.header.program}", program[:LONGEST_LISTING] + rest))
+    if output := run.text("output.txt"):
+        listings.append(
+            Listing("What the simulator printed last", output[-LONGEST_OUTPUT:], run.header.verdict != "failed")
+        )
     return listings

@@ -35,13 +35,13 @@ def test_a_refinement_study_is_named(tmp_path):
 
 @pytest.mark.parametrize("verdict", ["unclear", "failed", "invalid", "planned", None])
 def test_a_run_with_no_case_shows_its_findings_and_users_text_stays_text(tmp_path, verdict):
-    for name in ("request.txt", "model.jl"):
+    for name in ("request.txt", "model.jl", "output.txt"):
         (tmp_path / name).write_text(MARKUP)
     ledger, findings = [entry(MARKUP, MARKUP, "", evidence=MARKUP)], [error("bad", MARKUP, "Say more.")]
     run = saved_run(tmp_path, None, None, ledger, findings, verdict=verdict, label=MARKUP, program="model.jl")
     html = write_report(run).read_text()
     assert "<script" not in html
-    assert html.count("&lt;script&gt;x") == 8
+    assert html.count("&lt;script&gt;x") == 9
     assert "Say more." in html
 
 
