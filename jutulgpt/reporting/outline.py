@@ -103,12 +103,14 @@ def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[st
     """The results to read first, by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
     minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())} | _NOT_HEADLINES
-    minor |= {"gas_injected", "pore_volumes_injected"} if "co2_injected" in metrics else set()
+    minor |= {"gas_injected", "pore_volumes_injected", "mean_pressure"} if "co2_injected" in metrics else set()
     names = [
         name
         for name, value in metrics.items()
-        if name in _HEADLINES or (value and "." not in name and name not in minor and not name.startswith("mean_"))
+        if name not in minor and (name in _HEADLINES or (value and "." not in name and not name.startswith("mean_")))
     ]
+    # A leak must not be the one that there is no room for.
+    names.sort(key=lambda name: not name.startswith("co2_"))
     return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
 
 

@@ -44,7 +44,7 @@ METRICS = {
     "co2_mobile": Metric("CO2 mobile", "kg"),
     "co2_trapped": Metric("CO2 trapped", "kg"),
     "co2_dissolved": Metric("CO2 dissolved", "kg"),
-    "co2_escaped": Metric("CO2 escaped", "kg"),
+    "co2_escaped": Metric("CO2 escaped at boundaries", "kg"),
     "co2_produced": Metric("CO2 produced", "kg"),
     "plume_extent": Metric("Plume extent", "m"),
     "plume_area": Metric("Plume area", "m^2"),

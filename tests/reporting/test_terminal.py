@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from rich.console import Console
 
 from jutulgpt.ledger.findings import error, note
 from jutulgpt.reporting.differences import diff
 from jutulgpt.reporting.terminal import batch_table, diff_table, ledger_table, summary
+from jutulgpt.runs.metrics import METRICS
 from tests.built_runs import entry, flood_case, flood_result, flood_run, history, saved_run
 
 
@@ -28,6 +31,11 @@ def test_the_summary_leads_with_inherited_physics_and_folds_the_rest(tmp_path):
     assert places == sorted(places)
     assert "1 numerical and 1 unused" in text
     assert "solver.tolerance" not in text
+
+
+def test_co2_above_the_seal_is_a_headline_however_many_others_there_are(tmp_path):
+    metrics = dict.fromkeys(METRICS, 1.0) | {"co2_in_place.above_seal": 7000.0}
+    assert re.search(r"above seal\) +7 t", screen(summary(saved_run(tmp_path, metrics=metrics))))
 
 
 def test_errors_come_first_with_their_fix(tmp_path):
