@@ -36,8 +36,8 @@ def answer(question: str, library: Library, limit: int = 8) -> Answer:
 
 def _quotation(number: int, passage: Passage, library: Library) -> str:
     # A docstring's own headings must not look like the answer's.
-    text = "\n\n".join(f"**{title}**\n\n{body}" if title else body for _, title, body in sections(passage.text))
-    parts = [f"## {passage.title} [{number}]", text]
+    parts = [f"## {passage.title} [{number}]"]
+    parts += [f"**{title}**\n\n{body}" if title else body for _, title, body in sections(passage.text) if body.strip()]
     symbol = library.symbols.get(passage.symbol or "")
     if symbol and symbol.signatures and symbol.docstrings and passage.kind in ("note", "docstring"):
         signatures = [textwrap.shorten(line, 300, placeholder=" ...)") for line in symbol.signatures[:_SIGNATURES]]

@@ -1,7 +1,6 @@
 """What the installed simulator defines: its symbols, with their docstrings and real signatures."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -55,13 +54,12 @@ class Symbol(BaseModel):
 
     @property
     def signatures(self) -> list[str]:
-        """The documented methods come first."""
-
-        def distance(method: Method) -> int:
-            above = [method.line - text.line for text in self.docstrings if text.file == method.file]
-            return min((lines for lines in above if lines >= 0), default=sys.maxsize)
-
-        return list(dict.fromkeys(method.signature for method in sorted(self.methods, key=distance)))
+        """The method under the longest docstring comes first."""
+        ordered = []
+        for docstring in sorted(self.docstrings, key=lambda docstring: -len(docstring.text)):
+            below = [each for each in self.methods if each.file == docstring.file and each.line >= docstring.line]
+            ordered += below[:1]
+        return list(dict.fromkeys(method.signature for method in [*ordered, *self.methods]))
 
 
 class Catalogue(BaseModel):

@@ -28,6 +28,7 @@ def read_notes() -> list[Passage]:
                 source=f"JutulGPT docs_index/{file.name}:{line}",
                 symbols=re.findall(r"[\w@!]+", parts["symbols"]),
                 aliases=" ".join(parts["words"].split()),
+                weight=1.1,
             )
             notes.append(note)
     return notes

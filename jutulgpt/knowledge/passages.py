@@ -24,9 +24,9 @@ class Passage(BaseModel):
     symbol: str | None = None
     """In a search result, the one for which it was chosen."""
     aliases: str = ""
-    """Other words for its subject, which are searched but not shown."""
+    """Other words for its subject, which are searched but not shown. Each group between `;` is embedded alone."""
     weight: float = 1.0
-    """Below 1 for what a modeller seldom wants, such as the solver's internals."""
+    """Scales its score: least for what a modeller seldom wants, such as the solver's internals."""
 
 
 def spelt_out(text: str) -> str:
