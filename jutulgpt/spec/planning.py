@@ -1,13 +1,13 @@
 """From entries to a spec. What is not given is derived or assumed, and the ledger says which and why."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.entries import VARIED, Entry, Source, by_key
 from jutulgpt.ledger.findings import Finding, note
 from jutulgpt.spec.arrays import Arrays, make_arrays
 from jutulgpt.spec.assignments import OVERRIDE
@@ -52,12 +52,23 @@ class Plan:
 def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -> Plan:
     """Later entries override earlier ones, and files are found from `base`.
 
-    The `overriding` keys, and those from `--set`, also replace entries that say the same thing in another way.
+    The `overriding` keys, and those from `--set` or a study, also replace entries that say the same thing in another way.
     Raises UnclearError for a contradiction, an unknown key or one that the model has no use for, and UsageError for a
     file that cannot be read.
     """
-    entries, notes = list(given), []
-    overriding = {*overriding, *(key for key, entry in by_key(entries).items() if entry.evidence.startswith(OVERRIDE))}
+    entries = _with_varied_as("user", given)
+    marked = (key for key, entry in by_key(entries).items() if entry.evidence.startswith((OVERRIDE, VARIED)))
+    planned = _plan(entries, base, {*overriding, *marked})
+    return replace(planned, ledger=_with_varied_as("assumed", planned.ledger))
+
+
+def _with_varied_as(source: Source, entries: Iterable[Entry]) -> list[Entry]:
+    """A study's value is planned as if the user had stated it, though nobody did."""
+    return [e.model_copy(update={"source": source}) if e.evidence.startswith(VARIED) else e for e in entries]
+
+
+def _plan(entries: list[Entry], base: Path, overriding: set[str]) -> Plan:
+    notes: list[Finding] = []
     while True:
         draft = Draft(entries, overriding)
         if impossible := impossible_values(draft):
