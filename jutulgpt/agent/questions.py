@@ -1,5 +1,7 @@
 """The assumptions that are worth a question before a run."""
 
+import re
+
 from pydantic import BaseModel
 
 from jutulgpt.ledger.entries import Entry, by_key
@@ -9,30 +11,25 @@ from jutulgpt.spec.assignments import make_entry
 
 MOST_QUESTIONS = 5
 TOPICS = {
-    "fluid.oil.viscosity": (
-        "Oil viscosity",
-        "Thicker oil lets water slip past it: earlier breakthrough, less recovery.",
-    ),
-    "injector.rate": ("Rate of each injector", "A higher rate gets there sooner, at a higher pressure."),
-    "schedule.duration": (
-        "Simulated time",
-        "A longer run shows more of the late behaviour, and takes longer to solve.",
-    ),
     "grid.size": ("Size of the model", "It sets the volume in place, and so how far a given rate gets."),
     "rock.permeability": ("Permeability", "Lower values need more pressure for the same rate."),
+    "fluid.oil.viscosity": ("Oil viscosity", "Thicker oil lets water slip past: earlier breakthrough, less recovery."),
+    "schedule.duration": ("Simulated time", "A longer run shows more of the late behaviour, and takes longer."),
+    "injector.rate": ("Rate of each injector", "A higher rate gets there sooner, at a higher pressure."),
     "rock.porosity": ("Porosity", "More pore space holds more fluid, and slows every front."),
     "initial.pressure": ("Initial pressure", "It sets the fluids' densities and how hard the wells can be drawn."),
     "grid.cells": ("Cells", "More cells give sharper fronts, and a slower solve."),
 }
-"""In the order in which they usually decide a result."""
+"""The first five usually decide a result. The rate is recommended to suit the four before it."""
 
 
 class Question(BaseModel):
     key: str
     topic: str
     recommendation: str
-    reason: str
     trade_off: str
+    assumptions: list[Entry]
+    """What the recommendation stands for. Once accepted it holds, though it stays ours and not the user's."""
 
     def entry(self, answer: str) -> Entry:
         """Raises UnclearError for an answer that does not fit the key."""
@@ -41,17 +38,20 @@ class Question(BaseModel):
 
 def questions_for(ledger: list[Entry]) -> list[Question]:
     entries, units = by_key(ledger), Units(ledger)
-    for key, kind in list(entries.items()):
-        if (
-            key.startswith("wells.")
-            and kind.value == "injector"
-            and (rate := key.removesuffix("kind") + "rate") in entries
-        ):
-            entries.setdefault("injector.rate", entries[rate])
-    return [
-        Question(
-            key=key, topic=topic, recommendation=entry_text(entry, units), reason=entry.evidence, trade_off=trade_off
-        )
-        for key, (topic, trade_off) in TOPICS.items()
-        if (entry := entries.get(key)) and entry.source == "assumed" and entry.value is not None
-    ][:MOST_QUESTIONS]
+    injectors = [
+        key.removesuffix("kind")
+        for key, entry in entries.items()
+        if re.fullmatch(r"wells\.[^.]+\.kind", key) and entry.value == "injector"
+    ]
+    questions = []
+    for key, (topic, trade_off) in TOPICS.items():
+        found = [
+            entries.get(name) for name in ([f"{well}rate" for well in injectors] if key == "injector.rate" else [key])
+        ]
+        assumed = [entry for entry in found if entry and entry.source == "assumed" and entry.value is not None]
+        if assumed and len(assumed) == len(found):
+            recommendation = entry_text(assumed[0], units)
+            questions.append(
+                Question(key=key, topic=topic, recommendation=recommendation, trade_off=trade_off, assumptions=assumed)
+            )
+    return questions

@@ -40,6 +40,7 @@ def test_a_follow_up_changes_the_last_case_and_keeps_the_rest():
     assert entry(second, "fluid.oil.viscosity").value == pytest.approx(0.02)
     assert entry(second, "rock.permeability").value == pytest.approx(2 * entry(first, "rock.permeability").value)
     assert entry(second, "rock.porosity").evidence == entry(first, "rock.porosity").evidence
+    assert entry(second, "wells.INJ.rate").value == entry(first, "wells.INJ.rate").value
     (third,) = api.run(second, prompt="put the injector at 300 bar", dry_run=True)
     assert (third.header.verdict, entry(third, "wells.INJ.bhp").value) == ("planned", 300e5)
 

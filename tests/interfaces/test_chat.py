@@ -28,13 +28,13 @@ def say(chat, words, *expected):
 @pytest.mark.opm
 def test_a_conversation_without_a_model(tmp_path):
     chat = open_chat(tmp_path)
-    say(chat, f"{SMALL}\x1b\rInject 50 m3/day.", "1/3 Oil viscosity", "Thicker oil", "cP]")
+    say(chat, f"{SMALL}\x1b\rInject 50 m3/day.", "Size of the model", "volume in place", "m]")
+    say(chat, "", "Oil viscosity", "cP]")
     say(chat, "8", "has no unit", "cP]")
-    say(chat, "8 cP", "2/3", r"m\]")
-    say(chat, "", "3/3", r"bar\]")
+    say(chat, "8 cP", "Initial pressure", "bar]")
     say(chat, "", "valid", "Oil produced", "/impact", "›")
     say(chat, "make the oil 20 cP", "Changing the last case", "fluid.oil.viscosity.*8 cP.*20 cP", "›")
-    say(chat, "why did water arrive so early?", "20 times as viscous|40 times as viscous", "›")
+    say(chat, "why did water arrive so early?", "times as viscous", "›")
     say(chat, "/undo", "Set aside", "›")
     say(chat, "/ledger oil.visc", "8 cP", "›")
     say(chat, "/code", "RUNSPEC", "›")

@@ -1,5 +1,6 @@
 """Interpret: read a task into one draft for each of its variants."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ from jutulgpt.runs.record import Run
 from jutulgpt.spec.assignments import parse_block
 from jutulgpt.spec.planning import plan, plan_variants
 from jutulgpt.spec.yaml_files import read_spec
+
+PROPERTY = re.compile(r"(rock|curves|solver|fluid\.(water|oil|gas))\.|grid\.(cells|n[xy])$")
+OPERATION = re.compile(r"(.*\.)?wells\.[^.]+\.rate|schedule\.duration|grid\.size|rock\.permeability")
 
 
 def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
@@ -78,7 +82,8 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
         given = [entry for entry in parent.plan if task.keep_assumptions or entry.source == "user"]
-        return draft.model_copy(update={"given": given})
+        held = _held(parent, [edit.key for edit in task.edits]) if not task.text else []
+        return draft.model_copy(update={"given": [*held, *given]})
     # The copy is run, so that nothing the program writes can land in its parent's record.
     shutil.copytree(parent.folder / "program", task.workspace / "program", dirs_exist_ok=True)
     source = task.workspace / str(header.program)
@@ -86,6 +91,13 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
     known = {"kind": kind, "source": source, "author": header.author, "only": header.simulation, "ledger": stated}
     return draft.model_copy(update=known)
+
+
+def _held(parent: Run, changed: list[str]) -> list[Entry]:
+    """A change to the rock or the fluid should show its own effect, so the operation is not assumed anew for it."""
+    if not all(map(PROPERTY.match, changed)):
+        return []
+    return [e for e in parent.plan if e.source == "assumed" and e.value is not None and OPERATION.fullmatch(e.key)]
 
 
 def _variants(draft: Draft, reading: Reading, task: Task) -> list[Draft]:
@@ -114,6 +126,9 @@ def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> lis
         return [draft]
     ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
     reading = understand_change(task.text, ledger, models)
+    changed = [entry.key for entries in (reading.entries, *reading.variants.values()) for entry in entries]
+    if task.parent and draft.source is None:
+        draft = draft.model_copy(update={"given": [*_held(Run(task.parent), changed), *draft.given]})
     if reading.beyond_spec or task.write == "model":
         known = {key: entry.value for key, entry in by_key(ledger).items()}
         reading.entries = [scaled(e, known.get(e.key)) if is_factor(e.value) else e for e in reading.entries]

@@ -6,7 +6,7 @@ from prompt_toolkit import prompt
 from rich.console import Console
 from rich.text import Text
 
-from jutulgpt.agent.nodes.ask import QUESTIONS
+from jutulgpt.agent.nodes.ask import QUESTION
 from jutulgpt.agent.nodes.write import CONSENT
 from jutulgpt.agent.questions import Question
 from jutulgpt.agent.state import CancelledError
@@ -20,21 +20,21 @@ def answer(console: Console, asked: dict[str, Any]) -> dict[str, Any]:
                 Text(f"The model's code cannot be confined here, so it could do all that you can. {asked[CONSENT]}")
             )
             return {CONSENT: prompt("Run it anyway? [y/N] ").strip().lower() in ("y", "yes")}
-        console.print("Enter accepts a recommendation; or type a value with its unit.", style="dim")
-        questions = [Question(**data) for data in asked[QUESTIONS]]
-        return {q.key: _reply(console, q, f"{n}/{len(questions)}") for n, q in enumerate(questions, start=1)}
+        return {QUESTION: _reply(console, Question(**asked[QUESTION]))}
     except (KeyboardInterrupt, EOFError):
         raise CancelledError from None
 
 
-def _reply(console: Console, question: Question, place: str) -> str:
-    console.print(
-        Text.assemble(
-            (f"{place} {question.topic}? ", "bold"), f"I recommend {question.recommendation}: {question.reason}."
-        )
-    )
+def _reply(console: Console, question: Question) -> str:
+    reason = question.assumptions[0].evidence
+    console.print(Text.assemble((f"{question.topic}? ", "bold"), f"I recommend {question.recommendation}: {reason}."))
     console.print(Text(f"    {question.trade_off}", "dim"))
-    while (text := prompt(f"    [{question.recommendation}] ").strip()).lower() not in ("", "y", "yes", "ok"):
+    while (text := prompt(f"    Enter accepts, or type a value [{question.recommendation}] ").strip()).lower() not in (
+        "",
+        "y",
+        "yes",
+        "ok",
+    ):
         try:
             question.entry(text)
         except UnclearError as problem:
