@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from jutulgpt.agent import batch
 from jutulgpt.agent.answers import answer_question
@@ -23,6 +23,9 @@ from jutulgpt.runs.exports import well_table
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings, load_settings
 from jutulgpt.studies.catalogue import perform
+from jutulgpt.studies.crosscheck import Crosscheck
+from jutulgpt.studies.impact import Impact
+from jutulgpt.studies.refine import Refinement
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -140,6 +143,30 @@ def diff(first: RunLike, second: RunLike) -> differences.Diff:
 def replay(run: RunLike, **settings: Any) -> replaying.Replay:
     """Run the stored program again, confined, and compare the outcome."""
     return replaying.replay(open_run(run), load_settings(**settings))
+
+
+def crosscheck(
+    run: RunLike, metric: str | None = None, tolerance: float = 0.01, against: RunLike | None = None, **settings: Any
+) -> Crosscheck:
+    """Run a spec or a deck on the other simulator, or take that one's run `against`, and compare."""
+    other = open_run(against).folder.resolve() if against else None
+    return cast(Crosscheck, _study("crosscheck", run, settings, metric=metric, tolerance=tolerance, against=other))
+
+
+def refine(
+    run: RunLike,
+    metric: str | None = None,
+    only: Literal["grid", "time"] | None = None,
+    max_cells: int | None = None,
+    **settings: Any,
+) -> Refinement:
+    """Estimate the numerical error, from finer cells and shorter time steps."""
+    return cast(Refinement, _study("refine", run, settings, metric=metric, only=only, max_cells=max_cells))
+
+
+def impact(run: RunLike, metric: str | None = None, keys: list[str] | None = None, **settings: Any) -> Impact:
+    """Rank the assumed and inherited values, or those with the prefixes `keys`, by their effect on the metric."""
+    return cast(Impact, _study("impact", run, settings, metric=metric, keys=keys))
 
 
 def _study(name: str, run: RunLike, settings: dict[str, Any], **options: Any) -> Any:

@@ -52,7 +52,7 @@ class Plan:
 def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -> Plan:
     """Later entries override earlier ones, and files are found from `base`.
 
-    The `overriding` keys, and those from `--set` or a study, also replace entries that say the same thing in another way.
+    The `overriding` keys, and those from `--set` or a study, also replace entries that say the same in another way.
     Raises UnclearError for a contradiction, an unknown key or one that the model has no use for, and UsageError for a
     file that cannot be read.
     """

@@ -1,6 +1,7 @@
 """The result that a study is about."""
 
 from jutulgpt.errors import UsageError
+from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
 _BY_PURPOSE = ("oil_produced", "heat_produced", "plume_extent", "gas_produced")
@@ -23,3 +24,9 @@ def _fallbacks(known: dict[str, float]) -> tuple[str, ...]:
 def relative_change(value: float, base: float) -> float:
     """Signed. From a base of zero, any change counts as 100 %."""
     return (value - base) / abs(base or value or 1.0)
+
+
+def title_of(name: str) -> str:
+    """A metric's title inside a sentence."""
+    title = metric(name).title
+    return title if title.startswith("CO2") else title[0].lower() + title[1:]

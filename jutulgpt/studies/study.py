@@ -41,7 +41,7 @@ def _digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:10]
 
 
-def _require_valid(run: Run) -> None:
+def require_valid(run: Run) -> None:
     if run.header.verdict != "valid":
         cause = "".join(f" {finding.message}" for finding in errors(run.findings)[:1])
         raise UsageError(
@@ -53,7 +53,7 @@ def _require_valid(run: Run) -> None:
 
 class Study:
     def __init__(self, name: str, run: Run, options: Options, context: Context) -> None:
-        _require_valid(run)
+        require_valid(run)
         self.name, self.run, self.context = name, Run(run.folder.absolute()), context
         self.metric = chosen_metric(run, options.metric)
         self.units = Units(run.ledger)

@@ -55,9 +55,10 @@ def without_effect(values: Mapping[str, Any], run: Run, member: Run) -> list[str
 
 def _took_effect(wanted: Any, before: Any, after: Any) -> bool:
     if is_factor(wanted):
-        if wanted["times"] == 1:
+        if same_value(wanted["times"], 1):
             return True
-        if (old := magnitude(before)) is None or (new := magnitude(after)) is None:
+        old, new = magnitude(before), magnitude(after)
+        if old is None or new is None or isinstance(wanted["times"], list):
             return not is_factor(after) and not same_value(before, after)
         return same_value(new, old * wanted["times"], READ_BACK_TOLERANCE)
     if same_value(after, wanted, READ_BACK_TOLERANCE):

@@ -17,7 +17,7 @@ def crosscheck(tolerance: float | None, against: str | None, **shared: Any) -> N
 
 @study_command
 @click.option("--only", type=click.Choice(["grid", "time"]), help="Refine the cells alone, or the time steps alone.")
-@click.option("--max-cells", type=int, metavar="N", help="The largest grid to run [200000].")
+@click.option("--max-cells", type=int, metavar="N", help="The largest grid [30000, or what halving the cells takes].")
 def refine(only: str | None, max_cells: int | None, **shared: Any) -> None:
     """Estimate the numerical error, from finer grids and shorter time steps."""
     run_study("refine", shared, only=only, max_cells=max_cells)

@@ -18,6 +18,7 @@ from jutulgpt.engines.choice import engine_named
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.interfaces.mcp.calls import in_thread
+from jutulgpt.interfaces.mcp.studies import TrustTools
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry, Source
@@ -147,5 +148,8 @@ def build_server(settings: Settings) -> MCPServer:
     tools = Tools(settings)
     for tool in (tools.search_docs, tools.plan, tools.run, tools.lint, tools.read_ledger, tools.read_file):
         server.add_tool(tool)
+    trust = TrustTools(settings)
+    for study in (trust.crosscheck, trust.refine, trust.impact):
+        server.add_tool(study)
     server.add_tool(tools.read_figures, structured_output=False)
     return server

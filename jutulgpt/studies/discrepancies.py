@@ -1,0 +1,89 @@
+"""Where the cases that two engines built differ, without the noise of their different ways of describing a case."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jutulgpt.engines.case import Case
+from jutulgpt.ledger.comparison import Difference, same_value
+from jutulgpt.ledger.entries import Entry, array_summary, by_key, is_array_summary
+from jutulgpt.runs.record import Run
+from jutulgpt.studies.varying import magnitude
+
+TOLERANCE = 1e-4
+"""Above single precision and the digits of a rendered deck, and below what moves a result."""
+_ENGINES_OWN = ("engine", "waivers.", "deck.", "solver.flow.")
+
+
+def discrepancies(first: Run, second: Run) -> list[Difference]:
+    """Physical ones first, and among those the causes in the spec before what follows from them."""
+    found: dict[str, Difference] = {}
+    built = [(first.case.ledger, second.case.ledger)] if first.case and second.case else []
+    for ours, theirs in [(first.plan, second.plan), *built, (first.ledger, second.ledger)]:
+        found = {difference.key: difference for difference in _shared(ours, theirs)} | found
+    ordered = list(found.values())[::-1]
+    if first.case and second.case:
+        ordered += [change for change in _in_cells(first.case, second.case) if change.key not in found]
+    return sorted(ordered, key=lambda difference: not is_physical(difference))
+
+
+def is_physical(difference: Difference) -> bool:
+    return all(entry and entry.role != "numerical" for entry in (difference.before, difference.after))
+
+
+def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
+    """A key that only one engine has is its own wording, not a difference. The last comes first."""
+    theirs = by_key(second)
+    for key, ours in reversed(by_key(first).items()):
+        other = theirs.get(key)
+        is_used = other and not ours.role == other.role == "unused" and not key.startswith(_ENGINES_OWN)
+        if other and is_used and _differ(ours.value, other.value):
+            yield Difference(key=key, before=ours, after=other)
+
+
+def _differ(first: Any, second: Any) -> bool:
+    if first is None or second is None:
+        return bool(first or second)
+    if (magnitude(first) is None) != (magnitude(second) is None):
+        return False  # Such as gravity, which is "on" in a deck and an acceleration in a script.
+    if magnitude(first) is not None and (is_array_summary(first) or is_array_summary(second)):
+        return not same_value(_extremes(first), _extremes(second), TOLERANCE)
+    return not same_value(first, second, TOLERANCE)
+
+
+def _extremes(value: Any) -> list[float]:
+    summary = value if is_array_summary(value) else array_summary(value)
+    return [summary["min"], summary["max"]]
+
+
+def _arrays(case: Case) -> dict[str, tuple[Any, str]]:
+    arrays: dict[str, tuple[Any, str]] = {
+        "rock.porosity": (case.porosity, "1"),
+        "rock.permeability": (case.permeability[:, :2], "m^2"),
+        "rock.vertical_permeability": (case.permeability[:, 2], "m^2"),
+        "initial.pressure": (case.pressure, "Pa"),
+    }
+    for phase in case.phases:
+        arrays[f"initial.{phase.name}_saturation"] = (phase.saturation, "1")
+    for well in case.wells:
+        arrays[f"wells.{well.name}.cells"] = (np.sort(well.cells) + 1, "1")
+        if well.well_index is not None:
+            arrays[f"wells.{well.name}.well_index"] = (np.sort(well.well_index), "m^3")
+    return arrays
+
+
+def _in_cells(first: Case, second: Case) -> Iterator[Difference]:
+    """Cell by cell, since a ledger keeps only the statistics of an array."""
+    theirs = _arrays(second)
+    for key, (ours, unit) in _arrays(first).items():
+        if key not in theirs:
+            continue
+        other = theirs[key][0]
+        relative, floor = 0 if key.endswith(".cells") else 10 * TOLERANCE, 10 * TOLERANCE * key.endswith("saturation")
+        if ours.shape != other.shape or not np.allclose(ours, other, rtol=relative, atol=floor):
+            before, after = (
+                Entry(key=key, value=array_summary(values), unit=unit, source="derived", evidence="the built cells")
+                for values in (ours, other)
+            )
+            yield Difference(key=key, before=before, after=after)

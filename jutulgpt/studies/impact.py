@@ -1,0 +1,170 @@
+"""Which of the values that nobody gave decide the answer."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from jutulgpt.agent.accounting import is_factor
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.entries import Entry, Source
+from jutulgpt.reporting.page import Banner, Table
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, metric_unit, percentage
+from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
+from jutulgpt.studies import outcome
+from jutulgpt.studies.headline import relative_change, title_of
+from jutulgpt.studies.study import Study
+from jutulgpt.studies.unknowns import Unknown, unknowns
+from jutulgpt.studies.varying import Variation, magnitude
+
+NOTICEABLE = 1e-3
+"""A smaller change can come from the solver's tolerances and its choice of time steps."""
+MOST_BARS = 15
+_DECIDE = ("this one decides", "these two decide", "these three decide")
+
+
+class Options(outcome.Options):
+    keys: list[str] = []
+    """Vary only the keys that start with one of these."""
+
+
+class Trial(BaseModel):
+    value: Any
+    text: str
+    result: float | None
+    """The metric. None where the member could not be used."""
+    change: float | None
+    """Relative, and signed."""
+    problem: str | None = None
+
+
+class Effect(BaseModel):
+    key: str
+    change: float
+    """The largest relative change of the metric over the range, without its sign."""
+    value: Any
+    text: str
+    source: Source
+    range: str
+    trials: list[Trial]
+
+
+class Unvaried(BaseModel):
+    key: str
+    reason: str
+
+
+class Impact(outcome.Outcome):
+    ranking: list[Effect] = []
+    """Largest first."""
+    not_varied: list[Unvaried] = []
+    base: float
+
+    @property
+    def succeeded(self) -> bool:
+        return bool(self.ranking) or not self.members
+
+    def tables(self, units: Units) -> list[Table]:
+        effects = [(e.key, e.text, "; ".join(map(_trial_text, e.trials)), _size(e.change)) for e in self.ranking]
+        ranges = [(effect.key, effect.source, effect.range) for effect in self.ranking]
+        left = [(value.key, value.reason) for value in self.not_varied]
+        return [
+            Table(f"Effect on {title_of(self.metric)}", ("Key", "Now", "Tried", "Change"), effects, keyed=True),
+            Table("Why these ranges", ("Key", "Source", "Range"), ranges, folded=True, keyed=True),
+            Table("Not varied", ("Key", "Reason"), left, keyed=True),
+        ]
+
+
+def _size(change: float) -> str:
+    return f"{100 * change:,.1f} %"
+
+
+def _trial_text(trial: Trial) -> str:
+    return f"{trial.text} ({'no result' if trial.change is None else f'{100 * trial.change:+z,.1f} %'})"
+
+
+def conduct(study: Study, options: Options) -> Impact:
+    from jutulgpt.studies.drawing import Bar, tornado_figure
+
+    every = unknowns(study.run)
+    for prefix in options.keys:
+        if not any(unknown.entry.key.startswith(prefix) for unknown in every):
+            keys = ", ".join(unknown.entry.key for unknown in every)
+            raise UsageError(f"No assumed or inherited key starts with {prefix!r}. This run has: {keys}.")
+    chosen = [unknown for unknown in every if unknown.entry.key.startswith(tuple(options.keys) or "")]
+    found = _rank(study, chosen)
+    found.summary = _summary(found, study, " under " + listed(options.keys) if options.keys else "")
+    bars = [
+        Bar(e.key, f"now {e.text}", [(t.text, t.result, _is_lower(t, e)) for t in e.trials if t.result is not None])
+        for e in found.ranking[:MOST_BARS]
+    ]
+    unit, title = metric_unit(study.metric, study.units), metric(study.metric).title
+    figures = {"tornado": tornado_figure(bars, study.base, title, unit)} if bars else {}
+    headlines = {title: metric_text(study.metric, study.base, study.units)}
+    return study.conclude(found, figures, Banner(headlines=headlines))
+
+
+def _rank(study: Study, chosen: list[Unknown]) -> Impact:
+    variations = [
+        Variation(f"{unknown.entry.key}: {_text(unknown.entry, value, study.units)}", values, unknown.reason)
+        for unknown in chosen
+        for value, values in unknown.trials
+    ]
+    members, found = iter(list(study.run_members(variations))), Impact(base=study.base)
+    for unknown in chosen:
+        entry = unknown.entry
+        trials = [_trial(study, entry, value, next(members)) for value, _ in unknown.trials]
+        if changes := [abs(trial.change) for trial in trials if trial.change is not None]:
+            known = entry.model_dump(include={"key", "value", "source"})
+            text = entry_text(entry, study.units)
+            found.ranking.append(Effect(change=max(changes), text=text, range=unknown.reason, trials=trials, **known))
+        else:
+            reason = f"no trial gave a result. {trials[0].problem}" if trials else unknown.reason
+            found.not_varied.append(Unvaried(key=entry.key, reason=reason))
+    found.ranking.sort(key=lambda effect: -effect.change)
+    return found
+
+
+def _text(entry: Entry, value: Any, units: Units) -> str:
+    if is_factor(value):
+        if not isinstance(entry.value, int | float):
+            return f"× {value['times']:g}"
+        value = entry.value * value["times"]
+    return entry_text(entry.model_copy(update={"value": value}), units)
+
+
+def _trial(study: Study, entry: Entry, value: Any, member: outcome.Member) -> Trial:
+    text, result = _text(entry, value, study.units), member.metrics.get(study.metric)
+    if result is None and member.usable and study.metric in BREAKTHROUGHS.values() and (case := member.open().case):
+        text, result = f"{text}: none by the end", case.duration
+    if result is None:
+        problem = member.problem or f"The run has no {title_of(study.metric)}."
+        return Trial(value=value, text=text, result=None, change=None, problem=problem)
+    return Trial(value=value, text=text, result=result, change=relative_change(result, study.base))
+
+
+def _is_lower(trial: Trial, effect: Effect) -> bool:
+    if is_factor(trial.value):
+        return bool(trial.value["times"] < 1)
+    tried, present = magnitude(trial.value), magnitude(effect.value)
+    return tried is not None and present is not None and tried < present
+
+
+def _summary(found: Impact, study: Study, scope: str) -> list[str]:
+    name, count = title_of(study.metric), len(found.ranking) + len(found.not_varied)
+    start = f"Of {counted(count, 'value')}{scope} that you did not give"
+    named = [f"`{e.key}` ({_size(e.change)})" for e in found.ranking if e.change >= NOTICEABLE]
+    if not found.ranking:
+        return [f"{start}, none could be varied."]
+    if named:
+        sentences = [f"{start}, {_DECIDE[len(named[:3]) - 1]} the answer: {listed(named[:3])}."]
+    else:
+        sentences = [f"{start}, none that was varied moves {name} by {percentage(NOTICEABLE)}."]
+    base = metric_text(study.metric, study.base, study.units)
+    sentences.append(f"Each figure is the most that {name}, now {base}, moves as that value alone spans its range.")
+    sentences += [f"Next come {listed(named[3:6])}." if named[4:] else f"Next comes {named[3]}."] if named[3:] else []
+    if partial := [f"`{e.key}`" for e in found.ranking if any(trial.problem for trial in e.trials)]:
+        sentences.append(f"One end of the range gave no result for {listed(partial)}, so the effect may be larger.")
+    if found.not_varied:
+        sentences.append(f"{len(found.not_varied)} of the {count} could not be varied, so their effect is not known.")
+    return sentences
