@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from chromadb.api import ClientAPI
 
 _PASSAGES = TypeAdapter(list[Passage])
-_STOP_WORDS = frozenset(STOPWORDS_EN_PLUS) - {"down", "off", "above", "below", "between"}
+_FILLERS = {"use", "using", "want", "need", "like", "please", "possible", "simulator", "jutuldarcy"}
+_STOP_WORDS = {*STOPWORDS_EN_PLUS, *_FILLERS} - {"down", "off", "above", "below", "between"}
 _KEYWORD_SHARE = 0.35
 _NEIGHBOURS = 150
 _KEPT_SECONDS = 14 * 86400
@@ -68,7 +69,7 @@ class Index:
 
 def keywords_in(text: str) -> list[str]:
     """Stems of the words, and of the parts of each name."""
-    words = []
+    words: list[str] = []
     for word in re.findall(r"\w\w+", text):
         parts = spelt_out(word).lower().split()
         words += [word.lower(), *parts] if len(parts) > 1 else parts
@@ -121,9 +122,10 @@ def _views(passage: Passage) -> list[str]:
 
 def _chroma(folder: Path) -> "ClientAPI":
     import chromadb
+    from chromadb.config import Settings
 
     # Its settings would otherwise be read from a .env file in the working folder.
-    settings = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+    settings = Settings(anonymized_telemetry=False, _env_file=None)
     return chromadb.PersistentClient(folder / "vectors", settings)
 
 

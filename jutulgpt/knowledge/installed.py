@@ -17,7 +17,7 @@ _PLOTTING = re.compile(r"\b(?:Figure|Axis3?|Colorbar|axislegend|lines!|scatter!|
 def installed_passages(catalogue: Catalogue) -> list[Passage]:
     symbols = catalogue.by_name()
     public = {name for name, symbol in symbols.items() if _is_listed(symbol)}
-    passages, taught = [], set[str]()
+    passages, taught = list[Passage](), set[str]()
     for kind, file in _pages(catalogue):
         text = file.read_text(encoding="utf-8")
         taught.update(re.findall(r"\w+!?", text) if kind == "manual" else _NAME.findall(text))
