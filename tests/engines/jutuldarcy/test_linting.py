@@ -1,4 +1,4 @@
-"""The linter against the real JutulDarcy. Its rules are tested on bare Julia, in julia/JutulGPT/test/lint.jl."""
+"""The linter against the real JutulDarcy. Its rules are tested on bare Julia, in julia/JutulGPT/test/lint_tests.jl."""
 
 import json
 
@@ -39,7 +39,7 @@ def script(tmp_path):
         ("model, parameters = setup_reservoir_model(domain, system)", "older_version", "extra_out = true"),
         ("BrooksCoreyRelPerm(system)", "older_version", "BrooksCoreyRelativePermeabilities"),
         ("setup_well(domain, [1], accumulator_volume = 1.0)", "older_version", "volume_multiplier"),
-        ("using NoSuchPlots; lines!(Axis(Figure())); plot_reservoir(domain)", "package_not_installed", "NoSuchPlots"),
+        ("using NoSuchPlots; lines!(Axis(Figure())); plot_reservoir(domain)", "missing_package", "NoSuchPlots"),
     ],
 )
 def test_a_fault_has_one_error_with_its_line_and_fix(settings, script, text, check, words):

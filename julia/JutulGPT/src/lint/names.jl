@@ -140,14 +140,15 @@ function where_it_is(script::Script, name::Symbol, scope::Union{Scope,Nothing})
     if !isnothing(scope) && haskey(script.times_bound, name)
         return "It is set only inside another function, loop, `let`, `try` or module. Define it outside that."
     end
-    loaded = importable_modules()
+    loaded = sort(Base.loaded_modules_array(); by = nameof)
     for owner in loaded
         is_there = Base.isexported(owner, name) && (is_simulator(owner) || is_standard(owner))
-        is_there && return "It is in $owner: add `using $owner`."
+        is_there && is_importable(nameof(owner)) && return "It is in $owner: add `using $owner`."
     end
     is_variable = length(String(name)) < 8
     is_variable || for owner in filter(is_simulator, loaded), part in [owner; submodules(owner)]
-        name in names(part; all = true) && return "It is not exported here: write `$part.$name`."
+        isdefined(part, name) && Base.binding_module(part, name) === part || continue
+        return "It is not exported here: write `$part.$name`."
     end
     return nothing
 end

@@ -101,14 +101,14 @@ function absent_package!(script::Script, imported::Import)
     name = imported.path[1]
     cause = "the package $name is not installed."
     fix = "Remove it and the code that needs it, or add it to the script's project: `import Pkg; Pkg.add(\"$name\")`."
-    similar = nearest(name, Symbol[nameof(loaded) for loaded in importable_modules()], 2)
+    similar = nearest(name, Symbol[nameof(loaded) for loaded in Base.loaded_modules_array()], 2)
     if name in script.own_modules
         fix = "The script defines this module itself, so write `.$name`."
-    elseif !isnothing(similar) && length(String(name)) > 4
+    elseif !isnothing(similar) && length(String(name)) > 4 && is_importable(similar)
         fix = "Did you mean `$similar`? $fix"
     end
     may_be_added = any(in(script.mentioned), (:Pkg, :activate, :LOAD_PATH))
-    fault!(script, imported.place, "package_not_installed", String(name), cause, fix; sure = !may_be_added)
+    fault!(script, imported.place, "missing_package", String(name), cause, fix; sure = !may_be_added)
 end
 
 "Julia itself only warns about a listed name that is not there, and fails when it is used."
@@ -124,19 +124,17 @@ function absent_member!(script::Script, owner::Module, imported::Import, opens::
     end
 end
 
-function importable_modules()
-    loaded = filter(value -> !isnothing(Base.identify_package(String(nameof(value)))), Base.loaded_modules_array())
-    return sort!(loaded; by = nameof)
-end
+is_importable(name::Symbol) = !isnothing(Base.identify_package(String(name)))
 
 "Whether code that is not loaded may give the function more methods: the script's, a package's or an extension's."
 function may_gain_methods(script::Script, @nospecialize(callee))
-    nameof(callee) in script.extended && return true
+    name = nameof(callee)::Symbol
+    name in script.extended && return true
     isempty(script.unloaded) && return false
-    owner = Base.moduleroot(parentmodule(callee))
+    owner = Base.moduleroot(parentmodule(callee))::Module
     is_standard(owner) && return true
     surveys = get!(() -> map(survey, possible_extensions(script, owner)), script.extensions, owner)
-    return any(found -> nameof(callee) in found.defines, surveys)
+    return any(found -> name in found.defines, surveys)
 end
 
 "The sources of the package's extensions whose triggers are installed, or named by the script as GLMakie names Makie."

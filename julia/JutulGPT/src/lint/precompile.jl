@@ -26,6 +26,20 @@ if ccall(:jl_generating_output, Cint, ()) == 1
         report(joinpath(@__DIR__, "script.jl"), text, true, 10^6, 32)
     end
     survey(@__DIR__)
-    precompile(solver_options, ())
+    let script = Script(folder = "", confined = true, max_bytes = 0, max_nesting = 0, unloaded = ["Absent"])
+        place = Place(SourceFile("", "", String[]), 1, certain, nothing)
+        call = Call(callee = :f, scope = Scope(), place = place, keywords = [:perm, :wels])
+        check_near_misses(script, call, :f, [:permeability, :wells])
+        may_gain_methods(script, lint)
+        submodules(@__MODULE__)
+    end
+    for (compiled, types) in (
+        (solver_options, ()),
+        (renamed!, (Script, Symbol, Place, Bool)),
+        (check_old_keyword, (Script, Call, Symbol, Symbol)),
+        (no_methods!, (Script, Call, Symbol)),
+    )
+        precompile(compiled, types)
+    end
     foreach(empty!, (SURVEYS, SIGNATURES, FLOWS))
 end

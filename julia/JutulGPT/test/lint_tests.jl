@@ -52,7 +52,7 @@ summary(text; kwarg...) = [(found.check, found.severity, found.line) for found i
         ("using Kitchen\nbake(1, 2, 3)", "argument_count", 2, "3 positional"),
         ("using Kitchen\ngarnish(1)", "argument_count", 2, "no methods"),
         ("area(a, b = 1) = a * b\narea()", "argument_count", 2, "area(a, b)"),
-        ("using Kitchn\nscatter!(Axis(1))", "package_not_installed", 1, "`Kitchen`"),
+        ("using Kitchn\nscatter!(Axis(1))", "missing_package", 1, "`Kitchen`"),
         ("include(\"absent.jl\")\nfrom_there()", "include", 1, "absent.jl"),
     ]
         @test summary(text) == [(check, "error", line)]
@@ -89,7 +89,7 @@ summary(text; kwarg...) = [(found.check, found.severity, found.line) for found i
         for text in ("rand() > 2 && absent()", "try absent() catch end", "unused() = absent()")
             @test summary(text) == [("undefined_name", "warning", 1)]
         end
-        @test summary("try\n using Absent\ncatch end") == [("package_not_installed", "warning", 2)]
+        @test summary("try\n using Absent\ncatch end") == [("missing_package", "warning", 2)]
     end
 
     @testset "nothing runs, expands or loads" begin
