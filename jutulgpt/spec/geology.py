@@ -53,6 +53,8 @@ def build_geology(
             permeability[mask, :2], permeability[mask, 2] = region.permeability, region.permeability * ratio
         if region.kv_kh is not None:
             permeability[mask, 2] = region.kv_kh * permeability[mask, 0]
+        porosity[mask] *= region.porosity_multiplier or 1.0
+        permeability[mask] *= region.permeability_multiplier or 1.0
     active = geometry.flagged & (geometry.volumes > 1e-12 * geometry.volumes.max()) & (porosity != 0)
     return Geology(geometry, active, porosity, permeability, index, curve_index, masks)
 

@@ -155,6 +155,8 @@ class Region(Part):
     porosity: float | None = about("1", "The region's own porosity.", "share")
     permeability: float | None = about("m^2", "The region's own horizontal permeability.", "not_negative")
     kv_kh: float | None = about("1", "The region's own vertical over horizontal permeability.", "not_negative")
+    porosity_multiplier: float | None = about("1", "Factor on the porosity of the region's cells.", "positive")
+    permeability_multiplier: float | None = about("1", "Factor on their permeability along every axis.", "positive")
     curves: Curves | None = about("", "The region's own curves and entry pressure.")
 
 

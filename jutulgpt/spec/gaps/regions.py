@@ -81,7 +81,7 @@ def _span(draft: Draft, key: str, centres: Floats, interval: list[float]) -> lis
 
 
 def _settle_rock(draft: Draft, prefix: str, kind: str, grid: Grid, rock: Rock) -> None:
-    for name in ("porosity", "permeability", "kv_kh"):
+    for name in ("porosity", "permeability", "kv_kh", "porosity_multiplier", "permeability_multiplier"):
         draft.keep(f"{prefix}.{name}")
     if kind == "fault":
         draft.assume(f"{prefix}.permeability", 0.1 * MILLIDARCY, "a fault zone that mostly seals")
