@@ -12,6 +12,10 @@ MAX_DATA_BYTES = 2_000_000_000
 MAX_INCLUDES = 10_000
 """Files that one deck names, counting each time."""
 MAX_ATTACHMENT_BYTES = 100_000_000
+MAX_MEMBERS = 100_000
+"""Runs of one study."""
+MAX_OBSERVATIONS = 2_000_000
+"""Cells in a table of observations."""
 MAX_PAGES = 200
 """Of one attachment."""
 MAX_QUESTION_LENGTH = 20_000
