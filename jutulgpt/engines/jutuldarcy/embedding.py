@@ -19,8 +19,13 @@ _COLLECT_AFTER_GROWTH = 1e8
 # because the first `seval` spends two seconds on compilation that the workload saves.
 CONFIG["lib"].jl_eval_string(
     b"""
-    for workload in Base.identify_package.(("JutulGPTAuditWorkload", "JutulGPTWorkload"))
-        Base.isprecompiled(workload) && (Base.require(workload); break)
+    GC.enable(false)  # loading frees almost nothing, and collecting would take a fifth of its time
+    try
+        for workload in Base.identify_package.(("JutulGPTAuditWorkload", "JutulGPTWorkload"))
+            Base.isprecompiled(workload) && (Base.require(workload); break)
+        end
+    finally
+        GC.enable(true)
     end
     """
 )
@@ -32,9 +37,9 @@ _julia = Main.seval(
 
     # The entry files of loaded packages that can be edited in place, unlike Julia's own and the depot's.
     function editable_packages()
-        fixed = [Sys.STDLIB; joinpath.(DEPOT_PATH, "packages")]
+        fixed = [Sys.STDLIB; map(depot -> joinpath(depot, "packages"), DEPOT_PATH)]
         paths = [origin.path for origin in values(Base.pkgorigins) if !isnothing(origin.path)]
-        return join(filter(path -> isfile(path) && !any(startswith.(path, fixed)), paths), '\\0')
+        return join(filter(path -> isfile(path) && !any(folder -> startswith(path, folder), fixed), paths), '\\0')
     end
 
     function resident_bytes()

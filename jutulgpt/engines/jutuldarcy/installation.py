@@ -52,7 +52,9 @@ class Installation:
 
     def load_path(self, *, shared: bool = True) -> str:
         """Behind the active project: the simulator's, our packages, and the user's shared environment."""
-        entries = ["@", self.project.folder, bundled.JULIA, *(["@v#.#"] if shared else []), "@stdlib"]
+        # Julia finds an extension before its package is loaded only if that package is itself on the path.
+        ours = [bundled.JULIA / "JutulGPT", bundled.JULIA]
+        entries = ["@", self.project.folder, *ours, *(["@v#.#"] if shared else []), "@stdlib"]
         return os.pathsep.join(map(str, entries))
 
     def _find_julia(self) -> Path | None:
