@@ -1,5 +1,7 @@
 """The `jutulgpt` command."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -34,6 +36,9 @@ for command in (*run.COMMANDS, *ask.COMMANDS, *lint.COMMANDS, *records.COMMANDS,
 
 
 def main() -> None:
+    # A command spends most of its own time importing, and each import would set off collections that find nothing.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         cli(prog_name="jutulgpt")
     except UsageError as problem:

@@ -1,6 +1,10 @@
 """Report: seal a run for each outcome, draw its figures, and compare the variants once all are done."""
 
+import functools
+import importlib
+import logging
 import shutil
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +34,8 @@ def report(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if task.replies_from is None:
         learn(draft, runtime.context.settings)
     attempt = Attempt.from_bytes(state.attempt_file.read_bytes()) if state.attempt_file.exists() else Attempt()
+    if task.report and attempt.simulations:
+        preload_drawing().join()
     numbered = list(enumerate(draft.outcomes, start=1))
     if draft.only:
         numbered = [numbered[min(draft.only, len(numbered)) - 1]]
@@ -93,12 +99,27 @@ def _keep_simulation(state: State, folder: Path, simulation: Simulation) -> dict
     return metrics(case, result)
 
 
+@functools.cache
+def preload_drawing() -> threading.Thread:
+    """Load matplotlib and meshio while this process only waits for the solve. A study's members never need them."""
+
+    def load() -> None:
+        for module in ("jutulgpt.reporting.report", "jutulgpt.reporting.figures", "meshio"):
+            importlib.import_module(module)
+
+    (thread := threading.Thread(target=load)).start()
+    return thread
+
+
 def _draw(runs: list[Run], variants: list[Path]) -> None:
-    # Imported here because matplotlib is slow to load, and a study's members draw nothing.
     from jutulgpt.reporting.comparison import write_comparison
     from jutulgpt.reporting.report import write_report
 
-    for run in runs:
-        write_report(run)
-    if len(solved := [run for run in map(Run, variants) if run.result is not None]) > 1:
-        write_comparison(solved, variants[0])
+    try:
+        for run in runs:
+            write_report(run)
+        if sum(Run(folder).header.verdict == "valid" for folder in variants) > 1:
+            write_comparison([Run(folder) for folder in variants], variants[0])
+    except (ValueError, IndexError, KeyError):
+        # The runs are sealed, and a figure that cannot be drawn does not change what was checked.
+        logging.getLogger(__name__).exception("The report of %s could not be drawn.", runs[0].folder)

@@ -6,6 +6,7 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.judging import Judge
+from jutulgpt.agent.nodes.report import preload_drawing
 from jutulgpt.agent.repair import numerically_repaired
 from jutulgpt.agent.state import CancelledError, Context, State
 from jutulgpt.agent.writing import mpi
@@ -67,5 +68,7 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
         inputs=task.readable,
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
+    if task.report:
+        preload_drawing()
     attempt = engine.run(job, Observer(judge.admit, lambda progress: context.progress(task, progress), context.cancel))
     return attempt.model_copy(update={"findings": [*linted, *attempt.findings]})

@@ -65,7 +65,8 @@ def doctor(as_json: bool, **flags: Any) -> None:
                 click.echo(f"  {mark} {item.name}: {item.detail}" + (f"\n          {item.fix}" if item.fix else ""))
         click.secho(f"Warm workers: {len(workers)}" + (" (`jutulgpt stop` ends them)" if workers else ""), bold=True)
         for worker in workers:
-            click.echo(f"  {worker}")
+            kind = "confined" if worker.confined else "shared"
+            click.echo(f"  {worker.name}, {kind}, {worker.state}: process {worker.pid}, {worker.memory:.1f} GB")
     sys.exit(0 if any(all(item.met for item in requirements) for requirements in engines.values()) else 1)
 
 
