@@ -13,7 +13,8 @@ function updated(@nospecialize(change), @nospecialize(x), path::Vector{String})
     step, rest = path[1], path[2:end]
     if x isa AbstractDict
         key = keytype(x) <: AbstractString ? step : Symbol(step)
-        return setindex!(copy(x), updated(change, get(x, key, nothing), rest), key)
+        item = updated(change, get(x, key, nothing), rest)
+        return setindex!(item isa valtype(x) ? copy(x) : Dict{keytype(x),Any}(x), item, key)
     elseif x isa Union{NamedTuple,Nothing}
         fields, key = something(x, (;)), Symbol(step)
         return merge(fields, NamedTuple{(key,)}((updated(change, get(fields, key, nothing), rest),)))

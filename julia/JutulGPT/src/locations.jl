@@ -3,7 +3,7 @@
 # The twin is never run, so where its shape differs all that is lost is an exact line.
 
 const LINE_MARK = "ǁ"
-const CALLED_OR_ASSIGNED = r"(?<![\w@\\'$])[\p{L}_][\w!]*(?=\.?\(|\s*=(?![=>]))"
+const CALLED_OR_ASSIGNED = r"(?<![\w@\\'$])[\p{L}_][\w!]*(?=\.?\(|\s*=(?![=>]))|(?<=\|> )[\p{L}_][\w!]*"
 const RESERVED = Set(split("""
     baremodule begin catch const do else elseif end false finally for function global if in isa let local macro
     module quote return true try where while"""))

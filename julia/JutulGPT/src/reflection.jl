@@ -57,7 +57,7 @@ function reflect(@nospecialize(x), detail::Detail, ancestors::Vector{Any} = Any[
     end
     x isa AbstractArray && holds_numbers(eltype(x)) && return numbers(x, detail.numbers)
     any(ancestor -> ancestor === x, ancestors) && return record(type = type_name(x), id = objectid(x))
-    if detail.depth == 0 || (x isa Union{AbstractArray,AbstractDict,AbstractSet} && length(x)::Int > detail.items)
+    if detail.depth == 0 || is_too_long(x, detail)
         return record("unread" => true, type = type_name(x), id = objectid(x))
     end
     push!(ancestors, x)
@@ -66,12 +66,19 @@ function reflect(@nospecialize(x), detail::Detail, ancestors::Vector{Any} = Any[
     return result
 end
 
+"A sketch keeps long lists only of tuples, which is how a script names a well's cells."
+function is_too_long(@nospecialize(x), detail::Detail)
+    x isa Union{AbstractArray,AbstractDict,AbstractSet} || return false
+    of_objects = x isa AbstractArray && !isempty(x) && !(isassigned(x, firstindex(x)) && first(x) isa Tuple)
+    return length(x)::Int > (of_objects ? detail.numbers : detail.items)
+end
+
 function reflect_parts(@nospecialize(x), detail::Detail, ancestors::Vector{Any})
     x isa Tuple && return Any[reflect(getfield(x, i), detail, ancestors) for i in 1:nfields(x)]
     x isa AbstractSet && return Any[reflect(item, detail, ancestors) for item in sort!(collect(Any, x), by = string)]
     if x isa AbstractArray
         items = Any[]
-        for i in 1:length(x)::Int
+        for i in (firstindex(x)::Int):(lastindex(x)::Int)
             push!(items, isassigned(x, i) ? reflect(x[i], detail, ancestors) : nothing)
         end
         return items

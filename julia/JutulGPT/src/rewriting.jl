@@ -79,7 +79,7 @@ function rewrite_call(rewriter::Rewriter, node::Expr, @nospecialize(twin))
     if Base.isoperator(Symbol(name))
         result = rewrite_parts(rewriter, node, twin)
         functions = name in ("|>", ".|>") ? (3:length(node.args)) : name == "∘" ? (2:length(node.args)) : (1:0)
-        foreach(i -> watch_argument!(rewriter, result, i, rewriter.line), functions)
+        foreach(i -> watch_argument!(rewriter, result, i, marked_line(twin_part(twin, node, i), rewriter.line)), functions)
         return result
     end
     site = call_site!(rewriter, node.args[1], twin_part(twin, node, 1), node, twin, 2)

@@ -1,12 +1,12 @@
 """
-    run_script(host, path)
+    run_script(host, path, blank = Module(:Script))
 
-Run a script in a fresh module. The host is asked for the text of each file (topic "source"), hears of each case and
+Run a script in a blank module. The host is asked for the text of each file (topic "source"), hears of each case and
 step from the simulator's extension, and last hears how the script ended (topic "end").
 """
-function run_script(@nospecialize(host), path::AbstractString)
+function run_script(@nospecialize(host), path::AbstractString, blank::Module = Module(:Script))
     active = SESSION[] = Session(; host)
-    script, before = fresh_module(), Baseline()
+    script, before = furnished(blank), Baseline()
     try
         failure = as_program(() -> evaluate(active, script, abspath(path)), abspath(path))
         send(active, "end", Base.invokelatest(ending, active, script, before, failure))
@@ -18,8 +18,7 @@ function run_script(@nospecialize(host), path::AbstractString)
     return nothing
 end
 
-function fresh_module()
-    script = Module(:Script)
+function furnished(script::Module)
     # A script takes itself to be Main, and what it put into the real one would outlive it.
     Core.eval(script, :(const Main = $script; const include = $(Includer(script)); const eval = $(Evaluator(script))))
     return script
@@ -103,15 +102,10 @@ function describe_failure(active::Session, @nospecialize(exception), backtrace)
     while exception isa Union{LoadError,InitError}
         exception = exception.error
     end
-    frames = stacktrace(backtrace)
-    own = findall(frame -> String(frame.file) in active.sources, frames)
-    places = Any[Any[String(frames[i].file), frames[i].line, String(frames[i].func)] for i in own]
-    isempty(places) && push!(places, Any[String(something(active.statement.file, "")), active.statement.line, ""])
+    places = Any[Any[String(frame.file), frame.line] for frame in stacktrace(backtrace) if String(frame.file) in active.sources]
+    isempty(places) && push!(places, Any[String(something(active.statement.file, "")), active.statement.line])
     context = (:limit => true, :compact => true, :color => false, :displaysize => (30, 120))
-    return record(
-        "type" => type_name(exception), "text" => sprint(showerror, exception; context), "places" => places,
-        "raised_in" => isempty(own) || own[1] == 1 ? "" : String(frames[1].func),
-    )
+    return record("type" => type_name(exception), "text" => sprint(showerror, exception; context), "places" => places)
 end
 
 "Whether a value is the result of a solve that the host was not shown. The simulator's extension adds methods."
@@ -124,7 +118,7 @@ function ending(active::Session, script::Module, before::Baseline, @nospecialize
     end
     return record(
         "failure" => failure, "exit_code" => active.exit_code, "trace" => take_trace!(active),
-        "sources" => unique(active.sources), "files_read" => unique(active.files_read), "unaudited" => unaudited,
+        "sources" => unique(active.sources), "files_read" => sort!(collect(active.files_read)), "unaudited" => unaudited,
         "methods" => active.may_define_methods ? foreign_methods(before, script) : Any[],
         "globals" => changed_globals(before), "packages" => new_packages(before),
     )

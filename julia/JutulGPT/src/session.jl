@@ -43,7 +43,7 @@ Base.@kwdef mutable struct Session
     "The files being evaluated, outermost first."
     const including::Vector{String} = String[]
     const sources::Vector{String} = String[]
-    const files_read::Vector{String} = String[]
+    const files_read::Set{String} = Set{String}()
     "The simulator extension's own notes."
     const notes::Dict{Symbol,Any} = Dict{Symbol,Any}()
     const solving::ReentrantLock = ReentrantLock()

@@ -23,6 +23,10 @@ function forward(@nospecialize(f), arguments::Vector{Any}, @nospecialize(keyword
     return Base.invokelatest(Core.kwcall, keywords, f, arguments...)
 end
 
+"Make a call whose method may be the script's own, so that what that method calls is traced in turn."
+forward_openly(@nospecialize(f), arguments::Vector{Any}, @nospecialize(keywords)) =
+    task_local_storage(() -> forward(f, arguments, keywords), :jutulgpt_call, 0)
+
 struct Traced <: Function
     callee::Any
     site::Site

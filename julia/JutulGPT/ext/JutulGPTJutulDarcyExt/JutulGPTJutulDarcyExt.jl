@@ -5,7 +5,8 @@ import JutulDarcy
 import JutulDarcy.Jutul
 import JutulGPT
 using JutulDarcy.Jutul: DataDomain, JutulCase, JutulConfig, JutulSimulator, JutulStorage, MultiModel, SimulationModel
-using JutulGPT: Edit, Record, add!, forward, numbers, record, reflect, session, sketch, tell, type_name, updated
+using JutulGPT: Edit, Record, add!, forward, forward_openly, numbers, record, reflect, session, sketch, tell
+using JutulGPT: type_name, updated
 
 Base.Experimental.@optlevel 1
 Base.Experimental.@max_methods 1

@@ -5,6 +5,7 @@ function describe(handover::Handover)
     unread = Any[]
     message = record("trace" => JutulGPT.take_trace!(session()), "call" => JutulGPT.current_call(), "unread" => unread)
     add!(message, "model", sketch(model))
+    add!(message, "seed", JutulGPT.SEED)
     add!(message, "multimodel", model isa MultiModel)
     add!(message, "simulator", record(type = type_name(simulator), id = objectid(simulator)))
     add!(message, "left_behind", !given(handover.state0) && simulator in replaced_simulators())
@@ -18,11 +19,13 @@ function describe(handover::Handover)
     add_or_report!(() -> describe_mesh(representation(submodel(model, :Reservoir))), message, "mesh", unread)
     add_or_report!(() -> describe_forces(handover), message, "forces", unread)
     add_or_report!(() -> describe_config(config), message, "config", unread)
-    parts = record()
+    parts, shown = record(), Base.IdSet{Any}()
     add!(message, "parts", parts)
     for name in part_names(model)
         add_or_report!(parts, String(name), unread) do
-            describe_part(submodel(model, name), share(model, Jutul.get_simulator_storage(simulator), name))
+            storage = share(model, Jutul.get_simulator_storage(simulator), name)
+            storage === nothing && error("a $(type_name(simulator)) keeps its state where the audit does not look")
+            describe_part(submodel(model, name), storage, shown)
         end
     end
     return message
@@ -59,14 +62,13 @@ function describe_mesh(@nospecialize(mesh))
     return node
 end
 
-function describe_part(@nospecialize(part), @nospecialize(storage))
+function describe_part(@nospecialize(part), @nospecialize(storage), shown::Base.IdSet{Any})
     node = record(type = type_name(something(representation(part), part.domain)))
     state, frozen = member(storage, :state0), member(storage, :variable_definitions)
     for group in VARIABLE_GROUPS
-        add!(node, group, describe_variables(part, member(part, group), member(frozen, group)))
+        add!(node, group, describe_variables(member(part, group), member(frozen, group), shown))
     end
     add!(node, "equations", String.(member_names(part.equations)))
-    add!(node, "outputs", String.(part.output_variables))
     add!(node, "data", domain_data(reflect, part.data_domain))
     initial = record()
     for name in member_names(state)
@@ -93,11 +95,14 @@ function default_parameters(@nospecialize(part))
 end
 
 "A simulator keeps the definitions that the model had when it was built, so those are the ones in force."
-function describe_variables(@nospecialize(part), @nospecialize(definitions), @nospecialize(frozen))
+function describe_variables(@nospecialize(definitions), @nospecialize(frozen), shown::Base.IdSet{Any})
     node = record(id = objectid(definitions))
     for name in member_names(something(frozen, definitions))
         definition = member(something(frozen, definitions), name)
-        add!(node, name, record("definition" => reflect(definition), "kinds" => kinds(definition)))
+        # Every well shares the reservoir's tables, so each definition is sent once and then only named.
+        reflected = definition in shown ? record(id = objectid(definition)) : reflect(definition)
+        add!(node, name, record("definition" => reflected, "kinds" => kinds(definition)))
+        push!(shown, definition)
     end
     return node
 end

@@ -28,14 +28,14 @@ taken(keywords::Dict{Symbol,Any}, name::Symbol, @nospecialize(default)) =
 
 function JutulGPT.perform(f::typeof(JutulDarcy.simulate_reservoir), arguments::Vector{Any}, @nospecialize(keywords))
     options = as_dict(keywords)
-    if length(arguments) == 3 && arguments[2] isa Jutul.JutulModel
+    if length(arguments) == 3 && arguments[2] isa MultiModel
         state0, model, dt = arguments
         parameters = taken(options, :parameters, () -> Jutul.setup_parameters(model))
         forces = taken(options, :forces, () -> Jutul.setup_forces(model))
         return solve_reservoir(JutulCase(model, dt, forces; state0, parameters), options)
     end
-    is_case = length(arguments) == 1 && arguments[1] isa JutulCase
-    return is_case ? solve_reservoir(arguments[1], options) : forward(f, arguments, keywords)
+    is_case = length(arguments) == 1 && arguments[1] isa JutulCase && arguments[1].model isa MultiModel
+    return is_case ? solve_reservoir(arguments[1], options) : forward_openly(f, arguments, keywords)
 end
 
 function JutulGPT.perform(f::typeof(JutulDarcy.simulate_data_file), arguments::Vector{Any}, @nospecialize(keywords))
@@ -93,7 +93,7 @@ end
 
 function JutulGPT.perform(f::typeof(Jutul.simulate!), arguments::Vector{Any}, @nospecialize(keywords), other = f)
     is_solve = length(arguments) == 2 && arguments[1] isa JutulSimulator
-    return is_solve ? solve(arguments[1], arguments[2], as_dict(keywords)) : forward(other, arguments, keywords)
+    return is_solve ? solve(arguments[1], arguments[2], as_dict(keywords)) : forward_openly(other, arguments, keywords)
 end
 
 function solve(@nospecialize(simulator), @nospecialize(dt), options::Dict{Symbol,Any}, @nospecialize(inputs...))

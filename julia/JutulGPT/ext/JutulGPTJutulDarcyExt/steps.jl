@@ -16,7 +16,7 @@ end
 
 function report_step!(hook::StepHook, done::Bool, @nospecialize(report), @nospecialize(simulator), dt, @nospecialize(forces))
     model, storage = Jutul.get_simulator_model(simulator), Jutul.get_simulator_storage(simulator)
-    clock = member(member(simulator, :storage), :recorder)::Jutul.ProgressRecorder
+    clock = Jutul.progress_recorder(simulator)::Jutul.ProgressRecorder
     unread = Any[]
     step = record("dt" => dt, "done" => done, "iterations" => length(report[:steps]) - 1, "unread" => unread)
     states = states_in(model, storage, :state)
@@ -56,7 +56,7 @@ function add_state!(step::Record, unread, @nospecialize(model), states::Dict{Sym
         volume === nothing ? nothing : sum(pressure .* volume) / sum(volume)
     end
     with_fields || return
-    names = Symbol[:Pressure, :Saturations, :Temperature]
+    names = Symbol[:Pressure, :Saturations, :Temperature, :OverallMoleFractions, :TracerConcentrations]
     if holds_co2(submodel(model, :Reservoir))
         push!(names, :TotalMasses, :PhaseMassDensities, :VaporMassFractions, :FluidVolume)
     end

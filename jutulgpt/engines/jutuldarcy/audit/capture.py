@@ -77,6 +77,10 @@ class Capture:
         self.message, self.trace = message, trace
         self.parts: Node = message["parts"]
         self.dt = floats(message["dt"])
+        # A definition that several parts share is sent in full only the first time.
+        first: dict[int, Node] = {}
+        for held in (held for part in self.parts.values() for group in GROUPS for held in part[group].values()):
+            held["definition"] = first.setdefault(held["definition"].id, held["definition"])
 
     @property
     def reservoir(self) -> Node:
@@ -98,6 +102,12 @@ class Capture:
     def definition(self, name: str, part: str = RESERVOIR) -> Node | None:
         group = self.group(name, part)
         return self.parts[part][group][name]["definition"] if group else None
+
+    def variable(self, name: str) -> Node:
+        """The definition of a variable that every such reservoir has."""
+        if (definition := self.definition(name)) is None:
+            raise UnreadableError(f"the reservoir has no variable {name}")
+        return definition
 
     def group(self, name: str, part: str = RESERVOIR) -> str | None:
         return next((group for group in GROUPS if name in self.parts[part][group]), None)

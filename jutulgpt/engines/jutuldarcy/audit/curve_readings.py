@@ -22,8 +22,7 @@ _LOWEST_SATURATION = 0.01
 def curve_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
     if len(capture.phases) == 1:
         return
-    definition, supplier = capture.definition(_CURVES), provenance.variable(_CURVES)
-    assert definition is not None
+    definition, supplier = capture.variable(_CURVES), provenance.variable(_CURVES)
     yield Reading("curves.relative_permeability", definition.type, "", supplier.origin)
     if definition.type == "BrooksCoreyRelativePermeabilities":
         yield from _corey(capture, definition, supplier)

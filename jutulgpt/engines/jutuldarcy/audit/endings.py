@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_files
 from jutulgpt.engines.jutuldarcy.audit.messages import Node
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.engines.protocol import Failure
@@ -16,23 +17,19 @@ _FRAMES = 6
 _UNAUDITED_SOLVES = ("simulate_mrst_case", "simulate_reservoir_parray")
 
 
-def failure(thrown: Node, trace: Trace, folder: Path) -> Failure:
-    places = [(trace.place(file, line), function) for file, line, function in thrown["places"]]
-    text = thrown["text"].replace(f"{folder}/", "")
+def failure(thrown: Node, trace: Trace) -> Failure:
+    places = [trace.place(file, line) for file, line in thrown["places"]]
+    text = thrown["text"].replace(f"{trace.program.parent}/", "")
     if missing := _MISSING_PACKAGE.search(text):
         text = (
             f"The Julia package {missing[1]} is not installed. Add it to a Project.toml beside the script and "
             "instantiate that project, or take out the lines that need it."
         )
     elif thrown["type"] == "ParseError" and (position := re.search(r"# Error @ (.+):(\d+):\d+", thrown["text"])):
-        places = [(trace.place(position[1], int(position[2])), "")]
-    where = f"{places[0][0]}: " + (f"in {thrown['raised_in']}: " if thrown["raised_in"] and not missing else "")
-    callers = [f"\n  called from {place}" for place, _ in places[1:]]
-    return Failure(
-        kind="exception",
-        message=where + _trimmed(text) + "".join(list(dict.fromkeys(callers))[:_FRAMES]),
-        line=places[0][0].line,
-    )
+        places = [trace.place(position[1], int(position[2]))]
+    callers = [f"\n  called from {place}" for place in dict.fromkeys(places) if place != places[0]]
+    message = f"{places[0]}: {_trimmed(text)}{''.join(callers[:_FRAMES])}"
+    return Failure(kind="exception", message=message, line=places[0].line)
 
 
 def _trimmed(text: str) -> str:
@@ -75,17 +72,17 @@ def script_findings(ending: Node, trace: Trace) -> Iterator[Finding]:
         what = unaudited[0] if unaudited else f"The result in `{ending['unaudited'][0]}`"
         yield error(
             "unaudited_simulation",
-            f"{what} was solved inside a package or loaded from disk, where the audit cannot see it, so it is unchecked.",
+            f"{what} was solved inside a package or loaded from disk, unseen by the audit, so it is unchecked.",
             "Build the case in the script and pass it to simulate_reservoir.",
         )
     if inner:
         yield inner[0].place.locate(note("unaudited_simulation", f"The solves inside {inner[0]} were not audited."))
 
 
-def files_read(ending: Node, program: Path, started: float) -> list[Path]:
+def files_read(ending: Node, trace: Trace, started: float) -> list[Path]:
     """A file that changed while the script ran is its output, not its input."""
-    paths = [Path(name) for name in (*ending["sources"], *ending["files_read"])]
-    return [path for path in dict.fromkeys(paths) if path != program and _predates(path, started)]
+    paths = [Path(name) for name in (*ending["sources"], *ending["files_read"], *deck_files(trace))]
+    return [path for path in dict.fromkeys(paths) if path != trace.program and _predates(path, started)]
 
 
 def _predates(path: Path, moment: float) -> bool:

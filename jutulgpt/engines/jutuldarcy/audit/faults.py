@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from jutulgpt.engines.jutuldarcy.audit import ignored_input, lost_edits, misread_input
+from jutulgpt.engines.jutuldarcy.audit import ignored_input, left_out, lost_edits, misread_input
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
-from jutulgpt.engines.jutuldarcy.audit.messages import UnreadableError
+from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_faults
+from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.ledger.findings import Finding, error
 
-_CHECKS = (*ignored_input.CHECKS, *lost_edits.CHECKS, *misread_input.CHECKS)
+_CHECKS = (*ignored_input.CHECKS, *left_out.CHECKS, *lost_edits.CHECKS, *misread_input.CHECKS)
 
 
 def unreadable(what: str, why: str) -> Finding:
@@ -21,10 +22,12 @@ def unreadable(what: str, why: str) -> Finding:
 
 
 def case_faults(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    if capture.case_reader:
+        yield from deck_faults(capture.trace)
     for check in _CHECKS:
         try:
             yield from dict.fromkeys(check(capture, provenance))
-        except UnreadableError as problem:
+        except MISREADINGS as problem:
             yield unreadable(f"what the check {check.__name__} needs", str(problem))
 
 

@@ -1,5 +1,6 @@
 """A result, put together from the solver's own steps as they are made."""
 
+import re
 import time
 from dataclasses import dataclass
 
@@ -145,6 +146,13 @@ class History:
             fields |= {f"{name}_saturation": state["Saturations"][row] for row, name in enumerate(capture.phases)}
         if capture.thermal:
             fields["temperature"] = state["Temperature"]
+        if capture.physics == "compositional" and "OverallMoleFractions" in state:
+            fractions = zip(capture.components, state["OverallMoleFractions"], strict=False)
+            fields |= {f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}_mole_fraction": values for name, values in fractions}
+        if "TracerConcentrations" in state:
+            fields |= {
+                f"tracer_{n}": values for n, values in enumerate(np.atleast_2d(state["TracerConcentrations"]), 1)
+            }
         if "immobile_gas" in step:
             fields |= _co2_inventory(state, floats(step["immobile_gas"]))
         # A view would keep the whole message alive.

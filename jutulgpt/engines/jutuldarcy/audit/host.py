@@ -15,7 +15,7 @@ from jutulgpt.engines.jutuldarcy.audit.changes import Changes
 from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, trace_faults, unreadable
 from jutulgpt.engines.jutuldarcy.audit.history import History
 from jutulgpt.engines.jutuldarcy.audit.ledger import read_ledger
-from jutulgpt.engines.jutuldarcy.audit.messages import Node, UnreadableError, decode
+from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, decode
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.stalls import Convergence
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
@@ -70,7 +70,7 @@ class Host:
     def _listen(self, listener: Callable[[Node], str], message: Node) -> str:
         try:
             return listener(message)
-        except UnreadableError as problem:
+        except MISREADINGS as problem:
             causes = [f"{what}: {why}" for what, why in message.get("unread", [])]
             self._attempt.findings.append(unreadable("this simulation", "; ".join([str(problem), *causes[:2]])))
             return _STOP
@@ -131,7 +131,8 @@ class Host:
         return _GO_ON
 
     def _step(self, message: Node) -> str:
-        assert (solve := self._solve)
+        solve = self._solve
+        assert solve
         solve.history.add(message)
         solve.convergence.add(message)
         cuts = solve.history.effort.cuts
@@ -160,10 +161,10 @@ class Host:
         if reason := endings.taint(message):
             self._link.taint(reason)
         attempt = self._attempt
-        attempt.files = endings.files_read(message, self.program, self._started)
+        attempt.files = endings.files_read(message, self._trace, self._started)
         attempt.findings += endings.script_findings(message, self._trace)
         if message["failure"]:
-            attempt.failure = endings.failure(message["failure"], self._trace, self.program.parent)
+            attempt.failure = endings.failure(message["failure"], self._trace)
             attempt.findings += trace_faults(self._trace)
         elif (code := message["exit_code"]) is not None and (code or not self._solved):
             attempt.failure = Failure(kind="exit", message=f"The script ended itself by calling exit({code}).")

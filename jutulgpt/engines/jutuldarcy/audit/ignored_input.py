@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from jutulgpt.engines.jutuldarcy.audit.capture import GROUPS, RESERVOIR, Capture
-from jutulgpt.engines.jutuldarcy.audit.controls import forces_call, kind_of
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
+from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, floats
-from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_STATE, BUILDS_A_WELL, Provenance
+from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_STATE, Provenance
 from jutulgpt.engines.jutuldarcy.audit.rock_readings import READ_BY_THE_SIMULATOR
 from jutulgpt.ledger.findings import Finding, error, warning
 
@@ -40,7 +40,7 @@ def _did_you_mean(name: str, names: Iterable[str]) -> str | None:
 def unknown_rock_data(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """A domain stores any keyword as cell data, and the default of the one that was meant stays in force."""
     data, builder = capture.reservoir["data"], provenance.domain_builder
-    for key in data.keys() - READ_BY_THE_SIMULATOR:
+    for key in sorted(data.keys() - READ_BY_THE_SIMULATOR):
         write = capture.trace.write(data, key)
         place = write.place if write else builder.at(key) if builder and builder.gives(key) else None
         if place is None:
@@ -48,12 +48,11 @@ def unknown_rock_data(capture: Capture, provenance: Provenance) -> Iterator[Find
         aliases = (real for pattern, real in _OTHER_WORDS.items() if re.fullmatch(pattern, key, re.IGNORECASE))
         meant = next(aliases, None) or nearest(key, READ_BY_THE_SIMULATOR, 0.8)
         message = f"The domain is given `{key}` ({place}), which the simulator stores and never reads"
-        reads = sum(source.count(f":{key}") for source in capture.trace.sources.values())
-        if meant and (meant not in data or provenance.data(meant).source == "inherited") and reads <= bool(write):
-            yield place.locate(
-                error("ignored_keyword", f"{message}, so `{meant}` keeps its default.", f"Write `{meant}`.")
-            )
-        elif reads <= bool(write) and (meant or re.fullmatch(_NOT_ROCK_DATA, key, re.IGNORECASE)):
+        is_for_the_script = re.search(rf"\[\s*:{re.escape(key)}\b[^\]]*\](?!\s*\.?=[^=])", capture.trace.text)
+        if meant and meant in data and provenance.data(meant).source == "inherited":
+            finding = error("ignored_keyword", f"{message}, so `{meant}` keeps its default.", f"Write `{meant}`.")
+            yield place.locate(finding)
+        elif not is_for_the_script and (meant or re.fullmatch(_NOT_ROCK_DATA, key, re.IGNORECASE)):
             fix = f"Put it into `{meant}`." if meant else "Set it on the model, its parameters or its initial state."
             yield place.locate((warning if write else error)("ignored_keyword", f"{message}.", fix))
 
@@ -61,52 +60,30 @@ def unknown_rock_data(capture: Capture, provenance: Provenance) -> Iterator[Find
 def unknown_variables(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """`replace_variables!` passes over a name that no part of a model with wells has."""
     for call, _, after in provenance.model_changes:
-        for name in (
-            call.keywords if call.name.startswith(("replace_variables", "set_")) and "rock" not in call.name else []
-        ):
-            given = call.keywords[name]
-            if not isinstance(given, Node) or call.keywords.get("throw") is False or name in after["names"]:
-                continue
-            if capture.group(name) and capture.definition(name).id == given.id:  # type: ignore[union-attr]
-                continue
-            role = _role_of(capture.trace.maker(given).record.get("kinds", [])) if capture.trace.maker(given) else None  # type: ignore[union-attr]
-            meant = role or nearest(name, after["names"])
-            fix = (
-                f"Write {meant}."
-                if meant in after["names"]
-                else "Add it with set_secondary_variables! on the reservoir model."
-            )
-            yield call.at(name).locate(
-                error(
-                    "ignored_variable",
-                    f"{call} ignores {name}: the model has no variable of that name to replace.",
-                    fix,
-                )
-            )
+        if not call.name.endswith(("_variables!", "_parameters!")) or call.keywords.get("throw") is False:
+            continue
+        for name, given in call.keywords.items():
+            if isinstance(given, Node) and name not in after["names"]:
+                maker = capture.trace.maker(given)
+                meant = role_of(maker.kinds if maker else []) or nearest(name, after["names"])
+                add = f"Add it with set_secondary_variables!(reservoir_model(model), {meant or name} = ...)."
+                message = f"{call} ignores {name}: the model has no variable of that name to replace."
+                fix = f"Write {meant}." if meant in after["names"] else add
+                yield call.at(name).locate(error("ignored_variable", message, fix))
 
 
-def _role_of(kinds: list[str]) -> str | None:
+def role_of(kinds: list[str]) -> str | None:
     return next((_ROLES[kind] for kind in kinds if kind in _ROLES), None)
 
 
 def misnamed_variables(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """A variable that is added under a name of its own is computed and never used."""
     for name, variable in capture.reservoir["secondary_variables"].items():
-        role = _role_of(variable["kinds"]) or nearest(name, ("PhaseViscosities", "FluidVolume"), 0.85)
-        if not role or role == name or provenance.variable(name).origin.source != "user" or capture.case_reader:
-            continue
-        if (
-            not capture.group(role)
-            or provenance.variable(role).origin.source == "inherited"
-            and role in _ROLES.values()
-            or capture.group(role) == "parameters"
-        ):
-            where = provenance.variable(name).origin.evidence
-            yield error(
-                "ignored_variable",
-                f"The variable {name} ({where}) is never used: the simulator looks for {role}.",
-                f"Name it {role}.",
-            )
+        role = role_of(variable["kinds"]) or nearest(name, ("PhaseViscosities", "FluidVolume"), 0.85)
+        origin = provenance.variable(name).origin
+        if role and role != name and origin.source == "user" and provenance.is_left_to_the_simulator(role):
+            message = f"The variable {name} ({origin.evidence}) is never used: the simulator looks for {role}."
+            yield error("ignored_variable", message, f"Name it {role}.")
 
 
 def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
@@ -114,7 +91,7 @@ def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Fin
     if (handed := provenance.handed_parameters) is None:
         return
     if capture.message["multimodel"]:
-        for name in handed.now.keys() - capture.parts.keys():
+        for name in sorted(handed.now.keys() - capture.parts.keys()):
             fix = f"Write parameters[:{RESERVOIR}][:{name}]."
             yield error("ignored_parameter", f"parameters[:{name}] is ignored: it is not a part of the model.", fix)
     for part, own in capture.parts.items():
@@ -238,9 +215,9 @@ def unknown_wells(capture: Capture, provenance: Provenance) -> Iterator[Finding]
     """Nothing checks the names in `control` and `limits`, and a well without a control is shut."""
     for forces in capture.forces:
         call = forces_call(capture, forces)
-        for facility in set(forces.facilities.values()):
+        for facility in sorted(set(forces.facilities.values())):
             for keyword in ("control", "limits"):
-                for name in forces.parts[facility][keyword].keys() - capture.wells.keys():
+                for name in sorted(forces.parts[facility][keyword].keys() - capture.wells.keys()):
                     finding = error(
                         "unknown_well",
                         f"`{keyword}` names a well {name}, which the model does not have; its wells are "
@@ -248,56 +225,6 @@ def unknown_wells(capture: Capture, provenance: Provenance) -> Iterator[Finding]
                         _did_you_mean(name, capture.wells) or "Pass the well to setup_reservoir_model.",
                     )
                     yield call.at(keyword).locate(finding) if call else finding
-
-
-def things_left_out(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Forces, wells, curves and boundary conditions that the script built, and gave to nothing."""
-    trace, handover = capture.trace, capture.handover
-    if len([call for call in trace.calls if call.name.startswith("simulate")]) > 1 or trace.may_yet_solve():
-        return
-    built = [c for c in trace.named("setup_reservoir_forces", "setup_forces") if any(c.keywords.values())]
-    if (
-        built
-        and forces_call(capture, capture.forces[0]) is None
-        and all(kind_of(capture.forces[0].control(well)) == "shut" for well in capture.wells)
-    ):
-        yield handover.place.locate(
-            error(
-                "forces_not_passed",
-                f"The forces from {built[-1]} are not passed to {handover}, so every well is shut and every boundary closed.",
-                "Pass `forces = ...`.",
-            )
-        )
-    for call in trace.named(*BUILDS_A_WELL):
-        if (name := call.keywords.get("name", "Well")) not in capture.wells and not capture.case_reader:
-            message = f"Well {name} is built by {call}, but it is not in the model."
-            yield call.place.locate(warning("left_out", message, "Pass it in `wells = [...]`."))
-    for kind, names in (("bc", ("FlowBoundaryCondition", "flow_boundary_condition")), ("sources", ("SourceTerm",))):
-        if (calls := trace.named(*names)) and not any(forces.on_reservoir(kind) for forces in capture.forces):
-            yield calls[-1].place.locate(
-                warning(
-                    "left_out",
-                    f"{calls[-1]} is in none of the forces, so it has no effect.",
-                    f"Pass it as `{kind} = ...`.",
-                )
-            )
-    named = {given.id for call in trace.calls for given in call.keywords.values() if isinstance(given, Node)}
-    for call in trace.calls:
-        role = _role_of(call.record.get("kinds", []))
-        if role and call.result.id not in named and not any(_has(capture, group, call.result) for group in GROUPS):
-            if not capture.group(role) or provenance.variable(role).origin.source == "inherited":
-                message = f"The {call} is never given to the model, so the simulator's own {role} stay in force."
-                yield call.place.locate(
-                    error(
-                        "left_out",
-                        message,
-                        f"Set it with set_secondary_variables!(reservoir_model(model), {role} = ...).",
-                    )
-                )
-
-
-def _has(capture: Capture, group: str, definition: Node) -> bool:
-    return any(one["definition"].id == definition.id for part in capture.parts.values() for one in part[group].values())
 
 
 CHECKS = (
@@ -309,5 +236,4 @@ CHECKS = (
     unused_initial_values,
     discarded_solver_settings,
     unknown_wells,
-    things_left_out,
 )

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from jutulgpt.engines.jutuldarcy.audit import fluid_readings, schedule_readings
+from jutulgpt.engines.jutuldarcy.audit import fluid_readings, model_readings, schedule_readings
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.curve_readings import curve_readings
 from jutulgpt.engines.jutuldarcy.audit.faults import unreadable
-from jutulgpt.engines.jutuldarcy.audit.messages import UnreadableError
+from jutulgpt.engines.jutuldarcy.audit.initial_readings import initial_readings
+from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import Reading
 from jutulgpt.engines.jutuldarcy.audit.rock_readings import grid_readings, rock_readings
@@ -23,12 +24,13 @@ _SECTIONS = {
     "the densities": fluid_readings.density_readings,
     "the viscosities": fluid_readings.viscosity_readings,
     "the saturation curves": curve_readings,
-    "the initial state": fluid_readings.initial_readings,
+    "the initial state": initial_readings,
     "the boundaries": schedule_readings.boundary_readings,
     "the wells": well_readings,
     "the time steps": schedule_readings.time_readings,
-    "the parameters": fluid_readings.parameter_readings,
-    "the model's variables": fluid_readings.other_variables,
+    "the parameters": model_readings.parameter_readings,
+    "the model's variables": model_readings.variable_readings,
+    "the model": model_readings.model_readings,
     "the solver's settings": schedule_readings.solver_readings,
 }
 _MOST_CONSEQUENTIAL = (
@@ -69,6 +71,6 @@ def read_ledger(capture: Capture, provenance: Provenance) -> Ledger:
     for what, section in _SECTIONS.items():
         try:
             ledger.readings |= {reading.key: reading for reading in section(capture, provenance)}
-        except UnreadableError as problem:
+        except MISREADINGS as problem:
             ledger.findings.append(unreadable(what, str(problem)))
     return ledger

@@ -8,10 +8,11 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.audit.built_case import perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import SETS_FORCES, own_limit
-from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, as_data, floats, identity
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, floats, identity
 from jutulgpt.engines.jutuldarcy.audit.provenance import ParameterSet, Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Call
 from jutulgpt.engines.jutuldarcy.audit.well_readings import well_builder
+from jutulgpt.engines.packing import Floats
 from jutulgpt.ledger.findings import Finding, error, warning
 
 _FOLLOWS_THE_DOMAIN = (
@@ -129,7 +130,7 @@ def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator
             )
 
 
-def _same(first: np.ndarray, second: np.ndarray) -> bool:  # type: ignore[type-arg]
+def _same(first: Floats, second: Floats) -> bool:
     return bool(np.allclose(np.atleast_2d(first)[0], np.atleast_2d(second)[0], rtol=1e-9, atol=0))
 
 
@@ -163,27 +164,30 @@ def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 def carried_limits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """`setup_reservoir_forces` writes each target into the caller's `limits`, where the next call finds it."""
+    in_use = {forces.parts.id: forces for forces in capture.forces}
     for first, second in _reuses(capture, "limits"):
-        stated, filled = first.keywords["limits"], first.record["keywords_after"]["limits"]
-        forces = next((one for one in capture.forces if one.parts.id == identity(second.result)), None)
-        for well in capture.wells if forces else []:
-            assert forces
-            defaults = forces.default_limits.get(well) or {}
-            for name, value in (filled.get(well) or {}).items():
-                carried = name not in (stated.get(well) or {}) and as_data(forces.limits(well).get(name)) == as_data(
-                    value
-                )
-                if carried and defaults and name != "rate_lower" and as_data(defaults.get(name)) != as_data(value):
-                    if name == "bhp" and name != own_limit(forces.control(well)) and value <= 1e4:
-                        continue
-                    yield second.at("limits").locate(
-                        error(
-                            "reused_limits",
-                            f"The `limits` dictionary is used again by {second}, after {first} wrote into it, so the "
-                            f"old target of {well} ({name} = {as_data(value)}) is carried forward as a limit.",
-                            "Give each call its own dictionary, or a copy.",
-                        )
+        if (forces := in_use.get(identity(second.result))) is None:
+            continue
+        for well, name, value in _written_by_the_simulator(first):
+            defaults = forces.default_limits.get(well)
+            if defaults and forces.limits(well).get(name) == value != defaults.get(name):
+                yield second.at("limits").locate(
+                    error(
+                        "reused_limits",
+                        f"The `limits` dictionary is used again by {second}, after {first} wrote into it, so the "
+                        f"old target of {well} ({name} = {value:.6g}) is carried forward as a limit.",
+                        "Give each call its own dictionary, or a copy.",
                     )
+                )
+
+
+def _written_by_the_simulator(call: Call) -> Iterator[tuple[str, str, float]]:
+    """Each well's target, where a call added it to the limits that it was given."""
+    stated, after = call.keywords["limits"], call.record["keywords_after"]
+    for well, control in (after.get("control") or {}).items():
+        name = own_limit(control) if "target" in control else None
+        if name and name not in (stated.get(well) or {}) and name in (after["limits"].get(well) or {}):
+            yield well, name, control["target"]["value"]
 
 
 CHECKS = (parameters_not_passed, edited_too_late, domain_edited_too_late, shared_controls, carried_limits)

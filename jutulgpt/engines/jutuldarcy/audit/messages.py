@@ -22,6 +22,10 @@ class UnreadableError(Exception):
     """The simulator's objects are not laid out as the audit expects, as in another version."""
 
 
+MISREADINGS = (UnreadableError, LookupError, TypeError, ValueError, AttributeError)
+"""What reading an object of another shape than the expected one can raise."""
+
+
 class Node(dict[str, Any]):
     """A struct, or with no type a dictionary. Equal ids mean the same Julia object."""
 

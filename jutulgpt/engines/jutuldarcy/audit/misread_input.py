@@ -156,10 +156,11 @@ def booked_phase(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
             if any(phase == injected + 1 and share > 0 for phase, share in control["phases"]):
                 continue
             matters = {own_limit(control), *forces.limits(well)} & {"wrat", "orat", "grat", "lrat"}
+            effect = "its phase rate target or limit fails" if matters else "the script's own well results mislabel it"
             yield (error if matters else note)(
                 "booked_phase",
                 f"Injector {well} injects {capture.phases[injected]}, but the simulator books its volume to another "
-                f"phase, so {'its phase rate target or limit does not hold' if matters else 'the phase rates that the script itself reads are wrong'}.",
+                f"phase, so {effect}.",
                 f"Give its control phases = (({injected + 1}, 1.0),).",
             )
 

@@ -17,8 +17,8 @@ BUILDS_A_WELL = ("setup_well", "setup_vertical_well", "setup_well_from_trajector
 BUILDS_A_STATE = ("setup_reservoir_state", "setup_state", "setup_state_and_parameters")
 
 _FROM_TABLES = ("PhaseMassDensities", "PhaseViscosities", "ShrinkageFactors")
-_ARGUMENTS = {
-    "BrooksCoreyRelativePermeabilities": {"exponents": (1,), "residuals": (2,), "endpoints": (3,)},
+_ARGUMENTS: dict[str, dict[str, tuple[int | None, str]]] = {
+    "BrooksCoreyRelativePermeabilities": {"exponents": (1, ""), "residuals": (2, ""), "endpoints": (3, "")},
     "ConstantCompressibilityDensities": {
         "reference_pressure": (1, "p_ref"),
         "reference_densities": (2, "density_ref"),
@@ -45,9 +45,9 @@ class Supplier:
     def field(self, name: str, value: Any) -> Origin:
         if (call := self.builder) is None:
             return self.origin
-        position, *keywords = _ARGUMENTS.get(call.name, {}).get(name, (None,))  # type: ignore[attr-defined]
-        origin = call.origin(name, *keywords, position=position)
-        if origin.source == "inherited" and position is None and not keywords and _was_passed(call, value):
+        position, keyword = _ARGUMENTS.get(call.name, {}).get(name, (None, ""))
+        origin = call.origin(name, keyword, position=position)
+        if origin.source == "inherited" and position is None and not keyword and _was_passed(call, value):
             return call.place.origin
         return origin
 
@@ -75,8 +75,7 @@ class Provenance:
 
     def variable(self, name: str) -> Supplier:
         capture = self._capture
-        definition, group = capture.definition(name), capture.group(name)
-        assert definition is not None and group
+        definition, group = capture.variable(name), capture.group(name) or ""
         maker = self._trace.maker(definition)
         if write := self._trace.write(capture.reservoir[group], name):
             return Supplier(write.place.origin, maker)
@@ -94,6 +93,9 @@ class Provenance:
         if builder.reads_a_case or (builder.name.endswith("tables") and name in _FROM_TABLES):
             return Supplier(builder.place.origin)
         return Supplier(inherited(f"{definition.type}, chosen by {builder}"))
+
+    def is_left_to_the_simulator(self, name: str) -> bool:
+        return not self._capture.group(name) or self.variable(name).origin.source == "inherited"
 
     @cached_property
     def model_changes(self) -> list[tuple[Call, Node, Node]]:
@@ -116,10 +118,10 @@ class Provenance:
         return self.data_in(self._capture.reservoir["data"], self.domain_builder, key)
 
     def data_in(self, data: Node, builder: Call | None, key: str, *keywords: str) -> Origin:
-        if write := self._trace.write(data, key) or self._trace.array_write(data[key]):
-            # An array that was filled and then handed over is credited to the line that handed it over.
-            if builder is None or write.after >= builder.number:
-                return write.place.origin
+        write = self._trace.write(data, key) or self._trace.array_write(data[key])
+        # An array that was filled and then handed over is credited to the line that handed it over.
+        if write and (builder is None or write.after >= builder.number):
+            return write.place.origin
         if builder is None:
             return UNTRACED
         if builder.gives(key) or any(map(builder.gives, keywords)):

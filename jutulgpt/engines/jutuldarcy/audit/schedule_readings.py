@@ -47,7 +47,7 @@ _CONDITION_FIELDS = {
     "trans_thermal": ("thermal_transmissibility", "W/K"),
     "density": ("density", "kg/m^3"),
 }
-_MAKERS = {
+BUILDS_A_CONDITION = {
     "bc": ("FlowBoundaryCondition", "flow_boundary_condition", "flow_boundary_condition!"),
     "sources": ("SourceTerm",),
 }
@@ -98,7 +98,7 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
     conditions = forces.on_reservoir(kind)
     if not conditions:
         return
-    maker = capture.case_reader or capture.trace.maker(conditions[0], *_MAKERS.get(kind, ()))
+    maker = capture.case_reader or capture.trace.maker(conditions[0], *BUILDS_A_CONDITION.get(kind, ()))
     for field in conditions[0]:
         key, unit = _CONDITION_FIELDS.get(field, (field, ""))
         column = [condition.get(field) for condition in conditions]

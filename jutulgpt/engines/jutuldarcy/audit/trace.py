@@ -1,5 +1,6 @@
 """What the script called and wrote, and so who supplied each value."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
@@ -10,6 +11,8 @@ from jutulgpt.ledger.entries import Source
 from jutulgpt.ledger.findings import Finding
 
 READS_A_CASE = ("setup_case_from", "simulate_data_file")
+_DRAWS = re.compile(r"\b(rand(n|exp|perm)?|shuffle)!?\(")
+_SEEDS = re.compile(r"seed!\([^)]|(MersenneTwister|Xoshiro|RNG)\([^)]")
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,11 @@ class Call:
         return inherited(f"default of {self}")
 
     @property
+    def kinds(self) -> list[str]:
+        """Where it returned the definition of a variable, that type and those above it."""
+        return list(self.record.get("kinds", []))
+
+    @property
     def reads_a_case(self) -> bool:
         return self.name.startswith(READS_A_CASE)
 
@@ -98,7 +106,7 @@ def origin_in(call: Call | None, *keywords: str, position: int | None = None) ->
 
 class Trace:
     def __init__(self, program: Path) -> None:
-        self._program = program
+        self.program = program
         self.calls: list[Call] = []
         self._makers: dict[int, Call] = {}
         self._by_name: dict[str, list[Call]] = {}
@@ -120,14 +128,14 @@ class Trace:
 
     def place(self, file: str, line: int) -> Place:
         path = PurePath(file)
-        name = path.relative_to(self._program.parent) if path.is_relative_to(self._program.parent) else Path(path.name)
+        name = path.relative_to(self.program.parent) if path.is_relative_to(self.program.parent) else Path(path.name)
         return Place(name.as_posix(), None if path.suffix.lower() == ".data" else line)
 
     def named(self, *names: str) -> list[Call]:
         return sorted((call for name in names for call in self._by_name.get(name, [])), key=lambda call: call.number)
 
     def maker(self, value: Any, *names: str) -> Call | None:
-        """The call that returned this object. For a copy, the latest call of one of the functions that make its kind."""
+        """The call that returned this object; for a copy, the latest call of a function that makes its kind."""
         if found := self._makers.get(value if isinstance(value, int) else identity(value)):
             return found
         latest = [calls[-1] for name in names if (calls := self._by_name.get(name))]
@@ -148,11 +156,17 @@ class Trace:
         """Whether a call that the script has not reached spells out this keyword."""
         return any(keyword in keywords for _, keywords in self._pending)
 
-    def may_yet_solve(self) -> bool:
-        return any(name.startswith("simulate") for name, _ in self._pending)
+    def may_yet_call(self, *prefixes: str) -> bool:
+        return any(name.startswith(prefixes) for name, _ in self._pending)
 
-    def mentions(self, text: str) -> bool:
-        return any(text in source for source in self.sources.values())
+    @property
+    def text(self) -> str:
+        """The script and all that it includes, without comment lines."""
+        return re.sub(r"(?m)^\s*#.*", "", "\n".join(self.sources.values()))
+
+    @property
+    def draws_unseeded(self) -> bool:
+        return bool(_DRAWS.search(self.text)) and not _SEEDS.search(self.text)
 
     def behind(self, call: Call) -> Iterator[Call]:
         """A call, and those that made the cases, simulators and settings that it was given."""

@@ -115,7 +115,8 @@ def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[R
                 continue
             if variable in ("PhaseMassDensities", "PhaseViscosities") and definition:
                 origin = inherited(f"{definition.type}: the reservoir's {variable} was not given to the well")
-                origin = capture.case_reader.place.origin if capture.case_reader else origin
+                if call := capture.case_reader or capture.trace.maker(definition):
+                    origin = call.place.origin
                 yield Reading(f"{prefix}.variables.{variable}", described(definition), "", origin)
             else:
                 own[variable] = definition
@@ -124,7 +125,7 @@ def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[R
         f"{prefix}.wellbore", described(own), "", inherited(f"set up by {builder or 'the model'}"), "numerical"
     )
     computed = Node()
-    for variable in part["parameters"].keys() & part["initial"].keys() - {"WellIndices"}:
+    for variable in sorted(part["parameters"].keys() & part["initial"].keys() - {"WellIndices"}):
         origin = provenance.parameter(variable, name)
         if origin.source == "user" or (variable == "PhaseViscosities" and part.type == "MultiSegmentWell"):
             yield number(f"{prefix}.parameters.{variable}", capture.initial(variable, name), "1", origin)

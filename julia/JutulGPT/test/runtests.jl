@@ -1,0 +1,8 @@
+# Run with `julia --project=julia/JutulGPT julia/JutulGPT/test/runtests.jl`, or name some of the files.
+using Test
+
+@testset "JutulGPT" begin
+    for name in (isempty(ARGS) ? ["reflection", "scripts", "lint"] : ARGS)
+        include("$name.jl")
+    end
+end

@@ -1,0 +1,110 @@
+"""The initial state."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jutulgpt.engines.jutuldarcy.audit.built_case import perforated_cells
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, condensed, floats
+from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_STATE, Provenance
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    Change,
+    ChangeError,
+    Changer,
+    Edit,
+    Reading,
+    number,
+    snake_case,
+)
+from jutulgpt.engines.jutuldarcy.audit.trace import Origin, derived, origin_in
+
+_EQUILIBRIUM = {
+    "datum_pressure": ("Pa", 1),
+    "datum_depth": ("m", 2),
+    **dict.fromkeys(("woc", "goc", "wgc"), ("m", None)),
+    **dict.fromkeys(("pc_woc", "pc_goc", "pc_wgc"), ("Pa", None)),
+}
+"""The unit of each field of an equilibrium region, and its place among the arguments."""
+
+
+def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    state = capture.message["state0"]
+    call = capture.case_reader or capture.trace.maker(state) or capture.trace.maker(None, *BUILDS_A_STATE)
+    own = state.get(RESERVOIR, state) if state else Node()
+
+    def origin(name: str) -> Origin:
+        if write := capture.trace.write(own, name) or capture.trace.array_write(own.get(name)):
+            return write.place.origin
+        return (call.at(name) if call else capture.handover.place).origin
+
+    primary = capture.reservoir["primary_variables"]
+    pressure = condensed(capture.initial("Pressure"))
+    yield Reading("initial.pressure", pressure, "Pa", origin("Pressure"), changer=_state(capture, "Pressure"))
+    if capture.group("Temperature"):
+        yield _temperature(capture, provenance, origin("Temperature"))
+    yield from _saturations(capture, origin("Saturations"))
+    for name, values in capture.reservoir["initial"].items():
+        if (name in primary and name not in ("Pressure", "Temperature", "Saturations")) or name in ("Rs", "Rv"):
+            yield number(f"initial.{snake_case(name)}", _same_in_every_cell(values), "1", origin(name))
+    if call and len(call.arguments) > 1:
+        yield from _equilibrium(capture, call.arguments[1])
+
+
+def _temperature(capture: Capture, provenance: Provenance, origin: Origin) -> Reading:
+    """In an isothermal model it is a parameter, which is taken from the domain if that has one."""
+    is_state = capture.group("Temperature") == "primary_variables"
+    if not is_state:
+        origin = provenance.parameter("Temperature")
+        if origin.source == "inherited" and "temperature" in capture.reservoir["data"]:
+            origin = provenance.data("temperature")
+    changer = _state(capture, "Temperature", "state0" if is_state else "parameters")
+    return Reading("initial.temperature", condensed(capture.initial("Temperature")), "K", origin, changer=changer)
+
+
+def _saturations(capture: Capture, origin: Origin) -> Iterator[Reading]:
+    is_free = capture.group("Saturations") == "primary_variables" and len(capture.phases) == 2
+    if capture.is_compositional:
+        origin = derived("a flash of the initial composition")
+    for row, phase in enumerate(capture.phases if len(capture.phases) > 1 else []):
+        saturation, changer = condensed(capture.initial("Saturations")[row]), _saturation(capture, row)
+        yield Reading(f"initial.{phase}_saturation", saturation, "1", origin, changer=changer if is_free else None)
+
+
+def _equilibrium(capture: Capture, given: Any) -> Iterator[Reading]:
+    regions = given if isinstance(given, list) else [given]
+    for index, region in enumerate(regions, 1):
+        if isinstance(region, Node) and region.type == "EquilibriumRegion":
+            call = capture.trace.maker(region)
+            prefix = "initial.equilibrium" + (f".{index}" if len(regions) > 1 else "")
+            for field, (unit, position) in _EQUILIBRIUM.items():
+                yield number(f"{prefix}.{field}", region[field], unit, origin_in(call, field, position=position))
+
+
+def _same_in_every_cell(values: Any) -> Any:
+    array = floats(values)
+    return array[:, 0] if array.ndim == 2 and (array == array[:, :1]).all() else array
+
+
+def _state(capture: Capture, name: str, group: str = "state0") -> Changer:
+    """A well starts as the first of its cells does."""
+
+    def edits(change: Change) -> Iterator[Edit]:
+        yield Edit((group, RESERVOIR, name), new := change.of(capture.initial(name)))
+        for well in capture.wells:
+            if capture.group(name, well):
+                start = new[perforated_cells(capture, well)[0]]
+                yield Edit((group, well, name), np.full(capture.initial(name, well).shape, start))
+
+    return edits
+
+
+def _saturation(capture: Capture, row: int) -> Changer:
+    def edits(change: Change) -> list[Edit]:
+        own = change.of(capture.initial("Saturations")[row])
+        if own.min() < 0 or own.max() > 1:
+            raise ChangeError("a saturation lies between 0 and 1")
+        return [Edit(("state0", RESERVOIR, "Saturations"), np.array([own, 1 - own] if row == 0 else [1 - own, own]))]
+
+    return edits

@@ -1,0 +1,91 @@
+"""The variables and parameters that have no key of their own."""
+
+from collections.abc import Iterator
+
+from jutulgpt.engines.jutuldarcy.audit.capture import GROUPS, RESERVOIR, Capture
+from jutulgpt.engines.jutuldarcy.audit.messages import described
+from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    Reading,
+    number,
+    snake_case,
+)
+from jutulgpt.engines.jutuldarcy.audit.trace import Origin, inherited, origin_in
+from jutulgpt.ledger.entries import Role
+
+_COMPUTED_PARAMETERS = {
+    "Transmissibilities": ("rock.transmissibility", "m^3", "rock.permeability and grid.geometry"),
+    "FluidVolume": ("rock.pore_volume", "m^3", "rock.porosity × cell volume"),
+    "StaticFluidVolume": ("rock.pore_volume", "m^3", "rock.porosity × cell volume"),
+    "TwoPointGravityDifference": ("", "m^2/s^2", "gravity × the difference in depth across each face"),
+    "ConnateWater": ("", "1", "curves.relative_permeability"),
+    "BulkVolume": ("", "m^3", "grid.geometry"),
+    "Diffusivities": ("", "m^3/s", "rock.data.diffusion and grid.geometry"),
+    "RockDensity": ("", "kg/m^3", "rock.thermal.density"),
+    "RockHeatCapacity": ("", "J/kg/K", "rock.thermal.heat_capacity"),
+    "RockThermalConductivities": ("", "W/K", "rock.thermal.conductivity and grid.geometry"),
+    "FluidThermalConductivities": ("", "W/K", "fluid.thermal.conductivity and grid.geometry"),
+    "ComponentHeatCapacity": ("", "J/kg/K", "fluid.thermal.heat_capacity"),
+}
+_READ_ELSEWHERE = ("PhaseViscosities", "Temperature", "Saturations", "RelativePermeabilities")
+_NEWTON_LIMITS = {
+    "Pressure": ("dp_max_abs", "dp_max_rel", "p_min", "p_max"),
+    "Temperature": ("dT_max_abs", "dT_max_rel", "T_min"),
+    "FlashResults": ("fast_flash", "flash_reuse_guess", "flash_stability_bypass"),
+}
+_HAVE_OWN_KEYS = (
+    "PhaseMassDensities",
+    "PhaseViscosities",
+    "RelativePermeabilities",
+    "CapillaryPressure",
+    "FluidVolume",
+)
+_ONLY_BOOKKEEPING = ("FlashResults", "LiquidMassFractions", "VaporMassFractions")
+
+
+def variable_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    """A variable without fields says no more than its type, which `model.variables` holds."""
+    for group in GROUPS:
+        for name, variable in capture.reservoir[group].items():
+            if name in _HAVE_OWN_KEYS:
+                continue
+            definition, origin = variable["definition"], provenance.variable(name).origin
+            if group == "secondary_variables" and name not in _ONLY_BOOKKEEPING:
+                if definition or (origin.source == "user" and not capture.case_reader):
+                    yield Reading(f"variables.{name}", described(definition), "", origin)
+            elif definition:
+                builder, limits = provenance.model_builder, _NEWTON_LIMITS.get(name, ("ds_max", "dz_max", "dr_max"))
+                if origin.source == "inherited" and builder and any(map(builder.gives, limits)):
+                    origin = builder.origin(*limits)
+                yield Reading(f"solver.variables.{name}", described(definition), "", origin, "numerical")
+
+
+def model_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    reservoir, builder = capture.reservoir, provenance.model_builder
+    types = {name: held["definition"].type for group in GROUPS for name, held in reservoir[group].items()}
+    origin = inherited(f"selected for the fluid system by {builder or 'the model'}")
+    yield Reading("model.variables", dict(sorted(types.items())), "", origin, "numerical")
+    yield Reading("model.equations", reservoir["equations"], "", origin, "numerical")
+    origin = origin_in(builder, "kgrad", "upwind")
+    yield Reading("model.discretization", reservoir["discretization"], "", origin, "numerical")
+    for name, part in capture.parts.items():
+        if "group" in part:
+            origin = origin_in(builder, "can_shut_wells")
+            yield Reading(f"model.{name}", described(part["group"]), "", origin, "numerical")
+        elif name != RESERVOIR and name not in capture.wells:
+            for group in ("data", "initial", *GROUPS):
+                yield Reading(f"model.{name}.{group}", described(part[group]), "", capture.handover.place.origin)
+    if capture.trace.draws_unseeded:
+        origin = Origin("assumed", "the script draws random numbers without a seed, and a replay must draw the same")
+        yield Reading("script.random_seed", capture.message["seed"], "1", origin)
+
+
+def parameter_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    for name in capture.reservoir["parameters"]:
+        if name in _READ_ELSEWHERE or name not in capture.reservoir["initial"]:
+            continue
+        key, unit, formula = _COMPUTED_PARAMETERS.get(name, ("", "1", None))
+        origin, values = provenance.parameter(name, formula=formula), capture.initial(name)
+        at = None if origin.source == "derived" else ("parameters", RESERVOIR, name)
+        role: Role = "numerical" if name in ("MaxSaturations", "MinPressure", "MaxPressure") else "physics"
+        yield number(key or f"parameters.{snake_case(name)}", values, unit, origin, role, at)

@@ -1,0 +1,5 @@
+include("parts/flood.jl")
+
+model = flood()
+curves = BrooksCoreyRelativePermeabilities(2, [2.0, 3.0])
+solve(model)
