@@ -52,7 +52,7 @@ class Arrays:
     curve_index: Integers
     """The position in `tables.curve_tables`."""
     pressure: Floats
-    """The oil's where there is oil, else the water's."""
+    """That of the oil or gas, but the brine's in a CO2 model."""
     water_pressure: Floats
     nonwetting_pressure: Floats
     water_saturation: Floats
@@ -98,7 +98,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         permeability=cells(geology.permeability),
         region=cells(geology.region),
         curve_index=curve_index,
-        pressure=state.nonwetting_pressure if spec.fluid.oil else state.water_pressure,
+        pressure=state.water_pressure if spec.fluid.system == "co2_brine" else state.nonwetting_pressure,
         **vars(state),
         regions={name: np.flatnonzero(cells(mask)) for name, mask in geology.regions.items()},
         wells={name: _perforated(number, spec.grid, well) for name, well in spec.wells.items()},

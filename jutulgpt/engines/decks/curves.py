@@ -48,5 +48,5 @@ def has_capillary_pressure(deck: Deck) -> bool:
 
 
 def gives_gas_pressure(deck: Deck) -> bool:
-    """Between water and gas a deck's pressure is that of the gas, where ours is the water's."""
-    return deck.phases == ["water", "gas"] and has_capillary_pressure(deck)
+    """In CO2 storage a deck's pressure is that of the gas, where ours is the brine's."""
+    return deck.phases == ["water", "gas"] and bool(deck.last("CO2STORE")) and has_capillary_pressure(deck)
