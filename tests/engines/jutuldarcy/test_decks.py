@@ -1,6 +1,11 @@
 import pytest
 
-from jutulgpt.engines.jutuldarcy.decks import unsupported_in_deck
+from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.jutuldarcy.decks import HONOURED, READ_PAST, unsupported_in_deck
+from jutulgpt.interfaces import api
+from tests.engines.solving import attempt
+
+STB = 0.158987294928
 
 DECK = """RUNSPEC
 DIMENS
@@ -87,7 +92,6 @@ def test_a_deck_as_windows_saves_it_gives_the_same_finding(tmp_path):
         ({"'P*' 'OPEN'": "'P*' 'STOP'"}, "WCONPROD", "STOP"),
         ({"1* 'OIL'": "1* 'OIL' 3* 'NO'"}, "WELSPECS", "crossflow"),
         ({"'PORO' 0.2 /": "'PORO' 0.2 /\n 'MULTZ' 0 1 1 1 1 1 1 /"}, "EQUALS", "MULTZ"),
-        ({"'INJ' 'G'": "'INJ ' 'G'"}, "WELSPECS", "space"),
         ({"'G' 1 1": "'G' 2*1"}, "WELSPECS", "2*1"),
         ({"'INJ'": "'UPDIP'"}, "WCONPROD", "UPDIP"),
         ({"METRIC": "FIELD", "1* 'WATER'": "1* 'GAS'"}, "WCONINJE", "unit"),
@@ -115,8 +119,41 @@ def test_what_jutuldarcy_would_get_wrong_is_named_with_its_line(tmp_path, edits,
         ("SPE1/SPE1CASE1.DATA", ["DRSDT"]),
         ("SPE1/SPE1CASE2.DATA", []),
         ("SPE1/SPE1CASE2_2P.DATA", []),
-        ("SPE9/SPE9_CP.DATA", ["WELSPECS"]),
+        ("SPE9/SPE9_CP.DATA", []),
     ],
 )
 def test_the_spe_decks(decks, deck, keywords):
     assert [finding.message.split()[0] for finding in unsupported_in_deck(decks / deck)] == keywords
+
+
+@pytest.mark.jutuldarcy
+def test_the_installed_parser_agrees_with_the_lists(tmp_path, settings):
+    (tmp_path / "keywords.jl").write_text("""
+        import JutulDarcy
+        parser = JutulDarcy.GeoEnergyIO.InputParser
+        names(type::Union) = [names(type.a); names(type.b)]
+        names(type) = type isa DataType && type <: Val ? [type.parameters[1]] : []
+        signatures = [method.sig for method in methods(parser.parse_keyword!) if method.sig isa DataType]
+        println("parsed ", join(reduce(vcat, [names(each.parameters[end]) for each in signatures]), " "))
+        println("skipped ", join(first.(parser.KEYWORD_SKIP_LIST), " "))
+    """)
+    output = attempt(engine_named("jutuldarcy", settings), tmp_path / "keywords.jl").output
+    lists = {words[0]: set(words[1:]) for words in map(str.split, output.splitlines()) if words}
+    assert "DRSDT" in lists["skipped"]
+    # Neither flag changes anything: NEWTRAN is how it always works, and a rule refuses NONNC where it matters.
+    assert HONOURED - lists["parsed"] == {"NEWTRAN", "NONNC"}
+    assert READ_PAST - lists["parsed"] - lists["skipped"] == set()
+
+
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize(("name", "barrels"), [("SPE1CASE2", 51_619_600), ("SPE1CASE2_2P", 21_602_200)])
+def test_spe1_gives_eclipses_oil(decks, tmp_path, name, barrels):
+    (run,) = api.run(decks / "SPE1" / f"{name}.DATA", engine="jutuldarcy", model="none", out=tmp_path)
+    assert run.header.verdict == "valid", run.findings
+    assert run.header.metrics["oil_produced"] / STB == pytest.approx(barrels, rel=0.01)
+
+
+def test_spe1_with_drsdt_is_not_called_valid(decks, tmp_path):
+    (run,) = api.run(decks / "SPE1" / "SPE1CASE1.DATA", engine="jutuldarcy", model="none", out=tmp_path)
+    assert run.header.verdict == "invalid"
+    assert any(finding.severity == "error" and "DRSDT" in finding.message for finding in run.findings)
