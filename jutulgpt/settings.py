@@ -65,6 +65,8 @@ class Settings(BaseSettings):
     """The address of the server behind `compatible:NAME`."""
     model_timeout: float = Field(default=180, gt=0)
     model_retries: int = Field(default=4, ge=0)
+    reply_tokens: int | None = Field(default=None, ge=1)
+    """The longest reply; by default, the provider's."""
     budget: float = Field(default=2.0, ge=0)
     """US dollars for one input."""
     token_budget: int = Field(default=1_000_000, ge=0)

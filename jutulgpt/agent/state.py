@@ -82,6 +82,8 @@ class Writing(BaseModel):
     """The parts of the request that a spec cannot state."""
     original: str | None = None
     """The script to be changed."""
+    original_ledger: list[Entry] = []
+    """The values of the case that the original builds."""
     users_script: bool = False
     """Whether the user wrote the original, and so every line that is not changed."""
     changed_lines: list[int] = []

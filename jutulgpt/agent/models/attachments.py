@@ -35,21 +35,23 @@ def pages_of(path: Path) -> dict[str, str]:
 
 def _pdf_pages(path: Path) -> dict[str, str]:
     from pypdf import PdfReader
-    from pypdf.errors import PyPdfError
 
     try:
         if path.stat().st_size > MAX_ATTACHMENT_BYTES:
             raise UsageError(f"{path} is larger than the limit of {MAX_ATTACHMENT_BYTES:,} bytes for an attachment.")
         pages = PdfReader(path).pages[: MAX_PAGES + 1]
         return {f"{path.name}, page {number}": page.extract_text() for number, page in enumerate(pages, start=1)}
-    except (OSError, PyPdfError) as problem:
+    except UsageError:
+        raise
+    except Exception as problem:  # A damaged or encrypted file makes pypdf raise nearly anything.
         raise UsageError(f"Cannot read {path} as a PDF: {problem}") from None
 
 
 def _mined(models: Models, paths: Sequence[Path]) -> Iterator[Entry]:
     """A document says much that is no demand, so only the values that its words bear out are kept."""
-    for number, path in enumerate(paths, start=1):
-        for place, text in pages_of(path).items():
+    documents = [pages_of(path) for path in paths]  # All are opened before a call is paid for.
+    for number, pages in enumerate(documents, start=1):
+        for place, text in pages.items():
             if not any(map(str.isdigit, text)):
                 continue
             analysis = analyse(text)

@@ -20,7 +20,7 @@ from jutulgpt.settings import Role, Settings
 
 Reply = TypeVar("Reply", bound=BaseModel)
 MALFORMED_TRIES = 3
-CUT_OFF = ("length", "max_tokens")
+CUT_OFF = ("length", "max_tokens", "incomplete")
 
 
 class ModelError(Exception):
@@ -38,8 +38,13 @@ def logged_calls(folders: Sequence[Path]) -> dict[str, dict[str, Any]]:
 
 
 def was_cut_off(reply: AIMessage) -> bool:
-    reasons = (reply.response_metadata.get(name) for name in ("finish_reason", "stop_reason", "done_reason"))
+    reasons = (reply.response_metadata.get(name) for name in ("finish_reason", "stop_reason", "done_reason", "status"))
     return any(str(reason).lower() in CUT_OFF for reason in reasons)
+
+
+def as_text(message: BaseMessage) -> str:
+    calls = message.tool_calls if isinstance(message, AIMessage) else []
+    return "\n".join([f"[{message.type}] {message.text}", *(f"{call['name']}: {call['args']}" for call in calls)])
 
 
 @dataclass
@@ -98,7 +103,7 @@ class Models:
         messages = list(messages)
         for attempt in range(MALFORMED_TRIES):
             reply = self.call(role, f"{name}/{attempt + 1}", messages, tier=attempt)
-            text = reply.text
+            text = reply.text.rpartition("</think>")[2]
             try:
                 return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
             except ValidationError as problem:
@@ -117,7 +122,7 @@ class Models:
     ) -> dict[str, Any]:
         names = tiers(role, self.settings)
         failure = f"No model is set for the role `{role}`."
-        sent = tokens_in("".join(message.text for message in messages))
+        sent = tokens_in("".join(map(as_text, messages)))
         for model in names[min(tier, len(names) - 1) :]:
             self._require_budget(model, sent)
             client = client_for(model, self.settings)
@@ -131,7 +136,7 @@ class Models:
                     log_event(self.log, "model_failed", role=role, model=model, message=failure)
                 continue
             usage = reply.usage_metadata
-            used = (usage["input_tokens"], usage["output_tokens"]) if usage else (sent, tokens_in(reply.text))
+            used = (usage["input_tokens"], usage["output_tokens"]) if usage else (sent, tokens_in(as_text(reply)))
             unseen = next((i for i in range(len(messages), 0, -1) if isinstance(messages[i - 1], AIMessage)), 0)
             return {
                 "model": model,
@@ -179,5 +184,6 @@ class Models:
                 raise CancelledError
             stream(chunk.text)
             whole = chunk if whole is None else whole + chunk
-        assert whole is not None
+        if whole is None:
+            raise ModelError("The stream was empty.")
         return AIMessage(whole.text, usage_metadata=whole.usage_metadata, response_metadata=whole.response_metadata)

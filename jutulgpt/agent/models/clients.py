@@ -53,17 +53,24 @@ def client_for(name: str, settings: Settings) -> "BaseChatModel":
         raise UsageError(fault)
     provider, _, model = name.partition(":")
     patience = {"timeout": settings.model_timeout, "max_retries": settings.model_retries}
+    longest = settings.reply_tokens
     options: dict[str, dict[str, Any]] = {
-        "openai": patience | {"stream_usage": True},
-        "anthropic": patience | {"max_tokens": 16_000},
-        "google": patience | {"model_provider": "google_genai"},
-        "ollama": {"client_kwargs": {"timeout": settings.model_timeout}, "num_ctx": settings.context_tokens + 8_000},
+        "openai": patience | {"stream_usage": True, "max_tokens": longest},
+        "anthropic": patience | {"max_tokens": longest or 16_000},
+        "google": patience | {"model_provider": "google_genai", "max_output_tokens": longest},
+        "ollama": {
+            "client_kwargs": {"timeout": settings.model_timeout},
+            "num_ctx": settings.context_tokens + 8_000,
+            "num_predict": longest,
+        },
         "compatible": patience
         | {
             "model_provider": "openai",
             "base_url": settings.base_url,
             "api_key": os.environ.get(COMPATIBLE_KEY, "none"),
             "use_responses_api": False,
+            # Local servers know the older name, which LangChain would replace.
+            "extra_body": {"max_tokens": longest} if longest else None,
             "stream_usage": True,
         },
     }

@@ -4,12 +4,13 @@ from typing import Any, Literal
 
 from langchain_core.messages import HumanMessage, SystemMessage
 from langgraph.runtime import Runtime
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.models.prompts import prompt
-from jutulgpt.agent.state import Context, Outcome, State
+from jutulgpt.agent.state import Context, Draft, Outcome, State
 from jutulgpt.agent.writing.repairs import another_round
+from jutulgpt.agent.writing.revisions import with_revisions
 from jutulgpt.checks.verdict import waive
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
 from jutulgpt.ledger.findings import Finding, error, errors, warning
@@ -28,7 +29,7 @@ class Demand(BaseModel):
 
 
 class Review(BaseModel):
-    demands: list[Demand]
+    demands: list[Demand] = Field(min_length=1)
     findings: list[Remark] = []
 
 
@@ -36,40 +37,57 @@ def review(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     """Only a run that passed every check is reviewed, so a review can never clear a failed one."""
     task, draft, context = state.task, state.draft, runtime.context
     models = Models.of(state, context)
-    if not (task.text and models.has("review")) or any(outcome.verdict != "valid" for outcome in draft.outcomes):
+    if not draft.writing and not (task.text and models.has("review")):
         return {}
-    context.progress(task, Progress(stage="reviewing"))
     simulations = Attempt.from_bytes(state.attempt_file.read_bytes()).simulations
-    cases = [_evidence(outcome, simulation) for outcome, simulation in zip(draft.outcomes, simulations, strict=False)]
-    brief = prompt(
-        "review_case", request=task.text, variant=draft.label, change=bool(task.path or task.parent), cases=cases
-    )
-    try:
-        messages = [SystemMessage(prompt("review")), HumanMessage(brief)]
-        found = _findings(models.typed("review", f"review {state.finished + 1}.{draft.round + 1}", messages, Review))
-    except ModelError as problem:
-        # Nothing else vouches for the parts of a written script that code cannot compare with the request.
-        severity = error if draft.writing else warning
-        found = [severity("not_reviewed", f"The run was not reviewed. {problem}")]
-    found = waive(found, task.waivers)
+    if draft.writing and draft.writing.original_ledger and simulations:
+        draft = with_revisions(draft, simulations[0].case.ledger)
+    if any(outcome.verdict != "valid" for outcome in draft.outcomes):
+        return state.with_draft(draft)
+    context.progress(task, Progress(stage="reviewing"))
+    found = waive(_reviewed(state, draft, simulations, models), task.waivers)
     verdict = "invalid" if errors(found) else "valid"
     outcomes = [o.model_copy(update={"verdict": verdict, "findings": [*o.findings, *found]}) for o in draft.outcomes]
     draft = draft.model_copy(update={"outcomes": outcomes})
     if draft.writing and any(finding.check == "review" for finding in errors(found)):
-        # What the reviewer found missing may take other physics, so the next attempt is not held to this one's.
-        draft = draft.model_copy(update={"writing": draft.writing.model_copy(update={"substance": None})})
+        # What the reviewer found missing may take another fluid or other wells.
+        held = draft.writing.substance and draft.writing.substance | {"fluid": [], "wells": 0}
+        draft = draft.model_copy(update={"writing": draft.writing.model_copy(update={"substance": held})})
         draft = another_round(state, draft, context.settings)
     return state.with_draft(draft)
 
 
-def _evidence(outcome: Outcome, simulation: Simulation) -> dict[str, Any]:
+def _reviewed(state: State, draft: Draft, simulations: list[Simulation], models: Models) -> list[Finding]:
+    task, writing = state.task, draft.writing
+    brief = prompt(
+        "review_case",
+        request=writing.request if writing else task.text,
+        variant=draft.label,
+        change=bool(writing.original if writing else task.path or task.parent),
+        cases=[_evidence(*pair, bool(writing)) for pair in zip(draft.outcomes, simulations, strict=False)],
+    )
+    try:
+        messages = [SystemMessage(prompt("review")), HumanMessage(brief)]
+        return _findings(models.typed("review", f"review {state.finished + 1}.{draft.round + 1}", messages, Review))
+    except ModelError as problem:
+        # Nothing else vouches for the parts of a written script that code cannot compare with the request.
+        severity = error if writing else warning
+        return [severity("not_reviewed", f"The run was not reviewed. {problem}")]
+
+
+def _evidence(outcome: Outcome, simulation: Simulation, is_written: bool) -> dict[str, Any]:
     assert simulation.result is not None
-    measured = metrics(simulation.case, simulation.result)
+    ledger, measured = outcome.ledger, metrics(simulation.case, simulation.result)
+    if is_written:
+        # The run's ledger holds the request's own values too, which are no evidence that the script used them.
+        sources = {entry.key: entry.source for entry in ledger}
+        ledger = [entry.model_copy(update={"source": sources[entry.key]}) for entry in simulation.case.ledger]
     return {
-        "ledger": [entry for entry in outcome.ledger if entry.role == "physics"],
+        "ledger": [entry for entry in ledger if entry.role == "physics"],
         "results": [(name, value, metric(name).unit) for name, value in measured.items()],
         "fields": list(simulation.result.fields),
-        "findings": outcome.findings,
+        # How the script came about would colour the review.
+        "findings": [finding for finding in outcome.findings if finding.check != "repair"],
     }
 
 

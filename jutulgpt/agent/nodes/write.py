@@ -16,8 +16,9 @@ from jutulgpt.agent.nodes.programs import first_case, keep_script
 from jutulgpt.agent.state import Context, Draft, State, Writing
 from jutulgpt.agent.writing import mpi
 from jutulgpt.agent.writing.conversation import opening, with_feedback, write_script
-from jutulgpt.agent.writing.revisions import changed_lines, diff_of
+from jutulgpt.agent.writing.revisions import changed_lines, diff_of, original_values
 from jutulgpt.agent.writing.tools import Toolbox
+from jutulgpt.checks.demands import DEMAND
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.engines.workers.confinement import obstacle
@@ -26,7 +27,7 @@ from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.limits import MAX_REQUEST_BYTES
 from jutulgpt.runs.events import log_event
-from jutulgpt.runs.record import write_whole
+from jutulgpt.runs.record import Run, write_whole
 from jutulgpt.runs.sealing import write_header
 
 CONSENT = "run_unconfined"
@@ -41,11 +42,12 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         return state.with_draft(draft)
     assert draft.writing is not None and draft.program is not None
     context.progress(task, Progress(stage="repairing the script" if draft.round else "writing the script"))
-    engine_named("jutuldarcy", context.settings).warm(confined=draft.round == 0)
+    if draft.round == 0 and not state.is_for_mpi:
+        engine_named("jutuldarcy", context.settings).warm(confined=True)
     toolbox = Toolbox(context.settings, state.folder, draft.program.with_name(".linted.jl"))
     try:
         name = f"write {state.finished + 1}.{draft.round + 1}"
-        script, messages = write_script(models, toolbox, _conversation(draft, toolbox), name, tier=draft.round)
+        script, messages = write_script(models, toolbox, _conversation(state, draft, toolbox), name, tier=draft.round)
     except ModelError as problem:
         kept = {"program": draft.program if draft.round else None}
         return state.with_draft(draft.model_copy(update=kept).ended("failed", error(problem.check, str(problem))))
@@ -55,6 +57,8 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if writing.original is not None:
         write_whole(state.folder / "changes.diff", diff_of(writing.original, script, draft.program.name))
         writing.changed_lines = changed_lines(writing.original, script)
+    if state.is_for_mpi and not mpi.uses_mpi(script):
+        return state.with_draft(draft.ended("invalid", mpi.NOT_CONVERTED))
     if state.is_for_mpi:
         write_whole(state.folder / mpi.LAUNCHER, mpi.launch_script(f"program/{draft.program.name}"))
     return state.with_draft(draft.model_copy(update={"writing": writing}))
@@ -64,7 +68,8 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
     """Find out whether the script could run at all before anything is spent on it."""
     task, draft, writing = state.task, state.draft, state.draft.writing
     assert writing is not None
-    draft = draft.model_copy(update={"ledger": [e for e in by_key(draft.given).values() if e.source == "user"]})
+    stated = [entry for entry in by_key(draft.given).values() if entry.source in ("user", "derived")]
+    draft = draft.model_copy(update={"ledger": stated})
     if task.engine == "opm" or not models.has("write"):
         needs = "runs on JutulDarcy only" if task.engine == "opm" else "needs a language model: give one with --model"
         return draft.ended("unclear", error("unclear", f"A script that a model writes {needs}."))
@@ -86,9 +91,12 @@ def _with_place(draft: Draft, writing: Writing, state: State, context: Context) 
     """The script is written in a folder of its own, among copies of the user's files."""
     place = state.task.workspace / "written"
     if draft.source:
-        files = first_case(draft, state.task, context).files
-        program = keep_script(draft.source, files, place)
-        writing = writing.model_copy(update={"original": read_text(draft.source, MAX_REQUEST_BYTES)})
+        attempt = first_case(draft, state.task, context)
+        program = keep_script(draft.source, attempt.files, place)
+        built = attempt.simulations[0].case.ledger if attempt.simulations else []
+        values = original_values(built, Run(state.task.parent).ledger if state.task.parent else None)
+        original = {"original": read_text(draft.source, MAX_REQUEST_BYTES), "original_ledger": values}
+        writing = writing.model_copy(update=original)
     else:
         program = place / "program" / "model.jl"
         program.parent.mkdir(parents=True, exist_ok=True)
@@ -98,7 +106,7 @@ def _with_place(draft: Draft, writing: Writing, state: State, context: Context) 
     return draft.model_copy(update={"program": program, "writing": writing, "untrusted": True})
 
 
-def _conversation(draft: Draft, toolbox: Toolbox) -> list[BaseMessage]:
+def _conversation(state: State, draft: Draft, toolbox: Toolbox) -> list[BaseMessage]:
     writing = draft.writing
     assert writing is not None and draft.program is not None
     if writing.conversation:
@@ -108,7 +116,8 @@ def _conversation(draft: Draft, toolbox: Toolbox) -> list[BaseMessage]:
         "write_brief",
         request=writing.request,
         variant=draft.label,
-        stated=[entry for entry in draft.ledger if entry.source == "user"],
+        for_mpi=state.is_for_mpi,
+        stated=[entry for entry in draft.ledger if not entry.key.startswith(DEMAND)],
         script=writing.original,
         files=sorted(path.name for path in folder.iterdir() if path != draft.program and path.name[0] != "."),
         passages=toolbox.use("search_docs", {"query": " ".join(writing.demands) or writing.request[:400]}),

@@ -35,6 +35,12 @@ class Refusal(Exception):
     """Why a claim is not the user's."""
 
 
+def spans_of(text: str, quote: str) -> list[tuple[int, int]]:
+    """Where the quote is, whatever its case and spacing."""
+    pattern = r"\s+".join(map(re.escape, quote.split()))
+    return [match.span() for match in re.finditer(pattern, text, re.I)] if pattern else []
+
+
 @dataclass
 class _Check:
     text: str
@@ -44,13 +50,8 @@ class _Check:
     read: list[tuple[int, int]] = field(default_factory=list)
     """Stretches whose unknown words a reader has answered for."""
 
-    def spans(self, quote: str) -> list[tuple[int, int]]:
-        """Where the quote is, whatever its case and spacing."""
-        pattern = r"\s+".join(map(re.escape, quote.split()))
-        return [match.span() for match in re.finditer(pattern, self.text, re.I)] if pattern else []
-
     def accept(self, claim: Claim) -> None:
-        value, spans = checked(claim.key, claim.value), self.spans(claim.quote)
+        value, spans = checked(claim.key, claim.value), spans_of(self.text, claim.quote)
         if not spans:
             raise Refusal("those words are not in the request")
         if not self._agrees(claim, value, spans):
@@ -213,7 +214,7 @@ def ground(
             message = f"`{claim.key:.80}` was not taken from '{claim.quote:.120}': {str(refusal).rstrip('.')}."
             notes.append(note("ungrounded", message))
     for quote in idle:
-        if spans := check.spans(quote):
+        if spans := spans_of(text, quote):
             check.read += spans
             notes.append(warning("passed_over", f"'{quote:.120}' was taken to ask for nothing."))
     doubts = [doubt for doubt in check.analysis.doubts if not check.is_settled(doubt)]

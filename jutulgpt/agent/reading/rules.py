@@ -26,7 +26,11 @@ def read_words(text: str, analysis: Analysis | None = None) -> Reading:
 def read_request(text: str) -> Reading:
     """A request for a new case."""
     analysis = analyse(text)
-    reading = read_words(text, analysis)
+    return require_simulation(text, analysis, read_words(text, analysis))
+
+
+def require_simulation(text: str, analysis: Analysis, reading: Reading) -> Reading:
+    """Words that ask for nothing must not run a case of assumptions alone."""
     if (
         reading.clear
         and not reading.entries

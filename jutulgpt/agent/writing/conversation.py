@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from jutulgpt.agent.models.calls import ModelError, Models, was_cut_off
+from jutulgpt.agent.models.calls import ModelError, Models, as_text, was_cut_off
 from jutulgpt.agent.models.prices import tokens_in
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.writing.tools import RUN, SCHEMAS, Toolbox
@@ -53,17 +53,12 @@ def write_script(
     raise ModelError(f"The model handed in no script in {TURNS} replies.")
 
 
-def _as_text(message: BaseMessage) -> str:
-    calls = message.tool_calls if isinstance(message, AIMessage) else []
-    return "\n".join([f"[{message.type}] {message.text}", *(f"{call['name']}: {call['args']}" for call in calls)])
-
-
 def _shortened(models: Models, messages: list[BaseMessage], name: str) -> list[BaseMessage]:
     """Keep the brief and the last exchange whole, and put a summary in place of what lies between."""
     replies = [index for index, message in enumerate(messages) if isinstance(message, AIMessage)]
-    if len(replies) < 2 or tokens_in("".join(map(_as_text, messages))) <= models.settings.context_tokens:
+    if len(replies) < 2 or tokens_in("".join(map(as_text, messages))) <= models.settings.context_tokens:
         return messages
-    earlier = "\n\n".join(map(_as_text, messages[2 : replies[-1]]))[-3 * models.settings.context_tokens :]
+    earlier = "\n\n".join(map(as_text, messages[2 : replies[-1]]))[-3 * models.settings.context_tokens :]
     role: Role = "summarise" if models.has("summarise") else "write"
     summary = models.call(role, f"{name}/summary", [HumanMessage(prompt("summarise", conversation=earlier))])
     return [*messages[:2], HumanMessage(f"Your notes on the work so far:\n{summary.text}"), *messages[replies[-1] :]]

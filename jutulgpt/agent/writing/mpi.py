@@ -1,14 +1,20 @@
 """A conversion to MPI. It cannot be audited in one process, so it is delivered, linted, and marked as not run."""
 
+import re
 import shlex
 
-from jutulgpt.ledger.findings import Finding, warning
+from jutulgpt.ledger.findings import Finding, error, warning
 
 LAUNCHER = "launch.sh"
 NOT_RUN = warning(
     "not_run",
     f"The MPI script was linted but NOT run, so nothing vouches for its results. Start it with {LAUNCHER}.",
 )
+NOT_CONVERTED = error("not_converted", "MPI was asked for, but the language model's script does not use it.")
+
+
+def uses_mpi(script: str) -> bool:
+    return bool(re.search(r":mpi\b|simulate_reservoir_parray|MPI_PArrayBackend", re.sub(r"#.*", "", script)))
 
 
 def launch_script(program: str) -> str:

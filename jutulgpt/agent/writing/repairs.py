@@ -1,16 +1,17 @@
 """What the writer is told after an attempt, and what is learnt when a repair works."""
 
+from typing import Any
+
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.state import Draft, State
 from jutulgpt.agent.writing.revisions import diff_of
-from jutulgpt.checks.requested import substance
+from jutulgpt.checks.requested import has_stated_substance, substance
 from jutulgpt.engines.protocol import Attempt
 from jutulgpt.ledger.findings import errors, note
 from jutulgpt.runs.events import log_event
 from jutulgpt.settings import Settings
 
 BEYOND_REPAIR = frozenset({"unavailable", "lint_failed"})
-MISBUILT = frozenset({"stated_value", "duration_range"})
 NO_LESSON = frozenset({"review", "stated_value", "cheating_repair"})
 """These belong to one request, and would mislead in another."""
 
@@ -29,13 +30,15 @@ def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
         "repair",
         verdict=verdict,
         rounds=settings.rounds - draft.round - 1,
-        findings=findings[:10],
+        findings=[*faults, *(f for f in findings if f not in faults)][:10],
         output=Attempt.from_bytes(state.attempt_file.read_bytes()).output[-1500:] if verdict == "failed" else "",
         lessons=Lessons(settings).recall(faults[0].message),
     )
     log_event(state.folder, "repair", feedback=feedback)
     told = note("repair", f"Attempt {draft.round + 1} went back to the model. {faults[0].message[:300]}")
-    faulty = {"feedback": feedback, "fault": faults[0], "faulty_script": draft.program.read_text(encoding="utf-8")}
+    faulty: dict[str, Any] = {"feedback": feedback}
+    if fault := next((fault for fault in faults if fault.check not in NO_LESSON), None):
+        faulty |= {"fault": fault, "faulty_script": draft.program.read_text(encoding="utf-8")}
     return draft.model_copy(
         update={
             "writing": draft.writing.model_copy(update=faulty),
@@ -48,18 +51,20 @@ def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
 
 
 def holding_substance(draft: Draft, attempt: Attempt) -> Draft:
-    """Remember the first case that was built as asked. One that was not may have to lose something to be mended."""
+    """Remember the first case that was built with the schedule and the physics that were asked for."""
     assert draft.writing is not None
-    as_asked = not any(f.check in MISBUILT for outcome in draft.outcomes for f in outcome.findings)
-    if draft.writing.substance or len(attempt.simulations) != 1 or not as_asked:
+    if draft.writing.substance or len(attempt.simulations) != 1:
         return draft
-    writing = draft.writing.model_copy(update={"substance": substance(attempt.simulations[0].case)})
-    return draft.model_copy(update={"writing": writing})
+    case, checks = attempt.simulations[0].case, {f.check for f in errors(draft.outcomes[0].findings)}
+    if not has_stated_substance(draft.ledger, case):
+        return draft
+    held = substance(case) | ({"duration": 0.0} if "duration_range" in checks else {})
+    return draft.model_copy(update={"writing": draft.writing.model_copy(update={"substance": held})})
 
 
 def learn(draft: Draft, settings: Settings) -> None:
     writing = draft.writing
-    if writing and writing.fault and writing.fault.check not in NO_LESSON and draft.program:
+    if writing and writing.fault and draft.program:
         fix = diff_of(writing.faulty_script, draft.program.read_text(encoding="utf-8"), draft.program.name)
         if fix and all(outcome.verdict == "valid" for outcome in draft.outcomes):
             from jutulgpt.knowledge.lessons import Lessons

@@ -1,0 +1,121 @@
+"""What a built case holds, for demands that no key of the spec can state and for repairs that drop them."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jutulgpt.engines.case import Case
+from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import Finding, error, warning
+
+DEMAND = "request.demands"
+"""`request.demands.N` is a clause of the request that a written script answers for."""
+QUANTITY = "request.quantities"
+"""`request.quantities.N` is a number in such a clause."""
+TOLERANCE = 5e-3
+TIME_TOLERANCE = 0.02
+"""A script may count 30 days to a month."""
+
+ASKED_BY = {
+    "compositional flow": r"compositional|equation.of.state|eos\b|peng.robinson|multi.?component",
+    "black-oil flow": r"black.?oil",
+    "three phases": r"(three|3).phase",
+    "a tracer": r"tracer",
+    "polymer": r"polymer",
+    "a fracture": r"fractur(e|es|ed)\b(?! (pressure|gradient))",
+    "a multisegment well": r"multi.?segment",
+    "a deviated well": r"deviated|slanted",
+    "a source term": r"(source|sink) term",
+    "diffusion": r"diffusion",
+}
+DENIAL = re.compile(r"\b(no|not|non|without|remove|drop|instead of|rather than|from|replace)\b[^,;.]{0,25}$", re.I)
+
+
+def numbers_in(value: Any) -> Iterator[float]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from numbers_in(item)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield value
+
+
+def _values(case: Case, key: str) -> list[Any]:
+    return [entry.value for entry in case.ledger if entry.value and re.search(key, entry.key, re.I)]
+
+
+def _has_tracer(case: Case) -> bool:
+    """One that is defined and never injected traces nothing. A long schedule is only a hash in the ledger."""
+    is_given = any(numbers_in(_values(case, r"\.tracers$|^initial\.tracer")))
+    return is_given or bool(_values(case, "tracer") and _values(case, r"^wells\..*\.schedule$"))
+
+
+def _is_deviated(case: Case, cells: Any) -> bool:
+    spread = np.ptp(case.grid.centroids[cells], axis=0) / case.grid.extents[cells].min(axis=0)
+    return bool(spread[:2].max() > 0.5 and spread[2] > 0.5)
+
+
+def features(case: Case) -> list[str]:
+    permeability = case.permeability.max(axis=1)
+    present = {
+        "compositional flow": case.physics == "compositional",
+        "black-oil flow": case.physics == "black_oil",
+        "three phases": len(case.phases) == 3,
+        "heat transport": case.thermal,
+        "gravity": bool(_values(case, "^gravity$")),
+        "capillary pressure": bool(_values(case, r"^curves\.(capillary|entry)_pressure")),
+        "hysteresis": bool(re.search("Killough|Carlson|Jargon|Imbibition", json.dumps(_values(case, "hysteresis")))),
+        "rock compressibility": bool(_values(case, r"^rock\.(compressibility|compaction)$")),
+        "dissolution": bool(_values(case, r"^fluid\.(dissolution|r[sv]_max)$")),
+        "diffusion": bool(_values(case, "diffus")),
+        "a tracer": _has_tracer(case),
+        "polymer": bool(_values(case, "polymer")),
+        "a fracture": bool(_values(case, r"^model\.fractures")) or permeability.max() >= 10 * np.median(permeability),
+        "a multisegment well": "MultiSegmentWell" in _values(case, r"^wells\..*\.model$"),
+        "a deviated well": any(_is_deviated(case, well.cells) for well in case.wells),
+        "a source term": any(period.has_sources for period in case.periods),
+        "open boundaries": any(p.boundary_pressures is not None and p.boundary_pressures.size for p in case.periods),
+    }
+    return [name for name, is_present in present.items() if is_present]
+
+
+def demand_is_met(demand: str, case: Case) -> Iterator[Finding]:
+    """Only physics that code can see. The rest of a demand is the reviewer's to judge."""
+    built = features(case)
+    for name, words in ASKED_BY.items():
+        mentions = re.finditer(rf"\b(?:{words})", demand, re.I)
+        if name not in built and any(not DENIAL.search(demand[: mention.start()]) for mention in mentions):
+            yield error("stated_value", f"'{demand}' asks for {name}, but the script built a case without that.")
+
+
+def _numbers_of(case: Case, unit: str) -> list[float]:
+    """A nested object has no one unit, so its numbers may have any."""
+    numbers = [n for entry in case.ledger if entry.unit in (unit, "", "1") for n in numbers_in(entry.value)]
+    ends = [period.end for period in case.periods]
+    controls = [control for period in case.periods for control in period.controls.values() if control.value]
+    arrays: dict[str, list[Any]] = {
+        "Pa": [[control.value for control in controls if control.target == "bhp"]],
+        "m^3/s": [[control.value for control in controls if control.target not in ("bhp", "mass_rate")]],
+        "s": [ends, np.diff(ends, prepend=0), case.report_times, np.diff(case.report_times, prepend=0)],
+        "m": [case.grid.extents],
+        "m^2": [case.permeability],
+        "1": [case.porosity],
+    }
+    return numbers + [float(value) for array in arrays.get(unit, []) for value in np.unique(array)[-1000:]]
+
+
+def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
+    """For a number whose place in the case is not known. It is an error only where it could not be hidden there."""
+    numbers, tolerance = _numbers_of(case, entry.unit), TIME_TOLERANCE if entry.unit == "s" else TOLERANCE
+    if all(any(same_value(wanted, abs(n), tolerance) for n in numbers) for wanted in numbers_in(entry.value)):
+        return
+    has_tables = case.physics != "immiscible" or bool(_values(case, "capillary|polymer|_model$|schedule$"))
+    is_exposed = entry.unit in ("m^2", "s") or (entry.unit in ("Pa", "Pa*s", "m^3/s", "K") and not has_tables)
+    message = f"'{entry.evidence}' gives {entry.value} {entry.unit}, which is nowhere in the case that was built."
+    if is_exposed and entry.key.startswith(QUANTITY):
+        yield error("stated_value", message, "A stated value may not be changed or left out.")
+    else:
+        yield warning("stated_value_unchecked", f"{message} It may have gone into another value: code cannot tell.")
