@@ -54,14 +54,14 @@ class JutulDarcy:
 
         return render(spec, folder)
 
-    def lint(self, program: Path, confined: bool = False) -> list[Finding]:
+    def lint(self, program: Path, confined: bool = False, observer: Observer | None = None) -> list[Finding]:
         """The project beside a program that will be `confined` is a stranger's, and is not loaded."""
         if program.suffix.lower() != ".jl":
             return []
         try:
             supervisor = self._supervisor(None if confined else _resolved(self._own_project(program)))
             arguments = {"program": str(program.absolute()), "confined": confined}
-            found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", arguments)
+            found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", arguments, observer)
         except (WorkerError, UsageError) as failure:
             return [error("lint_failed", f"{program.name} could not be linted. {failure}")]
         return [Finding.model_validate(finding) for finding in found]

@@ -53,8 +53,31 @@ class Supervisor:
         return attempt
 
     def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:
-        """The value of `module:function` in an unconfined worker, with JSON data both ways."""
-        observer = observer or Observer()
+        """The value of `module:function` in an unconfined worker, with JSON data both ways.
+
+        A caller that gives no observer could not tell Ctrl-C from a fault, so it gets the KeyboardInterrupt.
+        """
+        own = observer or Observer()
+        try:
+            return self._call(target, arguments, own)
+        except WorkerError:
+            if observer is None and own.cancel.is_set():
+                raise KeyboardInterrupt from None
+            raise
+
+    def warm(self, confined: bool = False) -> None:
+        """Start a worker in the background, unless there is one. A fault shows when a job needs the worker."""
+        with suppress(WorkerError, UsageError, OSError):
+            self._pool(confined).warm()
+
+    def end_session(self, session: str) -> None:
+        """Stop the confined worker of a run that needs no more repairs."""
+        end_session(self.settings, _own_session(session))
+
+    def side_by_side(self) -> int:
+        return capacity.side_by_side(self.launch, self.settings)
+
+    def _call(self, target: str, arguments: dict[str, Any], observer: Observer) -> Any:
         pool = self._pool(confined=False)
         while True:
             claim = self._claim(pool, None, observer)
@@ -69,18 +92,6 @@ class Supervisor:
                 raise WorkerError(exchange.failure)
             assert exchange.reply
             return exchange.reply.value
-
-    def warm(self, confined: bool = False) -> None:
-        """Start a worker in the background, unless there is one. A fault shows when a job needs the worker."""
-        with suppress(WorkerError, UsageError, OSError):
-            self._pool(confined).warm()
-
-    def end_session(self, session: str) -> None:
-        """Stop the confined worker of a run that needs no more repairs."""
-        end_session(self.settings, _own_session(session))
-
-    def side_by_side(self) -> int:
-        return capacity.side_by_side(self.launch, self.settings)
 
     def _pool(self, confined: bool) -> Pool:
         obstacle = confinement.obstacle() if confined else None

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from jutulgpt.engines.protocol import Observer
+from jutulgpt.engines.workers.channel import Channel
 from jutulgpt.engines.workers.registry import list_workers, registry_folder
 from jutulgpt.engines.workers.supervisor import WorkerError
 
@@ -158,3 +159,13 @@ def test_keys_are_not_in_a_workers_environment(bench, monkeypatch, name):
 
 def test_a_job_does_not_change_the_next_ones_variables(bench):
     assert bench.pid("os.environ['LEFT'] = '1'") == bench.pid("assert 'LEFT' not in os.environ")
+
+
+def test_ctrl_c_in_a_call_is_not_taken_for_a_fault_of_the_worker(bench, monkeypatch):
+    def interrupt(channel):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Channel, "read", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        bench.supervisor().call("os:getpid", {})
+    assert list_workers(bench.settings) == []
