@@ -3,6 +3,6 @@ using Test
 
 @testset "JutulGPT" begin
     for name in (isempty(ARGS) ? ["reflection", "scripts", "lint"] : ARGS)
-        include("$name.jl")
+        include("$(name)_tests.jl")
     end
 end

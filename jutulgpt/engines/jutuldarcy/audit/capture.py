@@ -171,7 +171,7 @@ class Capture:
     @cached_property
     def handover(self) -> Call:
         """The call that asked for this solve."""
-        return self.trace.calls[self.message["call"] - 1]
+        return self.trace.calls[int(self.message["call"]) - 1]
 
     @cached_property
     def chain(self) -> list[Call]:

@@ -1,8 +1,8 @@
 """What only the trace and the live objects show: input that the simulator ignored or misread."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from jutulgpt.engines.jutuldarcy.audit import ignored_input, left_out, lost_edits, misread_input
+from jutulgpt.engines.jutuldarcy.audit import ignored_input, left_out, lost_edits, misread_input, unconverted_units
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_faults
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
@@ -10,7 +10,7 @@ from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.ledger.findings import Finding, error
 
-_CHECKS = (*ignored_input.CHECKS, *left_out.CHECKS, *lost_edits.CHECKS, *misread_input.CHECKS)
+_CHECKS = (*ignored_input.CHECKS, *lost_edits.CHECKS, *misread_input.CHECKS, *unconverted_units.CHECKS)
 
 
 def unreadable(what: str, why: str) -> Finding:
@@ -24,7 +24,17 @@ def unreadable(what: str, why: str) -> Finding:
 def case_faults(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     if capture.case_reader:
         yield from deck_faults(capture.trace)
-    for check in _CHECKS:
+    yield from _found_by(_CHECKS, capture, provenance)
+
+
+def faults_of_a_lone_solve(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    return _found_by(left_out.CHECKS, capture, provenance)
+
+
+def _found_by(
+    checks: Iterable[Callable[[Capture, Provenance], Iterator[Finding]]], capture: Capture, provenance: Provenance
+) -> Iterator[Finding]:
+    for check in checks:
         try:
             yield from dict.fromkeys(check(capture, provenance))
         except MISREADINGS as problem:

@@ -68,6 +68,8 @@ def _mixture_options(capture: Capture, provenance: Provenance, preset: Call | No
         names, fractions = (preset.keywords.get(keyword, []) for keyword in ("salt_names", "salt_mole_fractions"))
         salts = dict(zip(names, floats(fractions).tolist(), strict=True)) or None
         yield Reading("fluid.salts", salts, "", preset.origin("salt_names"))
+    if preset and preset.gives("temperature"):
+        yield number("fluid.table_temperature", preset.keywords["temperature"], "K", preset.origin("temperature"))
     if capture.physics == "co2_brine":
         origin = origin_in(provenance.model_builder, "co2_physics")
         yield Reading("fluid.dissolution", capture.is_compositional, "", origin)

@@ -92,7 +92,7 @@ class _Faces:
         x, y = (self.points[self.nodes, :2] - self.points[0, :2]).T
         areas = np.abs(self._per_face(np.add, x * y[following] - y * x[following]))
         ranked = self.faces[np.lexsort((areas[self.faces], self.cells))]
-        return ranked[np.cumsum(per_cell)[:, None] - [1, 2]]
+        return ranked[np.cumsum(per_cell)[:, None] - np.array([1, 2], dtype=np.intp)]
 
     def hexahedra(self, count: int) -> Integers | None:
         """A fault adds nodes to a cell's sides, but its top and bottom keep their four corners."""

@@ -12,7 +12,7 @@ from jutulgpt.engines.jutuldarcy.audit import endings
 from jutulgpt.engines.jutuldarcy.audit.built_case import read_case
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.changes import Changes
-from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, trace_faults, unreadable
+from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, faults_of_a_lone_solve, trace_faults, unreadable
 from jutulgpt.engines.jutuldarcy.audit.history import History
 from jutulgpt.engines.jutuldarcy.audit.ledger import read_ledger
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, decode
@@ -44,6 +44,8 @@ class Host:
         self._changes: Changes | None = None
         self._solve: _Solve | None = None
         self._solved = 0
+        self._left_out: list[Finding] = []
+        """Faults of the first solve that stand only if the script ends without a second."""
         self._attempt = Attempt()
         self._bug: BaseException | None = None
         link.progress(Progress(stage="building the case"))
@@ -104,6 +106,9 @@ class Host:
             changes, self._changes = self._changes, None
             return self._admit(capture, changes.account(case, ledger))
         findings = [*case_faults(capture, provenance), *ledger.findings]
+        self._left_out = [] if self._solved else list(faults_of_a_lone_solve(capture, provenance))
+        if self._trace.is_surely_the_last_solve(capture.handover):
+            findings, self._left_out = [*findings, *self._left_out], []
         case = case.model_copy(update={"ledger": ledger.entries, "changeable": ledger.changeable, "findings": findings})
         if self._job.changes:
             changes = Changes(self._job.changes, capture, ledger, findings)
@@ -166,6 +171,8 @@ class Host:
         if message["failure"]:
             attempt.failure = endings.failure(message["failure"], self._trace)
             attempt.findings += trace_faults(self._trace)
+        elif self._solved == 1 and self._left_out:
+            attempt.findings += self._left_out
         elif (code := message["exit_code"]) is not None and (code or not self._solved):
             attempt.failure = Failure(kind="exit", message=f"The script ended itself by calling exit({code}).")
         return _GO_ON

@@ -139,15 +139,15 @@ def unused_initial_values(capture: Capture, provenance: Provenance) -> Iterator[
     ):
         return
     for name, given in call.keywords.items():
-        if name in capture.reservoir["primary_variables"] or not name[0].isupper() or _holds(capture, name, given):
+        if name in capture.reservoir["primary_variables"] or name in ("cell_nz", "T") or _holds(capture, name, given):
             continue
         place = call.at(name)
-        if name == "Temperature":
-            held = f"; it stays at {capture.initial(name).mean():.2f} K" if capture.group(name) else ""
+        if name.lower() == "temperature" and not capture.thermal:
+            held = f"; it stays at {capture.initial(name.title()).mean():.2f} K" if capture.group(name.title()) else ""
             yield place.locate(
                 error(
                     "ignored_initial_value",
-                    f"The Temperature given to {call} is ignored, because the model is isothermal{held}.",
+                    f"The {name} given to {call} is ignored, because the model is isothermal{held}.",
                     "Give reservoir_domain the `temperature`, or build the model with thermal = true.",
                 )
             )
@@ -159,6 +159,25 @@ def unused_initial_values(capture: Capture, provenance: Provenance) -> Iterator[
                     f"{name}, given to {call}, is ignored: the initial state is set by "
                     f"{', '.join(capture.reservoir['primary_variables'])} alone.",
                     "Set it in the parameters." if capture.group(name) == "parameters" else None,
+                )
+            )
+
+
+def unused_state_edits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """The simulator computes or overwrites all in a state but its primary variables."""
+    whole = capture.message["state0"] or Node()
+    own = whole.get(RESERVOIR, whole)
+    unread = [(whole, name) for name in whole if whole is not own and name not in capture.parts]
+    unread += [(own, name) for name in own if name not in capture.reservoir["primary_variables"]]
+    for state, name in unread:
+        write = capture.trace.write(state, name) or capture.trace.array_write(state[name])
+        if write and not _holds(capture, name, state[name]):
+            primary = ", ".join(capture.reservoir["primary_variables"])
+            yield write.place.locate(
+                error(
+                    "ignored_initial_value",
+                    f"{name}, written into the initial state at {write.place}, is ignored.",
+                    f"Only {primary} count, under :{RESERVOIR} in a model with wells.",
                 )
             )
 
@@ -234,6 +253,7 @@ CHECKS = (
     unknown_parameters,
     parameters_without_extra_out,
     unused_initial_values,
+    unused_state_edits,
     discarded_solver_settings,
     unknown_wells,
 )

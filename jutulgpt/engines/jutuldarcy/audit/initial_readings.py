@@ -60,7 +60,10 @@ def _temperature(capture: Capture, provenance: Provenance, origin: Origin) -> Re
         if origin.source == "inherited" and "temperature" in capture.reservoir["data"]:
             origin = provenance.data("temperature")
     changer = _state(capture, "Temperature", "state0" if is_state else "parameters")
-    return Reading("initial.temperature", condensed(capture.initial("Temperature")), "K", origin, changer=changer)
+    value, builder = condensed(capture.initial("Temperature")), provenance.model_builder
+    if not is_state and builder and builder.gives("temperature"):
+        return Reading("initial.temperature", value, "K", origin, "unused")
+    return Reading("initial.temperature", value, "K", origin, changer=changer)
 
 
 def _saturations(capture: Capture, origin: Origin) -> Iterator[Reading]:

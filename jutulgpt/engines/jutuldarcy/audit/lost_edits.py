@@ -1,5 +1,6 @@
 """Edits that the script made and that never reached the simulator."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -39,10 +40,12 @@ def _lost(capture: Capture, own: ParameterSet) -> list[str]:
 
 def parameters_not_passed(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """Without `parameters`, the simulator builds its own from the defaults."""
+    if not provenance.has_own_parameters and not capture.trace.may_yet_pass("parameters"):
+        yield from unused_parameter_edits(capture, provenance)
+
+
+def unused_parameter_edits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     trace, handed = capture.trace, provenance.handed_parameters
-    passed = handed is not None and handed.maker is not None and handed.maker.name != "JutulCase"
-    if passed or any(call.gives("parameters") for call in capture.chain) or trace.may_yet_pass("parameters"):
-        return
     used = {identity(given) for call in trace.calls for given in (*call.arguments, *call.keywords.values())}
     for own in provenance.parameter_sets:
         maker = own.maker
@@ -54,7 +57,7 @@ def parameters_not_passed(capture: Capture, provenance: Provenance) -> Iterator[
                 error(
                     "parameters_not_passed",
                     f"The script sets {', '.join(lost)} in the parameters from {maker}, but does not pass them to "
-                    f"{call}, so the defaults stay in force.",
+                    f"{call}, so those values are lost.",
                     "Pass `parameters = ...`.",
                 )
             )
@@ -62,6 +65,22 @@ def parameters_not_passed(capture: Capture, provenance: Provenance) -> Iterator[
 
 def _is_for(maker: Call, capture: Capture) -> bool:
     return capture.message["model"].id in map(identity, [*maker.arguments, *maker.products])
+
+
+def edited_copies(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """A slice is a copy, and assigning to a name leaves the array that it had alone."""
+    text = capture.trace.text
+    for name, parameter in re.findall(r"(?m)^\s*(\w+)\s*=\s*\w+(?:\[:\w+\])?\[:(\w+)\](?:\[.*\])?\s*(?:#.*)?$", text):
+        assignments = re.findall(rf"(?m)^\s*(?:@\. )?{name}\b(?:\[.*?\])?\s*\.?[-+*/]?=(?!=)", text)
+        is_never_read = len(assignments) == len(re.findall(rf"\b{name}\b", text)) > 1
+        if is_never_read and capture.group(parameter) == "parameters":
+            handed = provenance.handed_parameters
+            if handed and provenance.has_own_parameters and provenance.parameter(parameter).source != "user":
+                yield error(
+                    "lost_edit",
+                    f"The script changes `{name}`, which is a copy of {parameter}, and not the parameters.",
+                    "Write into the array itself, with `[row, :] .= value`, or take a `view` of it.",
+                )
 
 
 def edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
@@ -190,4 +209,11 @@ def _written_by_the_simulator(call: Call) -> Iterator[tuple[str, str, float]]:
             yield well, name, control["target"]["value"]
 
 
-CHECKS = (parameters_not_passed, edited_too_late, domain_edited_too_late, shared_controls, carried_limits)
+CHECKS = (
+    parameters_not_passed,
+    edited_copies,
+    edited_too_late,
+    domain_edited_too_late,
+    shared_controls,
+    carried_limits,
+)

@@ -158,6 +158,13 @@ class Provenance:
             ids += map(identity, given)
         return next((one for number in ids for one in self.parameter_sets if one.now.id == number), None)
 
+    @property
+    def has_own_parameters(self) -> bool:
+        """False where the script leaves it to the simulator to build them."""
+        maker = self.handed_parameters.maker if self.handed_parameters else None
+        built = maker is not None and maker.name != "JutulCase"
+        return built or any(call.gives("parameters") for call in self._capture.chain)
+
     def parameter(self, name: str, part: str = RESERVOIR, row: int | None = None, formula: str | None = None) -> Origin:
         """`formula` names what the simulator computes the parameter from, where it has no default of its own."""
         rows = slice(None) if row is None else row

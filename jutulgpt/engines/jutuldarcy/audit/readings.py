@@ -87,6 +87,8 @@ def setter(path: Path, old: Any, row: int | None = None) -> Changer:
     """Changes a number or an array, or one row of it."""
 
     def edits(change: Change) -> list[Edit]:
+        if isinstance(old, int) and not float(change.of(old)).is_integer():
+            raise ChangeError("it takes a whole number")
         if row is None:
             return [Edit(path, change.of(old))]
         new = np.full(np.shape(old), np.nan)

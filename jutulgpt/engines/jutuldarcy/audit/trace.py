@@ -156,8 +156,14 @@ class Trace:
         """Whether a call that the script has not reached spells out this keyword."""
         return any(keyword in keywords for _, keywords in self._pending)
 
-    def may_yet_call(self, *prefixes: str) -> bool:
-        return any(name.startswith(prefixes) for name, _ in self._pending)
+    def is_surely_the_last_solve(self, call: Call) -> bool:
+        """A call in a function, a loop or a broadcast may be reached again."""
+        lines = self.sources.get(Path(call.record["file"]), "").splitlines()
+        line = lines[call.record["line"] - 1] if call.record["line"] <= len(lines) else ""
+        runs_once = re.match(r"(@time )?(\w[\w, ]*=\s*)?(\w+\.)?simulate\w*!?\(", line) and not re.search(
+            r"\bfor\b", line
+        )
+        return bool(runs_once) and not any(name.startswith("simulate") for name, _ in self._pending)
 
     @property
     def text(self) -> str:

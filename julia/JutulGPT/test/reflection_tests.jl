@@ -43,7 +43,7 @@ end
     scaled(factor) = x -> factor * x
     closure = fields(reflect(scaled(2.5)))
     @test closure["factor"] == 2.5
-    @test startswith(closure["name"], "anonymous function at reflection.jl:")
+    @test startswith(closure["name"], "anonymous function at reflection_tests.jl:")
 end
 
 @testset "a sketch of a long array changes with any one element" begin
