@@ -1,7 +1,9 @@
 """Many tasks side by side, and taking them up again after a kill."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -48,17 +50,32 @@ def side_by_side(tasks: Sequence[Task], settings: Settings) -> int:
     return settings.jobs or engine_named("opm" if settings.engine == "opm" else "jutuldarcy", settings).side_by_side()
 
 
+@contextmanager
+def _runner(tasks: Sequence[Task], context: Context) -> Iterator[tuple[Callable[[Task, Context], list[Run]], int]]:
+    """What runs a task, and how many it takes at once."""
+    local = side_by_side(tasks, context.settings)
+    if not context.settings.scheduler or all(task.dry_run or is_finished(task.folder) for task in tasks):
+        yield run_task, local
+        return
+    if not find_spec("distributed"):
+        raise UsageError("--scheduler needs Dask. Install it with: pip install 'jutulgpt[cluster]'")
+    from jutulgpt.agent.cluster.client import Cluster
+
+    with Cluster(context, local) as cluster:
+        yield cluster.run_task, cluster.slots
+
+
 def run_tasks(tasks: Sequence[Task], context: Context) -> Iterator[list[Run]]:
     """Each task's runs, in the tasks' order. After Ctrl-C or a cancel, those that never started give none."""
 
     def run_unless_cancelled(task: Task) -> list[Run]:
         if context.cancel.is_set():
             return runs_of(task.folder) if is_finished(task.folder) else []
-        runs = run_task(task, context)
+        runs = run(task, context)
         context.progress(task, FINISHED)
         return runs
 
-    with ThreadPoolExecutor(side_by_side(tasks, context.settings)) as pool:
+    with _runner(tasks, context) as (run, slots), ThreadPoolExecutor(slots) as pool:
         futures = [pool.submit(run_unless_cancelled, task) for task in tasks]
         try:
             for future in futures:

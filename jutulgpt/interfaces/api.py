@@ -23,8 +23,11 @@ from jutulgpt.runs.exports import well_table
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings, load_settings
 from jutulgpt.studies.catalogue import perform
+from jutulgpt.studies.controls.outcome import Optimum
 from jutulgpt.studies.crosscheck import Crosscheck
+from jutulgpt.studies.ensembles.outcome import Ensemble
 from jutulgpt.studies.impact import Impact
+from jutulgpt.studies.matching.outcome import Match
 from jutulgpt.studies.refine import Refinement
 
 if TYPE_CHECKING:
@@ -167,6 +170,55 @@ def refine(
 def impact(run: RunLike, metric: str | None = None, keys: list[str] | None = None, **settings: Any) -> Impact:
     """Rank the assumed and inherited values, or those with the prefixes `keys`, by their effect on the metric."""
     return cast(Impact, _study("impact", run, settings, metric=metric, keys=keys))
+
+
+def ensemble(
+    run: RunLike,
+    metric: str | None = None,
+    vary: list[str] | None = None,
+    members: int | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> Ensemble:
+    """Sweep or sample keys, each as in "rock.porosity=0.15..0.25". xarray opens the outcome's `.dataset`."""
+    return cast(Ensemble, _study("ensemble", run, settings, metric=metric, vary=vary, members=members, seed=seed))
+
+
+def match(
+    run: RunLike,
+    data: Path | str,
+    metric: str | None = None,
+    fit: list[str] | None = None,
+    noise: float | None = None,
+    start: str | None = None,
+    dates: Literal["dmy", "mdy"] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    members: int | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> Match:
+    """Fit keys, such as "rock.permeability[*]", to the well data in a CSV file. `.fitted_run` is the validated run."""
+    reading = {"data": Path(data).resolve(), "start": start, "dates": dates, "decimal": decimal}
+    fitting = {"fit": fit, "noise": noise, "members": members, "iterations": iterations, "seed": seed}
+    return cast(Match, _study("match", run, settings, metric=metric, **reading, **fitting))
+
+
+def optimize(
+    run: RunLike,
+    metric: str | None = None,
+    objective: Literal["npv", "recovery"] | None = None,
+    minimize: bool = False,
+    controls: list[str] | None = None,
+    limits: list[str] | None = None,
+    prices: list[str] | None = None,
+    discount: float | None = None,
+    max_runs: int | None = None,
+    **settings: Any,
+) -> Optimum:
+    """Choose well controls for an objective or a metric, within limits such as "peak_pressure<=300 bar"."""
+    goal = {"objective": objective, "metric": metric, "minimize": minimize, "prices": prices, "discount": discount}
+    return cast(Optimum, _study("optimize", run, settings, **goal, controls=controls, limits=limits, max_runs=max_runs))
 
 
 def _study(name: str, run: RunLike, settings: dict[str, Any], **options: Any) -> Any:

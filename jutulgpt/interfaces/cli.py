@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from jutulgpt.errors import UsageError
-from jutulgpt.interfaces.commands import ask, lint, records, run, studies, upkeep
+from jutulgpt.interfaces.commands import ask, lint, records, run, studies, uncertainty, upkeep
 from jutulgpt.interfaces.commands.options import settings_from, settings_options
 
 
@@ -31,8 +31,9 @@ def cli(context: click.Context, /, resume: bool, **flags: Any) -> None:
         chat(settings, Session.latest(settings.out) if resume else Session.new(settings.out))
 
 
-for command in (*run.COMMANDS, *ask.COMMANDS, *lint.COMMANDS, *records.COMMANDS, *studies.COMMANDS, *upkeep.COMMANDS):
-    cli.add_command(command)
+for module in (run, ask, lint, records, studies, uncertainty, upkeep):
+    for command in module.COMMANDS:
+        cli.add_command(command)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from jutulgpt.agent.state import Context, Draft, State, Task, Writing
 from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.entries import VARIED, Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import Run
@@ -81,7 +81,8 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     edits = [ledger[key].model_copy(update={"value": value}) for key, value in header.changes.items() if key in ledger]
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
-        given = [entry for entry in parent.plan if task.keep_assumptions or entry.source == "user"]
+        # What a study fitted or chose is not assumed anew, or a forecast would lose its history match.
+        given = [e for e in parent.plan if task.keep_assumptions or e.source == "user" or e.evidence.startswith(VARIED)]
         held = _held(parent, [edit.key for edit in task.edits]) if not task.text else []
         return draft.model_copy(update={"given": [*held, *given]})
     # The copy is run, so that nothing the program writes can land in its parent's record.

@@ -19,6 +19,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.interfaces.mcp.calls import in_thread
 from jutulgpt.interfaces.mcp.studies import TrustTools
+from jutulgpt.interfaces.mcp.uncertainty import UncertaintyTools
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry, Source
@@ -148,8 +149,8 @@ def build_server(settings: Settings) -> MCPServer:
     tools = Tools(settings)
     for tool in (tools.search_docs, tools.plan, tools.run, tools.lint, tools.read_ledger, tools.read_file):
         server.add_tool(tool)
-    trust = TrustTools(settings)
-    for study in (trust.crosscheck, trust.refine, trust.impact):
+    trust, moving = TrustTools(settings), UncertaintyTools(settings)
+    for study in (trust.crosscheck, trust.refine, trust.impact, moving.ensemble, moving.match, moving.optimize):
         server.add_tool(study)
     server.add_tool(tools.read_figures, structured_output=False)
     return server

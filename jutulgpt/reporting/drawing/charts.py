@@ -14,6 +14,8 @@ from jutulgpt.reporting.values import number
 ROW_HEIGHT = 2.85
 START_UP = 0.005
 """Of the simulated time."""
+POINTS = "none"
+"""The dashes of a line that is drawn as its points alone."""
 
 
 @dataclass
@@ -61,7 +63,9 @@ def _draw(axes: Axes, chart: Chart) -> None:
             linestyle=line.dashes,
             linewidth=1.6 if len(chart.lines) < 10 else 0.9,
             drawstyle="steps-pre" if line.stepped else "default",
-            marker="o" if np.isfinite(y).sum() == 1 else "",
+            marker="o" if line.dashes == POINTS or np.isfinite(y).sum() == 1 else "",
+            markersize=3 if line.dashes == POINTS else 6,
+            clip_on=line.dashes != POINTS,
         )
     label_axes(axes, chart.x_label, chart.depth_label)
     if chart.depth_label:

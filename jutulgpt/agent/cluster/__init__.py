@@ -1,0 +1,1 @@
+"""Tasks on a Dask cluster, whose workers share no files with this machine."""

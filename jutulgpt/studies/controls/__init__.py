@@ -1,0 +1,1 @@
+"""The controls, the goals and the search of `optimize`."""

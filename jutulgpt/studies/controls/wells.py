@@ -1,0 +1,108 @@
+"""The well controls that are optimised, their ranges, and the capacities that they share."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+
+from jutulgpt.engines.packing import Floats
+from jutulgpt.errors import UsageError
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.runs.record import Run
+from jutulgpt.runs.states import initial_mean_pressure
+from jutulgpt.studies.parameters.parameter import Parameter, has_spec, ledger_values, movable_entries, rounded
+from jutulgpt.studies.parameters.reading import read_parameters
+
+_CONTROL = re.compile(r"((?:schedule\.periods\.[^.]+\.)?)wells\.([^.]+)\.(rate|bhp)")
+_TOTALS = re.compile(r"targets\..*|schedule\.snapshot_pore_volumes")
+
+
+@dataclass(frozen=True)
+class Controls:
+    """A point gives each control's place in its range, from 0 to 1."""
+
+    parameters: list[Parameter]
+    shared: list[list[int]]
+    """Groups of rates whose sum may not exceed the run's own."""
+    run: Run
+
+    @property
+    def ranges(self) -> Floats:
+        """The lowest amounts, and the highest."""
+        return np.array([parameter.distribution.support() for parameter in self.parameters]).T
+
+    @property
+    def own(self) -> Floats:
+        """The run's point, which may lie outside the ranges."""
+        low, high = self.ranges
+        return np.asarray(([1.0 if p.is_factor else p.current or 0.0 for p in self.parameters] - low) / (high - low))
+
+    def amounts(self, point: Floats) -> list[float]:
+        low, high = self.ranges
+        return [rounded(amount) for amount in low + point * (high - low)]
+
+    def capacities(self) -> Floats:
+        """(groups, controls): times a point less the run's own, the share by which each capacity is exceeded."""
+        widths = np.ptp(self.ranges, axis=0)
+        rows = np.zeros((len(self.shared), len(self.parameters)))
+        for row, group in zip(rows, self.shared, strict=True):
+            row[group] = [self.parameters[place].value_of(widths[place]) for place in group]
+            row /= sum(self.parameters[place].current or 0.0 for place in group)
+        return rows
+
+    def values(self, point: Floats) -> dict[str, object]:
+        values = ledger_values(self.parameters, self.amounts(point), self.run)
+        if not has_spec(self.run):
+            return values
+        # A stated total would tie the rates to the duration. The duration is kept, and the total is let go.
+        planned = by_key(self.run.plan)
+        totals = {key: None for key, entry in planned.items() if _TOTALS.fullmatch(key) and entry.value is not None}
+        return values | totals | ({"schedule.duration": planned["schedule.duration"].value} if totals else {})
+
+
+def read_controls(texts: Sequence[str], run: Run) -> Controls:
+    known = movable_entries(run)
+    usual = [key for key, entry in known.items() if _CONTROL.fullmatch(key) and isinstance(entry.value, int | float)]
+    if not texts and not (texts := [key for key in usual if known[key].value > 0]):
+        raise UsageError("This run has no well rate or pressure that can be changed.")
+    # Keys without a range get theirs below, once it is known which of them share a capacity.
+    unranged = "x1..x2"
+    parameters = read_parameters(texts, run, lambda _: unranged)
+    bare = {
+        parameter.name for parameter in read_parameters([t for t in texts if "=" not in t], run, lambda _: unranged)
+    }
+    groups = defaultdict(list)
+    for place, parameter in enumerate(parameters):
+        if not re.match(r"(schedule\.periods\.[^.]+\.)?wells\.", parameter.name) or parameter.current is None:
+            raise UsageError(f"`{parameter.name}` is no control that a well has in this run, as wells.NAME.rate is.")
+        if parameter.choices or parameter.distribution.dist.name != "uniform":
+            raise UsageError(f"`{parameter.name}` takes a range, LOW..HIGH.")
+        if parameter.name in bare and parameter.name.endswith(".rate"):
+            groups[
+                parameter.name.partition("wells.")[0], _trait(parameter, "kind", run), _trait(parameter, "phase", run)
+            ] += [place]
+    shared = [group for group in groups.values() if len(group) > 1]
+    for place, parameter in enumerate(parameters):
+        if parameter.name in bare:
+            low, high = _usual_factors(parameter, any(place in group for group in shared), run)
+            parameters[place] = replace(parameter, distribution=stats.uniform(low, high - low))
+    return Controls(parameters, shared, run)
+
+
+def _trait(parameter: Parameter, name: str, run: Run) -> object:
+    entry = by_key(run.ledger).get(f"{parameter.name.rpartition('.')[0]}.{name}")
+    return entry and entry.value
+
+
+def _usual_factors(parameter: Parameter, is_shared: bool, run: Run) -> tuple[float, float]:
+    """A pressure may give from a tenth to one and a half times the run's drawdown."""
+    if not parameter.name.endswith(".bhp"):
+        return (0.1, 2.5) if is_shared else (0.5, 1.5)
+    assert run.case and parameter.current
+    direction = 1 if _trait(parameter, "kind", run) == "injector" else -1
+    drawdown = max(direction * (1 - initial_mean_pressure(run.case) / parameter.current), 0.02)
+    gentlest, hardest = 1 - direction * 0.9 * drawdown, 1 + direction * min(0.5 * drawdown, 0.5)
+    return min(gentlest, hardest), max(gentlest, hardest)

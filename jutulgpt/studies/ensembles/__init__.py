@@ -1,0 +1,1 @@
+"""The design, the data set and the figures of `ensemble`."""

@@ -1,0 +1,195 @@
+"""History matching: fitting ledger values to observed well data, and saying which of them the data leave open."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field
+from scipy.special import ndtr
+
+from jutulgpt.engines.packing import Floats
+from jutulgpt.errors import UsageError
+from jutulgpt.limits import MAX_MEMBERS
+from jutulgpt.reporting.page import Banner
+from jutulgpt.reporting.report import write_report
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage
+from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.record import Run, file_hash, write_whole
+from jutulgpt.studies import outcome
+from jutulgpt.studies.matching.cells import DateOrder, Decimal
+from jutulgpt.studies.matching.figures import INTERVAL, history_figure, narrowing_figure
+from jutulgpt.studies.matching.misfit import NOISE, OTHER_NOISE, Evidence, misfit, weighed
+from jutulgpt.studies.matching.observations import EXAMPLE, Conventions, read_observations
+from jutulgpt.studies.matching.outcome import Estimate, Match
+from jutulgpt.studies.matching.smoother import Fit, TooFewMembersError, fit
+from jutulgpt.studies.parameters.parameter import MULTIPLIER, Parameter, ledger_values, movable_entries, rounded
+from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.usual import usual_spread
+from jutulgpt.studies.study import Study
+from jutulgpt.studies.varying import Variation, magnitude
+
+DETERMINED = 0.5
+"""The largest share of its prior spread that a determined parameter keeps."""
+ENTANGLED = 0.9
+"""The correlation beyond which the data fix only a combination of two parameters."""
+
+
+class Options(outcome.Options):
+    data: Path | None = None
+    fit: list[str] = []
+    noise: float | None = Field(default=None, gt=0, lt=1)
+    start: datetime | None = None
+    decimal: Decimal | None = None
+    dates: DateOrder | None = None
+    members: int | None = Field(default=None, ge=4, le=MAX_MEMBERS)
+    iterations: int = Field(default=4, ge=1, le=20)
+    seed: int = Field(default=0, ge=0)
+
+
+def conduct(study: Study, options: Options) -> Match:
+    run = study.run
+    if options.data is None:
+        raise UsageError(
+            f"match needs observed well data: give --data FILE.csv, with headings such as `{EXAMPLE}`. "
+            "A run's own wells.csv is such a file. --fit KEY chooses what is fitted."
+        )
+    assert run.case
+    observed = read_observations(options.data, run.case, Conventions(options.start, options.decimal, options.dates))
+    evidence = weighed(observed, run, options.noise)
+    parameters = _parameters(options, run)
+    unfitted = Match(misfit_before=misfit(evidence.residuals(run)), left_out=observed.left_out)
+
+    def simulate(stage: str, scores: Floats) -> Floats:
+        variations = [
+            Variation(f"{stage}, {n}", _values(parameters, row, run)) for n, row in enumerate(scores, start=1)
+        ]
+        failed = np.full(sum(series.times.size for series in evidence.series), np.nan)
+        return np.array([evidence.residuals(m.open()) if m.usable else failed for m in study.run_members(variations)])
+
+    try:
+        members = options.members or max(16, 2 * len(parameters))
+        fitted = fit(simulate, len(parameters), members, options.iterations, options.seed)
+    except TooFewMembersError as problem:
+        return _given_up(study, unfitted, f"{problem} Narrow the ranges after --fit.")
+    write_whole(study.folder / "observations.csv", options.data.read_bytes())
+    return _confirmed(study, options, evidence, parameters, fitted, unfitted)
+
+
+def _parameters(options: Options, run: Run) -> list[Parameter]:
+    parameters = read_parameters(options.fit or _usual_keys(run), run, usual_spread)
+    for parameter in parameters:
+        if parameter.choices:
+            raise UsageError(f"`{parameter.name}` cannot be fitted to a list. Give a range or a distribution.")
+        if parameter.entry.key.startswith("schedule."):
+            raise UsageError(f"`{parameter.name}` would move the run's clock against the observations.")
+    return parameters
+
+
+def _usual_keys(run: Run) -> list[str]:
+    known = movable_entries(run)
+    keys = [key for key in ("rock.permeability", "rock.porosity") if key in known and magnitude(known[key].value)]
+    if "rock.permeability" in keys and isinstance(known["rock.permeability"].value, list):
+        keys[0] += "[*]"
+    keys += [key for key in known if (found := MULTIPLIER.fullmatch(key)) and found[1] == "permeability"]
+    if not keys:
+        raise UsageError("Nothing in this run is fitted by default. Give --fit KEY.")
+    return keys
+
+
+def _amount(parameter: Parameter, score: float) -> float:
+    return rounded(parameter.distribution.ppf(ndtr(np.clip(score, -7, 7))))
+
+
+def _values(parameters: Sequence[Parameter], scores: Floats, run: Run) -> dict[str, object]:
+    return ledger_values(parameters, list(map(_amount, parameters, scores)), run)
+
+
+def _estimate(parameter: Parameter, score: float, spread: float, units: Units) -> Estimate:
+    value, low, high = (_amount(parameter, score + sign * INTERVAL * spread) for sign in (0, -1, 1))
+    before = parameter.current_text(units)
+    return Estimate(
+        key=parameter.name,
+        is_factor=parameter.is_relative,
+        value=parameter.value_of(value),
+        interval=(parameter.value_of(low), parameter.value_of(high)),
+        spread_kept=spread,
+        determined=spread <= DETERMINED,
+        shown=(before, parameter.text(value, units), f"{parameter.text(low, units)} to {parameter.text(high, units)}"),
+    )
+
+
+def _given_up(study: Study, unfitted: Match, cause: str) -> Match:
+    summary = [f"No fit was made. {cause}"]
+    return study.conclude(unfitted.model_copy(update={"summary": summary}), {}, Banner("not matched", "invalid"))
+
+
+def _confirmed(
+    study: Study, options: Options, evidence: Evidence, parameters: list[Parameter], fitted: Fit, unfitted: Match
+) -> Match:
+    """Run the fitted case once more, now with the fit as the evidence of its values."""
+    assert options.data
+    spreads = np.sqrt(np.diag(fitted.covariance))
+    estimates = [_estimate(*each, study.units) for each in zip(parameters, fitted.scores, spreads, strict=True)]
+    change = f"from {number(unfitted.misfit_before, 3)} to {number(misfit(fitted.residuals), 3)} standard deviations"
+    source = f"fitted to {options.data.name} (SHA-256 {file_hash(options.data)[:12]}), which took the misfit {change}"
+    intervals = "; ".join(f"{e.key} {e.shown[2]}{', not determined' * (not e.determined)}" for e in estimates)
+    values = _values(parameters, fitted.scores, study.run)
+    (member,) = study.run_members([Variation("fitted", values, f"{source}. 95 % intervals: {intervals}")])
+    if not member.usable:
+        return _given_up(study, unfitted, f"The fitted case is not valid: {member.problem}")
+    write_report(final := member.open())
+    pairs = zip(evidence.series, *map(evidence.residuals_by_series, (study.run, final)), strict=True)
+    found = unfitted.model_copy(
+        update={
+            "misfit_after": misfit(evidence.residuals(final)),
+            "misfits": {series.name: (misfit(before), misfit(after)) for series, before, after in pairs},
+            "parameters": estimates,
+            "undetermined": [estimate.key for estimate in estimates if not estimate.determined],
+            "fitted_run": member.folder,
+        }
+    )
+    found.summary = [*_findings(found, fitted, change), *_circumstances(study, options, found, member)]
+    figures = {
+        "history": history_figure(evidence, study.run, final, study.units),
+        "parameters": narrowing_figure([f"{e.key} = {e.shown[1]}" for e in estimates], fitted),
+    }
+    headlines = {"Misfit before": number(found.misfit_before, 3), "Misfit after": number(found.misfit_after or 0, 3)}
+    badge = ("matched", "valid") if found.succeeded else ("not matched", "invalid")
+    return study.conclude(found, figures, Banner(*badge, headlines=headlines))
+
+
+def _findings(found: Match, fitted: Fit, change: str) -> Iterator[str]:
+    names = [f"`{estimate.key}`" for estimate in found.parameters]
+    fit_of = (
+        f"Fitting {counted(len(names), 'value')} took the misfit to {counted(fitted.residuals.size, 'observation')}"
+    )
+    yield f"{fit_of} {change}; about 1 is within the noise."
+    if not found.succeeded:
+        yield "That is no match: the model or the data are wrong in a way that these values cannot make up for."
+    if found.undetermined:
+        open_ones = listed([f"`{key}`" for key in found.undetermined])
+        yield f"The data do not determine {open_ones}: more than half of the prior spread is left."
+    else:
+        yield "Around this fit, the data determine every parameter. Other values, far from it, may fit as well."
+    spreads = np.sqrt(np.diag(fitted.covariance))
+    correlations = np.triu(fitted.covariance / np.outer(spreads, spreads), 1)
+    for first, second in np.argwhere(np.abs(correlations) > ENTANGLED)[:3]:
+        yield f"{names[first]} and {names[second]} trade off (correlation {correlations[first, second]:.2f})."
+    if far := [name for name, score in zip(names, fitted.scores, strict=True) if abs(score) > 3]:
+        yield f"The fit put {listed(far)} at the edge of the prior. Widen that range, and check the model."
+
+
+def _circumstances(study: Study, options: Options, found: Match, member: outcome.Member) -> Iterator[str]:
+    if study.metric in member.metrics:
+        before, after = (metric_text(study.metric, v, study.units) for v in (study.base, member.metrics[study.metric]))
+        yield f"{metric(study.metric).title} goes from {before} to {after}."
+    if not options.fit:
+        yield "No --fit was given, so the rock's permeability and porosity were fitted, with usual prior spreads."
+    if options.noise is None:
+        shares = [f"{percentage(share)} on {kind}s" for kind, share in NOISE.items()]
+        yield f"No --noise was given, so it is taken as {', '.join(shares)} and {percentage(OTHER_NOISE)} on the rest."
+    if found.left_out:
+        yield f"Some of the file was left out: {counted(len(found.left_out), 'item')}, listed with the reasons."
+    yield f"The fitted run is valid, and is `{member.folder.relative_to(study.run.folder)}` in the run's folder."

@@ -1,0 +1,1 @@
+"""The observations, the smoother and the figures of `match`."""

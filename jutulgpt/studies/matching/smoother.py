@@ -1,0 +1,121 @@
+"""The fit itself, on normal scores: each parameter's prior is the standard normal, and residuals have unit noise.
+
+An ensemble smoother (ES-MDA) finds the neighbourhood. Its small ensemble ends narrower than the data warrant, so the
+last steps and the uncertainty come from the run's own sensitivities there.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import covmats
+import numpy as np
+from pyesmda import ESMDA
+from scipy.optimize import brentq
+from scipy.special import ndtri
+
+from jutulgpt.engines.packing import Floats
+from jutulgpt.studies.ensembles.design import sobol
+
+REACH = 4.0
+"""The largest normal score."""
+NUDGE = 0.15
+"""Large enough for its effect to stand above that of a changed time step."""
+MOST_STEPS = 4
+STEP_LENGTHS = np.array([[1.0], [0.4]])
+SETTLED = 2.0
+"""A smaller fall in the sum of squares is within the noise."""
+
+Simulate = Callable[[str, Floats], Floats]
+"""From a stage's name and (members, parameters) scores to (members, observations) residuals, NaN for a failure."""
+
+
+class TooFewMembersError(Exception):
+    """So many members failed that the rest would not stand for the prior."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    scores: Floats
+    residuals: Floats
+    covariance: Floats
+
+
+def fit(simulate: Simulate, parameters: int, members: int, iterations: int, seed: int) -> Fit:
+    ensemble, best = _smoothed(simulate, ndtri(sobol(members, parameters, seed)), iterations, seed)
+    scores, residuals = _best([best, _best_trial(simulate, "mean", ensemble.mean(axis=0, keepdims=True))])
+    for step in range(1, MOST_STEPS + 1):
+        slopes, before = _sensitivities(simulate, step, scores, residuals), _cost(scores, residuals)
+        change = np.linalg.solve(np.eye(parameters) + slopes.T @ slopes, -scores - slopes.T @ residuals)
+        trials = np.clip(scores + STEP_LENGTHS * change / max(1.0, np.abs(change).max()), -REACH, REACH)
+        scores, residuals = _best([(scores, residuals), _best_trial(simulate, f"step {step}", trials)])
+        if before - _cost(scores, residuals) < SETTLED * max(1.0, np.mean(residuals**2)):
+            break
+    # A misfit above the noise means that the errors are larger than was stated.
+    information = slopes.T @ slopes / max(1.0, np.mean(residuals**2))
+    return Fit(scores, residuals, np.linalg.inv(np.eye(parameters) + information))
+
+
+def _cost(scores: Floats, residuals: Floats) -> float:
+    return float(np.nan_to_num(residuals @ residuals + scores @ scores, nan=np.inf))
+
+
+def _best(pairs: list[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+    return min(pairs, key=lambda pair: _cost(*pair))
+
+
+def _best_trial(simulate: Simulate, stage: str, trials: Floats) -> tuple[Floats, Floats]:
+    return _best(list(zip(trials, simulate(stage, trials), strict=True)))
+
+
+def _smoothed(simulate: Simulate, ensemble: Floats, iterations: int, seed: int) -> tuple[Floats, tuple[Floats, Floats]]:
+    """Returns the last ensemble, and the best member that was run on the way."""
+    seen, inflations, generator = [], np.empty(0), np.random.RandomState(seed % 2**32)
+    for iteration in range(iterations):
+        residuals = simulate(f"round {iteration + 1}", ensemble)
+        usable = np.isfinite(residuals).all(axis=1)
+        if usable.sum() < max(3, usable.size / 2):
+            raise TooFewMembersError(
+                f"Only {usable.sum()} of {usable.size} members of round {iteration + 1} are valid."
+            )
+        ensemble, residuals = ensemble[usable], residuals[usable]
+        seen.append(_best(list(zip(ensemble, residuals, strict=True))))
+        inflations = inflations if iteration else _inflations(float(np.mean(residuals**2)), iterations)
+        ensemble = _assimilated(ensemble, residuals, inflations[iteration], generator)
+    return ensemble, _best(seen)
+
+
+def _inflations(first_misfit: float, count: int) -> Floats:
+    """Falling geometrically from the prior's mean square misfit, with reciprocals that sum to one as they must."""
+    first = max(first_misfit, count + 1e-6)
+    if count == 1:
+        return np.ones(1)
+    ratio = brentq(lambda ratio: np.sum(ratio ** -np.arange(count)) - first, 0.5 / first, 1.0)
+    return np.asarray(first * ratio ** np.arange(count))
+
+
+def _assimilated(ensemble: Floats, residuals: Floats, inflation: float, generator: np.random.RandomState) -> Floats:
+    # Only the directions in which members differ can move them, and those are few however many the observations.
+    directions = np.linalg.svd(residuals - residuals.mean(axis=0), full_matrices=False)[2]
+    projected = directions @ residuals.T
+    smoother = ESMDA(
+        np.zeros(len(directions)),
+        ensemble.T.copy(),
+        covmats.CovViaDiagonal(np.ones(len(directions))),
+        lambda _: projected,
+        n_assimilations=1,
+        cov_obs_inflation_factors=[inflation],
+        inversion_type="naive",
+        m_bounds=np.tile([-REACH, REACH], (ensemble.shape[1], 1)),
+        is_forecast_for_last_assimilation=False,
+        random_state=generator,
+    )
+    smoother.solve()
+    return np.asarray(smoother.m_posterior.T)
+
+
+def _sensitivities(simulate: Simulate, step: int, scores: Floats, residuals: Floats) -> Floats:
+    """(observations, parameters), by central differences; one-sided beside a failure, and zero between two."""
+    nudges = NUDGE * np.eye(scores.size)
+    up, down = np.split(simulate(f"slope {step}", np.vstack([scores + nudges, scores - nudges])), 2)
+    sides = np.array([up - residuals, residuals - down]) / NUDGE
+    return np.asarray((np.nansum(sides, axis=0) / np.maximum(np.isfinite(sides).sum(axis=0), 1)).T)

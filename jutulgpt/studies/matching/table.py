@@ -1,0 +1,112 @@
+"""The table in a CSV file: its delimiter, its headings and its rows, without what stands above or below them."""
+
+import csv
+import io
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from jutulgpt.errors import UsageError
+from jutulgpt.limits import MAX_OBSERVATIONS
+from jutulgpt.studies.matching.cells import Cell, is_date, is_number
+from jutulgpt.studies.matching.headings import Heading, read_heading
+
+DELIMITERS = ";\t,|"
+MOST_TITLE_ROWS = 100
+MOST_HEADING_ROWS = 4
+_SUMMARY = re.compile(r"(grand |sub)?totals?\b|sum\b|average|mean\b|end\b|\(?\d+ rows?\b", re.IGNORECASE)
+
+Row = list[Cell]
+
+
+@dataclass
+class Table:
+    headings: list[Heading]
+    rows: list[Row]
+    delimiter: str
+
+    def column(self, role: str) -> int | None:
+        places = [place for place, heading in enumerate(self.headings) if heading.role == role]
+        if len(places) > 1 and role != "time":
+            raise UsageError(f"It has {len(places)} columns for the {role}. Keep one.")
+        return next((place for place in places if self.headings[place].unit), next(iter(places), None))
+
+
+def read_table(text: str, wells: Sequence[str]) -> Table:
+    if sum(map(text.count, DELIMITERS + "\n")) > MAX_OBSERVATIONS:
+        raise UsageError(f"It has more cells than the limit of {MAX_OBSERVATIONS:,}. Average them by day or by month.")
+    for delimiter in DELIMITERS:
+        for start, row in enumerate(itertools.islice(_rows(text, delimiter), MOST_TITLE_ROWS)):
+            roles = [read_heading(cell.text, wells).role for cell in row]
+            clock = next((roles.index(role) for role in ("date", "time") if role in roles), None)
+            if clock is not None and (table := _table(list(_rows(text, delimiter)), start, clock, wells)):
+                return Table(*table, delimiter)
+    raise UsageError(
+        "It has no table under a heading such as `date` or `time (days)`. "
+        "Save it as CSV, with commas, semicolons or tabs between the columns."
+    )
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [Cell(_tidied(item), reader.line_num) for item in row]
+            if any(cell.text for cell in cells):
+                yield cells
+    except csv.Error as problem:
+        raise UsageError(f"Line {reader.line_num} is not CSV: {problem}.") from None
+
+
+def _tidied(text: str) -> str:
+    """Spreadsheets keep a cell as text by an apostrophe before it, or as the formula ="text"."""
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+    return re.sub(r"""^="(.*)"$|^'(.*?)'?$""", lambda kept: kept[1] or kept[2] or "", text)
+
+
+def _is_data(row: Row, clock: int) -> bool:
+    return clock < len(row) and (is_number(row[clock]) or is_date(row[clock]))
+
+
+def _table(rows: list[Row], start: int, clock: int, wells: Sequence[str]) -> tuple[list[Heading], list[Row]] | None:
+    """None where the row at `start` is a line of the title, such as `Date, 2024-03-31`."""
+    below = range(start + 1, min(start + 1 + MOST_HEADING_ROWS, len(rows)))
+    first = next((place for place in below if any(is_number(cell) or is_date(cell) for cell in rows[place])), None)
+    head = rows[start:first]
+    if first is None or len(head[0]) < 2 or any(is_date(cell) for cell in head[0]):
+        return None
+    head = [row for row in head if row is head[0] or not _is_remark(row, clock)]
+    width = max(map(len, head))
+    texts = [[cell.text for cell in row] + [""] * (width - len(row)) for row in head]
+    texts += _wells_above(rows[:start], width, wells)
+    headings = [read_heading(" ".join(filter(None, parts)).lstrip("# "), wells) for parts in zip(*texts, strict=True)]
+    repeated = {tuple(cell.text for cell in row) for row in head}
+    body = [row for row in rows[first:] if tuple(c.text for c in row) not in repeated and not _is_remark(row, clock)]
+    return headings, [_fitted(row, width) for row in body]
+
+
+def _wells_above(above: list[Row], width: int, wells: Sequence[str]) -> list[list[str]]:
+    """A row of well names over the headings, where a merged cell stands for the columns to its right too."""
+    names = ([cell.text for cell in above[-1]] + [""] * width)[:width] if above else [""]
+    if names[0] or not {name.lower() for name in names} & {well.lower() for well in wells}:
+        return []
+    return [list(itertools.accumulate(names, lambda left, name: name or left))]
+
+
+def _is_remark(row: Row, clock: int) -> bool:
+    filled = [cell for cell in row if cell.text]
+    if filled[0].text.startswith(("#", "--", "//")):
+        return not filled[0].is_gap
+    is_prose = not any(map(is_number, filled)) and row[0] is filled[0] and len(filled) == 1
+    return not _is_data(row, clock) and (is_prose or bool(_SUMMARY.match(filled[0].text)))
+
+
+def _fitted(row: Row, width: int) -> Row:
+    if any(cell.text for cell in row[width:]):
+        raise UsageError(
+            f"Line {row[0].line} has {len(row)} cells under {width} headings. "
+            "Numbers with decimal commas need quotes, or semicolons between them."
+        )
+    return (row + [Cell("", row[0].line)] * width)[:width]

@@ -1,0 +1,186 @@
+"""Well controls for the highest net present value or recovery within limits, confirmed by a run of their own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from jutulgpt.engines.packing import Floats
+from jutulgpt.errors import UsageError
+from jutulgpt.limits import MAX_MEMBERS
+from jutulgpt.reporting.drawing.curves import overlay_figure
+from jutulgpt.reporting.page import Banner
+from jutulgpt.reporting.report import write_report
+from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage
+from jutulgpt.runs.record import Run
+from jutulgpt.studies import outcome
+from jutulgpt.studies.controls.figures import controls_figure, search_figure
+from jutulgpt.studies.controls.goals import Goal, Limit, MetricGoal, PresentValue, measured
+from jutulgpt.studies.controls.outcome import Optimum, Setting
+from jutulgpt.studies.controls.search import Search
+from jutulgpt.studies.controls.wells import Controls, read_controls
+from jutulgpt.studies.headline import relative_change
+from jutulgpt.studies.study import Study
+from jutulgpt.studies.varying import Variation
+
+DISCOUNT = 0.1
+PRESSURE_ROOM = 1.1
+"""Of the run's own peak pressure, where no limit on the pressure is given."""
+SLIGHT = 0.002
+"""A gain that a change of time steps could give as well."""
+
+
+class Options(outcome.Options):
+    objective: Literal["npv", "recovery"] | None = None
+    minimize: bool = False
+    controls: list[str] = []
+    limits: list[str] = []
+    prices: list[str] = []
+    discount: float | None = Field(default=None, ge=0, lt=1)
+    max_runs: int | None = Field(default=None, ge=3, le=MAX_MEMBERS)
+
+
+@dataclass(frozen=True)
+class _Problem:
+    study: Study
+    goal: Goal
+    controls: Controls
+    limits: list[Limit]
+
+    def outcome_of(self, run: Run) -> Floats:
+        base = self.study.run
+        share = self.goal.sign * self.goal.of(run) / (abs(self.goal.of(base)) or 1.0)
+        return np.array([share, *(limit.room(run, base) for limit in self.limits)])
+
+    def simulate(self, points: list[Floats]) -> list[Floats]:
+        first, failed = len(self.study.members) + 1, np.full(1 + len(self.limits), np.nan)
+        variations = [Variation(f"trial {n}", self.controls.values(point)) for n, point in enumerate(points, first)]
+        return [self.outcome_of(m.open()) if m.usable else failed for m in self.study.run_members(variations)]
+
+
+def conduct(study: Study, options: Options) -> Optimum:
+    run = study.run
+    problem = _Problem(study, _goal(study, options), read_controls(options.controls, run), _limits(options, run))
+    controls, gradient = problem.controls, 2 * len(problem.controls.parameters)
+    if options.max_runs and options.max_runs <= gradient:
+        raise UsageError(
+            f"One step of this search takes {gradient + 1} runs. Raise --max-runs, or give fewer controls."
+        )
+    most_runs = options.max_runs or 6 * (gradient + 1)
+    search = Search(problem.simulate, controls.own, problem.outcome_of(run), controls.capacities(), most_runs)
+    search.carry_out()
+    found = Optimum(objective=problem.goal.title, before=problem.goal.of(run), converged=search.converged)
+    figures = {"search": search_figure(search, problem.goal.title, problem.goal.sign)}
+    best = search.best()
+    if best is None or (final := _confirming_run(problem, search, best)) is None:
+        cause = "No controls were found that keep" if best is None else "The best controls' own run did not confirm"
+        limits = listed([limit.text(study.units).lower() for limit in problem.limits])
+        found.summary = [f"{cause} a valid result within the limits: {limits}."]
+        return study.conclude(found, figures, Banner("no optimum", "invalid"))
+    found = _described(problem, found, best, final)
+    found.summary = [*_findings(problem, found, best), *_circumstances(problem, options, final)]
+    assert run.case and run.result and final.case and final.result and found.after is not None
+    figures = {
+        "controls": controls_figure([f"{s.key} = {s.shown[1]}" for s in found.controls], controls.own, best),
+        "curves": overlay_figure(
+            {"before": (run.case, run.result), "optimised": (final.case, final.result)}, study.units
+        ),
+        **figures,
+    }
+    values = {"Before": found.before, "Optimised": found.after}
+    headlines = {name: problem.goal.text(value, study.units) for name, value in values.items()}
+    return study.conclude(found, figures, Banner("confirmed", "valid", headlines=headlines))
+
+
+def _goal(study: Study, options: Options) -> Goal:
+    known, is_priced = study.run.header.metrics, bool(options.prices) or options.discount is not None
+    if sum([options.objective == "npv" or is_priced, options.objective == "recovery", bool(options.metric)]) > 1:
+        raise UsageError("Give one goal: prices or --objective npv, --objective recovery, or --metric NAME.")
+    if options.metric:
+        return MetricGoal(options.metric, -1 if options.minimize else 1)
+    if options.minimize:
+        raise UsageError("--minimize needs the --metric that is to be lowered.")
+    if options.objective == "recovery":
+        if "recovery_factor" not in known:
+            raise UsageError("This run has no oil or gas to recover. Give the --metric that is to be raised.")
+        return MetricGoal("recovery_factor", 1)
+    sells = bool(known.get("oil_produced") or known.get("gas_produced")) and "co2_injected" not in known
+    if sells or is_priced or options.objective:
+        return PresentValue.at(options.prices, DISCOUNT if options.discount is None else options.discount)
+    purposes = ("co2_injected", "heat_produced", "gas_injected", "water_produced", "water_injected")
+    return MetricGoal(next((name for name in purposes if known.get(name)), study.metric), 1)
+
+
+def _limits(options: Options, run: Run) -> list[Limit]:
+    """The search would otherwise buy its gain with a pressure that no rock holds."""
+    limits = [Limit.read(text, run) for text in options.limits]
+    if not any(limit.metric.startswith("peak_pressure") and limit.sign > 0 for limit in limits):
+        limits.append(Limit("peak_pressure", PRESSURE_ROOM * run.header.metrics["peak_pressure"], 1))
+    return limits
+
+
+def _confirming_run(problem: _Problem, search: Search, best: Floats) -> Run | None:
+    reason = f"the best of {counted(len(search.tried), 'run')} for {problem.goal.title.lower()}, within the limits"
+    (member,) = problem.study.run_members([Variation("optimised", problem.controls.values(best), reason)])
+    if not member.usable or not search.is_allowed(best, problem.outcome_of(member.open())):
+        return None
+    write_report(final := member.open())
+    return final
+
+
+def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> Optimum:
+    units, controls, after = problem.study.units, problem.controls, problem.goal.of(final)
+    settings = [
+        Setting(
+            key=p.name,
+            before=p.current or 0.0,
+            value=p.value_of(amount),
+            low=p.value_of(low),
+            high=p.value_of(high),
+            shown=(p.current_text(units), p.text(amount, units), f"{p.text(low, units)} to {p.text(high, units)}"),
+        )
+        for p, amount, (low, high) in zip(controls.parameters, controls.amounts(best), controls.ranges.T, strict=True)
+    ]
+    limits = {
+        limit.text(units): tuple(
+            metric_text(limit.metric, measured(limit.metric, r), units) for r in (controls.run, final)
+        )
+        for limit in problem.limits
+    }
+    known = {"after": after, "change": relative_change(after, found.before), "optimised_run": final.folder}
+    return found.model_copy(update=known | {"controls": settings, "limits": limits})
+
+
+def _findings(problem: _Problem, found: Optimum, best: Floats) -> Iterator[str]:
+    assert found.after is not None and found.change is not None
+    before, after = (problem.goal.text(value, problem.study.units) for value in (found.before, found.after))
+    change = f"{'+' * (found.change > 0)}{percentage(found.change)}"
+    yield f"{found.objective} goes from {before} to {after} ({change}), confirmed by a valid run within the limits."
+    if abs(found.change) < SLIGHT:
+        yield "So little is within the numerical error: the search found nothing better than the run's own controls."
+    elif found.change * problem.goal.sign < 0:
+        yield "That is worse than the run's own controls, which break the ranges or the limits."
+    if held := [f"`{s.key}`" for s, place in zip(found.controls, best, strict=True) if min(place, 1 - place) < 1e-3]:
+        yield f"The range holds back {listed(held)}."
+    if found.converged:
+        yield "The search is local: controls far from these may do better."
+    else:
+        yield "The search stopped before it had settled, so better controls may exist. --max-runs lets it go on."
+
+
+def _circumstances(problem: _Problem, options: Options, final: Run) -> Iterator[str]:
+    run, parameters = problem.study.run, problem.controls.parameters
+    if isinstance(problem.goal, PresentValue):
+        yield problem.goal.terms(run)
+    if not options.controls:
+        yield "No --control was given, so each well's rate or pressure was free within a usual range."
+    for group in problem.controls.shared:
+        unit = parameters[group[0]].unit(problem.study.units)
+        total = number(unit.of(sum(parameters[place].current or 0.0 for place in group)))
+        names = listed([f"`{parameters[place].name}`" for place in group])
+        yield f"{names} share at most the run's own total of {total} {unit.label}."
+    if len(problem.limits) > len(options.limits):
+        yield f"No --limit holds the pressure, so it may rise {percentage(PRESSURE_ROOM - 1)} above the run's peak."
+    yield f"The confirming run is `{final.folder.relative_to(run.folder)}` in the run's folder."
