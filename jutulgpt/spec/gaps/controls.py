@@ -42,6 +42,8 @@ def _settle_phase(draft: Draft, duty: Duty, reservoir: Reservoir) -> None:
         phase = draft.follow(key, "gas" if "gas" in phases else phases[0], "what fluid.system injects")
     else:
         counted = "gas" if reservoir.fluid.system == "water_gas" and not reservoir.is_aquifer else "total"
+        if reservoir.fluid.system == "co2_brine":
+            counted = "gas" if draft.peek("schedule.seasonal") else "water"
         phase = draft.follow(key, counted, "what a producer's rate counts in fluid.system")
     if phase not in [*phases, *["total"] * (duty.kind == "producer")]:
         raise UnclearError(f"{draft.cite(key)} must be one of the model's phases: {', '.join(phases)}.")

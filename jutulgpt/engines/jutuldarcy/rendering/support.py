@@ -3,7 +3,7 @@
 import math
 
 from jutulgpt.ledger.findings import Finding, error
-from jutulgpt.spec.model import Spec
+from jutulgpt.spec.model import Control, Spec
 
 CHECK = "unsupported_physics"
 
@@ -23,7 +23,17 @@ def unsupported(spec: Spec) -> list[Finding]:
     ]
     if spec.fluid.system in ("co2_brine", "geothermal"):
         findings += _other_surface_densities(spec) + _beyond_tables(spec)
+    if spec.fluid.dissolution and any(c.phase == "total" and (c.rate or c.rate_limit) for c in _controls(spec)):
+        message = "JutulDarcy cannot hold a producer to one rate for brine and CO2 together where CO2 dissolves."
+        findings.append(error(CHECK, message, "Set producer.phase to water or gas, or hold the well at a pressure."))
     return findings
+
+
+def _controls(spec: Spec) -> list[Control]:
+    return [
+        *spec.wells.values(),
+        *(each for period in spec.schedule.periods.values() for each in period.wells.values()),
+    ]
 
 
 def _other_surface_densities(spec: Spec) -> list[Finding]:
@@ -42,7 +52,7 @@ def _other_surface_densities(spec: Spec) -> list[Finding]:
 def _beyond_tables(spec: Spec) -> list[Finding]:
     initial, grid = spec.initial, spec.grid
     depths = (grid.top_depth, grid.top_depth + grid.relief + grid.size[2])
-    controls = [*spec.wells.values(), *(c for each in spec.schedule.periods.values() for c in each.wells.values())]
+    controls = _controls(spec)
     temperatures = [initial.temperature + initial.temperature_gradient * (z - initial.datum_depth) for z in depths]
     temperatures += [control.temperature for control in controls if control.temperature]
     pressures = [initial.pressure, *(control.bhp for control in controls if control.bhp)]

@@ -69,6 +69,12 @@ def test_co2_goes_in_by_the_tonne_and_rises(solve):
     assert by_layer[0] > 2 * by_layer[3]
 
 
+def test_a_well_draws_brine_at_its_rate_while_co2_goes_in(solve):
+    wells = {"injector.mass_rate": "2000 tonne/year", "injector.cell": [1, 1], "producer.cell": [5, 1]}
+    result = solve(CO2 | wells | {"producer.rate": "10 m3/day", "schedule.duration": "2 year"}).result
+    assert produced(result, "water") == pytest.approx(7305, rel=0.005)
+
+
 def test_salt_lowers_the_solubility_of_co2(solve):
     fresh, salty = (solve(CO2 | {"fluid.salinity": salinity}) for salinity in (0, 0.15))
     # Brine in the well's own cell is saturated in both.

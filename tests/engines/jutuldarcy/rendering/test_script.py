@@ -76,6 +76,7 @@ def test_the_usual_model_of_each_kind_is_supported(system):
         ({"fluid.system": "geothermal", "initial.temperature": "250 °C"}, "250 °C"),
         ({"fluid.system": "co2_brine", "injector.bhp": "1200 bar"}, "1200 bar"),
         ({"fluid.system": "co2_brine", "fluid.gas.surface_density": 1.98}, "1.98"),
+        ({"fluid.system": "co2_brine", "producer.rate": 0.01, "producer.phase": "total"}, "together"),
     ],
 )
 def test_what_jutuldarcy_cannot_do_is_refused_by_name(values, words):
