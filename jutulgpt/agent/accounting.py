@@ -64,6 +64,18 @@ def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
     return list((ledger | {key: edit for key, edit in edits.items() if key not in ledger}).values())
 
 
+def with_pressure_limits(ledger: list[Entry]) -> list[Entry]:
+    """As in a deck, `wells.NAME.bhp` is the well's pressure setting: its target or, on rate control, its limit."""
+    entries = by_key(ledger)
+    for key, limit in by_key(ledger).items():
+        setting = key.removesuffix("_limit")
+        is_stated = key.endswith(".bhp_limit") and limit.value is not None and limit.source != "inherited"
+        if is_stated and setting in entries and entries[setting].value is None:
+            evidence = f"= {key}: the well is on rate control, so this is a limit and not a target"
+            entries[setting] = limit.model_copy(update={"key": setting, "source": "derived", "evidence": evidence})
+    return list(entries.values())
+
+
 def waiver_entries(findings: list[Finding]) -> list[Entry]:
     waived = {finding.check: finding.waived for finding in findings if finding.waived}
     return [

@@ -25,6 +25,8 @@ KINDS: dict[str, InputKind] = {
 
 
 def _task(name: str, stem: str, settings: Settings, **fields: Any) -> Task:
+    if fields.get("attachments") and (fields.get("path") or fields.get("parent")):
+        raise UsageError(f"Attachments are read only with a request for a new case, and {name} is not one.")
     folder = settings.out.absolute() / new_folder_name(stem)
     return Task(**{"input": name, "folder": folder, "engine": settings.engine} | fields)
 

@@ -69,6 +69,8 @@ class Judge:
         verdict: Verdict = "invalid" if errors(findings) else "planned" if self._unsolved else "valid"
         if verdict == "valid" and not failure and simulation and simulation.result is None:
             failure = Failure(kind="crash", message="The simulator returned no result for the case that it was given.")
+        if any(finding.check == "lint_failed" for finding in errors(findings)):
+            verdict = "failed"
         if failure:
             verdict = "failed"
             findings = [

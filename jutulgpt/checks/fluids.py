@@ -86,7 +86,8 @@ def pressure_range(case: Case) -> Iterator[Finding]:
             worst = high if low > VACUUM else low
             yield error(
                 "pressure_range",
-                f"The {name} is {worst:.6g} Pa, which is {in_bar(worst)}.",
+                f"The {name} is {worst:.6g} Pa, which is {in_bar(worst)}."
+                + " That is the simulator's floor, to which it raises anything lower." * (worst == VACUUM),
                 "Give it in pascals: 200 bar is 200*si_unit(:bar).",
             )
         elif high < 0.5 * BAR:

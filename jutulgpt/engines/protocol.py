@@ -114,7 +114,7 @@ class Engine(Protocol):
     def render(self, spec: "Spec", folder: Path) -> Path:
         """Write the program into a folder whose `arrays/` the spec has filled. Needs no installation."""
 
-    def lint(self, program: Path, confined: bool = False) -> list[Finding]:
+    def lint(self, program: Path, confined: bool = False, observer: Observer | None = None) -> list[Finding]:
         """Check a program without running it. A linter that fails reports an error."""
 
     def run(self, job: Job, observer: Observer) -> Attempt:

@@ -65,10 +65,10 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
     if task.path:
         return [blank.model_copy(update={"source": task.path})]
     block, words = parse_block(task.text or "")
-    if block and _determines_everything(block, task.base):
+    if block and not task.attachments and _determines_everything(block, task.base):
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
-    reading = understand_request(words, task.attachments, models) if words.strip() else Reading()
+    reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
     return _variants(blank.model_copy(update={"given": block}), reading, task)
 
 

@@ -50,7 +50,10 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
     settings = context.settings.model_copy(update={"allow_unconfined": True}) if draft.consented else context.settings
     engine = engine_named(draft.engine, settings)
     context.progress(task, Progress(stage="starting the simulator"))
-    linted = engine.lint(draft.program, confined=draft.untrusted)
+    observer = Observer(judge.admit, lambda progress: context.progress(task, progress), context.cancel)
+    if task.report:
+        preload_drawing()
+    linted = engine.lint(draft.program, draft.untrusted, observer)
     if state.is_for_mpi:
         return Attempt(findings=[*mpi.for_another_machine(linted), mpi.NOT_RUN])
     if errors(waive(linted, task.waivers)):
@@ -68,7 +71,5 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
         inputs=task.readable,
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
-    if task.report:
-        preload_drawing()
-    attempt = engine.run(job, Observer(judge.admit, lambda progress: context.progress(task, progress), context.cancel))
+    attempt = engine.run(job, observer)
     return attempt.model_copy(update={"findings": [*linted, *attempt.findings]})

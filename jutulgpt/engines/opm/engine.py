@@ -57,7 +57,7 @@ class OpmFlow:
 
         return render(spec, folder, self.program_name)
 
-    def lint(self, program: Path, confined: bool = False) -> list[Finding]:
+    def lint(self, program: Path, confined: bool = False, observer: Observer | None = None) -> list[Finding]:
         from jutulgpt.engines.decks.deck import read_deck
         from jutulgpt.engines.decks.ledger import deck_ledger
 

@@ -52,9 +52,9 @@ def run(
 
     An INPUT is a prompt file (.txt, .md), a spec (.yaml), a script (.jl), a deck (.DATA) or an earlier run's folder.
     """
-    from jutulgpt.agent.batch import record_batch
     from jutulgpt.agent.inputs import tasks_for
     from jutulgpt.agent.overrides import parse_override
+    from jutulgpt.engines.choice import engine_named
 
     settings = settings_from(flags)
     edits = [parse_override(assignment) for assignment in assignments]
@@ -68,6 +68,10 @@ def run(
         attachments=attach,
         write=write,
     )
+    if settings.engine != "opm" and not dry_run and not settings.scheduler and tasks[0].kind != "deck":
+        engine_named("jutuldarcy", settings).warm()  # Julia starts while the graph is imported.
+    from jutulgpt.agent.batch import record_batch
+
     if len(tasks) > 1:
         click.echo(f"Batch of {len(tasks)}: {record_batch(tasks, settings)}", err=True)
     _finish(_run_all(tasks, settings, as_json), as_json)
