@@ -86,8 +86,10 @@ def model_entries(run: Run) -> list[Entry]:
 
 
 def fineness(run: Run) -> str:
-    if studies := sorted((run.folder / "studies").glob("refine*.json")):
-        return f"Grid fineness was tested: see studies/{studies[-1].name}."
+    """A study of the time steps alone, or one whose finer grids failed, says nothing of the grid."""
+    for study in sorted((run.folder / "studies").glob("refine*.json")):
+        if re.search(rb'"refined": *"grid', study.read_bytes()):
+            return f"Grid fineness was tested: see studies/{study.stem}.html."
     return "Grid fineness was not tested; `jutulgpt refine` measures the numerical error."
 
 

@@ -1,5 +1,6 @@
 """Which of the values that nobody gave decide the answer."""
 
+import math
 from typing import Any
 
 from pydantic import BaseModel
@@ -104,16 +105,38 @@ def conduct(study: Study, options: Options) -> Impact:
     return study.conclude(found, figures, Banner(headlines=headlines))
 
 
-def _rank(study: Study, chosen: list[Unknown]) -> Impact:
+def _try(study: Study, wanted: list[tuple[Unknown, Any, dict[str, Any]]]) -> list[tuple[Unknown, Trial]]:
     variations = [
         Variation(f"{unknown.entry.key}: {_text(unknown.entry, value, study.units)}", values, unknown.reason)
-        for unknown in chosen
-        for value, values in unknown.trials
+        for unknown, value, values in wanted
     ]
-    members, found = iter(list(study.run_members(variations))), Impact(base=study.base)
+    return [
+        (unknown, _trial(study, unknown.entry, value, member))
+        for member, (unknown, value, _) in zip(study.run_members(variations), wanted, strict=True)
+    ]
+
+
+def _halfway(present: Any, tried: Any) -> Any:
+    """None where the two have no middle."""
+    if is_factor(tried):
+        return {"times": round(math.sqrt(tried["times"]), 3)}
+    if not (isinstance(present, float) and isinstance(tried, float)):
+        return None
+    return float(f"{math.sqrt(present * tried) if present * tried > 0 else (present + tried) / 2:.3g}")
+
+
+def _rank(study: Study, chosen: list[Unknown]) -> Impact:
+    tried = _try(study, [(unknown, *trial) for unknown in chosen for trial in unknown.trials])
+    # A value that wrecks the run at the end of its range matters most of all, so it must not rank by its other end.
+    nearer = [
+        (unknown, middle, dict.fromkeys(unknown.trials[0][1], middle))
+        for unknown, trial in tried
+        if trial.problem and (middle := _halfway(unknown.entry.value, trial.value)) is not None
+    ]
+    tried += _try(study, nearer)
+    found = Impact(base=study.base)
     for unknown in chosen:
-        entry = unknown.entry
-        trials = [_trial(study, entry, value, next(members)) for value, _ in unknown.trials]
+        entry, trials = unknown.entry, [trial for owner, trial in tried if owner is unknown]
         if changes := [abs(trial.change) for trial in trials if trial.change is not None]:
             known = entry.model_dump(include={"key", "value", "source"})
             text = entry_text(entry, study.units)
@@ -164,7 +187,7 @@ def _summary(found: Impact, study: Study, scope: str) -> list[str]:
     sentences.append(f"Each figure is the most that {name}, now {base}, moves as that value alone spans its range.")
     sentences += [f"Next come {listed(named[3:6])}." if named[4:] else f"Next comes {named[3]}."] if named[3:] else []
     if partial := [f"`{e.key}`" for e in found.ranking if any(trial.problem for trial in e.trials)]:
-        sentences.append(f"One end of the range gave no result for {listed(partial)}, so the effect may be larger.")
+        sentences.append(f"An end of the range gave no result for {listed(partial)}, so the effect may be larger.")
     if found.not_varied:
         sentences.append(f"{len(found.not_varied)} of the {count} could not be varied, so their effect is not known.")
     return sentences

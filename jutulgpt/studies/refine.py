@@ -20,7 +20,7 @@ from jutulgpt.studies.levels import Level, grid_levels, time_levels, usual_step
 from jutulgpt.studies.study import Study
 
 Refined = Literal["grid and time", "grid", "time"]
-NEGLIGIBLE = 1e-4
+NEGLIGIBLE = 5e-4
 """A relative error of the size of the solvers' tolerances, which follows no trend."""
 _LEAST_SHORTENING = 0.8
 _MEANS = {"grid and time": "cells and time steps", "grid": "cells", "time": "time steps"}
@@ -185,7 +185,7 @@ def _summary(found: Refinement, study: Study) -> list[str]:
         return [f"The numerical error is not known: a finer run has no {name}."]
     value, limit = (metric_text(study.metric, amount, study.units) for amount in (estimate.value, estimate.limit))
     means, runs = _MEANS[found.refined], len(found.series[found.refined]) - 1
-    size = f"about {percentage(estimate.relative)}" if estimate.relative >= NEGLIGIBLE else "below 0.01 %"
+    size = f"about {percentage(estimate.relative)}" if estimate.relative >= NEGLIGIBLE else f"below {percentage(NEGLIGIBLE)}"
     sentences = [f"The {means} put an error of {size} in {name}: it is {value}, and tends to {limit} as they shrink."]
     if not estimate.steady:
         sentences.append("The finer runs do not converge steadily, so the error may be larger.")

@@ -50,7 +50,7 @@ def unknowns(run: Run) -> list[Unknown]:
 
 def _ranged(entry: Entry, case: Surroundings) -> Unknown:
     if (plausible := plausible_range(entry)) is None:
-        return Unknown(entry, "it is a choice of design, or has no range that holds in general")
+        return Unknown(entry, "no range is plausible in general")
     ends = plausible.ends(entry.key, entry.value, case)
     trials = [(end, {entry.key: end}) for end in ends if not same_value(end, entry.value)]
     return Unknown(

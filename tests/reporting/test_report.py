@@ -29,7 +29,7 @@ def test_a_valid_report_stands_alone_and_leads_its_ledger_with_what_was_inherite
 
 def test_a_refinement_study_is_named(tmp_path):
     (tmp_path / "studies").mkdir()
-    (tmp_path / "studies" / "refine-1.json").write_text("{}")
+    (tmp_path / "studies" / "refine-1.json").write_text('{"refined": "grid"}')
     assert "Grid fineness was tested" in write_report(saved_run(tmp_path)).read_text()
 
 

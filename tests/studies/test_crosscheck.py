@@ -1,0 +1,40 @@
+import pytest
+
+from jutulgpt.engines.opm.engine import OpmFlow
+from jutulgpt.interfaces import api
+from tests.conftest import ROOT
+from tests.engines import small_deck
+
+pytestmark = [pytest.mark.opm, pytest.mark.jutuldarcy]
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.mark.parametrize("example", ["waterflood.yaml", "buckley_leverett.yaml", "quarter_five_spot.txt"])
+def test_the_waterflood_examples_agree(example, tmp_path):
+    (run,) = api.run(EXAMPLES / example, engine="opm", out=tmp_path)
+    found = api.crosscheck(run)
+    assert found.agree and found.differences["oil_produced"] < 0.01
+    assert found.ledger_differences == []
+
+
+def test_a_difference_planted_in_one_rendered_program_is_named(tmp_path, monkeypatch):
+    render = OpmFlow.render
+
+    def with_thicker_oil(engine, spec, folder):
+        deck = render(engine, spec, folder)
+        deck.write_text(deck.read_text().replace("200 1 0.0001 5 0", "200 1 0.0001 15 0"))
+        return deck
+
+    monkeypatch.setattr(OpmFlow, "render", with_thicker_oil)
+    (run,) = api.run(EXAMPLES / "waterflood.yaml", engine="jutuldarcy", out=tmp_path)
+    found = api.crosscheck(run)
+    assert not found.agree
+    assert [difference.key for difference in found.ledger_differences] == ["fluid.oil.viscosity"]
+
+
+def test_a_difference_planted_in_one_deck_is_named(tmp_path):
+    (run,) = api.run(small_deck.write(tmp_path / "a"), engine="jutuldarcy", out=tmp_path)
+    assert api.crosscheck(run).ledger_differences == []
+    (planted,) = api.run(small_deck.write(tmp_path / "b", ("12*0.2", "12*0.1")), engine="opm", out=tmp_path)
+    found = api.crosscheck(run, against=planted)
+    assert not found.agree and found.ledger_differences[0].key == "rock.porosity"
