@@ -75,7 +75,7 @@ def built(case, ending):
 def has_fracture(case, _):
     is_thin = np.isclose(case.grid.extents[:, 1], 1e-3, rtol=TOLERANCE)
     is_resolved = is_thin.any() and case.permeability[is_thin, 0].min() > 100 * np.median(case.permeability[:, 0])
-    return bool(is_resolved) or "aperture" in json.dumps(built(case, "Fractures.data"))
+    return bool(is_resolved) or any(meets(aperture, 1e-3) for aperture in built(case, "Fractures.data.aperture"))
 
 
 def injected_mass(result):

@@ -93,7 +93,8 @@ def demand_is_met(demand: str, case: Case) -> Iterator[Finding]:
 
 def _numbers_of(case: Case, unit: str) -> list[float]:
     """A nested object has no one unit, so its numbers may have any."""
-    numbers = [n for entry in case.ledger if entry.unit in (unit, "", "1") for n in numbers_in(entry.value)]
+    entries = [entry for entry in case.ledger if entry.unit in (unit, "", "1") and entry.role == "physics"]
+    numbers = [number for entry in entries for number in numbers_in(entry.value)]
     ends = [period.end for period in case.periods]
     controls = [control for period in case.periods for control in period.controls.values() if control.value]
     arrays: dict[str, list[Any]] = {
@@ -110,6 +111,7 @@ def _numbers_of(case: Case, unit: str) -> list[float]:
 def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
     """For a number whose place in the case is not known. It is an error only where it could not be hidden there."""
     numbers, tolerance = _numbers_of(case, entry.unit), TIME_TOLERANCE if entry.unit == "s" else TOLERANCE
+    numbers += [100 * number for number in numbers if "%" in entry.evidence]  # "mol%" is not read as a unit.
     if all(any(same_value(wanted, abs(n), tolerance) for n in numbers) for wanted in numbers_in(entry.value)):
         return
     has_tables = case.physics != "immiscible" or bool(_values(case, "capillary|polymer|_model$|schedule$"))

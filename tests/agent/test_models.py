@@ -55,9 +55,20 @@ def test_a_missing_key_or_provider_is_a_wrong_call(monkeypatch, tmp_path):
 
 def test_the_model_reads_what_the_rules_decline(server):
     assert planned(UNKNOWN, model="none").header.verdict == "unclear"
-    server.replies = [reading(("fluid.oil.viscosity", "12 cP", "a syrupiness of 12 cP"), idle=["syrupiness"])]
+    server.replies = [reading(("fluid.oil.viscosity", "12 cP", "a syrupiness of 12 cP"))]
     found = entry(planned(UNKNOWN), "fluid.oil.viscosity")
     assert (found.value, found.source, found.evidence) == (pytest.approx(0.012), "user", "a syrupiness of 12 cP")
+
+
+def test_a_long_quote_does_not_answer_for_another_demand(server):
+    request = f"{UNKNOWN} The rock is mixed-wet."
+    server.replies = [reading(("fluid.oil.viscosity", "12 cP", request))]
+    assert planned(request).header.verdict == "unclear"
+
+
+def test_a_value_keeps_its_key_beside_a_demand(server):
+    server.replies = [reading(("fluid.oil.viscosity", "12 cP", "syrupiness of 12 cP"), needs_program=["Add a tracer"])]
+    assert entry(planned(f"{UNKNOWN} Add a tracer."), "fluid.oil.viscosity").source == "user"
 
 
 def test_an_invented_value_is_never_the_users(server):
@@ -65,6 +76,26 @@ def test_an_invented_value_is_never_the_users(server):
     run = planned()
     assert run.header.verdict == "planned"
     assert {entry(run, key).source for key in ("initial.pressure", "rock.kv_kh")} == {"assumed"}
+
+
+def test_words_that_ask_for_nothing_run_nothing(server):
+    server.replies = [reading(idle=["Howdy pardner"])]
+    assert checks(planned("Howdy pardner")) == {"empty_request"}
+
+
+def test_a_reader_cannot_quote_a_contradiction_or_a_missing_unit_away(server):
+    for words, check in (("Use a porosity of 0.3", "contradiction"), ("Hold the producer at 2000", "missing_unit")):
+        server.replies = [reading(needs_program=[words])]
+        assert check in checks(planned(f"{SMALL} {words}."))
+
+
+def test_a_fractures_numbers_are_not_the_rocks(server):
+    words = "a fracture of 10 darcy that is 2 mm wide"
+    server.replies = [reading(needs_program=[words])]
+    run = planned(f"{SMALL} Add {words}.")
+    stated = {found.key: found.value for found in run.ledger if found.source == "user"}
+    assert (run.header.verdict, stated["request.demands.1"]) == ("planned", words)
+    assert stated["request.quantities.2"] == pytest.approx(0.002) and "grid.width" not in stated
 
 
 def test_rate_limits_are_waited_out(server):
@@ -127,6 +158,14 @@ def test_an_attachment_gives_values_with_quotes_and_pages(server, tmp_path):
     assert entry(run, "rock.kv_kh").source == "assumed"
 
 
+def test_a_damaged_attachment_is_named_before_any_is_read(server, tmp_path):
+    sound = write_pdf(tmp_path / "sound.pdf", "The oil viscosity is 7 cP.")
+    (damaged := tmp_path / "damaged.pdf").write_bytes(sound.read_bytes()[:400])
+    server.replies = [reading()]
+    run = planned(attach=[sound, damaged])
+    assert "damaged.pdf" in run.findings[0].message and len(server.requests) == 1
+
+
 def test_sources_that_disagree_are_reported(server, tmp_path):
     notes = []
     server.replies = [reading()]
@@ -151,6 +190,13 @@ def test_the_reviewer_sees_a_fresh_context_and_can_reject(server):
     assert (run.header.verdict, checks(run)) == ("invalid", {"review"})
     assert [message["role"] for message in server.requests[1]["messages"]] == ["system", "user"]
     assert "rock.porosity = 0.2" in server.sent(1) and "oil_produced" in server.sent(1)
+
+
+@pytest.mark.opm
+def test_a_review_that_lists_no_demand_is_none(server):
+    server.replies = [reading(), *[Say('{"demands": []}')] * 3]
+    (run,) = api.run(prompt=SMALL, engine="opm")
+    assert "not_reviewed" in checks(run, "warning")
 
 
 def test_the_reviewer_is_not_asked_about_a_failed_check(server):

@@ -24,7 +24,7 @@ class Delegation:
     """The demands and their numbers, for code to look for in the case that is built."""
 
 
-def _around(words: Doubt | Statement, spans: list[Span]) -> Span | None:
+def around(words: Doubt | Statement, spans: list[Span]) -> Span | None:
     first, last = (words.numbers[0], words.numbers[-1]) if words.numbers else (words, words)
     return next(((start, end) for start, end in spans if start <= first.start and last.end <= end), None)
 
@@ -34,18 +34,19 @@ def _is_unread(doubt: Doubt) -> bool:
     return doubt.check in UNREAD or (doubt.check == "missing_unit" and not doubt.tags & (WELLS | PROPERTIES - UNITLESS))
 
 
-def delegate(text: str, analysis: Analysis, quotes: list[str], is_change: bool) -> Delegation:
-    """Set aside what the reader quotes and the rules cannot read, and with it all else that they cannot read."""
+def delegate(text: str, analysis: Analysis, quotes: list[str], keyed: list[Span], is_change: bool) -> Delegation:
+    """Set aside what the reader quotes and the rules cannot read, and then all else that has not been given a key."""
     quoted = [span for quote in quotes for span in spans_of(text, quote)[:1]]
-    doubts = [d for d in analysis.doubts if _is_unread(d) or (d.check in CONTESTED and _around(d, quoted))]
+    doubts = [d for d in analysis.doubts if _is_unread(d) or (d.check in CONTESTED and around(d, quoted))]
+    doubts = [d for d in doubts if not (d.numbers and around(d, keyed)) or around(d, quoted)]
     # A quote that the rules have read in full stays theirs, or a reader could quote a contradiction away.
-    spans = [span for span in dict.fromkeys(quoted) if is_change or any(_around(doubt, [span]) for doubt in doubts)]
-    spans += [(d.start, d.end) for d in doubts if d.check == "beyond_spec" and not _around(d, spans)]
+    spans = [span for span in dict.fromkeys(quoted) if is_change or any(around(doubt, [span]) for doubt in doubts)]
+    spans += [(d.start, d.end) for d in doubts if d.check == "beyond_spec" and not around(d, spans)]
     if not spans:
         return Delegation(analysis, [], [])
     # In "a fracture that is 2 mm wide" the rules see the grid's width. A quote of half a request says too little.
     narrow = [(start, end) for start, end in spans if is_change or end - start < len(text) / 2]
-    statements = [s for s in analysis.statements if _around(s, narrow) and s.variant is None]
+    statements = [s for s in analysis.statements if around(s, narrow) and s.variant is None]
     demands = [text[start:end] for start, end in spans]
     entries = [
         Entry(key=f"{DEMAND}.{count}", value=demand, unit="", source="user", evidence=demand)

@@ -1,19 +1,21 @@
 """The language model as a reader. It only proposes: the grounding check decides what is the user's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage, SystemMessage
 from pydantic import BaseModel
 
 from jutulgpt.agent.models.calls import Models
-from jutulgpt.agent.models.delegation import Delegation, delegate
+from jutulgpt.agent.models.delegation import Delegation, Span, around, delegate
 from jutulgpt.agent.models.glossary import glossary
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
 from jutulgpt.agent.reading.grounding import ground, spans_of
 from jutulgpt.agent.reading.rules import propose, require_simulation
+from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import error, note
 from jutulgpt.spec.assignments import make_entry
@@ -64,13 +66,36 @@ def read_with_model(models: Models, text: str, *, change: bool = False) -> Readi
     return reading_from(reply, text, can_write=models.has("write"), change=change)
 
 
+def _with_answers(text: str, analysis: Analysis, claims: list[Claim]) -> tuple[Analysis, list[Span]]:
+    """A claim that the words bear out answers for those around it that the rules do not know, as in "plugs gave 90 mD".
+
+    Also returns where the claims are that gave a number its key.
+    """
+    keyed: list[Span] = []
+    worded: list[Span] = []
+    for claim in claims:
+        for entry in ground(text, [claim], analysis=analysis).entries:
+            (keyed if entry.source == "user" else worded).append(spans_of(text, claim.quote)[0])
+    beside = [(doubt.start, doubt.end) for doubt in analysis.doubts if doubt.numbers and around(doubt, keyed)]
+    doubts = []
+    for doubt in analysis.doubts:
+        if doubt.numbers:
+            doubts.append(doubt)
+        elif doubt.check == "ambiguous" and around(doubt, worded):
+            doubts.append(replace(doubt, check="not_understood"))
+        elif not (doubt.check in ("not_understood", "not_used") and around(doubt, beside) and around(doubt, keyed)):
+            doubts.append(doubt)
+    return replace(analysis, doubts=doubts), keyed
+
+
 def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool = False) -> Reading:
     """`beyond_spec` holds the demands that are left to a written program; they are errors only with no writer."""
-    whole = analyse(text)
-    left = delegate(text, whole, reply.needs_program, change) if can_write else Delegation(whole, [], [])
+    proposed = list(claims_in(reply))
+    whole, keyed = _with_answers(text, analyse(text), proposed)
+    left = delegate(text, whole, reply.needs_program, keyed, change) if can_write else Delegation(whole, [], [])
     sure = propose(text, left.rest)
     taken = {(claim.key, claim.variant) for claim in sure}
-    claims = [*sure, *(claim for claim in claims_in(reply) if (claim.key, claim.variant) not in taken)]
+    claims = [*sure, *(claim for claim in proposed if (claim.key, claim.variant) not in taken)]
     reading = ground(text, claims, idle=reply.idle, analysis=left.rest)
     reading.entries += left.entries
     reading.beyond_spec = left.demands

@@ -86,8 +86,10 @@ def _evidence(outcome: Outcome, simulation: Simulation, is_written: bool) -> dic
         "ledger": [entry for entry in ledger if entry.role == "physics"],
         "results": [(name, value, metric(name).unit) for name, value in measured.items()],
         "fields": list(simulation.result.fields),
-        # How the script came about would colour the review.
-        "findings": [finding for finding in outcome.findings if finding.check != "repair"],
+        # How the case came about would colour the review.
+        "findings": [
+            finding for finding in outcome.findings if finding.check not in ("repair", "ungrounded", "beyond_spec")
+        ],
     }
 
 

@@ -117,7 +117,7 @@ def _conversation(state: State, draft: Draft, toolbox: Toolbox) -> list[BaseMess
         request=writing.request,
         variant=draft.label,
         for_mpi=state.is_for_mpi,
-        stated=[entry for entry in draft.ledger if not entry.key.startswith(DEMAND)],
+        stated=[entry for entry in draft.ledger if entry in draft.given and not entry.key.startswith(DEMAND)],
         script=writing.original,
         files=sorted(path.name for path in folder.iterdir() if path != draft.program and path.name[0] != "."),
         passages=toolbox.use("search_docs", {"query": " ".join(writing.demands) or writing.request[:400]}),
