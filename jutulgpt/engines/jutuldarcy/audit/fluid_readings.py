@@ -60,6 +60,8 @@ def system_readings(capture: Capture, provenance: Provenance) -> Iterator[Readin
             value, position = described(field), 0 if name in ("equation_of_state", "components") else None
             role: Role = "numerical" if name in _SYSTEM_NUMERICS else "physics"
             yield Reading(f"fluid.{name}", value, unit_of(value), origin(name, position=position), role)
+    if (form := system.get("equation_of_state", {}).get("type")) is not None:
+        yield Reading("fluid.equation_of_state_form", described(form), "", origin(position=0))
     yield from _mixture_options(capture, provenance, preset)
 
 

@@ -14,6 +14,7 @@ from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
 
 _CO2 = 1
 """The row of CO2 among the components, and of its own phase among the phases."""
+_LIGHTEST_LIQUID = 100.0
 
 
 @dataclass
@@ -134,6 +135,14 @@ class History:
         else:
             shares = floats(well["surface_fractions"])
             rates = _mass_rate(well) * shares / (shares @ floats(well["surface_densities"]))
+        return rates if by_component else self._light_liquid_as_gas(rates, well)
+
+    def _light_liquid_as_gas(self, rates: Floats, well: Node) -> Floats:
+        """A surface flash can call a single phase liquid though it is as thin as a gas, as it does for pure CO2."""
+        oil, gas = map(self._capture.phases.index, ("oil", "gas"))
+        if well["surface_densities"][oil] < _LIGHTEST_LIQUID:
+            rates = rates.copy()
+            rates[gas], rates[oil] = rates[gas] + rates[oil], 0.0
         return rates
 
     def _fields(self, step: Node) -> dict[str, Floats]:

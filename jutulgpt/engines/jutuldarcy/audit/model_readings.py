@@ -9,6 +9,7 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
     Reading,
     number,
     snake_case,
+    unit_of,
 )
 from jutulgpt.engines.jutuldarcy.audit.trace import Origin, inherited, origin_in
 from jutulgpt.ledger.entries import Role
@@ -61,7 +62,7 @@ def variable_readings(capture: Capture, provenance: Provenance) -> Iterator[Read
 
 
 def model_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
-    reservoir, builder = capture.reservoir, provenance.model_builder
+    reservoir, trace, builder = capture.reservoir, capture.trace, provenance.model_builder
     types = {name: held["definition"].type for group in GROUPS for name, held in reservoir[group].items()}
     origin = inherited(f"selected for the fluid system by {builder or 'the model'}")
     yield Reading("model.variables", dict(sorted(types.items())), "", origin, "numerical")
@@ -73,9 +74,12 @@ def model_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading
             origin = origin_in(builder, "can_shut_wells")
             yield Reading(f"model.{name}", described(part["group"]), "", origin, "numerical")
         elif name != RESERVOIR and name not in capture.wells:
-            for group in ("data", "initial", *GROUPS):
+            for key, values in part["data"].items():
+                value, origin = described(values), provenance.data_in(part["data"], trace.maker(part["data"]), key)
+                yield Reading(f"model.{name}.data.{key}", value, unit_of(value), origin)
+            for group in ("initial", *GROUPS):
                 yield Reading(f"model.{name}.{group}", described(part[group]), "", capture.handover.place.origin)
-    if capture.trace.draws_unseeded:
+    if trace.draws_unseeded:
         origin = Origin("assumed", "the script draws random numbers without a seed, and a replay must draw the same")
         yield Reading("script.random_seed", capture.message["seed"], "1", origin)
 
