@@ -185,7 +185,11 @@ def _summary(found: Refinement, study: Study) -> list[str]:
         return [f"The numerical error is not known: a finer run has no {name}."]
     value, limit = (metric_text(study.metric, amount, study.units) for amount in (estimate.value, estimate.limit))
     means, runs = _MEANS[found.refined], len(found.series[found.refined]) - 1
-    size = f"about {percentage(estimate.relative)}" if estimate.relative >= NEGLIGIBLE else f"below {percentage(NEGLIGIBLE)}"
+    size = (
+        f"about {percentage(estimate.relative)}"
+        if estimate.relative >= NEGLIGIBLE
+        else f"below {percentage(NEGLIGIBLE)}"
+    )
     sentences = [f"The {means} put an error of {size} in {name}: it is {value}, and tends to {limit} as they shrink."]
     if not estimate.steady:
         sentences.append("The finer runs do not converge steadily, so the error may be larger.")
