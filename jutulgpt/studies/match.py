@@ -24,7 +24,14 @@ from jutulgpt.studies.matching.misfit import NOISE, OTHER_NOISE, Evidence, misfi
 from jutulgpt.studies.matching.observations import EXAMPLE, Conventions, read_observations
 from jutulgpt.studies.matching.outcome import Estimate, Match
 from jutulgpt.studies.matching.smoother import Fit, TooFewMembersError, fit
-from jutulgpt.studies.parameters.parameter import MULTIPLIER, Parameter, ledger_values, movable_entries, rounded
+from jutulgpt.studies.parameters.parameter import (
+    MULTIPLIER,
+    Parameter,
+    held_operation,
+    ledger_values,
+    movable_entries,
+    rounded,
+)
 from jutulgpt.studies.parameters.reading import read_parameters
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
@@ -103,7 +110,8 @@ def _amount(parameter: Parameter, score: float) -> float:
 
 
 def _values(parameters: Sequence[Parameter], scores: Floats, run: Run) -> dict[str, object]:
-    return ledger_values(parameters, list(map(_amount, parameters, scores)), run)
+    """Rates that were stated in pore volumes are history, and must not follow the porosity."""
+    return held_operation(run, "pore_volume") | ledger_values(parameters, list(map(_amount, parameters, scores)), run)
 
 
 def _estimate(parameter: Parameter, score: float, spread: float, units: Units) -> Estimate:
@@ -176,7 +184,7 @@ def _findings(found: Match, fitted: Fit, change: str) -> Iterator[str]:
     spreads = np.sqrt(np.diag(fitted.covariance))
     correlations = np.triu(fitted.covariance / np.outer(spreads, spreads), 1)
     for first, second in np.argwhere(np.abs(correlations) > ENTANGLED)[:3]:
-        yield f"{names[first]} and {names[second]} trade off (correlation {correlations[first, second]:.2f})."
+        yield f"{names[first]} and {names[second]} are tied together (correlation {correlations[first, second]:.2f})."
     if far := [name for name, score in zip(names, fitted.scores, strict=True) if abs(score) > 3]:
         yield f"The fit put {listed(far)} at the edge of the prior. Widen that range, and check the model."
 

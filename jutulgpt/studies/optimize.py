@@ -164,7 +164,9 @@ def _findings(problem: _Problem, found: Optimum, best: Floats) -> Iterator[str]:
         yield "That is worse than the run's own controls, which break the ranges or the limits."
     if held := [f"`{s.key}`" for s, place in zip(found.controls, best, strict=True) if min(place, 1 - place) < 1e-3]:
         yield f"The range holds back {listed(held)}."
-    if found.converged:
+    if not all(member.usable for member in problem.study.members):
+        yield "The search could not see past the members that failed, so better controls may exist."
+    elif found.converged:
         yield "The search is local: controls far from these may do better."
     else:
         yield "The search stopped before it had settled, so better controls may exist. --max-runs lets it go on."

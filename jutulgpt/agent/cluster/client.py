@@ -1,5 +1,6 @@
 """Sending tasks to a Dask scheduler, and keeping their runs here as if they had been run here."""
 
+import logging
 import secrets
 import threading
 from concurrent.futures import CancelledError
@@ -60,14 +61,19 @@ class Cluster:
         try:
             _require_portable(task, context)
             parcel = parcel_for(task, context.settings)
-        except (StaysHereError, UsageError, UnclearError, OSError) as reason:
+        except StaysHereError as reason:
+            logging.getLogger(__name__).warning("%s runs here, not on the cluster: %s.", task.folder.name, reason)
+            return self._run_here(task, context)
+        except (UsageError, UnclearError, OSError):
             # Input that cannot be read gets the same record as it does without a cluster.
-            context.progress(task, Progress(stage=f"running here, not on the cluster: {reason}"))
-            with self._local:
-                return [] if context.cancel.is_set() else run_task(task, context)
+            return self._run_here(task, context)
         context.progress(task, Progress(stage="on the cluster" if self._threads else "waiting for a Dask worker"))
         self._run(parcel, task)
         return runs_of(task.folder) if is_finished(task.folder) else []
+
+    def _run_here(self, task: Task, context: Context) -> list[Run]:
+        with self._local:
+            return [] if context.cancel.is_set() else run_task(task, context)
 
     def _run(self, parcel: Parcel, task: Task) -> None:
         try:

@@ -13,11 +13,12 @@ from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import initial_mean_pressure
-from jutulgpt.studies.parameters.parameter import Parameter, has_spec, ledger_values, movable_entries, rounded
+from jutulgpt.studies.parameters.parameter import Parameter, held_operation, ledger_values, movable_entries, rounded
 from jutulgpt.studies.parameters.reading import read_parameters
 
 _CONTROL = re.compile(r"((?:schedule\.periods\.[^.]+\.)?)wells\.([^.]+)\.(rate|bhp)")
-_TOTALS = re.compile(r"targets\..*|schedule\.snapshot_pore_volumes")
+_TOTALS = r"^targets\.|pore_volume|\.total_"
+"""Keys that would tie a well's rate to the others' or to the duration."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,7 @@ class Controls:
         return rows
 
     def values(self, point: Floats) -> dict[str, object]:
-        values = ledger_values(self.parameters, self.amounts(point), self.run)
-        if not has_spec(self.run):
-            return values
-        # A stated total would tie the rates to the duration. The duration is kept, and the total is let go.
-        planned = by_key(self.run.plan)
-        totals = {key: None for key, entry in planned.items() if _TOTALS.fullmatch(key) and entry.value is not None}
-        return values | totals | ({"schedule.duration": planned["schedule.duration"].value} if totals else {})
+        return held_operation(self.run, _TOTALS) | ledger_values(self.parameters, self.amounts(point), self.run)
 
 
 def read_controls(texts: Sequence[str], run: Run) -> Controls:

@@ -92,4 +92,9 @@ def metric_figure(
             shown = parameter.unit(units)
             points = Line("", shown.of(parameter.value_of(np.array(amounts))), values, SERIES[0], POINTS)
             charts.append(Chart(label, shown.titled(parameter.name), [points]))
-    return chart_figure("The result's distribution, and each member's result against its inputs.", charts[:MOST_CHARTS])
+    caption = "The result's distribution, and each member's result against its inputs."
+    figure = chart_figure(caption, charts[:MOST_CHARTS])
+    for axes in figure.axes:
+        axes.locator_params(axis="x", nbins=4)
+        axes.set_xmargin(0.04)
+    return figure

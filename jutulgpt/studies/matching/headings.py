@@ -51,6 +51,7 @@ class Heading:
     is_field: bool = False
     words: frozenset[str] = frozenset()
     unit: Unit | None = None
+    unknown_unit: str | None = None
 
     @property
     def role(self) -> str | None:
@@ -87,13 +88,15 @@ def read_heading(text: str, wells: Sequence[str]) -> Heading:
     if well is None:
         rest, well = _without_well(text, [name for name in wells if name.lower() not in _WORDS], re.IGNORECASE)
     rest, unit = _without_unit(rest)
+    unknown = None if unit else re.search(r"[(\[]([^()\[\]]*(?:/|[A-Za-z]\d)[^()\[\]]*)[)\]]", rest)
+    rest = rest.replace(unknown[0], " ") if unknown else rest
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", rest).lower()
     words: set[str] = set()
     for word in re.findall(r"[^\W_]+", re.sub(r"(bottom|down)[\W_]*hole", "bhp", spaced)):
         words.update(_expanded(word))
         if unit is None and _WORDS.get(word) == "time" and word not in ("t", "time", "elapsed"):
             unit = parse_unit(word)
-    return Heading(text, well, "field" in words, frozenset(words - {"field"}), unit)
+    return Heading(text, well, "field" in words, frozenset(words - {"field"}), unit, unknown[1] if unknown else None)
 
 
 def _expanded(word: str) -> list[str]:
@@ -124,7 +127,7 @@ def _without_unit(text: str) -> tuple[str, Unit | None]:
 
 def read_unit(text: str) -> Unit:
     """Names that must be identifiers spell m3/d as m3_d or m3_per_day."""
-    text = text.strip()
+    text = re.sub(r"(?<![A-Za-z])M3", "m3", re.sub(r"(?i)^in\s+", "", text.strip()))
     if text.lower() in ("fraction", "frac", "v/v", "pct", "m3d", "sm3d"):
         text = {"pct": "%", "m3d": "m3/d", "sm3d": "m3/d"}.get(text.lower(), "1")
     return parse_unit(re.sub(r"(?i)_(per_)?", "/", re.sub(r"(?i)^deg_", "deg", text)))

@@ -13,7 +13,7 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_DATA_BYTES
 from jutulgpt.spec.units import UnitError
-from jutulgpt.studies.matching.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, number
+from jutulgpt.studies.matching.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
 from jutulgpt.studies.matching.headings import Heading, read_heading, read_unit
 from jutulgpt.studies.matching.table import Row, Table, read_table
 from jutulgpt.studies.quantities import QUANTITIES
@@ -68,6 +68,8 @@ class _Reader:
 
     def read(self) -> Observations:
         entries = list(self._entries())
+        if not entries:
+            raise self._nothing()
         time = self._columns["time"]
         numeric = [cell for *_, cell in entries] + [row[time] for row in self._table.rows if time is not None]
         self._decimal = self._conventions.decimal or decimal_mark(numeric, self._table.delimiter)
@@ -81,9 +83,12 @@ class _Reader:
             _series(*key, points) for key, points in sorted(gathered.items(), key=lambda i: str(i[0]))
         ]
         if not self._found.series:
-            causes = "".join(f" {what} {why}." for what, why in list(self._found.left_out.items())[:5])
-            raise UsageError(f"It has no values to match.{causes} Headings such as `{EXAMPLE}` are understood.")
+            raise self._nothing()
         return self._found
+
+    def _nothing(self) -> UsageError:
+        causes = "".join(f" {what} {why}." for what, why in list(self._found.left_out.items())[:5])
+        return UsageError(f"It has no values to match.{causes} Headings such as `{EXAMPLE}` are understood.")
 
     def _entries(self) -> Iterator[tuple[Row, Heading, str, Cell]]:
         """Each cell that holds a measurement, with what it measures."""
@@ -120,6 +125,8 @@ class _Reader:
         if not (quantity := heading.quantity(self._kinds.get(heading.well or "") == {"injector"})):
             self._found.left_out[f"Column '{heading.text}'"] = "names no quantity and well that the run has"
             return None
+        if heading.unknown_unit and not heading.unit:
+            raise UsageError(f"Column '{heading.text}' has a unit that is not known. Write one as in m3/day or STB/d.")
         if quantity == "mean_pressure" or heading.is_field:
             return replace(heading, well=None), quantity
         return replace(heading, well=heading.well or self._only_well(heading, quantity)), quantity
@@ -154,12 +161,11 @@ class _Reader:
     def _times(self, rows: list[Row]) -> list[float]:
         time, date = self._columns["time"], self._columns["date"]
         unit = None if time is None else self._table.headings[time].unit
-        if time is not None and unit and unit.si == "s" and (date is None or self._counts_time(time, rows)):
+        is_counted = time is not None and any(is_number(row[time]) for row in rows)
+        if time is not None and is_counted and unit and unit.si == "s" and (date is None or self._is_clock(time, rows)):
             return [unit.to_si(number(row[time], self._decimal)) for row in rows]
         cells = [row[date if date is not None else time or 0] for row in rows]
-        if date is None and not all(
-            ":" in cell.text or cell.text.count("-") + cell.text.count("/") > 1 for cell in cells
-        ):
+        if date is None and is_counted:
             raise UsageError("Its time column has no unit. Write `time (days)`, or give dates under `date`.")
         if date is not None and time is not None:
             clocks = (row[time].text * (":" in row[time].text) for row in rows)
@@ -170,7 +176,7 @@ class _Reader:
             raise UsageError("It has dates, and the run has no calendar. Give the run's first day: --start 2024-01-01.")
         return [(moment - start.replace(tzinfo=None)).total_seconds() for moment in found]
 
-    def _counts_time(self, column: int, rows: list[Row]) -> bool:
+    def _is_clock(self, column: int, rows: list[Row]) -> bool:
         """Beside dates, `year` or `days` is more often a part of the date, or the days on stream, than a clock."""
         heading = self._table.headings[column].text.lower()
         return ("time" in heading or "elapsed" in heading) and not any(row[column].is_gap for row in rows)

@@ -62,7 +62,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def _tidied(text: str) -> str:
     """Spreadsheets keep a cell as text by an apostrophe before it, or as the formula ="text"."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+    text = " ".join(unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("\u200b", "").split())
     return re.sub(r"""^="(.*)"$|^'(.*?)'?$""", lambda kept: kept[1] or kept[2] or "", text)
 
 

@@ -110,6 +110,15 @@ def ledger_values(parameters: Sequence[Parameter], amounts: Sequence[Any], run: 
     return values
 
 
+def held_operation(run: Run, ties: str) -> dict[str, Any]:
+    """Where a spec's rates or duration follow from a key that `ties` finds, the values that keep them as they are."""
+    stated = {entry.key: entry.value for entry in run.plan if has_spec(run) and entry.value is not None}
+    if not any(re.search(ties, key) for key in stated):
+        return {}
+    held = {key: value for key, value in stated.items() if re.search(r"wells\.[^.]+\.rate$|\.duration$", key)}
+    return held | {key: None for key in stated if key.startswith(("targets.", "schedule.snapshot_pore_volumes"))}
+
+
 def rounded(amount: float) -> float:
     """Members are found again by their values, which must not hang on the last bits of some linear algebra."""
     return float(f"{amount:.6g}")

@@ -133,7 +133,7 @@ def _completed(texts: list[str]) -> list[str]:
     mark, unit = parts[0][1] if parts[0] else "", ""
     for place, part in reversed(list(enumerate(parts))):
         if part and part[3]:
-            unit = part[3] if not _AMOUNT.match(part[3].strip()) else ""
+            unit = part[3]
         elif part:
             texts[place] = f"{part[1] or mark}{part[2]}{unit}"
     return texts
@@ -163,9 +163,9 @@ def _distribution(shape: str, amounts: list[float], last: str, parameter: Parame
         raise UsageError(f"{shape} takes numbers above zero.")
     if shape.endswith("normal"):
         spread, unit = parse_quantity(last.strip().lstrip("x×*"))
-        wanted = "1" if shape == "lognormal" or parameter.is_factor else parameter.entry.unit
-        if unit.si not in ("1", wanted) or not 0 < (spread := spread - unit.offset) < math.inf:
-            raise UsageError("The spread is above zero: in the mean's unit for normal, and of ln for lognormal.")
+        wanted = "1" if shape == "lognormal" or parameter.is_factor else parameter.entry.unit or "1"
+        if unit.si != wanted or not 0 < (spread := spread - unit.offset) < math.inf:
+            raise UsageError("The spread is above zero: with a unit as the mean's for normal, and bare for lognormal.")
         return stats.lognorm(spread, scale=low) if shape == "lognormal" else stats.norm(low, spread)
     if low >= high or amounts != sorted(amounts):
         raise UsageError("Give the lowest number first, and the highest last.")
