@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading import settling
+from jutulgpt.agent.reading.asides import pass_over
 from jutulgpt.agent.reading.assigning import Assigner
 from jutulgpt.agent.reading.clauses import WELLS, split, windows
 from jutulgpt.agent.reading.grouping import PROPERTIES
@@ -11,7 +12,7 @@ from jutulgpt.agent.reading.statements import Analysis, Doubt
 from jutulgpt.agent.reading.subjects import Thread, well_kind
 from jutulgpt.agent.reading.timing import settle_times
 from jutulgpt.agent.reading.tokens import Term
-from jutulgpt.agent.reading.wording import Wording, negate
+from jutulgpt.agent.reading.wording import Wording, join_idioms, negate
 
 MOST_STATEMENTS = 1000
 """Far more than a spec has keys. Past it, nothing more is read."""
@@ -33,14 +34,14 @@ UNUSED = (
 def analyse(text: str) -> Analysis:
     read = list(sentences(text))
     terms = [token for sentence in read for token in sentence.tokens if isinstance(token, Term)]
-    analysis = Analysis(terms=terms)
+    analysis = Analysis(terms=terms, asides=pass_over(text, read))
     kinds = {kind for term in terms for kind in term.tags & WELLS}
     is_pattern = any(tag == "flood" or tag.startswith("pattern=") for term in terms for tag in term.tags)
     kinds |= {"producer"} if analysis.mention("depletion") else {"injector"} if analysis.mention("co2") else set()
     thread = Thread(only_well=min(kinds) if len(kinds) == 1 and not is_pattern else None)
-    assigner = Assigner(
-        text, analysis, thread, bool(analysis.mention("layer")), bool(analysis.mention("lognormal")), []
-    )
+    is_layered, is_lognormal = bool(analysis.mention("layer")), bool(analysis.mention("lognormal"))
+    is_doublet = bool(analysis.mention("pattern=doublet", "geothermal"))
+    assigner = Assigner(text, analysis, thread, is_layered, is_lognormal, is_doublet, [])
     for sentence in read:
         if len(analysis.statements) + len(analysis.doubts) > MOST_STATEMENTS:
             rest = Doubt(sentence.tokens[0].start, len(text), "too_long", "is past the most that one request can state")
@@ -65,6 +66,7 @@ def analyse(text: str) -> Analysis:
 def _read_sentence(sentence: Sentence, assigner: Assigner) -> None:
     analysis, thread = assigner.analysis, assigner.thread
     assigner.sentence = [token for token in sentence.tokens if isinstance(token, Term)]
+    join_idioms(assigner.sentence)
     negate(analysis, assigner.sentence)
     thread.begin(sentence)
     is_shown = any(term.has("show") for term in sentence.heading)

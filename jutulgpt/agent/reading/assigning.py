@@ -18,6 +18,7 @@ BY_LAYER |= {"rock.kv_kh", "rock.permeability_std", "rock.porosity_std", "rock.h
 LEVELS = {"top": 1, "middle": 2, "bottom": -1}
 SPANNING = ("over", "cover", "covers", "covering", "spanning", "spans", "in", "on", "for", "model", "representing")
 FOR_A_TIME = re.compile(r"(?: of \w+)? for ")
+SIDE = re.compile(r"\b(?:side|edge)s?\b")
 LARGEST_CELL = 100.0
 """Metres. A smaller size that follows "20 x 20 x 1 cells" may well be each cell's."""
 MOODS = ("favourable", "unfavourable")
@@ -31,6 +32,8 @@ class Assigner:
     is_layered: bool
     """Whether the request speaks of layers at all."""
     is_lognormal: bool
+    is_doublet: bool
+    """Whether one rate holds for both wells."""
     sentence: list[Term]
     previous: Quantity | None = None
 
@@ -67,6 +70,9 @@ class Assigner:
             and window.quantity.shape == "one"
         )
         is_change |= last == "from" and "initial" not in tags and window.quantity.shape == "one"
+        # "Deplete the reservoir to 100 bar" gives neither the initial pressure nor a well's.
+        is_goal = last == "to" and window.kind == "Pa" and not tags & {"well", "bhp", "initial", "limit"}
+        is_change |= is_goal and bool(tags & {"depletion", "flood"} or ("reservoir" in tags and "pressure" not in tags))
         if is_bound or is_change:
             return "gives a bound or a change, not a value"
         return None
@@ -123,17 +129,22 @@ class Assigner:
             "after_pressure": last == "initial.pressure" and self.previous is not None and self.previous.kind == "Pa",
             "buried": before == "at" and size >= SHALLOWEST and tags & {"reservoir", "injector"},
             "point": before == "(" and len(window.quantity.numbers) == 2 and not tags & PROPERTIES,
+            "a_side": SIDE.search(self.text, max(start - 12, 0), window.quantity.end + 7) and self._is_square(),
             "moment": before in ("at", "after"),
             "as_rate": before == "at" or FOR_A_TIME.match(self.text, window.quantity.end),
             "shown": is_shown or any(term.has("compare") and term.start < start for term in window.before),
             "listed": window.quantity.shape == "list",
             "labelled": window.before and window.before[-1].has("label"),
             "structure": any(tag.startswith("grid.structure=") for tag in tags),
+            "doublet": self.is_doublet,
             "lognormal_field": self.is_lognormal,
             "named_reservoir": any(term.has("reservoir") for term in window.described + window.before[-2:]),
             "counting": last in ("grid.nx", "grid.ny"),
         }
         return tags | {name for name, holds in facts.items() if holds}, carried
+
+    def _is_square(self) -> bool:
+        return any(term.text == "square" for term in self.sentence)
 
     def _assign(self, window: Window) -> None:
         tags, carried = self._tags(window)
@@ -146,6 +157,8 @@ class Assigner:
         role, keys = found
         for term in window.terms + carried:
             term.unused -= role.names
+        if window.before and window.before[-1].text == "only" and window.quantity.shape == "one":
+            window.before[-1].unused.clear()
         layer = self._layer(window) if keys[0] in BY_LAYER else None
         for key, value in _values(keys, window).items():
             statement = Statement(key, value, *_span(window, role), window.quantity.numbers, window.terms, layer)

@@ -130,6 +130,8 @@ def _own_share(window: Window, gap: list[Term]) -> int:
         # "Oil: 5 cP" and "rate = 100" announce what follows.
         if term.has("label", "bracket") or has(gap[n + 1] if n + 1 < len(gap) else None, "label"):
             break
+        if term.has("initial") and gap[-1].text in ("at", "of", "from"):
+            break
         # A bound is the next number's, but for "100 m3/d max at ...".
         if term.has("highest", "lowest", "limit", "size") and not (
             n == share and gap[n + 1 :] and gap[n + 1].text == "at"

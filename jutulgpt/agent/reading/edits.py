@@ -11,7 +11,7 @@ from jutulgpt.agent.reading.rules import read_words
 from jutulgpt.agent.reading.tokens import FILE, Quantity, Term
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
-from jutulgpt.ledger.findings import error
+from jutulgpt.ledger.findings import error, errors
 
 Ledger = dict[str, Entry]
 WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")
@@ -137,7 +137,7 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     findings = changes.findings + reading.findings
     if len(by_key(entries)) < len(entries):
         findings.append(error("contradiction", f"'{text.strip():.120}' changes one value twice.", "Keep one change."))
-    if not (entries or variants or findings):
+    if not (entries or variants or errors(findings)):
         findings.append(
             error("empty_request", f"'{text.strip():.120}' changes nothing.", "Name a value and its new size.")
         )

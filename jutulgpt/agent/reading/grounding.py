@@ -213,10 +213,11 @@ def ground(
         except (Refusal, UnclearError) as refusal:
             message = f"`{claim.key:.80}` was not taken from '{claim.quote:.120}': {str(refusal).rstrip('.')}."
             notes.append(note("ungrounded", message))
-    for quote in idle:
-        if spans := spans_of(text, quote):
-            check.read += spans
-            notes.append(warning("passed_over", f"'{quote:.120}' was taken to ask for nothing."))
+    excused = [spans for quote in idle if (spans := spans_of(text, quote))]
+    check.read += [span for spans in excused for span in spans]
+    if passed := check.analysis.asides + [spans[0] for spans in excused]:
+        quotes = ", ".join(dict.fromkeys(repr(_quoted(text, *span)) for span in passed))
+        notes.append(warning("passed_over", f"These words were taken to ask for nothing: {quotes}."))
     doubts = [doubt for doubt in check.analysis.doubts if not check.is_settled(doubt)]
     doubts += [
         Doubt(statement.start, statement.end, "not_used", f"gives `{statement.key}`, but that value was not taken")

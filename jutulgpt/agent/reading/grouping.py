@@ -126,6 +126,13 @@ def _split_run(run: list[Quantity], before: list[Term], after: list[Token]) -> i
     return length
 
 
+def _names_axes(before: list[Term]) -> bool:
+    """As in "cells: [20, 20, 3]"."""
+    tags = {tag for term in before for tag in term.tags}
+    is_plain = not tags & (PROPERTIES - {"size", "count"} | {"layer", "well", "compare", "trial"})
+    return is_plain and "bracket" in tags and "label" in tags and bool(tags & {"cell", "grid", "size"})
+
+
 def _join_lists(tokens: list[Token]) -> list[Token]:
     joined: list[Token] = []
     before: list[Term] = []
@@ -149,7 +156,7 @@ def _join_lists(tokens: list[Token]) -> list[Token]:
         length = _split_run(run, before, tokens[at : at + 3])
         if length > 1:
             token.numbers = [member.numbers[0] for member in run[:length]]
-            token.shape, index = "list", ends[length - 1]
+            token.shape, index = "product" if length == 3 and _names_axes(before) else "list", ends[length - 1]
         before = []
     return joined
 
@@ -167,7 +174,9 @@ def _apply_unit_labels(tokens: list[Token]) -> None:
     """Give the unit of "Permeability (mD): 100" or "100 (mD)" to the number beside it."""
     for index, token in enumerate(tokens):
         if isinstance(token, Term) and token.measure and token.has("per"):
-            _divide(tokens[max(index - 4, 0) : index], token, token.measure)
+            is_ahead = token.text == "daily" and any(has(t, "rate") for t in tokens[index + 1 : index + 4])
+            nearest_last = tokens[index + 5 : index : -1] if is_ahead else tokens[max(index - 4, 0) : index]
+            _divide(nearest_last, token, token.measure)
         elif isinstance(token, Term) and token.measure:
             nearby = [_at(tokens, index - 1), *tokens[index + 1 : index + 4]]
             quantity = next((t for t in nearby if isinstance(t, Quantity) and t.numbers[-1].measure is None), None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from jutulgpt.agent.reading.grouping import PROPERTIES, group
 from jutulgpt.agent.reading.quantities import Notation
-from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has, tokenise
+from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has, says, tokenise
 
 LINE = re.compile(r"[^\n]+")
 MARKER = re.compile(r"(?P<indent>\s*)(?:(?P<hashes>#+)|(?P<bullet>[-*+•–>·]\s|\(?\d{1,2}[.)]\s|[-*•](?=[^\W\d])))?")
@@ -116,6 +116,8 @@ def sentences(text: str) -> Iterator[Sentence]:
             tokens = _row_under(header, cells)
         else:
             tokens = reader.tokens(line.start, line.end)
+            if len(cells) > 4 and "|" not in text[line.start] + text[line.end - 1] and not _opens_table(text, line):
+                tokens = [replace(t, tags=frozenset({"link", "comma"})) if says(t, "|") else t for t in tokens]
             is_worded = not any(isinstance(token, Quantity) for token in tokens)
             names_columns = any(has(t, *PROPERTIES, "oil", "water", "well") for cell in cells[1:] for t in cell)
             header = cells if is_worded and names_columns and _opens_table(text, line) else []

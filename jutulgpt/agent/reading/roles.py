@@ -18,7 +18,7 @@ bare count | cycle                                    | schedule.cycles
 bare count | step                                     | schedule.steps
 bare count | cell x/length                      | grid.nx
 bare count | cell y/width                       | grid.ny
-bare count | cell z/vertical/thickness          | grid.nz
+bare count | cell z/vertical/thickness/depth          | grid.nz
 bare count | cell each horizontal                | grid.nx grid.ny
 bare count | cell !each                         | _cells
 bare x3    | cell/grid size? count? total?      | grid.cells
@@ -92,6 +92,8 @@ Pa | reference_pressure                      | fluid.reference_pressure
 Pa | initial pressure? uniform? !well !clash_noun !result !boundary | initial.pressure
 Pa | injector highest/limit highest? limit? under? pressure? bhp? well? !clash | injector.bhp_limit
 Pa | producer lowest/limit lowest? limit? pressure? bhp? well? !clash | producer.bhp_limit
+Pa | injector held under pressure? bhp? well? !clash | injector.bhp_limit
+Pa | producer held above pressure? bhp? well? !clash | producer.bhp_limit
 Pa | bhp/by_pressure !against by_pressure? bhp? pressure? well? !result | {well}.bhp
 Pa | against compare pressure? bhp? well? !weak !clash !flood | {well}.bhp
 Pa | pressure? well? !weak !clash !result !flood | {well}.bhp
@@ -107,8 +109,10 @@ K  | temperature? t? uniform? !water !gas !injector !well !clash !result | initi
 m^3/s | highest/limit highest? limit? rate? surface? well? !total !result | {well}.rate_limit
 m^3/s | total rate? by_rate? surface? well? !result | {well}.total_rate
 m^3/s | rate? by_rate? surface? well? !result       | {well}.rate
+m^3/s | doublet rate? by_rate? !result              | injector.rate
 kg/s  | total rate? by_rate? well? !result          | {well}.total_mass_rate
 kg/s  | rate? by_rate? well? !result                | {well}.mass_rate
+kg/s  | doublet rate? by_rate? !result              | injector.mass_rate
 PV/s  | rate? by_rate? total? well? !each           | {well}.pore_volume_rate
 PV    | shown/listed moment/listed after? result? snapshot? saturation? !until | schedule.snapshot_pore_volumes
 PV    | total? until? highest? well? !each !producer | targets.pore_volumes_injected
@@ -156,6 +160,7 @@ m | total thickness                          | grid.thickness
 m | layer plural/numbered/each/first/second/third/last thickness? !weak | grid.layer_thickness
 m | thickness/z !plural                      | grid.thickness
 m | layer !plural                            | grid.thickness
+m | a_side boundary? end? square? length? each? | grid.length grid.width
 m | length width                             | grid.length grid.width
 m | square size? length? width?              | grid.length grid.width
 m | length/x x? length? total? structure?    | grid.length

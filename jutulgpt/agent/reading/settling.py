@@ -147,6 +147,8 @@ def settle_grid(analysis: Analysis) -> None:
             analysis.decline(
                 statement, "does not say how the cells are arranged", "Write it as in '20 x 20 x 3 cells'."
             )
+    if (analysis.stated("grid.cells") or [0, analysis.stated("grid.ny")])[1] == 1:
+        analysis.use("section")
     for statement in analysis.take("_datum"):
         analysis.state("initial.datum_depth", statement.value, statement)
         if analysis.stated("grid.top_depth") is None:

@@ -49,6 +49,8 @@ class Analysis:
     statements: list[Statement] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
+    asides: list[tuple[int, int]] = field(default_factory=list)
+    """Where the names and remarks are that were passed over."""
 
     def take(self, prefix: str) -> list[Statement]:
         """Remove and return the statements whose keys start so."""

@@ -5,6 +5,7 @@ as a pressure that may be a well's or the reservoir's, do not accept it.
 """
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from jutulgpt.agent.reading.clauses import WELLS, Clause, Window
 from jutulgpt.agent.reading.grouping import OWNERS, PHASES, PROPERTIES, UNITLESS
@@ -135,7 +136,9 @@ class Thread:
         return tags | {tag for term in carried for tag in term.tags - OF_SUBJECT - PHASES}, carried
 
     def _phase(self, window: Window) -> set[str]:
-        terms = [term for term in window.terms if term.text not in ("of", "the", "is", "for")]
+        # In "water (1010 kg/m3, 0.6 cP) displaces oil", the oil comes too late.
+        after = takewhile(lambda term: term.text != ")" and not term.has("flood"), window.after)
+        terms = [term for term in (*window.before, *after) if term.text not in ("of", "the", "is", "for")]
         named = [term for term in terms if term.tags & PHASES]
         if len({term.tags & PHASES for term in named}) > 1:
             cues = [n for n, term in enumerate(terms) if term.tags & PROPERTIES]
@@ -164,7 +167,9 @@ class Thread:
             own = [t for t in own if not (t.has("well") and t in window.before)]
             if not own and not any(term.has("length") for term in window.terms):
                 return set()
-        if not own:
+        # In "one producer at 150 bar in an oil reservoir", the count has taken the well's name.
+        is_wells = window.kind in STATES and self.link == "none" and self.owner is not None and self.owner.has("well")
+        if not own or (is_wells and not any(t.tags & WELLS or t in window.before + window.described for t in own)):
             return self._carried(window)
         chosen = window.without([t for t in window.terms if t.tags & SUBJECTS and t not in own], window.quantity)
         term = chosen.nearest(OWNERS) or own[0]

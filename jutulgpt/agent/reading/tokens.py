@@ -7,14 +7,20 @@ from dataclasses import dataclass, field
 from typing import TypeGuard
 
 from jutulgpt.agent.reading import plain_words, vocabulary
-from jutulgpt.agent.reading.quantities import Measure, Notation, Number, measure_at, number_at
+from jutulgpt.agent.reading.quantities import Measure, Notation, Number, measure_at, measure_named, number_at
 
 Phrases = Mapping[tuple[str, ...], frozenset[str] | None]
 """The tags of each phrase; None for the mere start of one."""
 
 ATOM = re.compile(r"[^\W_]+|['’](?:ll|ve|re|[dmst])\b|[^\w\s]")
 WITHIN_PHRASE = re.compile(r"(?:[^\S\n]|[-_‐‑–]){0,3}")
-LAYOUT = re.compile(r"(?:\s|[_\"“”‘`#•\ufeff\u200b]|\*(?! ?\d)|(?<![\w ])\*|(?<=\w)[-‐‑](?=[^\W\d]))+")
+SHORTENED = "|".join(rf"(?<=\b{word})" for word in ("inj", "prod", "avg", "init", "sim", "res", "max", "min", "vert"))
+DOT = rf"\.(?= ?[:=])|(?i:{SHORTENED})\.(?= (?:[a-z]|BHP))"
+"""A full stop that ends an abbreviation, as in "Inj. rate", and not a sentence."""
+LAYOUT = re.compile(
+    rf"(?:{DOT}|\s|[_\"“”‘`#•\ufeff\u200b\ufe0f\U0001f600-\U0001f644\U0001f64f\U0001f44d]"
+    r"|\*(?! ?\d)|(?<![\w ])\*|(?<=\w)[-‐‑](?=[^\W\d]))+"
+)
 SUFFIX = r"\.(?:grdecl|data|jl|npy|inc|txt|csv|dat)"
 FILE = re.compile(
     rf"(?i)[\"'`“]([^\"'`“”\n]{{1,250}}{SUFFIX})[\"'`”]|(?<![\w./\\~-])((?:[a-z]:)?[\w./\\~-]{{1,250}}{SUFFIX})\b"
@@ -93,6 +99,10 @@ def _inflected(phrase: str) -> list[str]:
     return [stem, f"{stem}s", f"{stem}es", *(f"{r}{e}" for r in (root, stem + stem[-1]) for e in ("ed", "ing"))]
 
 
+def forms_of(words: str) -> frozenset[str]:
+    return frozenset(form for word in words.split() for form in _inflected(f"{word}~"))
+
+
 def index_phrases(table: Mapping[str, frozenset[str]]) -> Phrases:
     phrases: dict[tuple[str, ...], frozenset[str] | None] = {}
     for phrase, tags in table.items():
@@ -154,6 +164,8 @@ def _special_at(text: str, at: int) -> tuple[Token, int] | None:
         return Term(at, at + 1, "x", frozenset({"x"})), at + 1
     if (per := PER_TIME.match(text, at)) and (found := measure_at(text, per.end())) and found[0].kind == "s":
         return Term(at, found[1], text[at : found[1]], frozenset({"per"}), found[0]), found[1]
+    if text[at : at + 6].casefold() == "daily ":
+        return Term(at, at + 5, "daily", frozenset({"per"}), measure_named("day")), at + 5
     label = _unit_label_at(text, at)
     return (label, label.end) if label else None
 

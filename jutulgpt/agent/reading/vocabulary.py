@@ -9,26 +9,36 @@ injector well: source well, input well, injector, inj, injection well, injecting
 injector well plural: injectors, injection wells, injector wells
 injector: inject~, injection, reinject~, re inject~, reinjection, re injection, store, stored, storing
 injector: puts in, pushes in, push in, pump in, pumping in, pumps in, pumped in, pump into, put in, goes in, go in
-injector: going in
+injector: pumped into, pumps into, pumping into, water in at
+injector well: down the injector
+injector: goes into, going into, go into, goes back, going back
+injector: going in, circulate~, circulation, returned, goes back in, put back
+injector temperature: return temperature
+injector well injector.count=1: one injecting, one injects, one injecting well, one for injection
+producer well producer.count=1: one producing, one produces, one producing well, one for production
 injector rate: qinj, q inj, qi
 injector pressure bhp: pinj, p inj
+producer well has_oil: oil well
 producer well: sink, offtake well, producer, prod, production well, producing well, producer well, extraction well
 producer well: withdrawal well, outlet
 producer well plural: producers, production wells, producing wells, producer wells
 producer: draws, draw off, drawn, lift~, produce~, production, withdraw~, withdrawal, extract~, extraction, offtake
-producer: off take
+producer: prd, pumped off at
+producer: off take, drain~, pump out, pumps out, pumped out, pumping out, takes out, take out, comes out, pull~
 producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
 well: the first well, the second well, the other well, well, wellbore, well bore, borehole
 well plural: injector producer pair, producer injector pair, injector/producer pair, wells, wellbores, well pair
 well plural: pair of wells
 reservoir: reservoir, formation, sand, sands, sandstone, carbonate, limestone, chalk, domain, box, slab, cube, core
 reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay zone, porous medium, porous media, porous rock
-reservoir: in situ, insitu
+reservoir: in situ, insitu, fault block, compartment, pool, pit, sandbox, sand box, channel sand, dolomite
 reservoir: deposit, accumulation, interval, block, rock volume, model domain, layer of sand, sample, storage unit
 reservoir: storage site, medium, tank, strip, rectangle
 reservoir aquifer: aquifer
 reservoir aquifer brine: saline aquifer, saline formation, brine aquifer, saline reservoir, brine formation
 reservoir has_oil: oil reservoir, oil field, oilfield, oil sand, oil zone, oil column, oil leg, oil bearing, oil filled
+reservoir has_oil: undersaturated oil reservoir, undersaturated reservoir
+has_oil: above its bubble point, above the bubble point, above bubble point
 reservoir has_gas: gas reservoir, gas field, gas sand
 reservoir injector: into the reservoir, into the aquifer, into the formation
 caprock: caprock, cap rock, seal, top seal, shale caprock, shale seal, sealing layer, shale cap, sealing caprock
@@ -50,10 +60,11 @@ layer last: bottom layer, lower layer, lowest layer, lowermost layer, last layer
 layer last: lower zone, lower sand
 boundary: boundary, boundaries, boundary condition~, bc, bcs, outer boundary, outer boundaries, edges, sides, all sides
 boundary lateral: lateral boundary, lateral boundaries, side boundaries, lateral sides, laterally, four sides
+water: wtr, wat, h2o, h₂o
 water: water, fresh water, freshwater, seawater, sea water, aqueous, formation water
 water brine: brine, saline, salty, salt water, saltwater, initially filled with brine, initially full of brine
 water brine: initially brine filled, initially brine saturated, initially saturated with brine
-oil: oil, crude, crude oil, dead oil, oleic
+oil: oil, undersaturated oil, crude, crude oil, dead oil, oleic
 gas: gas
 gas has_gas: natural gas, dry gas, methane
 gas co2: co2, co₂, carbon dioxide, scco2, carbon, ccs
@@ -63,7 +74,7 @@ rock: rock, pore, matrix, grain
 """
 
 PROPERTIES = """
-porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous
+porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous, pore fraction, void fraction
 permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky
 permeability vertical: vertical permeability, vertical perm, kv, kz, permz
 permeability isotropic: kx = ky = kz
@@ -124,7 +135,8 @@ endpoint gas: krg, krg0, krg max
 rate: rate, rates, flow rate~, flowrate~, q
 length: length, long, lx, l =, in length
 width: width, wide, ly, w =, in width
-thickness: thickness, thicknesses, thick, lz, h, height, tall, high, pay, net pay, in thickness
+thickness: thickness, thicknesses, thick, lz, h, height, tall, high, pay, net pay, net thickness, pay thickness
+thickness: vertical extent, in thickness
 square loose: square
 square: on a side, on each side, per side, each side, side length, a side, across
 size loose: size, sizes, sized, dimension, dimensions, extent, measure~, footprint
@@ -146,6 +158,8 @@ time: length of time
 time run: sim time, simulation length, run length, length of the run, length of run, length of the simulation, stop at
 time run: stopping after, stopping at, stop after, end after, finish after, simulation time, run time, runtime, end time
 time run: final time, total time
+time run: end the run after, end the run at, stop the run after, stop the run at, end the simulation after
+time run: end the simulation at, stop the simulation after, stop the simulation at, ends after, ending after
 time run: time horizon, t end, tmax
 step: step, steps, timestep~, time step~, report step~, reporting step~, report interval~, reporting interval~, dt
 step: intervals
@@ -172,10 +186,14 @@ size cell z: dz, δz
 QUALIFIERS = """
 initial: initial, initially, start~, begin~, beginning, original, originally, virgin, initialise~, initialize~
 initial: before production, before injection, before the flood, prior to production, prior to injection, undisturbed
-initial: at time zero, at the outset, at the start, init, discovery
+initial: at time zero, at the outset, at the start, init, discovery, discovered, was discovered
 highest: max, maximum, at most, up to, no more than, not more than, not exceed~, never exceed~, without exceeding, <=, ≤
 highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below
-highest: stays below
+highest pressure: upper pressure limit, upper pressure bound
+lowest pressure: lower pressure limit, lower pressure bound
+highest bhp: upper bhp limit
+lowest bhp: lower bhp limit
+highest: stays below, no greater than
 lowest: min, minimum, at least, no less than, not less than, not below, no lower than, lower limit, floor, >=, ≥
 lowest: never below, not fall below, not drop below, stay above, stays above
 limit: limit~, constraint~, constrained, subject to
@@ -209,12 +227,16 @@ after: after, afterwards, thereafter
 then: then, followed by, after that, after which, subsequently
 added: a further, another, an additional, more
 every: every
+above: above, exceed~, higher than, more than, greater than, beyond, past
+under: lower than, less than, fall below, falls below, drop below, drops below
 under: under, beneath, below, underneath, overlain by, topped by, capped by, sealed by, capped with
 between: between
 only: only, alone, solely
 single: single, lone, a single, one single
 or: or, nor
 add: add
+software: eclipse, petrel, intersect, tnavigator, cmg, mrst, opm, matlab, python, excel
+include: include~, incorporate~, account for, accounting for, take into account, taking into account, allow for
 instead: instead of, in place of, rather than
 pronoun: it, its
 pronoun they: they, their, them
@@ -259,31 +281,40 @@ gravity: gravity, gravity effects, buoyancy
 run: sim, simulations, march, advance, run, runs, running, simulate~, simulation, forecast~, lasts, lasting
 show: show~, plot~, report~, display~, draw, visualise, visualize, tell me, output, print, estimate, calculate
 show: how, outputs, deliverables, summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn
+show: how long until, how long before, how long it takes, how long does it take, whether
 show: understand, compute, predict
 show: what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
 show snapshot: snapshot~, maps, map
 """
 
 SCENARIOS = """
-flood has_oil: waterflood~, water flood~, water drive, waterdrive, secondary recovery
+flood has_oil: wf, waterflood~, water flood~, water drive, waterdrive, secondary recovery
 flood: swept, push~, flood~, displace~, displacement, sweep~
 flood has_oil grid.dimensions=1: buckley leverett
 flood has_oil reservoir grid.dimensions=1: coreflood~, core flood~
 has_oil: initially full of oil, initially oil saturated, initially oil filled, initially filled with oil
 has_oil: initially saturated with oil, oil water, water oil, oil/water system, water/oil system, oil/water model
 has_oil: oil/water flow
+producer has_oil: oil out at
 has_gas has_water: gas water, water gas
 co2 brine: co2 brine, co2/brine, brine co2
-storage: storage, sequestration, sequester~
+storage: disposal, storage, sequestration, sequester~
 storage has_gas cyclic_storage: gas storage, natural gas storage, ugs, underground gas storage
 cyclic_storage: seasonal, seasonally
 geothermal: geothermal, hot water, hot, cold, cooled, cool, colder, heat extraction
+geothermal: heat production, heat recovery, warm water
+geothermal: for heating, extract heat, extracting heat, produce heat, mine heat
+geothermal: geothermal plant, geothermal heat, geothermal heating, geothermal energy, hydrothermal, chilled
 geothermal pattern=doublet: geothermal doublet
 pattern=doublet: doublet
 single_phase: single phase, one phase, 1 phase, monophasic
 two_phase: two phase, 2 phase, two phases, immiscible
+depletion: primary production only, depletion only, primary depletion only
+depletion: primary depletion, pressure depletion, natural depletion, blow down, draw down
 depletion: deplete~, depletion, primary production, primary recovery, blowdown, drawdown test
 pattern=quarter_five_spot: quarter five spot, quarter 5 spot, quarter of a five spot, quarter of a 5 spot, qfs, q5s
+pattern=quarter_five_spot: q5spot, 5 spot quarter, 5spot qtr, 5 spot qtr
+pattern=quarter_five_spot: q5 spot, qtr five spot, qtr 5 spot, quarter 5spot, 1/4 5spot
 pattern=quarter_five_spot: 1/4 five spot, 1/4 5 spot, ¼ five spot, quarter fivespot, one quarter of a five spot
 pattern=quarter_five_spot: corner to corner, opposite corners, opposing corners, diagonally opposite corners
 pattern=quarter_five_spot: one corner to the other, one corner to the opposite corner, one quarter five spot
@@ -296,6 +327,8 @@ pattern=line_drive: one end to the other
 pattern=peripheral: peripheral, periphery, perimeter, flanks
 pattern=none: no wells, without wells
 injector.count=0: no injector~, no injection, without injection, without an injector, no water injection
+injector.count=0: no pressure support, without pressure support, nothing is injected
+boundaries.all=closed: no aquifer, no aquifer support, no aquifer influx, without an aquifer
 producer.count=0: no producer~, no production, without production, without a producer
 grid.dimensions=1: 1d, 1 d model, one dimensional, 1 dimensional
 grid.dimensions=2: 2d, two dimensional, 2 dimensional
@@ -304,7 +337,8 @@ grid.structure=dome: dome, domed, domal, dome shaped
 grid.structure=anticline: anticline, anticlinal
 grid.structure=flat: flat
 initial.state=hydrostatic: hydrostatic, hydrostatically, hydrostatic equilibrium, gravity equilibrium, equilibrium
-initial.state=hydrostatic: hydrostatic pressure, hydrostatic initial pressure, equilibrated
+initial.state=hydrostatic: equilibrated
+initial.state=hydrostatic initial pressure: hydrostatic pressure, hydrostatic initial pressure
 lognormal: lognormal, log normal, lognormally, log normally, heterogeneous, heterogeneity, random, stochastic
 curves: corey, brooks corey, relative permeability, relative permeabilities, relperm~, rel perm~, kr
 quadratic: quadratic
@@ -319,6 +353,7 @@ by_pressure: pressure only, pressure driven, on pressure control, constant bhp, 
 by_pressure: under bhp control, bottom hole pressure control
 all_layers: all layers, all the layers, every layer, fully penetrating, full thickness, whole thickness
 all_layers: fully perforated
+section: cross section, cross sectional, vertical cross section, vertical section, vertical slice, x z, xz
 """
 
 # Words for a size, which are no demand of their own where a key that matches the pattern is given.
@@ -328,7 +363,7 @@ given:permeability: tight, permeable, high permeability, low permeability, good 
 given:grid.(cells|nx|cell_size): coarse, fine
 given:grid.(size|thickness): thin
 given:grid.(size|length|area): laboratory, lab, lab scale, laboratory scale, field scale, large, big, tiny, narrow
-given:grid.(size|length|area): elongated
+given:grid.(size|length|area): elongated, long narrow, long thin, long and narrow, long and thin
 given:top_depth: shallow
 given:duration: short, brief, long term
 """

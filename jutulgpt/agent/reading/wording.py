@@ -1,5 +1,6 @@
 """What words state without a number: patterns, places, boundaries, files, and what is switched on or off."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import Any
@@ -14,9 +15,31 @@ COMPASS = ("southwest", "southeast", "northwest", "northeast", "west", "east", "
 PLACES = (*COMPASS, "middle", "opposite", "corner", "end")
 SIDES = {"west": "xmin", "east": "xmax", "south": "ymin", "north": "ymax", "top": "top", "bottom": "bottom"}
 REPORT_DAYS = {"report_week": 7, "report_month": 365.25 / 12, "report_quarter": 365.25 / 4, "report_year": 365.25}
+PROCESSES = ("flood", "depletion", "injector", "producer")
 SOUGHT = ("needed", "required", "should", "must", "gives")
 SHOWN = {"result", "snapshot", "saturation", "pressure", "bhp", "rate", "temperature", "permeability", "porosity"}
-SHOWN |= {"total", "time", "top"}
+SHOWN |= {"total", "time", "top", "section"}
+
+
+def join_idioms(terms: list[Term]) -> None:
+    """Words whose sense another word sets: "do not let the injector exceed", "under water injection"."""
+    tagged = [term for term in terms if term.tags]
+    for index, term in enumerate(tagged):
+        ahead = tagged[index + 1 : index + 6]
+        bound = next((t for t in ahead if not t.has("injector", "producer", "well", "pressure", "bhp", "rate")), None)
+        process = next((t for t in ahead if t.has("flood") or not t.tags & PHASES), None)
+        if term.has("no") and not term.has("ignore") and bound and bound.has("above", "under"):
+            bound.tags = frozenset({"highest" if bound.has("above") else "lowest"})
+            bound.unused = set(bound.tags)
+        elif not _is_idle(term, tagged[index - 1] if index else None, process):
+            continue
+        term.tags, term.unused = frozenset(), set()
+
+
+def _is_idle(term: Term, before: Term | None, process: Term | None) -> bool:
+    if term.text == "down":
+        return before is not None and before.has("producer") and before.has("well")
+    return term.text == "under" and process is not None and process.has(*PROCESSES) and not process.has("well")
 
 
 def negate(analysis: Analysis, terms: list[Term]) -> None:
@@ -71,8 +94,15 @@ class Wording:
 
     def read(self) -> None:
         steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._completions)
-        for step in (*steps, self._places, self._files, self._outputs):
+        for step in (*steps, self._places, self._files, self._outputs, self._inclusions):
             step()
+
+    def _inclusions(self) -> None:
+        """ "Include the pump" asks for something, though each of its words is harmless."""
+        tokens = self.clause.tokens
+        for term in self._open("include"):
+            if any(isinstance(t, Quantity) or t.tags - {"reservoir", "rock"} for t in tokens if t is not term):
+                term.unused.clear()
 
     def _open(self, *tags: str) -> list[Term]:
         return [term for term in self.clause.terms if not term.unused.isdisjoint(tags)]
@@ -89,6 +119,8 @@ class Wording:
         self._use("add")
 
     def _outright(self) -> None:
+        for term in self._open("dissolution") if self._has("rock") or self._follows_rock() else []:
+            term.unused = {"impossible"}
         for term in self.clause.terms:
             for tag in [tag for tag in term.unused if "=" in tag]:
                 key, _, value = tag.partition("=")
@@ -101,6 +133,14 @@ class Wording:
             for term in self._open(tag):
                 self._state(key, True, term)
         self._use("inverted", "gravity", *SWITCHES)
+
+    def _follows_rock(self) -> bool:
+        """In "carbonate dissolution" and "dissolution of the chalk", it is not CO2 that dissolves."""
+        terms = [term for term in self.clause.terms if term.text not in ("of", "the")]
+        return any(
+            a.has("dissolution", "reservoir") and (a.tags | b.tags) >= {"dissolution", "reservoir"}
+            for a, b in pairwise(terms)
+        )
 
     def _boundaries(self) -> None:
         states = self._open("closed", "open")
@@ -250,7 +290,9 @@ class Wording:
         # "Find the rate that keeps the pressure constant" asks for a search, which a report does not make.
         is_sought = self._has("held") or any(term.text in SOUGHT for term in self.clause.terms)
         if self.is_shown and not is_sought:
-            self._use(*SHOWN)
+            # Rock does not change here, so to show that it does is to ask for physics.
+            is_changing = any(re.search("chang|evol|time|fall|ris|grow|declin", t.text) for t in self.clause.terms)
+            self._use(*SHOWN - ({"porosity", "permeability"} if is_changing else set()))
         elif self.is_shown or self.is_wished:
             self._use("result")
         if self._has("run", "show") and not any(term.has("injector", "producer") for term in self.clause.terms):

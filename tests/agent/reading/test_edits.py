@@ -70,3 +70,7 @@ def test_a_named_deck_is_split_from_the_words():
     assert file == "my decks/SPE1.DATA"
     assert [entry.key for entry in read_edit(rest, LEDGER).entries] == ["wells.G1.rate"]
     assert named_program("Waterflood the grid in field.GRDECL.") is None
+
+
+def test_a_follow_up_of_asides_alone_changes_nothing():
+    assert not read_edit("Thanks, Ingrid", []).clear

@@ -22,7 +22,9 @@ CASES = [
     for line in file.read_text(encoding="utf-8").splitlines()
 ]
 # Sound requests that the rules decline. Reading one of them rightly is no failure.
-DECLINED = {"p2", "r5_plain_2", "r5_layer_4", "field_3"}
+DECLINED = {"r5_layer_4", "field_3", "r8_20", "r8_23", "r9_11", "r9_13", "r9_18", "r9_31", "r9_35", "r10_11", "r10_28"}
+DECLINED |= {"r10_29", "r11_9", "r11_17", "r11_25", "r11_30", "r11_32", "r12_10", "r12_11", "r12_15"}
+DECLINED |= {"r13_5", "r13_6", "r13_9", "r13_12", "r13_15", "r13_26", "r13_31", "r13_32"}
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
 NEVER_IMPLIED |= {"initial.pressure", "schedule.duration"}
 BASE = "Quarter five-spot on a 20x20x1 grid, porosity 0.2, 100 mD. Inject 80 m3/d and hold the producer at 150 bar."
@@ -141,6 +143,9 @@ def test_what_could_be_misread_is_declined(text, words):
             "producer.place",
             "southeast",
         ),
+        ("Inject 90 m3/d and do not let the injector exceed 330 bar.", "injector.bhp_limit", 330e5),
+        ("One producer at 150 bar in an oil reservoir.", "producer.bhp", 150e5),
+        ("Water (1010 kg/m3, 0.6 cP) displaces oil.", "fluid.water.viscosity", 6e-4),
         ("Waterflood a layered reservoir.", "grid.layers", 3),
         ("Waterflood with the injector at (50 m, 100 m).", "injector.position", [50, 100]),
         ("Waterflood with the producer perforated in layers 1 to 3.", "producer.layers", [1, 3]),
@@ -165,6 +170,23 @@ def test_wordings(text, key, value):
 def test_an_entry_has_the_quote_alone_and_the_users_unit():
     entry = by_key(read_request("Waterflood. The initial pressure is 3,000 psi, thanks.").entries)["initial.pressure"]
     assert (entry.evidence, entry.unit, entry.shown_in) == ("initial pressure is 3,000 psi", "Pa", "psi")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Hi Marta,\n\n{}", "Marta"),
+        ("{}\n\nBest regards,\nK. Okafor", "K. Okafor"),
+        ("I was in a meeting last week. {}", "I was in a meeting last week"),
+        ("This is for my groundwater hydrology course. {}", "groundwater hydrology"),
+        ("We have a Gulf Coast site. {}", "Gulf Coast"),
+    ],
+)
+def test_an_aside_changes_no_value_and_is_shown(text, words):
+    (finding,) = read_request(text.format(BASE)).findings
+    assert (finding.severity, finding.check) == ("warning", "passed_over")
+    assert words in finding.message
+    assert values(text.format(BASE)) == values(BASE)
 
 
 def test_listed_values_are_variants():
