@@ -1,4 +1,7 @@
-"""Every example but the full-size anticline, from its file to its verdict, as `jutulgpt run` takes it."""
+"""Every example but the full-size anticline, from its file to its verdict, as `jutulgpt run` takes it.
+
+Each valid one must also replay identically, and be rebuilt by its reproduction prompt.
+"""
 
 from pathlib import Path
 
@@ -19,6 +22,11 @@ def run(tmp_path):
     def run(example, engine, verdict="valid"):
         runs = api.run(EXAMPLES / example, engine=engine, model="none", out=tmp_path)
         assert {each.header.verdict for each in runs} == {verdict}, [each.findings for each in runs]
+        if verdict == "valid":
+            assert api.replay(runs[0]).differences == []
+            (prompt := tmp_path / "reproduction.txt").write_text(api.describe(runs[0], "prompt"))
+            (rebuilt,) = api.run(prompt, engine=engine, model="none", out=tmp_path)
+            assert rebuilt.header.metrics == pytest.approx(runs[0].header.metrics, rel=1e-3)
         return runs
 
     return run
