@@ -57,8 +57,14 @@ def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -
     file that cannot be read.
     """
     entries = _with_varied_as("user", given)
-    marked = (key for key, entry in by_key(entries).items() if entry.evidence.startswith((OVERRIDE, VARIED)))
-    planned = _plan(entries, base, {*overriding, *marked})
+    marked = {key for key, entry in by_key(entries).items() if entry.evidence.startswith((OVERRIDE, VARIED))}
+    try:
+        planned = _plan(entries, base, {*overriding, *marked})
+    except UnclearError:
+        if not overriding or marked <= set(overriding):
+            raise
+        # An override that came with an earlier run gives way to one that is made now.
+        planned = _plan(entries, base, set(overriding))
     return replace(planned, ledger=_with_varied_as("assumed", planned.ledger))
 
 
