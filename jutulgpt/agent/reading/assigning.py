@@ -66,7 +66,7 @@ class Assigner:
         is_change = (
             last == "by"
             and self.previous is None
-            and not tags & {"spacing", "caprock"}
+            and not (tags & {"spacing", "caprock"} or (window.kind == "Pa*s" and "flood" in tags))
             and window.quantity.shape == "one"
         )
         is_change |= last == "from" and "initial" not in tags and window.quantity.shape == "one"
@@ -129,7 +129,7 @@ class Assigner:
             "after_pressure": last == "initial.pressure" and self.previous is not None and self.previous.kind == "Pa",
             "buried": before == "at" and size >= SHALLOWEST and tags & {"reservoir", "injector"},
             "point": before == "(" and len(window.quantity.numbers) == 2 and not tags & PROPERTIES,
-            "a_side": SIDE.search(self.text, max(start - 12, 0), window.quantity.end + 7) and self._is_square(),
+            "a_side": SIDE.search(self.text, max(start - 12, 0), window.quantity.end + 17) and self._is_square(),
             "moment": before in ("at", "after"),
             "as_rate": before == "at" or FOR_A_TIME.match(self.text, window.quantity.end),
             "shown": is_shown or any(term.has("compare") and term.start < start for term in window.before),

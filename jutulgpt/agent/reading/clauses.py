@@ -86,6 +86,14 @@ def split(tokens: list[Token]) -> list[Clause]:
     return [clause for clause in clauses if clause.tokens]
 
 
+def _is_described(window: Window) -> bool:
+    """Whether the next word is the fluid that the quantity describes, as in "water displacing a 10 cP oil"."""
+    if window.after or not window.before or window.kind not in ("Pa*s", "kg/m^3"):
+        return False
+    last = next((term for term in reversed(window.before) if term.tags), window.before[-1])
+    return window.before[-1].text in ("a", "an", "the", "in") or last.has("flood", *WELLS)
+
+
 def _clashes(term: Term, window: Window) -> bool:
     """Whether the window has such a word already, so that this one must open the next statement."""
     held = [other for other in window.terms if other.tags]
@@ -98,6 +106,8 @@ def _clashes(term: Term, window: Window) -> bool:
         is_described = all(other.tags for other in window.after) and not any(t.tags & PROPERTIES for t in window.before)
         is_new_well = bool(term.tags & WELLS) and not is_described and all(other.tags for other in window.after)
         return is_new_well or (nouns and not (is_described and not term.tags & WELLS and window.kind != "Pa"))
+    if term.tags & PHASES and _is_described(window):
+        return False
     if term.tags & PHASES:
         return any(other.tags & PHASES for other in held) or window.kind not in (
             "Pa*s",

@@ -121,6 +121,7 @@ all the best, finds you well, find you well, doing well, lol, haha, pleased to, 
 set one up, maybe, perhaps, probably, comparing simulators, comparing codes, reference solution, reference run, supports
 is supported by, in house, worth it, worthwhile, benchmarking against, near the coast, on the coast
 when you have a moment, you are well, all is well, continues, only need a rough, reference result
+further to, inputs below, data below, parameters below, start fresh, from scratch
 """
 
 PEOPLE = """

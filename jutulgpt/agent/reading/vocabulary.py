@@ -23,7 +23,7 @@ producer well: sink, offtake well, producer, prod, production well, producing we
 producer well: withdrawal well, outlet
 producer well plural: producers, production wells, producing wells, producer wells
 producer: draws, draw off, drawn, lift~, produce~, production, withdraw~, withdrawal, extract~, extraction, offtake
-producer: prd, pumped off at
+producer: drawn down, prd, pumped off at
 producer: off take, drain~, pump out, pumps out, pumped out, pumping out, takes out, take out, comes out, pull~
 producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
 well: the first well, the second well, the other well, well, wellbore, well bore, borehole

@@ -25,6 +25,7 @@ CASES = [
 DECLINED = {"r5_layer_4", "field_3", "r8_20", "r8_23", "r9_11", "r9_13", "r9_18", "r9_31", "r9_35", "r10_11", "r10_28"}
 DECLINED |= {"r10_29", "r11_9", "r11_17", "r11_25", "r11_30", "r11_32", "r12_10", "r12_11", "r12_15"}
 DECLINED |= {"r13_5", "r13_6", "r13_9", "r13_12", "r13_15", "r13_26", "r13_31", "r13_32"}
+DECLINED |= {"r14_8", "r14_15", "r14_18", "r14_20", "r14_30"}
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
 NEVER_IMPLIED |= {"initial.pressure", "schedule.duration"}
 BASE = "Quarter five-spot on a 20x20x1 grid, porosity 0.2, 100 mD. Inject 80 m3/d and hold the producer at 150 bar."
@@ -146,6 +147,8 @@ def test_what_could_be_misread_is_declined(text, words):
         ("Inject 90 m3/d and do not let the injector exceed 330 bar.", "injector.bhp_limit", 330e5),
         ("One producer at 150 bar in an oil reservoir.", "producer.bhp", 150e5),
         ("Water (1010 kg/m3, 0.6 cP) displaces oil.", "fluid.water.viscosity", 6e-4),
+        ("Water injection in 10 cP oil for 5 years.", "fluid.oil.viscosity", 0.01),
+        ("Oil displaced by 2 cP water for 5 years.", "fluid.water.viscosity", 0.002),
         ("Waterflood a layered reservoir.", "grid.layers", 3),
         ("Waterflood with the injector at (50 m, 100 m).", "injector.position", [50, 100]),
         ("Waterflood with the producer perforated in layers 1 to 3.", "producer.layers", [1, 3]),
