@@ -5,6 +5,7 @@ from functools import cached_property
 from jutulgpt.agent.accounting import full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
+from jutulgpt.checks.boundaries import inflow_is_resolved
 from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, waive
@@ -43,7 +44,9 @@ class Judge:
             found += after_solve(simulation.case, result, self.task.waivers)
             if self._plan and self._plan.spec and self._plan.arrays and not errors(found):
                 missed = targets_reached(self._plan.spec, self._plan.arrays, simulation.case, result)
-                found += waive(missed, self.task.waivers)
+                arrays = self._plan.arrays
+                inflow = inflow_is_resolved(arrays.boundaries, arrays.water_saturation, result)
+                found += waive([*missed, *inflow], self.task.waivers)
         return found
 
     def outcomes(self, attempt: Attempt) -> list[Outcome]:

@@ -94,3 +94,8 @@ def test_a_full_disk_is_named_and_the_solve_is_not_repeated(monkeypatch, tmp_pat
     assert api.open_run(folder).header.verdict is None
     assert api.resume(folder)[0].header.verdict == "valid"
     assert [event["event"] for event in read_events(folder)].count("attempt_started") == 1
+
+
+def test_much_inflow_into_oil_is_a_warning():
+    (run,) = api.run(prompt=SMALL, set={"boundaries.sides": "open", "injector.count": 0})
+    assert (run.header.verdict, checks(run, "warning")) == ("valid", {"boundary_inflow"})
