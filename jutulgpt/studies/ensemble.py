@@ -73,7 +73,7 @@ def conduct(study: Study, options: Options) -> Ensemble:
 def _usual_keys(run: Run, members: int) -> list[str]:
     """The rock, or where that comes from files, the fluids."""
     known = {key for key, entry in movable_entries(run).items() if magnitude(entry.value) or key == SEED}
-    keys = [key for key in ("rock.permeability", "rock.porosity") if key in known]
+    keys: list[str] = [key for key in ("rock.permeability", "rock.porosity") if key in known]
     keys = keys or sorted(key for key in known if key.endswith(".viscosity") or key == "rock.compressibility")
     if not keys:
         raise UsageError("Nothing in this run is varied by default. Give --vary 'KEY=LOW..HIGH'.")

@@ -96,7 +96,9 @@ def _parameters(options: Options, run: Run) -> list[Parameter]:
 
 def _usual_keys(run: Run) -> list[str]:
     known = movable_entries(run)
-    keys = [key for key in ("rock.permeability", "rock.porosity") if key in known and magnitude(known[key].value)]
+    keys: list[str] = [
+        key for key in ("rock.permeability", "rock.porosity") if key in known and magnitude(known[key].value)
+    ]
     if "rock.permeability" in keys and isinstance(known["rock.permeability"].value, list):
         keys[0] += "[*]"
     keys += [key for key in known if (found := MULTIPLIER.fullmatch(key)) and found[1] == "permeability"]

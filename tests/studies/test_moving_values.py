@@ -22,6 +22,8 @@ from jutulgpt.studies.varying import Variation, edits_for
 from tests.built_runs import saved_run
 from tests.commands import entry, jutulgpt
 from tests.engines.small_deck import write as write_deck
+from tests.interfaces.test_mcp import data as tool_data
+from tests.interfaces.test_mcp import with_client
 from tests.studies.floods import MILLIDARCY, TINY, noisy_observations, solved
 
 ZONED = TINY | {"regions.east.i": "2, 3"}
@@ -203,3 +205,21 @@ def test_one_control_leaves_the_other_wells_and_the_duration(tmp_path, total):
     factors = [after.wells[f"INJ{n}"].rate / before.spec.wells[f"INJ{n}"].rate for n in (1, 2, 3, 4)]
     assert factors == pytest.approx([1, 2, 1, 1])
     assert after.schedule.duration == before.spec.schedule.duration
+
+
+@pytest.mark.opm
+def test_an_mcp_client_has_all_three_and_can_name_no_file(run):
+    async def conversation(client):
+        name, own = run.folder.name, run.text("wells.csv")
+        swept = await tool_data(client, "ensemble", run=name, vary=["rock.porosity=0.15, 20, 0.25"])
+        assert swept["failed"] == 1
+        fit = {"fit": ["rock.porosity"], "members": 4, "iterations": 1}
+        fitted = await tool_data(client, "match", run=name, observations=own, **fit)
+        assert fitted["misfit_before"] < 1e-4
+        assert fitted["parameters"][0]["value"] == pytest.approx(0.2, rel=0.02)
+        best = await tool_data(client, "optimize", run=name, controls=["wells.INJ.rate"], max_runs=3)
+        assert best["after"] > best["before"]
+        refused = await client.call_tool("ensemble", {"run": name, "vary": ["rock.porosity_file=*.npy"]})
+        assert "cannot name the user's files" in refused.content[0].text
+
+    with_client(run.folder.parent, conversation)

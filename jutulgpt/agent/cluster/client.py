@@ -39,7 +39,7 @@ class Cluster:
                 f"No Dask scheduler answers at {self._address}: {problem}. Give the address that `dask scheduler` "
                 "prints, as in tcp://HOST:8786."
             ) from None
-        self._threads = sum(self._client.nthreads().values())
+        self._threads = sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
 
     def __enter__(self) -> Self:
         return self

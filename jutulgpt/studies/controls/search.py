@@ -74,8 +74,8 @@ class Search:
 
     def _at(self, point: Floats) -> Floats:
         """A failure counts as worse than all else, so that the line search turns back."""
-        (outcome,) = self._outcomes([np.clip(point, 0, 1)])
-        return np.where(np.isfinite(outcome), outcome, np.nanmin(list(self.tried.values()), axis=0) - 0.1)
+        outcome: Floats = self._outcomes([np.clip(point, 0, 1)])[0]
+        return np.asarray(np.where(np.isfinite(outcome), outcome, np.nanmin(list(self.tried.values()), axis=0) - 0.1))
 
     def _slopes(self, point: Floats) -> Floats:
         """(outcomes, controls). Central, but one-sided at a bound and beside a failure."""

@@ -69,7 +69,7 @@ def read_controls(texts: Sequence[str], run: Run) -> Controls:
     bare = {
         parameter.name for parameter in read_parameters([t for t in texts if "=" not in t], run, lambda _: unranged)
     }
-    groups = defaultdict(list)
+    groups: dict[tuple[object, ...], list[int]] = defaultdict(list)
     for place, parameter in enumerate(parameters):
         if not re.match(r"(schedule\.periods\.[^.]+\.)?wells\.", parameter.name) or parameter.current is None:
             raise UsageError(f"`{parameter.name}` is no control that a well has in this run, as wells.NAME.rate is.")

@@ -25,7 +25,8 @@ _FAN = {"P10": (SERIES[0], "--"), "P50": (INK, "-"), "P90": (SERIES[0], ":")}
 
 
 def fan_figure(dataset: Dataset, chosen: str, units: Units) -> Figure:
-    times, charts = units["time"].of(dataset.times), []
+    times = units["time"].of(dataset.times)
+    charts: list[Chart] = []
     for name in sorted(dataset.curves, key=lambda name: (name != f"field.{chosen}", "inject" in name)):
         title, kind, _ = dataset.curves[name]
         if np.nan_to_num(curves := dataset.curves_of(name)).any() and len(charts) < MOST_CHARTS:
@@ -76,7 +77,8 @@ def _profile(run: Run, label: str, values: Floats, units: Units) -> Line:
     axis = int(np.ptp(centroids, axis=0).argmax())
     order = centroids[:, axis].argsort()
     place, along = units["length"].of(centroids[order, axis]), values[order]
-    return Line(label, *((along, place) if axis == 2 else (place, along)), SERIES[0])
+    x, y = (along, place) if axis == 2 else (place, along)
+    return Line(label, x, y, SERIES[0])
 
 
 def metric_figure(

@@ -25,7 +25,7 @@ class Ensemble(Outcome):
     def tables(self, units: Units) -> list[Table]:
         rows = []
         for name, values in self.percentiles.items():
-            if values["P90"] != values["P10"] or name == self.metric:
+            if name == self.metric or ("." not in name and values["P90"] != values["P10"]):
                 count = sum(name in member.metrics for member in self.members)
                 texts = (metric_text(name, value, units) for value in values.values())
                 rows.append((metric(name).title, *texts, f"{count:,}"))

@@ -14,12 +14,14 @@ DateOrder = Literal["dmy", "mdy"]
 GAPS = {"", "-", "--", "–", "—", "na", "n/a", "n.a.", "#n/a", "#na", "nan", "null", "none", "missing", "*", "."}
 NO_VALUE = (-999.0, -999.25, -9999.0, -99999.0)
 """What logging and production databases write for a gap."""
-_NUMBERS: dict[Decimal, re.Pattern[str]] = {
+_MARKS: dict[Decimal, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+"""Between decimals and whole numbers, and between thousands."""
+_NUMBERS = {
     decimal: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
     )
-    for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
-}  # fmt: skip
+    for decimal, (mark, group) in _MARKS.items()
+}
 _CLOCK = re.compile(r"[ T,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*([AP]M)?(?:Z|\s*UTC|[-+]\d\d:?\d\d)?$", re.I)
 _NAMED_MONTHS = [
     form.replace("M", month).replace("Y", year)

@@ -48,11 +48,15 @@ def fit(simulate: Simulate, parameters: int, members: int, iterations: int, seed
         change = np.linalg.solve(np.eye(parameters) + slopes.T @ slopes, -scores - slopes.T @ residuals)
         trials = np.clip(scores + STEP_LENGTHS * change / max(1.0, np.abs(change).max()), -REACH, REACH)
         scores, residuals = _best([(scores, residuals), _best_trial(simulate, f"step {step}", trials)])
-        if before - _cost(scores, residuals) < SETTLED * max(1.0, np.mean(residuals**2)):
+        if before - _cost(scores, residuals) < SETTLED * _excess(residuals):
             break
-    # A misfit above the noise means that the errors are larger than was stated.
-    information = slopes.T @ slopes / max(1.0, np.mean(residuals**2))
+    information = slopes.T @ slopes / _excess(residuals)
     return Fit(scores, residuals, np.linalg.inv(np.eye(parameters) + information))
+
+
+def _excess(residuals: Floats) -> float:
+    """A misfit above the noise means that the errors' variance is larger than was stated, by this factor."""
+    return max(1.0, float(np.mean(residuals**2)))
 
 
 def _cost(scores: Floats, residuals: Floats) -> float:

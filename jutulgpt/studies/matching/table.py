@@ -92,7 +92,9 @@ def _wells_above(above: list[Row], width: int, wells: Sequence[str]) -> list[lis
     names = ([cell.text for cell in above[-1]] + [""] * width)[:width] if above else [""]
     if names[0] or not {name.lower() for name in names} & {well.lower() for well in wells}:
         return []
-    return [list(itertools.accumulate(names, lambda left, name: name or left))]
+    for place in range(1, width):
+        names[place] = names[place] or names[place - 1]
+    return [names]
 
 
 def _is_remark(row: Row, clock: int) -> bool:
