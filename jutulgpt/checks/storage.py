@@ -7,7 +7,7 @@ import numpy as np
 
 from jutulgpt.checks.scales import RUNAWAY, WATER_GRADIENT, in_bar
 from jutulgpt.checks.wells import SURFACE_RATES, injected_phase, open_controls
-from jutulgpt.engines.case import Case
+from jutulgpt.engines.case import Case, Control
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error
 
@@ -58,26 +58,32 @@ def pressure_can_be_held(case: Case) -> Iterator[Finding]:
         )
 
 
+def _held_at(controls: list[Control], kind: str) -> list[float]:
+    """The pressure that bounds each control of that kind. One with no bound can reach any."""
+    unbounded = math.inf if kind == "injector" else 0.0
+    held = [c.value if c.target == "bhp" else c.limits.get("bhp") for c in controls if c.kind == kind]
+    return [unbounded if pressure is None else pressure for pressure in held]
+
+
 def pressure_control_can_flow(case: Case) -> Iterator[Finding]:
     """A producer held above any pressure that the reservoir can reach never flows, nor an injector held below."""
     if not _is_closed(case):
         return
     controls = list(open_controls(case))
-    rise = _pressure_rise(case)
-    depth = case.grid.centroids[:, 2]
+    every = [control for _, control in controls]
+    datums = [well.reference_depth for well in case.wells if well.reference_depth is not None]
+    head = WATER_GRADIENT * float(np.ptp(np.append(case.grid.centroids[:, 2], datums)))
+    least = min([float(case.pressure.min()), *_held_at(every, "producer")]) - head
+    most = max([float(case.pressure.max()), *_held_at(every, "injector")]) + head
+    if (rise := _pressure_rise(case)) and _injection_spreads(case, rise[1]):
+        most = min(most, float(case.pressure.max()) + head + 3 * rise[1])
     for well in case.wells:
         own = [control for name, control in controls if name == well.name]
-        held = [c.value if c.target == "bhp" else c.limits.get("bhp") for c in own]
-        if not own or None in held:
-            continue
-        head = WATER_GRADIENT * float(np.ptp(np.append(depth, well.reference_depth or depth[0])))
-        lowest, highest = min(p for p in held if p is not None), max(p for p in held if p is not None)
-        if all(c.kind == "producer" for c in own) and rise:
-            reach = float(case.pressure.max()) + head + 3 * rise[1]
-            if lowest > reach and _injection_spreads(case, rise[1]):
-                yield _never_flows("Producer", well.name, lowest, f"stays below {in_bar(reach)}", "Lower")
-        elif all(c.kind == "injector" for _, c in controls) and highest < (least := case.pressure.min() - head):
-            yield _never_flows("Injector", well.name, highest, f"stays above {in_bar(float(least))}", "Raise")
+        producing, injecting = _held_at(own, "producer"), _held_at(own, "injector")
+        if producing and not injecting and min(producing) > most:
+            yield _never_flows("Producer", well.name, min(producing), f"stays below {in_bar(most)}", "Lower")
+        elif injecting and not producing and max(injecting) < least:
+            yield _never_flows("Injector", well.name, max(injecting), f"stays above {in_bar(least)}", "Raise")
 
 
 def _injection_spreads(case: Case, rise: float) -> bool:
@@ -90,6 +96,7 @@ def _injection_spreads(case: Case, rise: float) -> bool:
 def _never_flows(role: str, name: str, pressure: float, reservoir: str, verb: str) -> Finding:
     return error(
         "well_never_flows",
-        f"{role} {name} is held at {in_bar(pressure)}, while the reservoir {reservoir}, so it can never flow.",
+        f"{role} {name} is held at a bottom-hole pressure of {in_bar(pressure)}, while the reservoir "
+        f"{reservoir}, so it can never flow.",
         f"{verb} its bottom-hole pressure.",
     )

@@ -71,6 +71,10 @@ FAULTS = {
         "well_never_flows",
         {"periods": periods(changed(INJECT, value=1e-5), changed(PRODUCE, value=900 * BAR))},
     ),
+    "pressures swapped": (
+        "well_never_flows",
+        {"periods": periods(changed(INJECT, target="bhp", value=150 * BAR), changed(PRODUCE, value=250 * BAR))},
+    ),
     "closed box": (
         "runaway_pressure",
         {"wells": CASE.wells[:1], "periods": [changed(periods()[0], controls={"INJ": changed(INJECT, value=0.01)})]},
