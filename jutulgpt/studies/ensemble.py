@@ -61,6 +61,9 @@ def conduct(study: Study, options: Options) -> Ensemble:
         figures["metric"] = metric_figure(study.metric, study.members, parameters, design, study.units)
     spread = {name: metric_text(study.metric, v, study.units) for name, v in found.get(study.metric, {}).items()}
     summary = [*_verdict(study, spread), method, *_caveats(study, options, other_grids)]
+    reached = max((each.count for each in moments.values()), default=0)
+    if short := sum(member.usable for member in study.members) - other_grids - reached:
+        summary.append(f"The maps and the fans' ends leave out {counted(short, 'member')} that ended before the run.")
     summary.append(f"The data set is `studies/{path.parent.name}/{path.name}` in the run's folder.")
     varied = {parameter.name: parameter.wording for parameter in parameters}
     return study.conclude(
