@@ -12,8 +12,10 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from jutulgpt.agent.models.calls import ModelError, Models
-from jutulgpt.agent.models.reader import ask_reader, claims_in, reading_from
+from pydantic_core import from_json
+
+from jutulgpt.agent.models.calls import Models
+from jutulgpt.agent.models.reader import ReadReply, claims_in, question_on, reading_from
 from jutulgpt.agent.reading.grounding import TOLERANCE, ground
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.ledger.comparison import same_value
@@ -35,30 +37,37 @@ def is_wrong(entry, case):
     return not any(other.key == entry.key and same_value(entry.value, other.value, TOLERANCE) for other in ruled)
 
 
-def judge(case, settings):
-    models, text = Models(settings), case["request"]
+def salvaged(text):
+    """The product would ask again. Here the complete claims of a reply that was cut off are judged too."""
     try:
-        reply = ask_reader(models, "read", text)
-    except ModelError as problem:
-        print(f"{case['id']}: {problem}", flush=True)
-        return Counter(requests=1, replies=len(models.calls))
+        values = from_json(text[text.find("{") :], allow_partial=True)["values"]
+        return ReadReply(values=[value for value in values if {"key", "value", "quote"} <= set(value)])
+    except (ValueError, LookupError, TypeError):
+        return ReadReply(values=[])
+
+
+def judge(case, settings):
+    text = case["request"]
+    said = Models(settings).call("read", "read", question_on(text)).text
+    try:
+        reply, is_usable = ReadReply.model_validate_json(said[said.find("{") : said.rfind("}") + 1]), True
+    except ValueError:
+        reply, is_usable = salvaged(said), False
     claims = list(claims_in(reply))
     alone, whole = ground(text, claims), reading_from(reply, text, can_write=True)
     wrong = {repr(entry) for entry in users(alone) + users(whole) if is_wrong(entry, case)}
     refused = [finding.message for finding in alone.findings if finding.check == "ungrounded"]
-    print(
-        f"{case['id']}: {len(claims)} claims", *refused, *(f"WRONG {entry}" for entry in wrong), sep="\n  ", flush=True
-    )
-    return Counter(
+    tally = Counter(
         requests=1,
-        replies=len(models.calls),
-        usable=1,
+        usable=int(is_usable),
         claims=len(claims),
         refused=len(refused),
         accepted=len(users(alone)),
         wrong=len(wrong),
-        same_outcome=whole.clear == read_request(text).clear and not whole.beyond_spec,
+        same_outcome=int(whole.clear == read_request(text).clear and not whole.beyond_spec),
     )
+    print(f"{case['id']}: {dict(tally)}", said, *refused, *(f"WRONG {one}" for one in wrong), sep="\n  ", flush=True)
+    return tally
 
 
 if __name__ == "__main__":
@@ -71,7 +80,7 @@ if __name__ == "__main__":
     lines = options.requests.read_text(encoding="utf-8").splitlines()
     total = sum((judge(json.loads(line), loaded) for line in lines if line.strip()), Counter())
     print(
-        f"{total['usable']} of {total['replies']} replies to {total['requests']} requests were usable. They made "
+        f"{total['usable']} of {total['requests']} replies were usable as they came. In all they made "
         f"{total['claims']} claims: {total['refused']} were refused, and {total['accepted']} values became the user's. "
         f"{total['wrong']} values were wrongly labelled `user`. "
         f"{total['same_outcome']} requests were accepted or declined as they are with no model."

@@ -33,7 +33,7 @@ def _rock(case: Case, values: Any, wanted: Any) -> list[Any]:
 
 def _within(values: Any, wanted: float) -> list[Any]:
     """A value at a datum lies within the range of the cells'."""
-    return [None] if values is None else [float(np.clip(wanted, values.min(), values.max()))]
+    return [] if values is None else [float(np.clip(wanted, values.min(), values.max()))]
 
 
 def _of_phase(case: Case, name: str, field: str) -> list[float]:
@@ -123,9 +123,7 @@ MEASURES: dict[str, Callable[[Case, Any], list[Any]]] = {
     "curves.hysteresis": lambda case, _: ["hysteresis" in features(case)],
     "initial.state": _initial_state,
     "initial.pressure": lambda case, wanted: _within(case.pressure, wanted),
-    "initial.temperature": lambda case, wanted: (
-        _within(case.temperature, wanted) if case.physics != "immiscible" else []
-    ),
+    "initial.temperature": lambda case, wanted: _within(case.temperature, wanted),
     "schedule.duration": lambda case, _: [case.duration],
     "schedule.steps": lambda case, _: [case.report_times.size],
     "schedule.injection_time": lambda case, _: [_injection_end(case)],
@@ -151,7 +149,7 @@ def _place(case: Case, well: Well, wanted: str) -> str:
     low, high = case.grid.centroids[:, :2].min(axis=0), case.grid.centroids[:, :2].max(axis=0)
     cells, reach = case.grid.centroids[well.cells, :2], 1.01 * case.grid.extents[:, :2].max(axis=0)
     at_edge = np.minimum(cells - low, high - cells) < reach / 2
-    fits = at_edge.all(axis=1) if len(wanted) > len("centre") else at_edge.any(axis=1)
+    fits = at_edge.any(axis=1) if wanted in ("west", "east", "south", "north") else at_edge.all(axis=1)
     fits = (abs(cells - (low + high) / 2) <= reach).all(axis=1) if wanted == "centre" else fits
     return wanted if fits.any() else f"{well.name} elsewhere"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from langchain_core.messages import HumanMessage, SystemMessage
+from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
 from jutulgpt.agent.models.calls import Models
@@ -40,9 +40,12 @@ class ReadReply(BaseModel):
     idle: list[str] = []
 
 
+def question_on(text: str, *, document: bool = False, change: bool = False) -> list[BaseMessage]:
+    return [SystemMessage(prompt("read", keys=glossary(), document=document, change=change)), HumanMessage(text)]
+
+
 def ask_reader(models: Models, name: str, text: str, *, document: bool = False, change: bool = False) -> ReadReply:
-    instructions = prompt("read", keys=glossary(), document=document, change=change)
-    return models.typed("read", name, [SystemMessage(instructions), HumanMessage(text)], ReadReply)
+    return models.typed("read", name, question_on(text, document=document, change=change), ReadReply)
 
 
 def claims_in(reply: ReadReply) -> Iterator[Claim]:
