@@ -31,7 +31,8 @@ from tests.loopback import loopback_cluster
 from tests.studies.floods import FIVE_SPOT, LAYERED, MILLIDARCY, noisy_observations, solved
 
 MEMBERS = 200
-TRUTH = [400, 60, 150]
+TRUTHS = ([400, 60, 150], [90, 500, 250], [300, 120, 700])
+"""Millidarcies. Each fit starts from 200 in all three layers."""
 
 
 def _finished_members(run):
@@ -90,7 +91,7 @@ def cluster(out, engine):
     return counts | {"data sets identical": identical, "peak MB": round(memory)}
 
 
-def twin(out, engine, truth=TRUTH, seed=0):
+def _twin(out, engine, truth, seed):
     run = solved(LAYERED, out / "twin", engine)
     real = solved(LAYERED | {"rock.permeability": f"{truth} mD"}, out / f"truth-{truth[0]}", engine)
     found = api.match(run, noisy_observations(real, 0.02, seed), fit=["rock.permeability[*]"], noise=0.02)
@@ -103,6 +104,10 @@ def twin(out, engine, truth=TRUTH, seed=0):
         "undetermined": found.undetermined,
         "runs": len(found.members),
     }
+
+
+def twin(out, engine):
+    return {"twins": [_twin(out, engine, truth, seed) for seed, truth in enumerate(TRUTHS)]}
 
 
 def five_spot(out, engine):

@@ -177,11 +177,12 @@ def _findings(found: Match, fitted: Fit, change: str) -> Iterator[str]:
     )
     yield f"{fit_of} {change}; about 1 is within the noise."
     if not found.succeeded:
-        yield "That is no match: the model or the data are wrong in a way that these values cannot make up for."
+        yield "That is no match, so do not rely on the values. The model, the data or --noise may be wrong."
+        yield "The search may also have missed the fit: try another --seed, or more --members."
     if found.undetermined:
         open_ones = listed([f"`{key}`" for key in found.undetermined])
         yield f"The data do not determine {open_ones}: more than half of the prior spread is left."
-    else:
+    elif found.succeeded:
         yield "Around this fit, the data determine every parameter. Other values, far from it, may fit as well."
     spreads = np.sqrt(np.diag(fitted.covariance))
     correlations = np.triu(fitted.covariance / np.outer(spreads, spreads), 1)

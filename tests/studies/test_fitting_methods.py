@@ -71,3 +71,19 @@ def test_p90_is_the_low_case_and_moments_stream():
     for row in values:
         moments.add(row)
     assert moments.deviation == pytest.approx(values.std(axis=0, ddof=1))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fit_leaves_the_wrong_order_of_two_layers(seed):
+    def layers(stage, scores):
+        first, second = scores.T
+        return np.column_stack([30 * (first + second), 30 * (first * second + 2.25), 4 * (first - 1.5)])
+
+    assert fit(layers, 2, 6, 2, seed).scores == pytest.approx([1.5, -1.5], abs=0.05)
+
+
+def test_a_jump_in_the_results_does_not_determine_a_parameter():
+    def jumping(stage, scores):
+        return np.column_stack([20 * (scores[:, 0] - 1), 1.5 * (scores[:, 1] < -0.05)])
+
+    assert np.sqrt(fit(jumping, 2, 8, 2, 0).covariance[1, 1]) == pytest.approx(1)

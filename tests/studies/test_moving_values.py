@@ -182,8 +182,8 @@ def test_an_ensemble_with_no_options_says_what_it_varied(tmp_path, engine):
     assert any("No --vary" in sentence for sentence in found.summary)
     assert not found.failed
     with xarray.open_dataset(found.dataset) as data:
-        assert list(data["porosity"].mean(["i", "j", "k"])) == pytest.approx(list(data["input.rock.porosity"]))
-        assert list(data["field.oil_produced"][:, -1]) == pytest.approx(list(data["metric.oil_produced"]))
+        assert data["porosity"].mean(["i", "j", "k"]).values == pytest.approx(data["input.rock.porosity"].values)
+        assert data["field.oil_produced"].values[:, -1] == pytest.approx(data["metric.oil_produced"].values)
 
 
 @pytest.mark.parametrize(

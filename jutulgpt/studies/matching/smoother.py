@@ -6,6 +6,7 @@ last steps and the uncertainty come from the run's own sensitivities there.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 
 import covmats
 import numpy as np
@@ -20,7 +21,10 @@ REACH = 4.0
 """The largest normal score."""
 NUDGE = 0.15
 """Large enough for its effect to stand above that of a changed time step."""
-MOST_STEPS = 4
+MOST_STEPS = 5
+MOST_RESTARTS = 2
+ELSEWHERE = 1.0
+"""How far a restart lies, in some score, from all earlier starts and fits."""
 STEP_LENGTHS = np.array([[1.0], [0.4]])
 SETTLED = 2.0
 """A smaller fall in the sum of squares is within the noise."""
@@ -41,16 +45,48 @@ class Fit:
 
 
 def fit(simulate: Simulate, parameters: int, members: int, iterations: int, seed: int) -> Fit:
-    ensemble, best = _smoothed(simulate, ndtri(sobol(members, parameters, seed)), iterations, seed)
-    scores, residuals = _best([best, _best_trial(simulate, "mean", ensemble.mean(axis=0, keepdims=True))])
+    ensemble, seen = _smoothed(simulate, ndtri(sobol(members, parameters, seed)), iterations, seed)
+    start = _best([*seen, _best_trial(simulate, "mean", ensemble.mean(axis=0, keepdims=True))])
+    fits, visited = [_descended(simulate, *start)], [start[0]]
+    if parameters > 1 and not _is_within_noise(fits[0].residuals):
+        # Layers can stand in for each other, which leaves a false fit for each order of them.
+        swaps = _swapped(fits[0].scores)[:members]
+        seen += zip(swaps, simulate("swap", swaps), strict=True)
+    while len(fits) <= MOST_RESTARTS and not _is_within_noise(fits[-1].residuals):
+        visited.append(fits[-1].scores)
+        others = [pair for pair in seen if np.abs(pair[0] - visited).max(axis=1).min() > ELSEWHERE]
+        if not others or not np.isfinite((start := _best(others))[1]).all():
+            break
+        visited.append(start[0])
+        fits.append(_descended(simulate, *start))
+    return min(fits, key=lambda found: _cost(found.scores, found.residuals))
+
+
+def _is_within_noise(residuals: Floats) -> bool:
+    """Within three standard deviations of what chance gives the mean square."""
+    return bool(_excess(residuals) <= 1 + 3 * np.sqrt(2 / residuals.size))
+
+
+def _swapped(scores: Floats) -> Floats:
+    """The scores with two of them exchanged, the least alike first."""
+    pairs = sorted(combinations(range(scores.size), 2), key=lambda pair: -abs(scores[pair[0]] - scores[pair[1]]))
+    swaps = np.tile(scores, (len(pairs), 1))
+    for row, (first, second) in zip(swaps, pairs, strict=True):
+        row[[first, second]] = row[[second, first]]
+    return swaps
+
+
+def _descended(simulate: Simulate, scores: Floats, residuals: Floats) -> Fit:
+    """By Gauss-Newton steps."""
+    parameters = scores.size
     for step in range(1, MOST_STEPS + 1):
-        slopes, before = _sensitivities(simulate, step, scores, residuals), _cost(scores, residuals)
+        (slopes, certain), before = _sensitivities(simulate, step, scores, residuals), _cost(scores, residuals)
         change = np.linalg.solve(np.eye(parameters) + slopes.T @ slopes, -scores - slopes.T @ residuals)
         trials = np.clip(scores + STEP_LENGTHS * change / max(1.0, np.abs(change).max()), -REACH, REACH)
         scores, residuals = _best([(scores, residuals), _best_trial(simulate, f"step {step}", trials)])
         if before - _cost(scores, residuals) < SETTLED * _excess(residuals):
             break
-    information = slopes.T @ slopes / _excess(residuals)
+    information = certain.T @ certain / _excess(residuals)
     return Fit(scores, residuals, np.linalg.inv(np.eye(parameters) + information))
 
 
@@ -71,9 +107,12 @@ def _best_trial(simulate: Simulate, stage: str, trials: Floats) -> tuple[Floats,
     return _best(list(zip(trials, simulate(stage, trials), strict=True)))
 
 
-def _smoothed(simulate: Simulate, ensemble: Floats, iterations: int, seed: int) -> tuple[Floats, tuple[Floats, Floats]]:
-    """Returns the last ensemble, and the best member that was run on the way."""
-    seen, inflations, generator = [], np.empty(0), np.random.RandomState(seed % 2**32)
+def _smoothed(
+    simulate: Simulate, ensemble: Floats, iterations: int, seed: int
+) -> tuple[Floats, list[tuple[Floats, Floats]]]:
+    """Returns the last ensemble, and the valid members that were run on the way."""
+    seen: list[tuple[Floats, Floats]] = []
+    inflations, generator = np.empty(0), np.random.RandomState(seed % 2**32)
     for iteration in range(iterations):
         residuals = simulate(f"round {iteration + 1}", ensemble)
         usable = np.isfinite(residuals).all(axis=1)
@@ -82,10 +121,10 @@ def _smoothed(simulate: Simulate, ensemble: Floats, iterations: int, seed: int) 
                 f"Only {usable.sum()} of {usable.size} members of round {iteration + 1} are valid."
             )
         ensemble, residuals = ensemble[usable], residuals[usable]
-        seen.append(_best(list(zip(ensemble, residuals, strict=True))))
+        seen += zip(ensemble, residuals, strict=True)
         inflations = inflations if iteration else _inflations(float(np.mean(residuals**2)), iterations)
         ensemble = _assimilated(ensemble, residuals, inflations[iteration], generator)
-    return ensemble, _best(seen)
+    return ensemble, seen
 
 
 def _inflations(first_misfit: float, count: int) -> Floats:
@@ -117,9 +156,13 @@ def _assimilated(ensemble: Floats, residuals: Floats, inflation: float, generato
     return np.asarray(smoother.m_posterior.T)
 
 
-def _sensitivities(simulate: Simulate, step: int, scores: Floats, residuals: Floats) -> Floats:
-    """(observations, parameters), by central differences; one-sided beside a failure, and zero between two."""
+def _sensitivities(simulate: Simulate, step: int, scores: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """(observations, parameters): central differences, and the part of them that both sides show.
+
+    A nudge that changes the solver's time steps makes a jump on its side, which must not pass for information.
+    """
     nudges = NUDGE * np.eye(scores.size)
     up, down = np.split(simulate(f"slope {step}", np.vstack([scores + nudges, scores - nudges])), 2)
     sides = np.array([up - residuals, residuals - down]) / NUDGE
-    return np.asarray((np.nansum(sides, axis=0) / np.maximum(np.isfinite(sides).sum(axis=0), 1)).T)
+    rising, falling = np.nan_to_num(np.where(np.isfinite(sides), sides, sides[::-1]))
+    return ((rising + falling) / 2).T, np.median([rising, falling, np.zeros_like(rising)], axis=0).T
