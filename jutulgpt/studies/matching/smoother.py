@@ -87,7 +87,7 @@ def _descended(simulate: Simulate, scores: Floats, residuals: Floats) -> Fit:
         if before - _cost(scores, residuals) < SETTLED * _excess(residuals):
             break
     information = certain.T @ certain / _excess(residuals)
-    return Fit(scores, residuals, np.linalg.inv(np.eye(parameters) + information))
+    return Fit(scores, residuals, np.linalg.inv(np.eye(parameters) + information).astype(np.float64))
 
 
 def _excess(residuals: Floats) -> float:
