@@ -122,13 +122,13 @@
   expect: {cells: [8, 8, 4], producer_is_slanted: true, injected_m3_day: [150], producer_bar: [160], years: 2}
 - id: edit_new_well
   beyond: true
-  script: waterflood.jl
+  script: ../tests/cases/scripts/sound.jl
   request: Drill a second producer in cell (10, 1) that opens after 720 days, at the same pressure as the first.
   expect: {cells: [10, 10, 3], permeability_md: 200, oil_cp: 5, injected_m3_day: [300], producer_bar: [180, 180],
            opening_days: [0, 0, 720], years: 3.9425}
 - id: edit_tracer_slug
   beyond: true
-  script: waterflood.jl
+  script: ../tests/cases/scripts/sound.jl
   request: Inject a water tracer during the first 120 days only.
   expect: {tracer_injected: true, period_days: [120, 1320], cells: [10, 10, 3], permeability_md: 200, oil_cp: 5,
            injected_m3_day: [300], producer_bar: [180]}

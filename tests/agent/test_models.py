@@ -71,6 +71,13 @@ def test_a_value_keeps_its_key_beside_a_demand(server):
     assert entry(planned(f"{UNKNOWN} Add a tracer."), "fluid.oil.viscosity").source == "user"
 
 
+def test_the_first_stage_is_not_taken_for_the_whole_run(server):
+    later = "then babysit for 3 years"
+    stages = ("schedule.injection_time", "10 years", "for 10 years"), ("schedule.monitoring_time", "3 years", later)
+    server.replies = [reading(*stages)]
+    assert "ambiguous" in checks(planned(f"Inject CO2 for 10 years, {later}."))
+
+
 def test_an_invented_value_is_never_the_users(server):
     server.replies = [reading(("initial.pressure", "250 bar", "at 250 bar"), ("rock.kv_kh", "0.2", "20 % porosity"))]
     run = planned()

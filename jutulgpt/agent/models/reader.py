@@ -13,11 +13,13 @@ from jutulgpt.agent.models.glossary import glossary
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
-from jutulgpt.agent.reading.grounding import ground, spans_of
+from jutulgpt.agent.reading.grounding import TOLERANCE, ground, spans_of
 from jutulgpt.agent.reading.rules import propose, require_simulation
 from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.findings import error, note
+from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Finding, error, note
 from jutulgpt.spec.assignments import make_entry
 
 
@@ -91,6 +93,20 @@ def _with_answers(text: str, analysis: Analysis, claims: list[Claim]) -> tuple[A
     return replace(analysis, doubts=doubts), keyed
 
 
+def _disputed_times(reading: Reading, proposed: list[Claim]) -> Iterator[Finding]:
+    """Where only the model knows a later stage, the rules have taken the first stage's time for the whole."""
+    stated = by_key(reading.entries)
+    whole = stated.get("schedule.duration")
+    first = [claim for claim in proposed if claim.key == "schedule.injection_time" and claim.key not in stated]
+    if (
+        whole
+        and "schedule.monitoring_time" in stated
+        and any(same_value(c.value, whole.value, TOLERANCE) for c in first)
+    ):
+        message = f"'{whole.evidence}' may be the whole run or the injection alone."
+        yield error("ambiguous", message, "Write 'inject for ..., then monitor for ...'.")
+
+
 def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool = False) -> Reading:
     """`beyond_spec` holds the demands that are left to a written program; they are errors only with no writer."""
     proposed = list(claims_in(reply))
@@ -107,6 +123,7 @@ def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool =
         for objection in reply.impossible
         if spans_of(text, objection.quote)
     ]
+    reading.findings += _disputed_times(reading, proposed)
     if left.demands:
         quoted = "; ".join(f"'{demand}'" for demand in left.demands)
         reading.findings.append(

@@ -21,6 +21,7 @@ RESERVOIR = Term(0, 0, "", frozenset({"reservoir"}))
 TIGHTEST_RESERVOIR, LOOSEST_SEAL = 1e-16, 9e-15
 """m², about 0.1 and 10 mD. Only between them may a permeability be either's."""
 PLACES = ("corner", "centre", "end", "middle", "top", "bottom")
+ANOTHER_WELL = ("the other well", "the second well")
 
 
 def well_kind(term: Term) -> set[str]:
@@ -155,6 +156,8 @@ class Thread:
         own = [term for term in window.terms if term.tags & SUBJECTS and not self._is_place(term, window.terms)]
         kinds = {kind for term in own for kind in term.tags & WELLS}
         is_bhp = any(term.has("bhp", "by_pressure") for term in window.terms)
+        if window.kind == "Pa" and not kinds and self._is_another_well(window):
+            return {"well", "weak"}
         is_of_rock = any(term.has("reservoir", "rock") for term in [*window.terms, self.owner or RESERVOIR])
         if window.kind in ("m^3", "kg") and is_of_rock and not kinds:
             return set()
@@ -184,6 +187,11 @@ class Thread:
         if differs or (term.has("reservoir") and term.tags & WELLS):
             tags |= {"clash"} | ({"clash_noun"} if any(other.has("well") for other in earlier) else set())
         return (tags - {"depletion"}) | ({"flood"} if "depletion" in tags else set())
+
+    def _is_another_well(self, window: Window) -> bool:
+        """In "inject 60 m3/day in one corner and hold the far one at 170 bar", the pressure is not the injector's."""
+        has_control = self.well is not None and not well_kind(self.well) & self.idle
+        return has_control and any(term.has("opposite") or term.text in ANOTHER_WELL for term in window.terms)
 
     def _carried_well(self, own: list[Term], is_bhp: bool) -> set[str]:
         if not is_bhp and any(term.has("flood") for term in own):

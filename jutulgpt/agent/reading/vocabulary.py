@@ -253,6 +253,7 @@ no: no, not, without, never, none, off, absent, negligible, don't, do not, donâ€
 no ignore: ignore~, neglect~, omit~, disregard~, exclude~, leave out
 shut: shut, shut in, shutin, stop~, idle, rest, shut down, buildup, build up, cease~
 monitor: monitor~, post injection, observe~, observation, migration, migrate, let it migrate
+monitor: then watch, then track, then follow
 perforated: perforate~, perforation~, completed, completion~
 corner: corner, one corner, first corner
 corner plural: corners, four corners, each corner, every corner, all four corners

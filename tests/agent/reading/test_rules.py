@@ -85,6 +85,8 @@ def test_examples_are_understood(file):
     ("text", "words"),
     [
         ("Waterflood at 200 bar.", "200 bar"),
+        ("Waterflood. Inject 60 m3/day at one corner and keep the opposite corner at 170 bar.", "170 bar"),
+        ("Waterflood. Inject 60 m3/day in one corner and hold the other well at 170 bar.", "170 bar"),
         ("Inject water into the reservoir at 300 bar.", "300 bar"),
         ("Waterflood. The producer is in the corner. Pressure 100 bar.", "100 bar"),
         ("Waterflood, a producer at 150 bar and 100 m3/d of water.", "100 m3/d"),
@@ -128,6 +130,7 @@ def test_what_could_be_misread_is_declined(text, words):
 @pytest.mark.parametrize(
     ("text", "key", "value"),
     [
+        ("Inject CO2 for 2 years, then watch the plume for 10 days.", "schedule.monitoring_time", 864_000),
         ("Waterflood a 500 x 500 x 10 m block.", "grid.size", [500, 500, 10]),
         ("Waterflood on 20x20x1 cells. Each is 25 x 25 x 10 m.", "grid.cell_size", [25, 25, 10]),
         ("Waterflood with a hundred and fifty bar at the producer.", "producer.bhp", 150e5),
