@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from jutulgpt.engines.packing import Floats, Indices
+from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, warning
+from jutulgpt.spec.arrays import Integers
+from jutulgpt.spec.model import Side
 
 LARGE_SHARE = 0.2
 
 
-def inflow_is_resolved(sides: dict[str, Indices], water_saturation: Floats, result: Result) -> Iterator[Finding]:
+def inflow_is_resolved(sides: dict[Side, Integers], water_saturation: Floats, result: Result) -> Iterator[Finding]:
     """Water that enters a cell of oil or gas has that cell's mobility in JutulDarcy, and its own in OPM Flow."""
     inflow = sum(balance.inflow - balance.outflow for balance in result.balances.values())
     produced = sum(balance.produced for balance in result.balances.values())

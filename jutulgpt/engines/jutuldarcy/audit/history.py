@@ -139,7 +139,7 @@ class History:
 
     def _light_liquid_as_gas(self, rates: Floats, well: Node) -> Floats:
         """A surface flash can call a single phase liquid though it is as thin as a gas, as it does for pure CO2."""
-        oil, gas = map(self._capture.phases.index, ("oil", "gas"))
+        oil, gas = self._capture.phases.index("oil"), self._capture.phases.index("gas")
         if well["surface_densities"][oil] < _LIGHTEST_LIQUID:
             rates = rates.copy()
             rates[gas], rates[oil] = rates[gas] + rates[oil], 0.0
