@@ -19,7 +19,9 @@ _OTHER_WORDS = {
     r"ntg|n2g|net_?gross": "net_to_gross",
     r"t|temp": "temperature",
 }
-_NOT_ROCK_DATA = r".*(viscosit|compressib|density|pressure|saturation|conductivit|heat_capacit|salinity).*|depth"
+_NOT_ROCK_DATA = (
+    r"(?!.*region).*(viscosit|compressib|density|pressure|saturation|conductivit|heat_capacit|salinity).*|depth"
+)
 _ROLES = {
     "AbstractRelativePermeabilities": "RelativePermeabilities",
     "AbstractCapillaryPressure": "CapillaryPressure",
@@ -185,8 +187,10 @@ def unused_state_edits(capture: Capture, provenance: Provenance) -> Iterator[Fin
 def _holds(capture: Capture, name: str, given: object) -> bool:
     """Whether the case has this value all the same."""
     actual = capture.reservoir["initial"].get(name)
-    if actual is None or not isinstance(given, int | float | list | Numbers):
+    if not isinstance(given, int | float | list | Numbers):
         return False
+    if actual is None:
+        return name in ("Rs", "Rv") and not floats(given).any()
     if isinstance(given, Numbers) and given.digest == actual.digest:
         return True
     values = floats(given)

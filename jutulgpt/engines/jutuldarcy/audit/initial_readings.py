@@ -104,10 +104,16 @@ def _state(capture: Capture, name: str, group: str = "state0") -> Changer:
 
 
 def _saturation(capture: Capture, row: int) -> Changer:
-    def edits(change: Change) -> list[Edit]:
+    def edits(change: Change) -> Iterator[Edit]:
         own = change.of(capture.initial("Saturations")[row])
         if own.min() < 0 or own.max() > 1:
             raise ChangeError("a saturation lies between 0 and 1")
-        return [Edit(("state0", RESERVOIR, "Saturations"), np.array([own, 1 - own] if row == 0 else [1 - own, own]))]
+        both = np.array([own, 1 - own] if row == 0 else [1 - own, own])
+        yield Edit(("state0", RESERVOIR, "Saturations"), both)
+        for well in capture.wells:
+            if capture.group("Saturations", well) == "primary_variables":
+                start = both[:, perforated_cells(capture, well)[:1]]
+                shape = capture.initial("Saturations", well).shape
+                yield Edit(("state0", well, "Saturations"), np.broadcast_to(start, shape))
 
     return edits

@@ -9,7 +9,7 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.audit.built_case import perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import SETS_FORCES, own_limit
-from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, floats, identity
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, as_data, floats, identity
 from jutulgpt.engines.jutuldarcy.audit.provenance import ParameterSet, Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Call
 from jutulgpt.engines.jutuldarcy.audit.well_readings import well_builder
@@ -165,12 +165,12 @@ def _reuses(capture: Capture, keyword: str) -> Iterator[tuple[Call, Call]]:
 
 def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """Forces keep the dictionary that they were given, so a later change to it changes them too."""
-    for forces in capture.forces:
-        call = capture.trace.maker(forces.parts)
-        then = call.record["keywords_after"].get("control") if call else None
-        if call is None or then is None or not any(_reuses(capture, "control")) or len(capture.forces) == 1:
+    in_use = {forces.parts.id: forces for forces in capture.forces}
+    for call, _ in _reuses(capture, "control"):
+        if (forces := in_use.get(identity(call.result))) is None:
             continue
-        if changed := [w for w in capture.wells if w in then and identity(then[w]) != forces.control(w).id]:
+        then = call.record["keywords_after"]["control"]
+        if changed := [w for w in capture.wells if w in then and as_data(then[w]) != as_data(forces.control(w))]:
             yield call.place.locate(
                 error(
                     "shared_controls",

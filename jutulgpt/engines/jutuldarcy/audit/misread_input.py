@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -135,7 +135,7 @@ def source_type(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
         if call and source["type"] != "StandardVolumeSource":
             is_mass = source["type"] == "MassSource"
             yield call.at("type").locate(
-                (error if is_mass and call.gives("type") else warning)(
+                _severity_of_source(capture, call, source)(
                     "source_type",
                     f"{call} has the type {source['type']}, which this model ignores: the value is read as a volume at "
                     f"the surface and multiplied by the reference density, up to {capture.surface_densities.max():g} "
@@ -143,6 +143,17 @@ def source_type(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
                     "Give the rate in surface m³ a second, with type = JutulDarcy.StandardVolumeSource.",
                 )
             )
+
+
+def _severity_of_source(capture: Capture, call: Call, source: Node) -> Callable[[str, str, str], Finding]:
+    """Where the type is only the default, the value may be a volume on purpose, and its size tells."""
+    if source["type"] != "MassSource":
+        return warning
+    pore_volumes = abs(source["value"]) * capture.dt.sum() / capture.initial("FluidVolume").sum()
+    named_as_mass = any(re.search("mass|kg", name, re.I) for names in call.record["names"][1:2] for name in names)
+    if call.gives("type") or named_as_mass or pore_volumes > 30:
+        return error
+    return warning if pore_volumes > 3 else note
 
 
 def booked_phase(capture: Capture, provenance: Provenance) -> Iterator[Finding]:

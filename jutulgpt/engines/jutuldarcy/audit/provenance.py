@@ -198,7 +198,7 @@ class ParameterSet:
 
     def share(self, whole: Any, part: str) -> Node:
         own = whole.get(part) if isinstance(whole, Node) and self.capture.message["multimodel"] else whole
-        return own if isinstance(own, Node) else Node()
+        return own if isinstance(own, Node) and not own.type else Node()
 
     def is_as_built(self, part: str, name: str) -> bool:
         then, now = (self.share(whole, part).get(name) for whole in (self.then, self.now))

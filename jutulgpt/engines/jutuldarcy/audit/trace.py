@@ -11,7 +11,10 @@ from jutulgpt.ledger.entries import Source
 from jutulgpt.ledger.findings import Finding
 
 READS_A_CASE = ("setup_case_from", "simulate_data_file")
-_DRAWS = re.compile(r"\b(rand(n|exp|perm)?|shuffle)!?\(")
+_COMMENTS = re.compile(r"(?m)^\s*#.*")
+_DEFINES = re.compile(r"(?m)^\s*(?:function (\w+)|(?:const )?(\w+)!?(?:\(.*\) *=(?!=)| *=.*(?:->|simulate\w*!?$)))")
+_SOLVES_ONCE = re.compile(r"(@time )?(\w[\w, ]*=\s*)?(\w+\.)?simulate\w*!?\((?!.*\bfor\b)")
+_DRAWS = re.compile(r"(?<![A-Za-z_])(rand(n|exp|perm)?|shuffle)!?\(")
 _SEEDS = re.compile(r"seed!\([^)]|(MersenneTwister|Xoshiro|RNG)\([^)]")
 
 
@@ -157,18 +160,19 @@ class Trace:
         return any(keyword in keywords for _, keywords in self._pending)
 
     def is_surely_the_last_solve(self, call: Call) -> bool:
-        """A call in a function, a loop or a broadcast may be reached again."""
-        lines = self.sources.get(Path(call.record["file"]), "").splitlines()
-        line = lines[call.record["line"] - 1] if call.record["line"] <= len(lines) else ""
-        runs_once = re.match(r"(@time )?(\w[\w, ]*=\s*)?(\w+\.)?simulate\w*!?\(", line) and not re.search(
-            r"\bfor\b", line
-        )
-        return bool(runs_once) and not any(name.startswith("simulate") for name, _ in self._pending)
+        """It stands at the top level of the program, and nothing after it could lead to another."""
+        if Path(call.record["file"]) != self.program:
+            return False
+        line, *later = self.sources.get(self.program, "").splitlines()[call.record["line"] - 1 :] or [""]
+        own_functions = [long or short for long, short in _DEFINES.findall(self.text)]
+        leads_on = "|".join(["simulate", "include", *(rf"\b{re.escape(name)}\b" for name in own_functions)])
+        rest = _COMMENTS.sub("", "\n".join(later))
+        return bool(_SOLVES_ONCE.match(line)) and not re.search(leads_on, rest)
 
     @property
     def text(self) -> str:
         """The script and all that it includes, without comment lines."""
-        return re.sub(r"(?m)^\s*#.*", "", "\n".join(self.sources.values()))
+        return _COMMENTS.sub("", "\n".join(self.sources.values()))
 
     @property
     def draws_unseeded(self) -> bool:

@@ -93,6 +93,14 @@ def test_what_only_the_trace_shows_is_found(run, code, check):
     assert check in [finding.check for finding in findings if finding.severity != "note"]
 
 
+@pytest.mark.parametrize(("rate", "severity"), [("10/day", "note"), ("1e5/day", "error")])
+def test_a_source_of_the_default_type_is_judged_by_its_size(run, rate, severity):
+    source = f"SourceTerm(13, {rate}, fractional_flow = [1.0, 0.0])"
+    forces = f"setup_reservoir_forces(model, control = controls(), sources = {source})"
+    (finding,) = run(f"model = flood(); solve(model, forces = {forces})", solve=False).simulations[0].case.findings
+    assert (finding.check, finding.severity) == ("source_type", severity)
+
+
 def test_what_a_later_turn_of_a_loop_uses_is_not_left_out(run):
     outcome = run(
         "model = flood(); bc = FlowBoundaryCondition(13, 150bar)\n"
