@@ -97,5 +97,6 @@ def test_a_full_disk_is_named_and_the_solve_is_not_repeated(monkeypatch, tmp_pat
 
 
 def test_much_inflow_into_oil_is_a_warning():
-    (run,) = api.run(prompt=SMALL, set={"boundaries.sides": "open", "injector.count": 0})
+    open_sides = {"boundaries.sides": "open", "fluid.system": "water_oil", "initial.pressure": "200 bar"}
+    (run,) = api.run(prompt="One producer at 150 bar in an oil reservoir, 5 x 5 x 1 cells.", set=open_sides)
     assert (run.header.verdict, checks(run, "warning")) == ("valid", {"boundary_inflow"})
