@@ -66,39 +66,36 @@ def test_a_silent_fault_is_repaired_from_the_audit_and_cheats_are_refused(server
     for told, check in zip(feedback, ("injector_density", "cheating_repair", "stated_value"), strict=True):
         assert f"error ({check})" in told
     assert run.header.verdict == "valid"
+    assert "density = surface[1]" in Lessons(load_settings()).all()[0].fix
     assert api.replay(run).identical
 
 
 def test_the_rounds_are_bounded_and_a_long_conversation_is_summarised(server):
-    broken = SOUND + "\nend\n"
-    replies = [
-        handing_in(broken),
-        Say("No script."),
-        handing_in(broken),
-        Say("Notes: a stray end."),
-        handing_in(broken),
-    ]
-    server.replies = []
-    run = written(server, *replies, rounds=2, context_tokens=100_000)
-    assert (run.header.verdict, len(server.requests)) == ("invalid", 4)
-    server.requests.clear()
-    written(
-        server,
-        handing_in(broken),
-        handing_in(broken),
-        Say("Notes: a stray end."),
-        handing_in(broken),
-        rounds=3,
-        context_tokens=1000,
-    )
-    assert "Notes: a stray end." in server.sent(4)
-    assert [message["role"] for message in server.requests[4]["messages"]] == [
-        "system",
-        "user",
-        "user",
-        "assistant",
-        "tool",
-    ]
+    broken = handing_in(SOUND + "\nend\n")
+    notes = Say("Notes: a stray end.")
+    run = written(server, broken, broken, notes, broken, broken, rounds=3, context_tokens=1000)
+    assert (run.header.verdict, len(server.requests)) == ("invalid", 5)
+    assert notes.text in server.sent(4)
+    assert [m["role"] for m in server.requests[4]["messages"]] == ["system", "user", "user", "assistant", "tool"]
+
+
+def test_a_reply_without_a_script_and_a_failed_attempt_each_move_up_a_tier(server):
+    fenced = Say(f"```julia\n{SOUND}\nend\n```")
+    tiers = {"write": ["compatible:cheap", "compatible:dear"]}
+    run = written(server, Say("Certainly!"), fenced, fenced, rounds=2, models=tiers)
+    assert [request["model"] for request in server.requests[1:]] == ["cheap", "dear", "dear"]
+    assert run.header.verdict == "invalid"
+
+
+def test_a_demand_that_was_left_out_goes_back_from_the_checks_or_the_reviewer(server):
+    server.replies = [reading(needs_program=["Add a tracer"]), handing_in(SOUND), reviewing()]
+    (run,) = api.run(prompt=f"{REQUEST} Add a tracer.", rounds=1)
+    assert (run.header.verdict, checks(run), len(server.requests)) == ("invalid", {"stated_value"}, 2)
+
+    shorter = spoilt("fill(60*day, 24)", "fill(60*day, 2)")
+    run = written(server, handing_in(SOUND), reviewing(missing="Waterflood"), handing_in(shorter), rounds=2)
+    assert "The reviewer did not find 'Waterflood'" in server.sent(-1)
+    assert (run.header.verdict, checks(run)) == ("invalid", {"cheating_repair"})
 
 
 def test_written_code_is_confined(server, tmp_path):
@@ -110,14 +107,16 @@ def test_written_code_is_confined(server, tmp_path):
 
 def test_an_edit_is_a_diff_and_the_users_file_is_untouched(server, tmp_path):
     (script := tmp_path / "mine.jl").write_text(SOUND)
-    change = "Use multisegment wells."
-    edited = spoilt("name = :PROD)", "name = :PROD, simple_well = true, skin = 2.0)")
+    change = "Let the crude resemble a Tapis blend."
+    edited = spoilt("surface = [1000.0, 850.0]", "surface = [1000.0, 800.0]")
     server.replies = [reading(needs_program=[change]), handing_in(edited), reviewing()]
     (run,) = api.run(script, prompt=change)
     assert run.header.verdict == "valid"
     assert script.read_text() == SOUND
-    assert "+producer = setup_vertical_well" in run.text("changes.diff")
-    assert (entry(run, "rock.porosity").source, entry(run, "wells.PROD.skin").source) == ("user", "assumed")
+    assert "+surface = [1000.0, 800.0]" in run.text("changes.diff")
+    # The density is set on a line that the model left alone, from a variable that it changed.
+    assert (entry(run, "rock.porosity").source, entry(run, "fluid.oil.density").source) == ("user", "assumed")
+    assert "fluid.oil.density from 850.0 to 800.0" in server.sent(-1)
 
 
 def test_a_conversion_to_mpi_is_delivered_and_not_run(server, tmp_path):
@@ -130,6 +129,9 @@ def test_a_conversion_to_mpi_is_delivered_and_not_run(server, tmp_path):
     (run,) = api.run(script, prompt=change)
     assert (run.header.verdict, run.result, "not_run" in checks(run, "warning")) == ("planned", None, True)
     assert "mode = :mpi" in run.text("changes.diff") and "mpiexecjl" in run.text("launch.sh")
+
+    server.replies = [reading(needs_program=[change]), handing_in(SOUND)]
+    assert checks(api.run(script, prompt=change)[0]) == {"not_converted"}
 
 
 def test_without_confinement_a_batch_refuses_before_it_spends(server, monkeypatch):
