@@ -1,6 +1,7 @@
 """Calling the installed command as a user does."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -12,6 +13,11 @@ def jutulgpt(*arguments, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, text=True, stdin=subprocess.DEVNULL, **options
     )
+
+
+def heed_ctrl_c():
+    """Tests that were started in the background inherit a SIGINT that is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def lines(done):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import COMMAND, SMALL, jutulgpt, lines
+from tests.commands import COMMAND, SMALL, heed_ctrl_c, jutulgpt, lines
 from tests.conftest import ROOT
 
 
@@ -98,7 +98,10 @@ def test_a_newer_format_and_a_truncated_log_get_clear_messages():
 def test_ctrl_c_leaves_a_whole_record_that_resumes():
     request = "Quarter five-spot on a 50 x 50 x 2 grid for 3 years."
     running = subprocess.Popen(
-        [*COMMAND, "run", "-p", request, "--engine", "opm", "--json"], stdout=subprocess.PIPE, text=True
+        [*COMMAND, "run", "-p", request, "--engine", "opm", "--json"],
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=heed_ctrl_c,
     )
     while running.poll() is None and not any(
         "attempt_started" in log.read_text() for log in Path().glob("logs/*/events.jsonl")

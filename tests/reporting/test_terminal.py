@@ -60,7 +60,7 @@ def test_users_text_is_neither_markup_nor_an_escape(tmp_path):
 
 def test_the_batch_table_counts_verdicts(tmp_path):
     runs = [flood_run(tmp_path / "a"), saved_run(tmp_path / "b", findings=[error("x", "No unit.")], verdict="unclear")]
-    text = screen(batch_table(runs))
+    text = " ".join(screen(batch_table(runs)).split())
     assert all(words in text for words in ("Oil produced: 300 m³", "No unit.", ": 1 valid and 1 unclear"))
 
 
