@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from jutulgpt.interfaces import api
+from jutulgpt.spec.assignments import parse_block
+from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -95,6 +97,16 @@ def test_the_full_size_anticline_is_the_coarse_one_on_300_000_cells():
     )
     assert np.prod(full["grid.cells"]) == 300_000
     assert full == coarse | {"grid.cells": full["grid.cells"]}
+
+
+def test_the_anticlines_descriptions_state_compressibility_and_its_prompt_rebuilds_it():
+    folder = EXAMPLES / "reconstructions"
+    texts = [
+        (folder / "anticline_descriptions" / name).read_text() for name in ("prompt.txt", "report.md", "journal.md")
+    ]
+    assert all("compressibility of 0.0001 1/bar" in " ".join(text.split()) for text in texts)
+    original = plan(read_spec(folder / "anticline.yaml")[0].entries, folder)
+    assert plan(parse_block(texts[0])[0], folder).spec == original.spec
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -22,7 +22,8 @@ def prompts(path, count):
 
 
 def progress(out):
-    return sum(log.stat().st_size for log in out.glob("*/events.jsonl"))
+    """Kills follow the count of events and not the clock, so that a fast machine does not finish first."""
+    return sum(log.read_text().count("\n") for log in out.glob("*/events.jsonl"))
 
 
 def solved(out):
@@ -35,13 +36,13 @@ def test_a_batch_of_50_survives_20_kills(tmp_path):
     out, moments, finished = tmp_path / "runs", random.Random(1), {}
     arguments = ["run", prompts(tmp_path / "many.txt", 50), "--out", out]
     for _ in range(20):
-        before = progress(out)
+        moment = progress(out) + moments.randint(1, 12)
         running = subprocess.Popen(
             [*COMMAND, *arguments, "--engine", "opm"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
-        while running.poll() is None and progress(out) == before:
+        while running.poll() is None and progress(out) < moment:
             time.sleep(0.01)
-        time.sleep(moments.uniform(0, 1.2))
+        time.sleep(moments.uniform(0, 0.03))
         assert running.poll() is None, "the batch ended before all the kills"
         running.kill()
         running.wait()
