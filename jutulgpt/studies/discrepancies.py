@@ -38,8 +38,13 @@ def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
     for key, ours in reversed(by_key(first).items()):
         other = theirs.get(key)
         is_used = other and not ours.role == other.role == "unused" and not key.startswith(_ENGINES_OWN)
-        if other and is_used and _differ(ours.value, other.value):
+        if other and is_used and not _datum_against_cells(ours, other) and _differ(ours.value, other.value):
             yield Difference(key=key, before=ours, after=other)
+
+
+def _datum_against_cells(first: Entry, second: Entry) -> bool:
+    """One engine may give the initial state at a datum and the other in each cell. `_in_cells` compares those."""
+    return first.key.startswith("initial.") and isinstance(first.value, float) != isinstance(second.value, float)
 
 
 def _differ(first: Any, second: Any) -> bool:
