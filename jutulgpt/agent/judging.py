@@ -11,7 +11,7 @@ from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, waive
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
-from jutulgpt.ledger.findings import Finding, Verdict, error, errors
+from jutulgpt.ledger.findings import Finding, Verdict, error, errors, warning
 from jutulgpt.spec.planning import Plan
 
 
@@ -54,10 +54,7 @@ class Judge:
         shared = [*self.draft.findings, *waive(attempt.findings, self.task.waivers)]
         if not attempt.simulations:
             if not attempt.failure and not errors(shared) and NOT_RUN not in attempt.findings:
-                nothing = error(
-                    "no_simulation", "The script ran, but started no simulation: there is no result to check."
-                )
-                shared += waive([nothing], self.task.waivers)
+                shared += waive([self._no_simulation()], self.task.waivers)
             return [self._outcome(shared, attempt.failure, None)]
         return [
             self._outcome(
@@ -67,6 +64,13 @@ class Judge:
             )
             for simulation in attempt.simulations
         ]
+
+    def _no_simulation(self) -> Finding:
+        """A user's script may only tabulate properties. One that names a solve and never gets to it has gone wrong."""
+        program = self.draft.program
+        may_be_meant = self.draft.author == "user" and program is not None and b"simulate" not in program.read_bytes()
+        message = "The script ran, but started no simulation: there is no result to check."
+        return (warning if may_be_meant else error)("no_simulation", message)
 
     def _outcome(self, findings: list[Finding], failure: Failure | None, simulation: Simulation | None) -> Outcome:
         verdict: Verdict = "invalid" if errors(findings) else "planned" if self._unsolved else "valid"

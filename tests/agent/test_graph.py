@@ -100,3 +100,13 @@ def test_much_inflow_into_oil_is_a_warning():
     open_sides = {"boundaries.sides": "open", "fluid.system": "water_oil", "initial.pressure": "200 bar"}
     (run,) = api.run(prompt="One producer at 150 bar in an oil reservoir, 5 x 5 x 1 cells.", set=open_sides)
     assert (run.header.verdict, checks(run, "warning")) == ("valid", {"boundary_inflow"})
+
+
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize(
+    ("code", "verdict"), [("println(si_unit(:bar))", "valid"), ("main(case) = simulate_reservoir(case)", "invalid")]
+)
+def test_a_script_without_a_simulation_says_so(tmp_path, code, verdict):
+    (script := tmp_path / "none.jl").write_text(f"using Jutul, JutulDarcy\n{code}\n")
+    (run,) = api.run(script, engine="jutuldarcy")
+    assert (run.header.verdict, [finding.check for finding in run.findings]) == (verdict, ["no_simulation"])
