@@ -17,7 +17,9 @@ from tests.built_runs import entry, flood_case, flood_run, saved_run
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # The example of cells narrower than their well is there to be refused.
-SOUND_EXAMPLES = [p for p in sorted(EXAMPLES.rglob("*")) if p.suffix in (".yaml", ".txt") and p.stem != "narrow_cells"]
+SOUND_EXAMPLES = [
+    p for p in sorted(EXAMPLES.rglob("*")) if p.suffix in (".yaml", ".txt") and p.stem not in ("narrow_cells", "prompt")
+]
 LEVELS = ["prompt", "report", "journal"]
 SCRIPT_LEDGER = [
     entry("grid.cells", [4, 4, 1]),

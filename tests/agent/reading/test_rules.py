@@ -75,7 +75,11 @@ def test_faulty_requests_are_declined_with_their_words(case):
     assert re.search(case["names"], said, re.I)
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples").rglob("*.txt")), ids=lambda file: file.name)
+# A reproduction prompt is read by its block of keys, and not by the rules.
+REQUESTS = sorted(path for path in (ROOT / "examples").rglob("*.txt") if path.name != "prompt.txt")
+
+
+@pytest.mark.parametrize("file", REQUESTS, ids=lambda file: file.name)
 def test_examples_are_understood(file):
     for request in re.split(r"(?m)^---$", file.read_text(encoding="utf-8")):
         assert complaints(request) == ""
