@@ -133,8 +133,8 @@ def _timed_members(run, settings, count=40):
     """Seconds a member, once the simulators are warm: elapsed, on this process's CPU, and on all of the machine's."""
     api.ensemble(run, members=6, seed=1, **settings)
     began = time.perf_counter(), time.process_time(), _busy_seconds()
-    found = api.ensemble(run, members=count, seed=time.time_ns() % 2**32, **settings)
-    assert not found.failed
+    found = api.ensemble(run, members=count, seed=1 + settings.get("jobs", 0), **settings)
+    assert not found.failed, [member.problem for member in found.members if member.problem]
     ended = time.perf_counter(), time.process_time(), _busy_seconds()
     return [round((end - start) / count, 3) for start, end in zip(began, ended, strict=True)]
 
