@@ -39,9 +39,8 @@ def stored_tasks(folder: Path) -> list[Task]:
             return [Task.model_validate_json((folder / ".progress" / "task.json").read_bytes())]
     except ValidationError as problem:
         raise UsageError(f"The list of tasks in {folder} is damaged: {problem.errors()[0]['msg']}.") from None
-    if (case := Run(folder).header.case) > 1:
-        return stored_tasks(folder.with_name(folder.name.removesuffix(f"-{case}")))
-    return []
+    first = Run(folder).first_folder
+    return [] if first == folder else stored_tasks(first)
 
 
 def side_by_side(tasks: Sequence[Task], settings: Settings) -> int:

@@ -17,7 +17,7 @@ def replay_graph(run: Run, context: Context) -> Replay:
     if altered := altered_files(run):
         return Replay(identical=False, differences=altered)
     header = run.header
-    first = Run(run.folder.with_name(run.folder.name.removesuffix(f"-{header.case}"))) if header.case > 1 else run
+    first = Run(run.first_folder)
     events = {event["event"]: event for event in read_events(first.folder)}
     started, answers = events.get("started", {}), events.get("answered", {}).get("answers", [])
     if not started.get("from_words") or run.request is None:

@@ -133,6 +133,12 @@ class Run:
         return Result.from_bytes(path.read_bytes()) if path.exists() else None
 
     @property
+    def first_folder(self) -> Path:
+        """That of the first case of the same input. Later cases are NAME-2, NAME-3 beside it."""
+        case = self.header.case
+        return self.folder.with_name(self.folder.name.removesuffix(f"-{case}")) if case > 1 else self.folder
+
+    @property
     def request(self) -> str | None:
         return self.text("request.txt")
 
