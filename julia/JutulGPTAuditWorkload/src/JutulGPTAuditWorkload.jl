@@ -5,11 +5,13 @@ It is a package of its own so that an edit to `JutulGPT` loses only this short b
 """
 module JutulGPTAuditWorkload
 
+haskey(ENV, "JUTULGPT_WORKLOAD") || error("Only `jutulgpt setup` can build this package.")
+
 import JutulGPTWorkload
 import JutulDarcy, JutulGPT
 using PrecompileTools: @compile_workload
 
-const DIGEST = get(ENV, "JUTULGPT_WORKLOAD_DIGEST", "")
+const DIGEST = ENV["JUTULGPT_WORKLOAD_DIGEST"]
 const SKIPPED = String[]
 
 "Gives the script's text, and admits every case."
@@ -43,7 +45,7 @@ end
 
 @compile_workload begin
     JutulGPTWorkload.HAS_PYTHON && audit_from_python(JutulGPTWorkload.PythonCall)
-    haskey(ENV, "JUTULGPT_WORKLOAD") && foreach(audit_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
+    foreach(audit_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
 end
 isempty(SKIPPED) || println(stderr, "skipped ", join(SKIPPED, ", "))
 

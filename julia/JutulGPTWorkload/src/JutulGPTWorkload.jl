@@ -6,6 +6,9 @@ not sources of the package, so a change to them never throws away a build that i
 """
 module JutulGPTWorkload
 
+# A build without the models would be empty, and Julia would prefer it to an older one that is whole.
+haskey(ENV, "JUTULGPT_WORKLOAD") || error("Only `jutulgpt setup` can build this package.")
+
 # Loading PythonCall invalidates much of JutulDarcy's own compiled code. A worker loads it first, so this build does too.
 const HAS_PYTHON = try
     import PythonCall
@@ -20,7 +23,7 @@ using Jutul, JutulDarcy
 using PrecompileTools: @compile_workload
 
 "Identifies the models that this build ran."
-const DIGEST = get(ENV, "JUTULGPT_WORKLOAD_DIGEST", "")
+const DIGEST = ENV["JUTULGPT_WORKLOAD_DIGEST"]
 "The models that did not run. Another JutulDarcy may reject one, and CO2 and water tables need a download."
 const SKIPPED = String[]
 
@@ -54,7 +57,7 @@ end
 
 @compile_workload begin
     HAS_PYTHON && cross_from_python()
-    haskey(ENV, "JUTULGPT_WORKLOAD") && foreach(run_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
+    foreach(run_model, readdir(ENV["JUTULGPT_WORKLOAD"]; join = true))
 end
 
 end
