@@ -11,6 +11,8 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
 
 PROGRAM_NAME = "model.jl"
+KEEP_MULTIGRID_FROM = 5000
+"""Cells. On fewer, keeping it through a time step saves too little to make up for the odd cut that it causes."""
 
 
 @functools.cache
@@ -48,6 +50,7 @@ def render(spec: Spec, folder: Path) -> Path:
             phases=spec.fluid.phases,
             tables=tables,
             capillary=any(table.capillary_pressure.any() for table in tables),
+            keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
             forces=forces,
             blocks=blocks,
             pvt_table=functools.partial(pvt_table, spec),
