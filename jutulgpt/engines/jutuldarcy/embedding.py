@@ -14,15 +14,19 @@ if TYPE_CHECKING:
 
 _COLLECT_ABOVE = 1.5e9
 _COLLECT_AFTER_GROWTH = 1e8
+_COLLECT_AT_REST_AFTER = 3e8
 
-# Loading a workload that is not built would build it, which takes minutes. This goes through Julia's C interface,
-# because the first `seval` spends two seconds on compilation that the workload saves.
+# This goes through Julia's C interface, because the first `seval` spends two seconds on compilation that the workload
+# saves.
 CONFIG["lib"].jl_eval_string(
     b"""
     GC.enable(false)  # loading frees almost nothing, and collecting would take a fifth of its time
     try
         for workload in Base.identify_package.(("JutulGPTAuditWorkload", "JutulGPTWorkload"))
-            Base.isprecompiled(workload) && (Base.require(workload); break)
+            try
+                Base.isprecompiled(workload) && (Base.require(workload); break)
+            catch  # It went out of date in that moment, and only `setup` can build it.
+            end
         end
     finally
         GC.enable(true)
@@ -42,6 +46,9 @@ _julia = Main.seval(
         return join(filter(path -> isfile(path) && !any(folder -> startswith(path, folder), fixed), paths), '\\0')
     end
 
+    package_count() = length(Base.pkgorigins)
+    allocated_bytes() = Base.gc_bytes()
+
     function resident_bytes()
         bytes = Ref{Csize_t}(0)
         ccall(:uv_resident_set_memory, Cint, (Ptr{Csize_t},), bytes)
@@ -50,7 +57,7 @@ _julia = Main.seval(
     end
     """
 )
-_collected_at = 0
+_resident_when_collected = _allocated_when_collected = 0
 
 
 def start() -> None:
@@ -70,19 +77,35 @@ def serve(job: "Job", link: "Link") -> "Attempt":
 
 def sources() -> list[str]:
     """Our Julia package, and any that the user is developing: a warm worker would go on running their old code."""
-    entries = filter(None, str(_julia.editable_packages()).split("\0"))
-    return [file for entry in entries for file in _package_files(entry)]
+    return _editable_files(_julia.package_count())
 
 
 def tidy() -> None:
     """Runs after the caller has its answer. A full collection takes a while, so it waits until it is needed."""
-    global _collected_at
     sources()  # lists each package's files now, and not while the next job waits
-    if _julia.resident_bytes() > max(_COLLECT_ABOVE, _collected_at + _COLLECT_AFTER_GROWTH):
-        Main.GC.gc()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)
-        _collected_at = _julia.resident_bytes()
+    if _julia.resident_bytes() > max(_COLLECT_ABOVE, _resident_when_collected + _COLLECT_AFTER_GROWTH):
+        _collect()
+
+
+def rest() -> None:
+    """Left to itself, Julia makes a full collection in about every second solve, and it outlasts a small solve."""
+    if _julia.allocated_bytes() > _allocated_when_collected + _COLLECT_AT_REST_AFTER:
+        _collect()
+
+
+def _collect() -> None:
+    global _resident_when_collected, _allocated_when_collected
+    Main.GC.gc()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+    _resident_when_collected, _allocated_when_collected = _julia.resident_bytes(), _julia.allocated_bytes()
+
+
+@functools.lru_cache(maxsize=1)
+def _editable_files(package_count: int) -> list[str]:
+    """Packages are never unloaded, so their count tells when to look again."""
+    entries = filter(None, str(_julia.editable_packages()).split("\0"))
+    return [file for entry in entries for file in _package_files(entry)]
 
 
 @functools.cache

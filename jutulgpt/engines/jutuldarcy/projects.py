@@ -6,7 +6,7 @@ import re
 import subprocess
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -101,8 +101,12 @@ def depots() -> list[Path]:
     return default + [Path(entry).expanduser().absolute() for entry in listed if entry]
 
 
+# Every lint and run asks for the manifest, and parsing it takes longer than a lint.
+_parsed = lru_cache(maxsize=8)(tomllib.loads)
+
+
 def _toml(path: Path | None) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, limits.MAX_DATA_BYTES)) if path else {}
+        return _parsed(read_text(path, limits.MAX_DATA_BYTES)) if path else {}
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from error

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import pkgutil
+import select
 import shutil
 import socket
 import sys
@@ -18,11 +19,16 @@ from jutulgpt.engines.workers.channel import Channel
 from jutulgpt.engines.workers.folder import Orders, WorkerFolder
 from jutulgpt.engines.workers.link import Link
 
+_LULL = 0.2
+"""Seconds without a request, after which the worker takes the next one to be some way off."""
+
 
 def serve_jobs(service: ModuleType, keeper: socket.socket, folder: WorkerFolder, orders: Orders) -> None:
     while True:
         _flush()
         keeper.sendall(b"r")
+        if (rest := getattr(service, "rest", None)) and not select.select([keeper], [], [], _LULL)[0]:
+            rest()
         freshness, descriptors, _, _ = socket.recv_fds(keeper, 1, 1)
         # A worker that was started for this very job is as new as a worker can be.
         if not descriptors or (freshness != b"f" and _outdated(service, orders.started)):
