@@ -8,6 +8,7 @@ from typing import Any
 from jutulgpt.agent.models.clients import require_usable
 from jutulgpt.agent.overrides import require_known
 from jutulgpt.agent.reading.edits import named_program
+from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.agent.state import Task
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_REQUEST_BYTES
@@ -78,7 +79,15 @@ def file_tasks(name: str, settings: Settings, text: str | None = None, **options
     parts = [part.strip() for part in re.split(r"(?m)^[ \t]*---[ \t]*$", read_text(path, MAX_REQUEST_BYTES))]
     if not any(parts):
         raise UsageError(f"{name} holds no request.")
-    return [request_task(f"{part}\n{text or ''}".strip(), settings, input=name, **options) for part in parts if part]
+    return [_with_words(part, (text or "").strip(), settings, input=name, **options) for part in parts if part]
+
+
+def _with_words(request: str, words: str, settings: Settings, **options: Any) -> Task:
+    """Further words are read with the request where the two fit together, and otherwise as a change to it."""
+    task = request_task(f"{request}\n{words}".strip(), settings, **options)
+    if words and task.kind == "request" and not read_request(str(task.text)).clear and read_request(request).clear:
+        return task.model_copy(update={"change": words})
+    return task
 
 
 def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **options: Any) -> list[Task]:

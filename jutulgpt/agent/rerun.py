@@ -28,6 +28,7 @@ def replay_graph(run: Run, context: Context) -> Replay:
             kind="request",
             folder=Path(scratch, "run"),
             text=run.request,
+            change=started.get("change", ""),
             base=first.folder.absolute(),
             engine=header.engine or "auto",
             waivers=header.waivers,

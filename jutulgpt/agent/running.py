@@ -74,7 +74,7 @@ def _advance(task: Task, context: Context) -> None:
         "resumed" if started else "started",
         from_words=not (task.path or task.parent),
         attachments=[path.name for path in task.attachments],
-        **task.model_dump(include={"kind", "edits", "write", "dry_run"}),
+        **task.model_dump(include={"kind", "change", "edits", "write", "dry_run"}),
     )
     with contextlib.closing(sqlite3.connect(task.workspace / "checkpoint.sqlite", check_same_thread=False)) as database:
         saver = SqliteSaver(database, serde=JsonPlusSerializer(allowed_msgpack_modules=CHECKPOINTED))

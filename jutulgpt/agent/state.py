@@ -27,6 +27,8 @@ class Task(BaseModel):
     """The first run's folder. The others lie beside it."""
     text: str | None = None
     """A request or, beside a `path` or a `parent`, a change to that in words."""
+    change: str = ""
+    """The end of a request's `text`, where that changes what the words before it state."""
     path: Path | None = None
     parent: Path | None = None
     """A finished run to start from."""

@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict
 Source = Literal["user", "assumed", "derived", "inherited"]
 Role = Literal["physics", "numerical", "unused"]
 
+READ_FROM = "Read from "
+"""How the evidence starts of what a language model took from words that code cannot confirm."""
 VARIED = "Varied by "
 """How the evidence of a study's value starts. It is assumed, yet it holds against other entries as the user's does."""
 

@@ -1,5 +1,6 @@
 """Interpret: read a task into one draft for each of its variants."""
 
+import functools
 import re
 import shutil
 from pathlib import Path
@@ -16,16 +17,24 @@ from jutulgpt.agent.state import Context, Draft, State, Task, Writing
 from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import VARIED, Entry, by_key
+from jutulgpt.ledger.entries import READ_FROM, VARIED, Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.assignments import parse_block
+from jutulgpt.spec.gaps.draft import is_assumed_input
 from jutulgpt.spec.planning import plan, plan_variants
 from jutulgpt.spec.yaml_files import read_spec
 
-PROPERTY = re.compile(r"(rock|curves|solver|fluid\.(water|oil|gas))\.|grid\.(cells|n[xy])$")
-OPERATION = re.compile(r"(.*\.)?wells\.[^.]+\.rate|schedule\.duration|grid\.size|rock\.permeability")
+SAME_PROJECT = re.compile(
+    r"(rock|curves|solver|boundaries|fluid\.(water|oil|gas))\..*|fluid\.\w+_ratio|grid\.(cells|n[xy])"
+    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|schedule\.(duration|steps|report_step)"
+)
+"""Keys whose change leaves it the same reservoir with the same wells."""
+PROJECT = re.compile(
+    r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.duration|grid\.(size|top_depth)|rock\.permeability|initial\.pressure"
+)
+"""Assumptions that were sized to fit the other values."""
 
 
 def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
@@ -64,12 +73,12 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
         return [blank.model_copy(update={"label": v.name, "given": v.entries}) for v in read_spec(task.path)]
     if task.path:
         return [blank.model_copy(update={"source": task.path})]
-    block, words = parse_block(task.text or "")
+    block, words = parse_block((task.text or "").removesuffix(task.change))
     if block and not task.attachments and _determines_everything(block, task.base):
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
     reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
-    return _variants(blank.model_copy(update={"given": block}), reading, task)
+    return _variants(blank.model_copy(update={"given": block}), reading, task, is_change=False)
 
 
 def _determines_everything(block: list[Entry], base: Path) -> bool:
@@ -81,8 +90,7 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     edits = [ledger[key].model_copy(update={"value": value}) for key, value in header.changes.items() if key in ledger]
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
-        # What a study fitted or chose is not assumed anew, or a forecast would lose its history match.
-        given = [e for e in parent.plan if task.keep_assumptions or e.source == "user" or e.evidence.startswith(VARIED)]
+        given = [entry for entry in parent.plan if task.keep_assumptions or _is_lasting(entry)]
         held = _held(parent, [edit.key for edit in task.edits]) if not task.text else []
         return draft.model_copy(update={"given": [*held, *given]})
     # The copy is run, so that nothing the program writes can land in its parent's record.
@@ -94,14 +102,22 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     return draft.model_copy(update=known)
 
 
+def _is_lasting(entry: Entry) -> bool:
+    """Planning could not assume again what was read between the lines, or what a study fitted or chose."""
+    return entry.source == "user" or is_assumed_input(entry) or entry.evidence.startswith((VARIED, READ_FROM))
+
+
 def _held(parent: Run, changed: list[str]) -> list[Entry]:
-    """A change to the rock or the fluid should show its own effect, so the operation is not assumed anew for it."""
-    if not all(map(PROPERTY.match, changed)):
+    """A change should show its own effect, so other values are not assumed anew to suit it."""
+    if not all(map(SAME_PROJECT.fullmatch, changed)):
         return []
-    return [e for e in parent.plan if e.source == "assumed" and e.value is not None and OPERATION.fullmatch(e.key)]
+    # Connate water follows the curves. Otherwise it stays, or a gas field that gains an injector would be an aquifer.
+    fill = [] if any(key.startswith("curves.") for key in changed) else ["initial.water_saturation"]
+    assumed = (entry for entry in parent.plan if entry.source == "assumed" and entry.value is not None)
+    return [entry for entry in assumed if PROJECT.fullmatch(entry.key) or entry.key in fill]
 
 
-def _variants(draft: Draft, reading: Reading, task: Task) -> list[Draft]:
+def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:
     """The draft with what was read: one for each variant, or a single one that is unclear."""
     draft = draft.model_copy(update={"findings": [*draft.findings, *reading.findings]})
     if errors(reading.findings):
@@ -114,41 +130,48 @@ def _variants(draft: Draft, reading: Reading, task: Task) -> list[Draft]:
         is_users = draft.source is not None and draft.author == "user"
         writing = Writing(request=request, demands=reading.beyond_spec, users_script=is_users)
         draft = draft.model_copy(update={"writing": writing, "author": "model", "kind": "script", "only": None})
-    is_change = bool(task.path or task.parent)
     variants = reading.variants.items() if reading.variants else [(draft.label, [])]
     return [
-        _with(draft, [*reading.entries, *own], is_change).model_copy(update={"label": label}) for label, own in variants
+        _with(draft, [*reading.entries, *own], task, is_change).model_copy(update={"label": label})
+        for label, own in variants
     ]
 
 
 def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> list[Draft]:
     """Apply the words that come with a file or an earlier run."""
-    if not task.text or not (task.path or task.parent):
+    words = task.text if task.path or task.parent else task.change
+    if not words or draft.outcomes:
         return [draft]
     ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
-    reading = understand_change(task.text, ledger, models)
+    reading = understand_change(words, ledger, models)
     changed = [entry.key for entries in (reading.entries, *reading.variants.values()) for entry in entries]
     if task.parent and draft.source is None:
         draft = draft.model_copy(update={"given": [*_held(Run(task.parent), changed), *draft.given]})
     if reading.beyond_spec or task.write == "model":
         known = {key: entry.value for key, entry in by_key(ledger).items()}
         reading.entries = [scaled(e, known.get(e.key)) if is_factor(e.value) else e for e in reading.entries]
-    return _variants(draft, reading, task)
+    return _variants(draft, reading, task, is_change=True)
 
 
 def _edited(draft: Draft, task: Task) -> Draft:
-    return draft if draft.outcomes else _with(draft, task.edits, override=True)
+    return draft if draft.outcomes else _with(draft, task.edits, task, override=True)
 
 
-def _with(draft: Draft, entries: list[Entry], override: bool) -> Draft:
+def _values_before(draft: Draft, task: Task) -> dict[str, Any]:
+    """What a factor multiplies: the value that the earlier run had, even if it would now be assumed otherwise."""
+    assumed = [entry for entry in Run(task.parent).plan if entry.source == "assumed"] if task.parent else []
+    return {entry.key: entry.value for entry in plan([*assumed, *draft.given], draft.base, draft.overriding).ledger}
+
+
+def _with(draft: Draft, entries: list[Entry], task: Task, override: bool) -> Draft:
     """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
     given, edits = list(draft.given), list(draft.edits)
-    for entry in entries:
+    before = functools.cache(lambda: _values_before(draft, task))
+    for entry in stacked(entries):
         if not draft.writing and (draft.source or not is_spec_key(entry.key)):
             edits.append(entry)
         elif is_factor(entry.value):
-            current = by_key(plan(given, draft.base).ledger).get(entry.key)
-            given.append(scaled(entry, current.value if current else None))
+            given.append(scaled(entry, before().get(entry.key)))
         else:
             given.append(entry)
     overriding = [*draft.overriding, *(entry.key for entry in entries if override)]

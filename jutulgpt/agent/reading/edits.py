@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from jutulgpt.agent.reading.changes import read_change
+from jutulgpt.agent.reading.changes import Change, read_change
 from jutulgpt.agent.reading.claims import Reading
 from jutulgpt.agent.reading.clauses import Clause, split
 from jutulgpt.agent.reading.layout import sentences
@@ -15,10 +15,19 @@ from jutulgpt.ledger.findings import error, errors
 
 Ledger = dict[str, Entry]
 WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")
-FORMER = re.compile(r"(?i)\bfrom \d[\d.,]{0,20} ?[^\s,;]{0,12} (?=to \d)")
-"""The old value in "from 5 cP to 20 cP"."""
+_RUN_FOR, _TIME = r"\b(?:run|continue)(?: it| on)?(?: for)?", r"(years?|months?|days?)\b"
+IDIOMS = {
+    r"\bfrom \d[\d.,]{0,20} ?[^\s,;]{0,12} (?=to \d)": "",  # the old value in "from 5 cP to 20 cP"
+    rf"{_RUN_FOR} (?:another|a further) (\S{{1,12}}) {_TIME}": r"extend the run by \1 \2",
+    rf"{_RUN_FOR} (\S{{1,12}}) more {_TIME}": r"extend the run by \1 \2",
+    r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thicker\b": r"increase the thickness by \1",
+    r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thinner\b": r"reduce the thickness by \1",
+    r"\bmove (?=the (?:injector|producer) to)": "put ",
+}
+"""Ways to word a change that would mean something else, or nothing, in a request."""
 KINDS = ("injector", "producer")
 PHASES = ("water", "oil", "gas")
+AXES = ("grid.length", "grid.width", "grid.thickness")
 
 
 def named_program(text: str) -> tuple[str, str] | None:
@@ -28,6 +37,12 @@ def named_program(text: str) -> tuple[str, str] | None:
         return None
     (file,) = files
     return file[1] or file[2], f"{text[: file.start()]} {text[file.end() :]}"
+
+
+def _plainer(text: str) -> str:
+    for idiom, plain in IDIOMS.items():
+        text = re.sub(idiom, plain, text, flags=re.I)
+    return text
 
 
 def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) -> list[str]:
@@ -49,17 +64,57 @@ def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) ->
     ]
 
 
+def _changed_keys(change: Change, ledger: Ledger, names: list[str]) -> list[str]:
+    """The wells' own keys, and not `injector.rate` too, from which they may follow."""
+    owner, _, field = change.key.partition(".")
+    if owner not in (*KINDS, "_both"):
+        return [change.key] if change.key in ledger and ledger[change.key].value is not None else []
+    phase = next((phase for phase in PHASES if phase in change.tags), None)
+    keys = []
+    for kind in KINDS if owner == "_both" else [owner]:
+        # The pressure of a well on rate is its limit.
+        limits = _well_keys(ledger, f"{kind}.bhp_limit", names, phase) if field == "bhp" else []
+        limits = [key for key in limits if ledger[key].source != "inherited" and _is_on_rate(ledger, key)]
+        own = _well_keys(ledger, f"{kind}.{field.removeprefix('total_')}", names, phase)
+        keys += [key for key in own if f"{key}_limit" not in limits] + limits
+    return keys
+
+
+def _is_on_rate(ledger: Ledger, key: str) -> bool:
+    rate = ledger.get(f"{key.rpartition('.')[0]}.rate")
+    return rate is not None and rate.value is not None
+
+
+def _may_be_total(key: str, words: str, ledger: Ledger, names: list[str]) -> bool:
+    """Whoever gave one rate for several wells may well mean the next one in the same way."""
+    kind, _, field = key.partition(".")
+    is_shared = f"{kind}.total_{field}" in ledger and len(_well_keys(ledger, f"{kind}.kind", [], None)) > 1
+    return is_shared and not names and not re.search(r"(?i)\b(each|every|per (well|injector|producer))\b", words)
+
+
+def _resized(change: Change, quote: str, ledger: Ledger) -> Entry:
+    old = ledger["grid.size"]
+    size = [
+        length * change.times + change.plus if key == change.key else length
+        for key, length in zip(AXES, old.value, strict=True)
+    ]
+    if min(size) <= 0:
+        raise UnclearError("would leave nothing, or less")
+    return old.model_copy(update={"value": size, "source": "user", "evidence": quote})
+
+
 def _relative(clause: Clause, quote: str, ledger: Ledger, names: list[str]) -> Iterator[Entry]:
     change = read_change(clause)
-    phase = next((phase for phase in PHASES if phase in change.tags), None)
-    keys = [change.key] if change.key in ledger and ledger[change.key].value is not None else []
-    for kind in KINDS:
-        if change.key.startswith((f"{kind}.", "_both.")):
-            keys += _well_keys(ledger, f"{kind}.{change.key.partition('.')[2]}", names, phase)
+    keys = _changed_keys(change, ledger, names)
+    if not keys and change.key in AXES and "grid.size" in ledger and "fluid.system" in ledger:
+        yield _resized(change, quote, ledger)
+        return
     if not keys:
         raise UnclearError("refers to a value that this case does not have")
     for key in keys:
         old, times = ledger[key], change.times
+        if change.plus and (".total_" in change.key or _may_be_total(change.key, quote, ledger, names)):
+            raise UnclearError("does not say how the wells share the change; add 'each', or give a percentage")
         if change.plus:
             if not isinstance(old.value, int | float) or old.value <= max(0, -change.plus):
                 raise UnclearError(f"cannot be added to `{key}`; give the new value")
@@ -115,7 +170,7 @@ def _in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> 
 def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     """A relative change has the value {"times": factor}, under each key of the ledger that it refers to."""
     known = by_key(ledger)
-    worded, names = _without_names(FORMER.sub("", text), known)
+    worded, names = _without_names(_plainer(text), known)
     rest, changes = list(worded), Reading()
     for clause in (clause for sentence in sentences(worded) for clause in split(sentence.tokens)):
         verbs = [term for term in clause.terms if term.has("change")]
@@ -135,6 +190,13 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     entries = changes.entries + _in_ledger_terms(reading.entries, known, names)
     variants = {label: _in_ledger_terms(varied, known, names) for label, varied in reading.variants.items()}
     findings = changes.findings + reading.findings
+    findings += [
+        error(
+            "ambiguous", f"'{e.evidence}' may be the rate of each well or of all together.", "Add 'each' or 'in total'."
+        )
+        for e in reading.entries
+        if _may_be_total(e.key, text, known, names)
+    ]
     if len(by_key(entries)) < len(entries):
         findings.append(error("contradiction", f"'{text.strip():.120}' changes one value twice.", "Keep one change."))
     if not (entries or variants or errors(findings)):

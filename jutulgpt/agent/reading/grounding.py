@@ -17,7 +17,7 @@ from jutulgpt.agent.reading.quantities import Number
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
-from jutulgpt.ledger.entries import Entry, Source
+from jutulgpt.ledger.entries import READ_FROM, Entry, Source
 from jutulgpt.ledger.findings import Finding, error, note, warning
 from jutulgpt.spec.keys import lookup
 from jutulgpt.spec.values import checked
@@ -130,7 +130,7 @@ class _Check:
         if not is_unread or self.analysis.stated(claim.key) is not None:
             raise Refusal("those words do not say so")
         self.read.append((start, end))
-        self._add(claim, value, f"Read from '{quote}'.", [], "assumed")
+        self._add(claim, value, f"{READ_FROM}'{quote}'.", [], "assumed")
 
     def is_settled(self, doubt: Doubt) -> bool:
         if doubt.numbers:

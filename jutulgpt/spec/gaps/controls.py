@@ -3,8 +3,9 @@
 from collections import Counter
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.findings import Finding, note
 from jutulgpt.spec.gaps.capacity import Reservoir
-from jutulgpt.spec.gaps.draft import ConflictError, Draft
+from jutulgpt.spec.gaps.draft import ConflictError, Draft, show
 from jutulgpt.spec.gaps.duties import OPTIONS, Duty
 from jutulgpt.spec.model import Control, PhaseName
 
@@ -21,6 +22,9 @@ def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> lis
         _settle_phase(draft, duty, reservoir)
         if duty.control_key:
             draft.derive(duty.key("control"), draft.take(duty.control_key), duty.control_key, duty.control_key)
+        if len(newer := list(filter(draft.is_override, duty.amount_keys))) == 1 and len(duty.amount_keys) > 1:
+            rivals = [key for key in duty.amount_keys if key not in newer]
+            raise ConflictError(f"{draft.cite(newer[0])} and {draft.cite(rivals[0])} are both given.", newer[0], rivals)
         for key in duty.amount_keys:
             count = sharers[duty.period, key] if key.rpartition(".")[2].startswith(("total", "pore")) else None
             if count and count < flowing[duty.period, duty.kind]:
@@ -28,7 +32,18 @@ def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> lis
             _settle_amount(draft, duty, key, count, reservoir)
         for name in ("rate", "bhp", *OPTIONS) if duty.is_shut else ():
             draft.take(duty.key(name))
+    repeated = {
+        key: count for (_, key), count in sharers.items() if count > 1 and key.endswith((".rate", ".mass_rate"))
+    }
+    draft.findings += [_in_all(draft, key, count) for key, count in repeated.items()]
     return [duty for duty in duties if not duty.is_shut and not duty.amount_keys]
+
+
+def _in_all(draft: Draft, key: str, count: int) -> Finding:
+    entry, (owner, _, name) = draft.given[key], key.rpartition(".")
+    total = show(key, count * entry.value, entry.shown_in)
+    fix = f"For one rate that they share, say 'in total' or give `{owner}.total_{name}`."
+    return note("rate_of_each_well", f"{draft.cite(key)} holds for each of {count} wells: {total} in all.", fix)
 
 
 def is_first(duty: Duty) -> bool:

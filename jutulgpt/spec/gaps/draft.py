@@ -20,6 +20,11 @@ _ASSUMED_INPUTS = {"pattern", *(f"grid.{name}" for name in ("length", "width", "
 _ASSUMED_INPUTS |= {"fluid.water.formation_volume_factor", "fluid.oil.formation_volume_factor"}
 
 
+def is_assumed_input(entry: Entry) -> bool:
+    """Whether a reader assumed it, as it does a number for "an unfavourable mobility ratio". Planning never does."""
+    return entry.source == "assumed" and lookup(entry.key).input_only and entry.key not in _ASSUMED_INPUTS
+
+
 class ImpossibleError(Exception):
     """A value that no reservoir can have. It becomes an error finding."""
 
@@ -67,7 +72,7 @@ class Draft:
         """Whether the key is fixed. An earlier assumption is kept too, but gives way to what can be derived."""
         if not (entry := self.given.get(key)):
             return False
-        return entry.source != "assumed" or (lookup(key).input_only and key not in _ASSUMED_INPUTS)
+        return entry.source != "assumed" or is_assumed_input(entry)
 
     def is_override(self, key: str) -> bool:
         return key in self.given and key in self.overriding

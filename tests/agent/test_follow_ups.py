@@ -1,0 +1,119 @@
+"""A follow-up changes what it names, by as much as it says, and nothing else. These runs are only planned."""
+
+import tempfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jutulgpt.interfaces import api
+from jutulgpt.ledger.comparison import compare
+from tests.commands import checks, entry
+
+DAY = 86400
+FLOODS = [
+    "Quarter five-spot on a 6 x 6 x 1 grid.",
+    "Quarter five-spot on a 6 x 6 x 1 grid. Inject 150 m3/day and hold the producer at 150 bar for 5 years.",
+    "Quarter five-spot, 6 x 6 x 1, 300 x 300 x 10 m, oil viscosity 10 cP, total injection rate 40 m3/day.",
+]
+CHANGES = {
+    "double the injection rate": ("wells.INJ.rate", lambda old: 2 * old),
+    "halve the rate of INJ": ("wells.INJ.rate", lambda old: old / 2),
+    "increase the injection rate by 50 m3/day": ("wells.INJ.rate", lambda old: old + 50 / DAY),
+    "lower the producer pressure by 20 bar": ("wells.PROD.bhp", lambda old: old - 20e5),
+    "triple the oil viscosity": ("fluid.oil.viscosity", lambda old: 3 * old),
+    "double the permeability": ("rock.permeability", lambda old: 2 * old),
+    "run it for 2 more years": ("schedule.duration", lambda old: old + 730.5 * DAY),
+}
+
+
+@pytest.fixture
+def plan(tmp_path):
+    return lambda *inputs, **options: api.run(*inputs, dry_run=True, out=tmp_path, **options)[0]
+
+
+def physics_changed(before, after):
+    """Shorthands such as `injector.rate` come and go with the wording."""
+    changes = compare(before.plan, after.plan)
+    return {c.key for c in changes if c.before and c.after and c.after.role == "physics"} - {"schedule.steps"}
+
+
+@settings(max_examples=15)
+@given(st.sampled_from(FLOODS), st.lists(st.sampled_from(sorted(CHANGES)), min_size=1, max_size=3, unique=True))
+def test_each_of_a_chain_of_changes_moves_one_value(flood, chain):
+    with tempfile.TemporaryDirectory() as out:
+        (before,) = api.run(prompt=flood, dry_run=True, out=out)
+        for words in chain:
+            (after,) = api.run(before, prompt=words, dry_run=True, out=out)
+            key, expected = CHANGES[words]
+            assert entry(after, key).value == pytest.approx(expected(entry(before, key).value))
+            assert physics_changed(before, after) == {key}
+            before = after
+
+
+def test_a_factor_multiplies_the_earlier_value_though_it_would_now_be_assumed_otherwise(plan):
+    thick = plan(plan(prompt=FLOODS[0]), prompt="make the oil 200 cP")
+    both = plan(thick, set={"wells.INJ.rate": "x2", "initial.pressure": "300 bar"})
+    assert entry(both, "wells.INJ.rate").value == pytest.approx(2 * entry(thick, "wells.INJ.rate").value)
+
+
+@pytest.mark.parametrize(
+    ("request_", "key", "value"),
+    [
+        ("Oil reservoir with a single producer at 100 bar.", "injector.count", 0),
+        ("An aquifer with one producer at 100 bar.", "fluid.system", "single_phase"),
+        ("Quarter five-spot with an unfavourable mobility ratio.", "fluid.mobility_ratio", 10),
+    ],
+)
+def test_what_was_read_between_the_lines_outlasts_a_follow_up(plan, request_, key, value):
+    first = plan(prompt=request_)
+    second = plan(first, prompt="porosity 0.3")
+    assert entry(first, key).value == entry(second, key).value == value
+    assert physics_changed(first, second) == {"rock.porosity"}
+
+
+def test_a_field_that_gains_an_injector_keeps_its_gas(plan):
+    field = plan(prompt="Dry gas reservoir with one producer at 100 bar.")
+    both = plan(field, prompt="inject 1000 m3/day")
+    assert entry(both, "wells.INJ.rate").value == pytest.approx(1000 / DAY)
+    assert entry(both, "initial.water_saturation").value == entry(field, "initial.water_saturation").value
+
+
+def test_the_pressure_of_a_well_on_rate_is_its_limit(plan):
+    field = plan(prompt="Dry gas reservoir at 200 bar, one producer at 10 MMscf/day with a minimum BHP of 50 bar.")
+    lower = plan(field, prompt="lower the producer pressure by 20 bar")
+    assert entry(lower, "wells.PROD.bhp_limit").value == pytest.approx(30e5)
+    assert entry(lower, "wells.PROD.rate").value == entry(field, "wells.PROD.rate").value
+
+
+def test_after_a_total_rate_a_new_rate_must_say_whose_it_is(plan):
+    field = plan(prompt="Five-spot, 7 x 7 x 1, field injection rate 400 m3/day.")
+    assert entry(field, "wells.INJ1.rate").value == pytest.approx(100 / DAY)
+    assert checks(plan(field, prompt="set the injection rate to 200 m3/day")) == {"ambiguous"}
+    for words, each in (("inject 200 m3/day in total", 50), ("inject 200 m3/day each", 200)):
+        assert entry(plan(field, prompt=words), "wells.INJ3.rate").value == pytest.approx(each / DAY)
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "value"),
+    [
+        ("double the injection rate", "wells.INJ.rate", 300 / DAY),
+        ("hold the producer at 120 bar", "wells.PROD.bhp", 120e5),
+        ("Porosity is 0.3.", "rock.porosity", 0.3),
+        ("make it 5 m thicker", "grid.size", [500, 500, 15]),
+    ],
+)
+def test_words_beside_a_prompt_file_add_to_it_or_change_it(plan, tmp_path, words, key, value):
+    (file := tmp_path / "flood.txt").write_text(f"{FLOODS[1]} The model is 500 x 500 x 10 m.")
+    run = plan(file, prompt=words)
+    assert entry(run, key).value == pytest.approx(value)
+    assert run.request.endswith(words)
+
+
+@pytest.mark.opm
+def test_a_co2_run_on_flow_can_be_followed_up(tmp_path):
+    options = {"out": tmp_path, "engine": "opm"}
+    (first,) = api.run(prompt="Inject 0.1 Mt of CO2 a year into an aquifer of 5 x 5 x 2 cells for 2 years.", **options)
+    (second,) = api.run(first, prompt="raise the injection rate by 10 %", **options)
+    assert second.header.verdict == "valid"
+    assert second.header.metrics["co2_injected"] == pytest.approx(1.1 * first.header.metrics["co2_injected"], rel=1e-3)
