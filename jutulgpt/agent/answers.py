@@ -32,6 +32,8 @@ def is_about(question: str, run: Run) -> bool:
 
 
 def _stems(text: str) -> set[str]:
+    text = re.sub(r"(?i)\b(ooip|sto?oii?p|oii?p)\b", "original oil in place", text)
+    text = re.sub(r"(?i)\b(ogip|gii?p)\b", "original gas in place", text)
     return {word[:6] for word in re.findall(r"[a-z0-9]{3,}", text.lower())} - {"the", "and", "what", "fluid"}
 
 

@@ -14,7 +14,7 @@ from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
 from jutulgpt.agent.reading.grounding import TOLERANCE, ground, spans_of
-from jutulgpt.agent.reading.rules import propose, require_simulation
+from jutulgpt.agent.reading.rules import as_new_case, propose, require_simulation
 from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
@@ -131,4 +131,4 @@ def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool =
         )
     if change and reading.clear and not reading.entries and not reading.variants:
         reading.findings.append(error("empty_request", f"'{text.strip():.80}' does not ask for a change."))
-    return require_simulation(text, whole, reading)
+    return (require_simulation if change or left.demands else as_new_case)(text, whole, reading)

@@ -1,5 +1,7 @@
 """Account for every word of a request: it states a value, it changes nothing, or it is in doubt."""
 
+import difflib
+import functools
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading import settling
@@ -11,7 +13,7 @@ from jutulgpt.agent.reading.layout import Sentence, sentences
 from jutulgpt.agent.reading.statements import Analysis, Doubt
 from jutulgpt.agent.reading.subjects import Thread, well_kind
 from jutulgpt.agent.reading.timing import settle_times
-from jutulgpt.agent.reading.tokens import Term
+from jutulgpt.agent.reading.tokens import Term, known_phrases
 from jutulgpt.agent.reading.wording import Wording, join_idioms, negate
 
 MOST_STATEMENTS = 1000
@@ -111,6 +113,13 @@ def _withdraw_qualified(analysis: Analysis) -> None:
             analysis.doubts.append(Doubt(start, end, "no_role", complaint, None, statement.numbers, tags))
 
 
+@functools.lru_cache(maxsize=256)
+def _nearest_word(word: str) -> str | None:
+    """It is only offered: a slip of one letter can also make another word."""
+    words = [atoms[0] for atoms, tags in known_phrases().items() if len(atoms) == 1 and tags]
+    return next(iter(difflib.get_close_matches(word, [*words, "years", "months", "quarter"], 1, 0.8)), None)
+
+
 def _unused(terms: list[Term]) -> Iterator[Doubt]:
     """Neighbouring words with the same complaint are reported together."""
     doubt: Doubt | None = None
@@ -120,6 +129,8 @@ def _unused(terms: list[Term]) -> Iterator[Doubt]:
         check, complaint, fix = next((COMPLAINTS[tag] for tag in COMPLAINTS if tag in term.unused), UNUSED)
         if check == UNUSED[0] and term.unused & PROPERTIES:
             complaint = "is named without a value that fits it"
+        if check == "not_understood" and len(term.text) > 4 and (near := _nearest_word(term.text.casefold())):
+            complaint += f" (did you mean '{near}'?)"
         if doubt and doubt.complaint == complaint and 0 <= term.start - doubt.end <= 1:
             doubt.end = term.end
             continue

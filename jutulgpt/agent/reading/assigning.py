@@ -19,6 +19,10 @@ LEVELS = {"top": 1, "middle": 2, "bottom": -1}
 SPANNING = ("over", "cover", "covers", "covering", "spanning", "spans", "in", "on", "for", "model", "representing")
 FOR_A_TIME = re.compile(r"(?: of \w+)? for ")
 SIDE = re.compile(r"\b(?:side|edge)s?\b")
+OF_THE_FIELD = re.compile(
+    r"(?i)\b(?:field|pattern)(?:'s)?(?: water| oil| gas| liquid| co2)? (?:injection|production|rate|target|total)\b"
+    r"|\b(?:for|across|over) the (?:field|pattern)\b|\b(?:whole|entire|full) (?:field|pattern|reservoir|model)\b"
+)
 LARGEST_CELL = 100.0
 """Metres. A smaller size that follows "20 x 20 x 1 cells" may well be each cell's."""
 MOODS = ("favourable", "unfavourable")
@@ -136,12 +140,19 @@ class Assigner:
             "listed": window.quantity.shape == "list",
             "labelled": window.before and window.before[-1].has("label"),
             "structure": any(tag.startswith("grid.structure=") for tag in tags),
+            "total": window.kind in ("m^3/s", "kg/s") and "each" not in tags and self._is_of_the_field(window),
             "doublet": self.is_doublet,
             "lognormal_field": self.is_lognormal,
             "named_reservoir": any(term.has("reservoir") for term in window.described + window.before[-2:]),
             "counting": last in ("grid.nx", "grid.ny"),
         }
         return tags | {name for name, holds in facts.items() if holds}, carried
+
+    def _is_of_the_field(self, window: Window) -> bool:
+        """Whether the words from the quantity before this one to the next, within the clause, speak of all wells."""
+        start = min([window.quantity.start, *(term.start for term in window.before)])
+        after = re.split(r"[\d,;.\n]|\b(?:and|with)\b", self.text[window.quantity.end : window.quantity.end + 60])[0]
+        return bool(OF_THE_FIELD.search(self.text[start : window.quantity.end] + after))
 
     def _is_square(self) -> bool:
         return any(term.text == "square" for term in self.sentence)
@@ -233,7 +244,9 @@ class Assigner:
     def _decline(self, window: Window, tags: set[str]) -> None:
         start, end = _span(window)
         own = frozenset(tag for term in window.terms for tag in term.tags)
-        if window.quantity.kind in ("bare", "mixed") and not own & UNITLESS and window.quantity.shape != "count":
+        if window.kind.startswith("bare x") and "named_reservoir" in tags:
+            check, complaint, fix = "missing_unit", "may be cells or a size", "Write 'cells' or a unit after it."
+        elif window.quantity.kind in ("bare", "mixed") and not own & UNITLESS and window.quantity.shape != "count":
             check, complaint, fix = "missing_unit", "has a number without a unit or a role", "Write its unit after it."
         elif "cell_sized" in tags and window.kind.startswith("m x"):
             check, complaint, fix = "no_role", "may be the size of a cell or of the model", "Add 'each' or 'in total'."

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import TypeGuard
 
-from jutulgpt.agent.reading.quantities import Measure, measure_named
+from jutulgpt.agent.reading.quantities import Measure, Number, measure_named
 from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has, says
 
 RATIOS = """porosity kv_kh mobility_ratio viscosity_ratio saturation residual trapped exponent endpoint skin count
@@ -73,12 +73,19 @@ def _number_layers(tokens: list[Token]) -> list[Token]:
 
 
 def _join_layer_spans(tokens: list[Token]) -> list[Token]:
-    """ "Layers 1 to 3"."""
+    """ "Layers 1 to 3", and "perforated in the top 2 layers"."""
     joined: list[Token] = []
     for token in tokens:
         noun, first, joint = (_at(joined, len(joined) - n) for n in (3, 2, 1))
         if says(noun, "layers") and _is_whole(first) and says(joint, "to", "through", "-", "–") and _is_whole(token):
             joined[-2:] = [Quantity(first.numbers + token.numbers, "span")]
+        elif (
+            says(token, "layers")
+            and says(first, "top")
+            and _is_whole(joint)
+            and any(has(t, "perforated") for t in joined[-5:])
+        ):
+            joined[-2:] = [Quantity([Number(first.start, first.end, 1.0), *joint.numbers], "span"), token]
         else:
             joined.append(token)
     return joined

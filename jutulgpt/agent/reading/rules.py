@@ -4,7 +4,19 @@ from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
 from jutulgpt.agent.reading.grounding import ground
 from jutulgpt.agent.reading.statements import Analysis
+from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import error
+
+INJECTING = ("injector", "flood", "geothermal", "co2", "storage", "cyclic_storage", "cycle", "mobility_ratio")
+INJECTING_KEYS = (
+    "injector.",
+    "pattern",
+    "targets.",
+    "wells.",
+    "well_spacing",
+    "schedule.snapshot_pore",
+    "schedule.inj",
+)
 
 
 def propose(text: str, analysis: Analysis | None = None) -> list[Claim]:
@@ -26,7 +38,20 @@ def read_words(text: str, analysis: Analysis | None = None) -> Reading:
 def read_request(text: str) -> Reading:
     """A request for a new case."""
     analysis = analyse(text)
-    return require_simulation(text, analysis, read_words(text, analysis))
+    return as_new_case(text, analysis, read_words(text, analysis))
+
+
+def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
+    """A request that names a producer, and nothing that injects, gets no injector of ours."""
+    keys = [entry.key for entries in (reading.entries, *reading.variants.values()) for entry in entries]
+    is_produced = any(key.startswith("producer.") for key in keys) or any(
+        term.has("producer") and term.has("well") for term in analysis.terms
+    )
+    is_injected = analysis.mention(*INJECTING) or any(key.startswith(INJECTING_KEYS) for key in keys)
+    if is_produced and not is_injected:
+        reason = "The request names a producer and no injection."
+        reading.entries.append(Entry(key="injector.count", value=0, unit="1", source="assumed", evidence=reason))
+    return require_simulation(text, analysis, reading)
 
 
 def require_simulation(text: str, analysis: Analysis, reading: Reading) -> Reading:

@@ -5,7 +5,7 @@ as a pressure that may be a well's or the reservoir's, do not accept it.
 """
 
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from jutulgpt.agent.reading.clauses import WELLS, Clause, Window
 from jutulgpt.agent.reading.grouping import OWNERS, PHASES, PROPERTIES, UNITLESS
@@ -164,6 +164,9 @@ class Thread:
         if window.kind in FLOWS or window.kind in ("bare cell", "bare span") or is_bhp:
             carried = self._carried_well(own, is_bhp)
             is_water = any(term.has("water") for term in window.terms) and self.link not in ("none", "with")
+            is_oil_rate = any(a.has("oil") and b.has("rate") for a, b in pairwise(window.before))
+            if is_oil_rate and not (kinds or carried):
+                return {"producer"}
             return kinds or (set() if is_water and carried == {"producer"} and not self.is_topic else carried)
         if window.kind not in STATES and any(term.text in ("a", "an") for term in window.before[-1:]):
             # In "two wells in a 600 m square", the size is not the wells'.

@@ -22,6 +22,9 @@ def settle_times(analysis: Analysis) -> None:
         is_amount = analysis.stated("targets.injected_volume") or analysis.stated("targets.injected_mass")
         analysis.use("cycle", *([] if is_amount else ["report_year"]))
         _settle_storage(analysis, stages)
+    elif len(stages) > 1 and _is_stepped(analysis, stages):
+        fix = "Give the stages as the periods of a spec, or configure a language model."
+        analysis.decline(stages[1][1], "starts a second stage of flow, which is not read from words", fix, "no_role")
     elif not _settle_stop(analysis, stages):
         for activity, statement in stages:
             if activity in ("shut", "monitor"):
@@ -32,6 +35,13 @@ def settle_times(analysis: Analysis) -> None:
         analysis.decline(term, "is understood for gas storage only")
     if analysis.stated("schedule.injection_time") and analysis.mention("monitor"):
         analysis.use("monitor")
+
+
+def _is_stepped(analysis: Analysis, stages: list[tuple[str, Statement]]) -> bool:
+    """As in "100 m3/d for 2 years, then 200 m3/d for 3 years"."""
+    (_, first), (_, second), *_ = stages
+    is_flowing = all(activity in ("flow", "injector", "producer") for activity, _ in stages)
+    return is_flowing and any(term.has("then") and first.start < term.start < second.end for term in analysis.terms)
 
 
 def _settle_stop(analysis: Analysis, stages: list[tuple[str, Statement]]) -> bool:

@@ -31,6 +31,8 @@ BRACKETED_UNIT = re.compile(r"[(\[|] ?|in |, ")
 PER_TIME = re.compile(r"(?i)per |(?:(?<=co2 )|(?<=co₂ )|(?<=water )|(?<=gas )|(?<=oil ))(?:an?|each|every) ")
 CLOSING, BEFORE_VALUE = re.compile(r" ?[)\]]"), re.compile(r"(?= *[|:])")
 DIMENSIONS = re.compile(r"([123])(?:-D\b| D(?= (?:model|grid|mesh|case|simulation|problem|water|quarter|flood)))")
+VOLUME_RATIO = re.compile(r"(?i)(?<=\d )(?:rb ?/ ?stb|rm[3³] ?/ ?sm[3³])\b")
+"""The unit of a formation volume factor, which is 1."""
 PUNCTUATION = {",": "link comma", ";": "link comma", "/": "stroke", "(": "bracket", "[": "bracket", ")": "", "]": ""}
 PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash") | dict.fromkeys("×*", "by") | {"@": ""}
 
@@ -160,6 +162,8 @@ def _special_at(text: str, at: int) -> tuple[Token, int] | None:
     if dimensions := DIMENSIONS.match(text, at):
         tags = frozenset({f"grid.dimensions={dimensions[1]}"})
         return Term(at, dimensions.end(), dimensions[0], tags), dimensions.end()
+    if ratio := VOLUME_RATIO.match(text, at):
+        return Term(at, ratio.end(), ratio[0], frozenset()), ratio.end()
     if text[at] in "xX" and re.compile(r"[xX]\d").match(text, at):
         return Term(at, at + 1, "x", frozenset({"x"})), at + 1
     if (per := PER_TIME.match(text, at)) and (found := measure_at(text, per.end())) and found[0].kind == "s":

@@ -202,6 +202,7 @@ each injector: per injector
 each producer: per producer
 both: both
 total loose: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
+total loose: field wide, fieldwide
 surface: surface, surface conditions, standard conditions, stock tank
 downhole: reservoir conditions
 top: top, crest, roof, topped at, topping out at

@@ -47,6 +47,7 @@ def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -
     named = {name: draft.peek(f"wells.{name}.kind") for name in draft.names("wells")}
     declared = {kind: [name for name, own in named.items() if own == kind] for kind in KINDS}
     placed = {name for name in named if any(draft.stated(f"wells.{name}.{key}") for key in LOCATIONS)}
+    _admit_injectors(draft)
     counts = [draft.take(f"{kind}.count") for kind in KINDS]
     is_listed = any(named.values()) and "pattern" not in draft.given and counts == [None, None]
     if is_listed and placed >= named.keys():
@@ -74,6 +75,16 @@ def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -
     if len({name.lower() for name in known}) < len(known):
         raise UnclearError(f"Two of the wells {', '.join(known)} have the same name, apart from case.")
     return sites
+
+
+def _admit_injectors(draft: Draft) -> None:
+    """That there are none was assumed for want of a word about them, so it gives way to any such word."""
+    count = draft.given.get("injector.count")
+    if count and count.source == "assumed" and count.value == 0:
+        del draft.given[count.key]
+        is_named = "injector" in draft.every("kind")
+        if not (is_named or draft.mentions("injector") or draft.mentions("targets") or draft.stated("pattern")):
+            draft.given[count.key] = count
 
 
 def _name_sites(kind: Kind, points: dict[str, Point], declared: list[str], placed: set[str], fill: bool) -> list[Site]:

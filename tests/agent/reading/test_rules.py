@@ -274,3 +274,42 @@ def test_any_text_gives_a_reading_with_real_quotes(text):
 @pytest.mark.parametrize("piece", ["porosity 0.2, ", "Porosity 0.2. ", "1,", "x" * 50, "(", "blah\n", "| 1 "])
 def test_a_huge_request_gets_a_short_answer(piece):
     assert len(complaints(piece * 3000)) in range(1, 5000)
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        ("inject 400 m3/d for the whole field", "injector.total_rate"),
+        ("field injection rate 400 m3/d", "injector.total_rate"),
+        ("field-wide injection of 400 m3/d", "injector.total_rate"),
+        ("field oil rate 400 m3/d", "producer.total_rate"),
+        ("inject 400 m3/d", "injector.rate"),
+        ("each injector in the whole field takes 400 m3/d", "injector.rate"),
+    ],
+)
+def test_a_rate_of_the_field_is_shared_among_its_wells(words, key):
+    assert values(f"Five-spot, {words}.")[key] == pytest.approx(400 / 86400)
+
+
+@pytest.mark.parametrize(
+    ("text", "injectors"),
+    [
+        ("Oil reservoir with a single producer at 100 bar.", 0),
+        ("Three producers at 120 bar in an oil reservoir.", 0),
+        ("Waterflood with the producer at 100 bar.", 1),
+        ("Quarter five-spot with the producer at 100 bar.", 1),
+        ("Two wells, the producer at 150 bar.", 1),
+    ],
+)
+def test_no_injector_is_added_to_a_request_that_only_produces(text, injectors):
+    spec = plan(read_request(text).entries, ROOT).spec
+    assert [well.kind for well in spec.wells.values()].count("injector") == injectors
+
+
+def test_everyday_wordings_of_perforations_and_volume_factors_are_read():
+    found = values("Oil with Bo 1.25 rb/stb, 9 x 9 x 6 cells, one producer perforated in the top 2 layers.")
+    assert (found["producer.layers"], found["fluid.oil.formation_volume_factor"]) == ([1, 2], 1.25)
+
+
+def test_a_misspelt_word_is_declined_with_the_likely_one():
+    assert "did you mean 'permeability'" in complaints("Waterflood with permeabilty 100 mD.")
