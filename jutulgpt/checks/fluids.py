@@ -57,6 +57,22 @@ def density_range(case: Case) -> Iterator[Finding]:
             )
 
 
+def oil_shrinks(case: Case) -> Iterator[Finding]:
+    """Oil takes no less room in the reservoir than at the surface, but for a little compression."""
+    oil = next((phase for phase in case.phases if phase.name == "oil"), None)
+    entry = by_key(case.ledger).get("fluid.oil.density")
+    if oil is None or oil.density is None or entry is None or entry.source != "inherited" or not case.wells:
+        return
+    if (swelling := (typical := float(np.median(oil.density))) / oil.surface_density) > 1.05:
+        yield warning(
+            "inherited_fluid",
+            f"Oil has the simulator's default density of {typical:.0f} kg/m³ in the reservoir, and "
+            f"{oil.surface_density:.0f} kg/m³ at the surface. Its volume factor is then {1 / swelling:.2f}, so the "
+            f"oil produced is {swelling - 1:.0%} more than the room that it leaves.",
+            "Set PhaseMassDensities. The surface (reference) densities do not change it.",
+        )
+
+
 def compressibility_range(case: Case) -> Iterator[Finding]:
     """Nothing but gas shrinks by 1 % a bar, as a value per bar or per psi does when it is read per pascal."""
     ledger = by_key(case.ledger)

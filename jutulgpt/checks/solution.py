@@ -54,6 +54,17 @@ def mass_balance(case: Case, result: Result) -> Iterator[Finding]:
             yield error("mass_balance", f"The mass balance of {component} could not be read, so it is unchecked.")
 
 
+def oil_enters(case: Case, result: Result) -> Iterator[Finding]:
+    """Unless it is told otherwise, JutulDarcy lets in whatever fluid the cell holds, so an open side supplies oil."""
+    oil = result.balances.get("oil")
+    if oil and len(case.phases) > 1 and (entered := oil.inflow - oil.outflow) > 0.05 * oil.produced > 0:
+        yield warning(
+            "oil_inflow",
+            f"Oil from a boundary or a source makes up for {entered / oil.produced:.0%} of the oil produced.",
+            "For an aquifer, give the boundary a `fractional_flow` of water alone.",
+        )
+
+
 def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
     """Every state is finite, saturations are fractions, and pressure has not collapsed to the solver's floor."""
     series = {f"the history of {n}": np.array([w.bhp, *w.rates.values()]) for n, w in result.wells.items()}

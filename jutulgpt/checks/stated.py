@@ -26,11 +26,15 @@ def _is_number(value: object) -> bool:
 def built_as_planned(plan: list[Entry], arrays: Arrays, case: Case) -> Iterator[Finding]:
     """Every number that the engine reads back under a key of the spec must be the spec's."""
     built = by_key(case.ledger)
+    # A table has one slope on each side of a row, so what stands for its compressibility is only a summary.
+    slopes = {
+        e.key.replace("pvt.density", "compressibility") for e in plan if e.key.endswith("pvt.density") and e.value
+    }
     for entry in plan:
         # Regions, random fields and a structure make these more than the spec's number, so the arrays stand in.
         if entry.key.startswith(("rock.porosity", "rock.permeability", "rock.kv_kh", "grid.", "initial.")):
             continue
-        found = built.get(entry.key)
+        found = None if entry.key in slopes else built.get(entry.key)
         if found and _is_number(entry.value) and _is_number(found.value):  # noqa: SIM102
             if not same_value(entry.value, found.value, TOLERANCE):
                 yield _mismatch(

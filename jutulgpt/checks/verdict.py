@@ -23,6 +23,7 @@ RANGES = (
 )
 CONSEQUENCES = (
     fluids.pressure_gradient,
+    fluids.oil_shrinks,
     wells.well_is_used,
     wells.rate_can_be_met,
     storage.pressure_can_be_held,
@@ -31,6 +32,7 @@ CONSEQUENCES = (
 AFTER = (
     solution.solved_afresh,
     solution.mass_balance,
+    solution.oil_enters,
     solution.states_bounded,
     solution.pressure_contained,
     controls.controls_met,

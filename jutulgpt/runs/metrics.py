@@ -33,6 +33,8 @@ METRICS = {
     "gas_injected": Metric("Gas injected", "m^3"),
     "oil_injected": Metric("Oil injected", "m^3"),
     "recovery_factor": Metric("Recovery factor", "1"),
+    "oil_in_place": Metric("Original oil in place", "m^3"),
+    "gas_in_place": Metric("Original gas in place", "m^3"),
     "breakthrough_time": Metric("Water breakthrough", "s"),
     "gas_breakthrough_time": Metric("Gas breakthrough", "s"),
     "thermal_breakthrough_time": Metric("Thermal breakthrough", "s"),
@@ -104,7 +106,10 @@ def _volumes(case: Case, result: Result) -> dict[str, float]:
         found["pore_volumes_injected"] = flows.total(injection) / case.pore_volume.sum()
     if result.wells and (component := recovered_component(result)):
         balance = result.balances[component]
-        found["recovery_factor"] = (balance.produced - balance.injected) / balance.initial
+        entered = balance.injected + max(balance.inflow - balance.outflow, 0.0)
+        found["recovery_factor"] = (balance.produced - entered) / balance.initial
+        for phase in (phase for phase in case.phases if phase.name == component):
+            found[f"{component}_in_place"] = balance.initial / phase.surface_density
     if found["oil_produced"] and any(phase.name == "water" for phase in case.phases):
         cuts = flows.water_cut[np.isfinite(flows.water_cut)]
         found |= {"water_cut": cuts[-1]} if cuts.size else {}

@@ -156,9 +156,11 @@ def _curve_gaps(run: Run, other: Run) -> dict[str, float]:
         title: np.array([np.interp(times, *side[title][1:]) if title in side else 0 * times for side in sides])
         for title in kinds
     }
+    # Where a gas well brings up a few barrels, they are judged against a thousandth of the pore volume.
+    traces = {"liquid": 1e-3 * float(run.case.pore_volume.sum())} if "gas" in kinds.values() else {}
     gaps = {}
     for title, (ours, theirs) in values.items():
         scale = max(np.abs(values[like]).max() for like, kind in kinds.items() if kind == kinds[title])
-        gap = np.abs(ours - theirs) / (scale or 1.0)
+        gap = np.abs(ours - theirs) / (max(scale, traces.get(kinds[title], 0.0)) or 1.0)
         gaps[title] = float(max(gap[-1], np.average(gap, weights=np.diff(times, prepend=0.0))))
     return gaps

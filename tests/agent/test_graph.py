@@ -110,3 +110,9 @@ def test_a_script_without_a_simulation_says_so(tmp_path, code, verdict):
     (script := tmp_path / "none.jl").write_text(f"using Jutul, JutulDarcy\n{code}\n")
     (run,) = api.run(script, engine="jutuldarcy")
     assert (run.header.verdict, [finding.check for finding in run.findings]) == (verdict, ["no_simulation"])
+
+
+@pytest.mark.parametrize("psi", [1500, 3000, 4500])
+def test_a_gas_field_is_valid_wherever_its_pressure_falls_in_the_table(psi):
+    (run,) = api.run(prompt=f"Dry gas reservoir at {psi} psi on a 5 x 5 x 1 grid, one producer at 500 psi, for a year.")
+    assert run.header.verdict == "valid", run.findings

@@ -76,3 +76,9 @@ def test_a_shut_well_may_not_flow():
 
 def test_an_incomplete_run_cannot_be_waived():
     assert raised({"times": []}, waivers={"schedule_incomplete": "enough"}) == {("schedule_incomplete", "error")}
+
+
+def test_oil_that_comes_in_from_outside_is_a_warning():
+    oil = RESULT.balances["oil"]
+    fed = changed(oil, inflow=oil.produced / 2, final=oil.final + oil.produced / 2)
+    assert raised({"balances": RESULT.balances | {"oil": fed}}) == {("oil_inflow", "warning")}

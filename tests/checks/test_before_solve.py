@@ -85,6 +85,10 @@ DOUBTS = {
     "heavy oil": ("viscosity_range", {"phases": [WATER, phase("oil", 850, 0.8, viscosity=5.0)]}),
     "days as seconds": ("duration_range", {"report_times": [200.0, 400.0]}),
     "downhole gas density": ("injector_density", STORAGE | {"periods": periods(changed(INJECT_GAS, density=650))}),
+    "oil that swells on its way up": (
+        "inherited_fluid",
+        {"phases": [WATER, phase("oil", 850, 0.8, 1000)], "ledger": [entry("fluid.oil.density", 1000.0, "inherited")]},
+    ),
     "gas as heavy as water": (
         "inherited_fluid",
         {"phases": [WATER, phase("gas", 100, 0.8, 1000)], "ledger": [entry("fluid.gas.density", 1000.0, "inherited")]},

@@ -88,3 +88,12 @@ def test_what_is_not_finite_is_left_out_so_that_the_record_stays_readable():
     found = metrics(case, flood_result(case, mean_pressure=np.full(4, np.nan)))
     assert "mean_pressure" not in found
     assert np.isfinite(list(found.values())).all()
+
+
+def test_oil_from_outside_the_model_is_not_recovered_from_it():
+    case, fed = (
+        flood_case(),
+        Balance(initial=800 * 640, final=800 * 540, injected=0, produced=800 * 300, inflow=800 * 200),
+    )
+    found = metrics(case, flood_result(case, balances={"oil": fed}))
+    assert (found["oil_in_place"], found["recovery_factor"]) == pytest.approx((640, 100 / 640))

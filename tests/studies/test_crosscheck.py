@@ -38,3 +38,9 @@ def test_a_difference_planted_in_one_deck_is_named(tmp_path):
     (planted,) = api.run(small_deck.write(tmp_path / "b", ("12*0.2", "12*0.1")), engine="opm", out=tmp_path)
     found = api.crosscheck(run, against=planted)
     assert not found.agree and found.ledger_differences[0].key == "rock.porosity"
+
+
+def test_a_trace_of_water_from_a_gas_well_is_no_disagreement(tmp_path):
+    request = "Dry gas reservoir at 3000 psi, one producer at 10 MMscf/day with a minimum BHP of 500 psi, for 5 years."
+    (run,) = api.run(prompt=request, engine="opm", out=tmp_path)
+    assert api.crosscheck(run).agree
