@@ -36,6 +36,20 @@ class Installation:
         self.project = Project(folder, self.julia)
 
     def requirements(self) -> list[Requirement]:
+        needed = self._needed()
+        return [*needed, self._workload()] if all(item.met for item in needed) else needed
+
+    def workload_receipt(self) -> Path:
+        """Named for all that a build depends on: a depot may also hold another checkout's, or an older version's."""
+        files = [
+            self.project.manifest_file,
+            *sorted(bundled.JULIA.glob("*/src/**/*.jl")),
+            *sorted(bundled.JULIA.glob("*/ext/**/*.jl")),
+        ]
+        state = repr([self.julia, bundled.JULIA, [file.read_bytes() for file in files if file]])
+        return self.settings.cache / f"workload-{hashlib.sha256(state.encode()).hexdigest()[:16]}"
+
+    def _needed(self) -> list[Requirement]:
         try:
             packages = [self._package(name) for name in _NEEDED]
         except UsageError as error:
@@ -43,11 +57,11 @@ class Installation:
         needed = [self._julia(), *packages]
         if not find_spec("juliacall"):
             needed.append(Requirement(name="juliacall", met=False, detail="not found", fix="Reinstall jutulgpt."))
-        return [*needed, self._workload()] if all(item.met for item in needed) else needed
+        return needed
 
     def shortfall(self) -> str | None:
         """The first unmet requirement with its fix, as a sentence."""
-        unmet = [item for item in self.requirements() if not item.met]
+        unmet = [item for item in self._needed() if not item.met]
         return f"{unmet[0].name}: {unmet[0].detail}. {unmet[0].fix}" if unmet else None
 
     def load_path(self, *, shared: bool = True) -> str:
@@ -99,7 +113,10 @@ class Installation:
     def _workload(self) -> Requirement:
         """Never unmet: it only saves time."""
         built = any(any(depot.glob(f"compiled/*/{AUDIT_WORKLOAD}/*.ji")) for depot in depots())
-        detail = "built" if built else "not built, so first runs are slow; `jutulgpt setup` builds it"
+        built = built and self.workload_receipt().exists()
+        detail = (
+            "built" if built else "not built for these versions, so first runs are slow; `jutulgpt setup` builds it"
+        )
         return Requirement(name="Precompiled workload", met=True, detail=detail)
 
 

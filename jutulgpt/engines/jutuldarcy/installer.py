@@ -90,13 +90,14 @@ def _build_workload(installation: Installation, variables: dict[str, str], progr
         try:
             for package, stage in workload.STAGES.items():
                 _run(stage, julia_command(installation, workload.build_code(package)), variables, progress)
+            installation.workload_receipt().touch()
         except UsageError as error:
             progress(Progress(stage=f"first runs will be slow. {error}"))
 
 
 def _download(installation: Installation, progress: _Shown, retry: bool) -> None:
     if switch := _offline_switch():
-        raise _cannot_install(f"{switch} forbids downloads.")
+        raise _cannot_install(f"{switch} forbids downloads. Unset it if this machine has a network.")
     failed = installation.settings.cache / "julia-install-failed.txt"
     if not retry and failed.is_file() and 0 <= time.time() - failed.stat().st_mtime < _REMEMBERED_SECONDS:
         raise _cannot_install(f"{failed.read_text(encoding='utf-8')}\nThat was within the last hour.")

@@ -74,8 +74,8 @@ def confined_launch(installation: Installation) -> Launch:
         *(source for name in project.packages if (source := project.source_of(name))),
         *(file for file in _files(project) if file),
         bundled.JULIA,
-        # Julia looks above each package for a workspace, and without this file it would load no workload.
-        bundled.ROOT / "Project.toml",
+        # Julia looks above each package for a workspace, and loads no workload if it cannot read what it finds.
+        *(file for folder in bundled.JULIA.parents if (file := Project(folder).file)),
     ]
     return launch
 

@@ -73,7 +73,7 @@ def project_of(script: Path, julia: Path) -> Project | None:
     """The nearest project above a script, as `julia --project=@.` finds it. Our own list of pins is none."""
     for folder in script.resolve().parents:
         if (project := Project(folder, julia)).file:
-            return None if folder == bundled.ROOT.resolve() else project
+            return None if project.file.read_bytes() == (bundled.ROOT / "Project.toml").read_bytes() else project
         if folder == Path.home():
             break
     return None

@@ -14,11 +14,24 @@ from jutulgpt.interfaces.commands.options import json_option, print_json, settin
 def setup(as_json: bool, **flags: Any) -> None:
     """Install and precompile Julia and JutulDarcy ahead of need."""
     from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
+    from jutulgpt.engines.protocol import Progress
     from jutulgpt.interfaces.progress import live_progress
+    from jutulgpt.knowledge.library import search
 
-    engine = JutulDarcy(settings_from(flags))
+    engine = JutulDarcy(settings := settings_from(flags))
+    stages = set()
     with live_progress() as show:
-        engine.install(lambda progress: show("JutulDarcy", progress), retry=True)
+
+        def tell(progress: Progress) -> None:
+            show("JutulDarcy", progress)
+            # A log has no bars, and would otherwise stay empty for minutes.
+            if not sys.stderr.isatty() and (stage := progress.stage.partition(":")[0]) not in stages:
+                stages.add(stage)
+                click.echo(stage, err=True)
+
+        engine.install(tell, retry=True)
+        tell(Progress(stage="indexing the documentation"))
+        search("wells", settings)
     if as_json:
         print_json({"requirements": engine.requirements()})
     else:

@@ -167,6 +167,8 @@ def test_a_scripts_project_is_the_nearest_one_but_never_our_pins(julia, tmp_path
     project = own_project(tmp_path, TESTED)
     assert project_of(project / "scripts/case.jl", julia).folder == project
     assert project_of(bundled.ROOT / "examples/case.jl", julia) is None
+    (project / "Project.toml").write_bytes((bundled.ROOT / "Project.toml").read_bytes())
+    assert project_of(project / "scripts/case.jl", julia) is None, "a clone that the package was installed from"
 
 
 @pytest.mark.julia
