@@ -18,6 +18,10 @@ class WellHistory(Packed):
     control: list[str]
     """The `Target` that held the well in each step, or "shut"."""
 
+    def while_open(self, values: Floats) -> Floats:
+        """NaN where the well is shut. It is then cut off from the rock, and its own state says nothing."""
+        return np.where(np.array(self.control) == "shut", np.nan, values)
+
 
 class Balance(Packed):
     """Kilograms of one component. Flows are summed from fluxes over the solver's steps, never from the change."""

@@ -242,6 +242,9 @@ class Narrative:
             return "shut" if kind or control else "controlled as the program states"
         fluid = f" {phase}" if phase in ("water", "oil", "gas") else ""
         phrases = {key: words for key, words in _CONTROL.items() if key != "bhp_limit" or control != "bhp"}
+        if control == "rate":
+            self.take(f"{prefix}.bhp")  # It only repeats the limit.
+            del phrases["bhp"]
         clauses = self.clauses(prefix, phrases)
         doing = f"injecting{fluid}" if kind == "injector" else f"producing{fluid * (control == 'rate')}"
         return doing + f" with {listed(clauses)}" * bool(clauses)

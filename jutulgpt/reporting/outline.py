@@ -53,6 +53,7 @@ class Row(NamedTuple):
 def run_name(run: Run) -> str:
     header = run.header
     name = PurePath(header.input).name if header.kind != "request" or " " not in header.input else header.input
+    name = " ".join((run.request or name).split()) if name == "request" else name
     name = name if len(name) <= 70 else f"{name[:69]}…"
     return name + (f": {header.label}" if header.label else f", case {header.case}" if header.case > 1 else "")
 

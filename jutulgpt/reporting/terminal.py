@@ -15,11 +15,13 @@ from jutulgpt.ledger.findings import Finding
 from jutulgpt.reporting import outline
 from jutulgpt.reporting.differences import Diff
 from jutulgpt.reporting.units import Units
-from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, number
+from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
 MOST_ROWS = 30
+LONGEST_KEY = 34
+"""Characters of a key that stay on one line, however narrow the other columns get."""
 _COLOURS = {
     **dict.fromkeys(("invalid", "failed", "error"), "red"),
     **dict.fromkeys(("unclear", "warning"), "yellow"),
@@ -35,8 +37,13 @@ def plain(text: str, style: str = "") -> Text:
 
 def _table(styles: Sequence[str], rows: Iterable[Sequence[str | Text]], columns: Sequence[str] = ()) -> Table:
     table = Table(box=None, pad_edge=False, show_header=bool(columns), header_style="bold")
+    rows = list(rows)
     for place, style in enumerate(styles):
-        table.add_column(plain(columns[place] if columns else ""), style=style, overflow="fold")
+        keys = [len(word) for row in rows for word in str(row[place]).split()] if style == "cyan" else []
+        least = min(max(keys, default=1), LONGEST_KEY)
+        table.add_column(
+            plain(columns[place] if columns else ""), style=style, overflow="fold", width=least if keys else None
+        )
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
     return table
@@ -62,9 +69,11 @@ def findings_table(findings: Iterable[Finding]) -> Table:
 
 
 def summary(run: Run, assumptions: bool = True) -> Group:
+    """The verdict comes after the assumptions, which would otherwise push it off the screen."""
     header, units = run.header, Units(run.ledger)
     engine = outline.engine_title(run)
     parts: list[RenderableType] = [
+        *(_ledger_digest(run.ledger, units) if assumptions else []),
         _verdict(header.verdict) + plain(f"  {outline.run_name(run)}", "bold") + plain(f"  {engine or ''}", "dim"),
         plain(outline.MEANINGS[header.verdict] + f" {outline.fineness(run)}" * (header.verdict == "valid")),
     ]
@@ -73,7 +82,7 @@ def summary(run: Run, assumptions: bool = True) -> Group:
     if results := outline.headlines(header.metrics, units):
         title = "Results" if header.verdict == "valid" else "Results, which are not to be used"
         parts.append(_section(title, _table(("", "bold"), results.items())))
-    parts += _ledger_digest(run.ledger, units) if assumptions else []
+    parts.append(Text())
     report = run.folder / "report.html"
     parts.append(plain(f"Report: {report}" if report.exists() else f"Folder: {run.folder}"))
     return Group(*parts)
@@ -88,7 +97,7 @@ def _ledger_digest(ledger: list[Entry], units: Units) -> list[RenderableType]:
             more = [Text(f"and {len(rows) - MOST_ROWS} more", "dim")] if len(rows) > MOST_ROWS else []
             parts.append(_section(outline.GROUPS[group], Group(table, *more)))
     folded = [f"{len(entries):,} {'given' if group == 'user' else group}" for group, entries in groups.items()]
-    return [*parts, Text(), *([Text(f"Also in the ledger: {listed(folded)}.", "dim")] if folded else [])]
+    return [*parts, Text(), *([Text(f"Also in the ledger: {listed(folded)}.\n", "dim")] if folded else [])]
 
 
 def ledger_table(entries: Iterable[Entry], units: Units | None = None) -> Table:
@@ -140,7 +149,7 @@ def diff_table(found: Diff, units: Units | None = None) -> Group:
     """Pass `Units(run.ledger)` of the first run for the user's units."""
     units = units or Units(entry for change in found.ledger for entry in (change.before, change.after) if entry)
     sides = zip(("Before", "After"), map(_verdict, found.verdicts), found.runs, found.findings, strict=True)
-    rows = [(*side, f"alone has {listed(checks)}" if checks else "") for *side, checks in sides]
+    rows = [(*side, f"findings of its own: {listed(checks)}" if checks else "") for *side, checks in sides]
     parts: list[RenderableType] = [_table(("bold", "", "", "dim"), rows)]  # type: ignore[arg-type]
     parts.append(_section("Ledger", changes_table(found.ledger, units) if found.ledger else Text("No value differs.")))
     results = [
@@ -150,7 +159,7 @@ def diff_table(found: Diff, units: Units | None = None) -> Group:
                 "–" if value is None else metric_text(change.name, value, units)
                 for value in (change.before, change.after)
             ),
-            "" if change.relative is None else f"{100 * change.relative:+.3g} %",
+            "" if change.relative is None else "+" * (change.relative >= 0) + percentage(change.relative),
         )
         for change in found.metrics
     ]

@@ -111,7 +111,8 @@ class Units:
             # Those who give litres a second do not count years of flow in litres.
             if "/" in (rate := stated.get(f"{fluid}_rate", "")) and not rate.endswith("/s"):
                 self._names[fluid] = rate.partition("/")[0]
-        self._names |= stated
+        # Those who give the model's width in kilometres do not give depths and radii in them.
+        self._names |= {kind: unit for kind, unit in stated.items() if unit not in ("km", "mile")}
 
     def __getitem__(self, kind: str) -> Shown:
         """Takes a key of KINDS, "fraction" or "gas_oil_ratio"."""
@@ -140,7 +141,7 @@ class Units:
             return "area" if "area" in key else "permeability"
         if unit == "m^3":
             # A well index is in cubic metres too, and is no volume.
-            fluid = ("gas" if gas else "liquid") if re.search("produced|injected", key) else None
+            fluid = ("gas" if gas else "liquid") if re.search("produced|injected|in_place", key) else None
             return "pore_volume" if "pore_volume" in key else fluid
         if unit == "K" and (key.startswith("solver.") or "temperature" not in key):
             return None  # It may be a difference, which an offset would spoil.

@@ -39,7 +39,7 @@ def percentage(fraction: float) -> str:
 
 def metric_text(name: str, value: float, units: Units) -> str:
     if name.partition(".")[0] in _PERCENTAGES:
-        return percentage(value)
+        return percentage(value if abs(value) >= 1e-5 else 0)
     return quantity(value, metric_unit(name, units))
 
 

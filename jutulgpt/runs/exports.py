@@ -74,7 +74,7 @@ def well_columns(case: Case, result: Result) -> dict[str, Any]:
         dates = (date_at(case, time) for time in result.times)
         table["date"] = [date and date.isoformat(" ") for date in dates] * len(names)
     table["control"] = [control for history in histories for control in history.control]
-    table["bhp (bar)"] = stacked([history.bhp for history in histories]) / BAR
+    table["bhp (bar)"] = stacked([history.while_open(history.bhp) for history in histories]) / BAR
     for side, noun in (("produced", "production"), ("injected", "injection")):
         for phase in phases:
             rates = [getattr(flow, side)[phase] for flow in flows]

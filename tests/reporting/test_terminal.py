@@ -17,7 +17,7 @@ def screen(renderable):
     return capture.get()
 
 
-def test_the_summary_leads_with_inherited_physics_and_folds_the_rest(tmp_path):
+def test_the_summary_leads_with_inherited_physics_and_ends_with_the_verdict(tmp_path):
     ledger = [
         entry("rock.kv_kh", 0.1, source="assumed", evidence="usual for sandstone"),
         entry("wells.A.radius", 0.1, "m", source="inherited"),
@@ -27,7 +27,7 @@ def test_the_summary_leads_with_inherited_physics_and_folds_the_rest(tmp_path):
         entry("rock.heat_capacity", 900, "J/kg/K", source="inherited", role="unused"),
     ]
     text = screen(summary(flood_run(tmp_path, ledger=ledger)))
-    places = [text.index(words) for words in ("valid", "300 m³", "1,000 kg/m³", "wells.{A,B}.radius", "usual for")]
+    places = [text.index(words) for words in ("1,000 kg/m³", "wells.{A,B}.radius", "usual for", "valid", "300 m³")]
     assert places == sorted(places)
     assert "1 numerical and 1 unused" in text
     assert "solver.tolerance" not in text

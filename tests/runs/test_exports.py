@@ -83,3 +83,9 @@ def test_the_run_path_loads_neither_pandas_nor_pyplot_nor_scipy():
     code = "import sys, jutulgpt.runs.exports, jutulgpt.reporting.report; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "matplotlib.pyplot", "scipy"} & set(loaded)
+
+
+def test_a_shut_well_has_no_bottom_hole_pressure():
+    result = flood_result(case := flood_case())
+    result.wells["PROD"].control[2:] = ["shut", "shut"]
+    assert well_table(case, result).query("well == 'PROD'")["bhp (bar)"].isna().tolist() == [False, False, True, True]

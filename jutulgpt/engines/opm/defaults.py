@@ -105,6 +105,7 @@ def _items(deck: Deck, parsed: Parsed) -> Iterator[Entry]:
     """One entry for each item that any record of a keyword leaves to the parser."""
     own = {keyword.name: keyword for keyword in reversed(deck.keywords) if keyword.shapes_result}
     unused = {f"deck.DENSITY.{phase.upper()}" for phase in ("water", "oil", "gas") if phase not in deck.phases}
+    unused.add("deck.BCPROP.PRESSURE")  # Flow takes the cell's initial pressure, and not the parser's 1 bar.
     seen = set()
     for keyword in parsed.deck:
         for record in keyword if keyword.name in own else []:

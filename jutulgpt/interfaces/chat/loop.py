@@ -58,7 +58,9 @@ def chat(settings: Settings, session: Session) -> None:
     conversation = None
     while True:
         try:
-            if (text := read().strip()) in ("/quit", "/exit"):
+            text = read().strip()
+            text = f"/{text.lower()}" if text.lower() in ("help", "quit", "exit", "undo") else text
+            if text in ("/quit", "/exit"):
                 break
             warming.join()
             from jutulgpt.interfaces.chat.conversation import Conversation

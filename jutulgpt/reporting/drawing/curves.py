@@ -11,7 +11,7 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.reporting.drawing.charts import Chart, Line, chart_figure
 from jutulgpt.reporting.drawing.style import INK, PHASE_COLOURS, ROLE_COLOURS, SERIES
-from jutulgpt.reporting.drawing.views import well_role
+from jutulgpt.reporting.drawing.views import perforations, well_role
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.flows import PHASES, Flows, heat_rate, production_temperature, reference_temperature
 from jutulgpt.runs.metrics import CO2_STATES, metric
@@ -54,6 +54,16 @@ def _flowing(flows: Flows) -> list[tuple[PhaseName, str, Floats]]:
 
 def _mean_pressure(case: Case, result: Result) -> Curve:
     return _from_start("pressure", result.times, result.mean_pressure, initial_mean_pressure(case))
+
+
+def _shut_in_pressure(case: Case, result: Result, name: str) -> Curve | None:
+    """The build-up or fall-off in the well's first cell, at the report times."""
+    cells, history = perforations(case).get(name), result.wells[name]
+    if cells is None or "pressure" not in result.fields or "shut" not in history.control:
+        return None
+    steps = np.searchsorted(result.times, result.field_times * (1 - 1e-9)).clip(max=result.times.size - 1)
+    is_shut = np.array(history.control)[steps] == "shut"
+    return Curve("pressure", result.field_times, np.where(is_shut, result.fields["pressure"][:, cells[0]], np.nan))
 
 
 def _co2_curves(case: Case, result: Result) -> dict[str, Curve]:
@@ -150,11 +160,11 @@ def _well_charts(case: Case, result: Result, units: Units) -> list[Chart]:
                 lines.append(Curve(kind, result.times, values[name]).line(label, units, colour))
         return _chart(title, kind, lines, units)
 
-    def while_open(name: str, values: Floats) -> Floats:
-        return np.where(np.array(result.wells[name].control) == "shut", np.nan, values)
-
-    bhp = {name: while_open(name, history.bhp) for name, history in result.wells.items()}
+    bhp = {name: history.while_open(history.bhp) for name, history in result.wells.items()}
     charts = [chart("Bottom-hole pressure" if bhp else "Pressure", "pressure", bhp)]
+    for place, name in enumerate(flows if len(flows) <= len(SERIES) else ()):
+        if curve := _shut_in_pressure(case, result, name):
+            charts[0].lines.append(curve.line(f"rock at {name}, while shut", units, SERIES[place], "--"))
     charts[0].lines.append(_mean_pressure(case, result).line("reservoir mean", units, INK, ":"))
     if len(producers) > 1 and produced:
         rates = {name: flows[name].produced[produced[0]] for name in producers}
@@ -163,7 +173,7 @@ def _well_charts(case: Case, result: Result, units: Units) -> list[Chart]:
         charts.append(chart("Water cut", "fraction", {name: flows[name].water_cut for name in producers}))
     if "oil" in produced and "gas" in produced:
         charts.append(chart("Gas-oil ratio", "gas_oil_ratio", {name: flows[name].gas_oil_ratio for name in producers}))
-    temperatures = {n: while_open(n, h.temperature) for n, h in result.wells.items() if h.temperature is not None}
+    temperatures = {n: h.while_open(h.temperature) for n, h in result.wells.items() if h.temperature is not None}
     if case.thermal and temperatures:
         charts.append(chart("Well temperature", "temperature", temperatures))
     if case.thermal and temperatures and producers:

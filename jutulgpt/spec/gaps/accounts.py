@@ -13,6 +13,7 @@ from jutulgpt.spec.keys import flatten, generic, lookup
 from jutulgpt.spec.model import Spec
 
 _LARGEST = 1e18
+_TEMPERATURE = "initial.temperature"
 _NUMERICAL = ("solver.", "schedule.steps", "schedule.snapshot", "grid.refinement", "grid.layer_cells")
 _BY_THE_ENGINE = ("density", "viscosity", "compressibility")
 
@@ -85,7 +86,8 @@ def finish_ledger(draft: Draft, spec: Spec) -> list[Entry]:
     values = flatten(spec)
     inputs = [entry for key, entry in draft.ledger.items() if key not in values]
     settled = [draft.ledger.get(key) or draft.absent.get(key) or _absence(spec, key) for key in values]
-    return [entry.model_copy(update={"role": _role(spec, entry)}) for entry in (*settled, *inputs)]
+    feels_heat = any(_TEMPERATURE in entry.evidence for entry in settled if entry.key.startswith("fluid."))
+    return [entry.model_copy(update={"role": _role(spec, entry, feels_heat)}) for entry in (*settled, *inputs)]
 
 
 def _absence(spec: Spec, key: str) -> Entry:
@@ -97,14 +99,15 @@ def _absence(spec: Spec, key: str) -> Entry:
     return Entry(key=key, value=None, unit=unit, source="derived", evidence=FORMULA + cause)
 
 
-def _role(spec: Spec, entry: Entry) -> Role:
+def _role(spec: Spec, entry: Entry, feels_heat: bool) -> Role:
+    """`feels_heat`: some property of a fluid was chosen for the temperature."""
     key = entry.key
     if entry.value is None and entry.source != "user":
         owner, _, name = key.rpartition(".")
         is_idle = name.endswith("_limit") and _control(spec, owner) in ("shut", name.removesuffix("_limit"))
         is_idle |= key == "initial.contact_depth" and not spec.curves
         return "unused" if is_idle or not absence(key) else "physics"
-    if key == "initial.temperature" and not (spec.fluid.gas or spec.rock.thermal) and entry.source != "user":
+    if key == _TEMPERATURE and not (spec.fluid.gas or spec.rock.thermal or feels_heat) and entry.source != "user":
         return "unused"
     return "numerical" if key.startswith(_NUMERICAL) else "physics"
 
