@@ -116,3 +116,9 @@ def test_a_script_without_a_simulation_says_so(tmp_path, code, verdict):
 def test_a_gas_field_is_valid_wherever_its_pressure_falls_in_the_table(psi):
     (run,) = api.run(prompt=f"Dry gas reservoir at {psi} psi on a 5 x 5 x 1 grid, one producer at 500 psi, for a year.")
     assert run.header.verdict == "valid", run.findings
+
+
+def test_an_assumed_reservoir_holds_what_a_lone_producer_is_to_take():
+    (run,) = api.run(prompt="An oil reservoir at 280 bar on a 9 x 9 x 1 grid, one producer at 200 m3/day for 3 years.")
+    assert run.header.verdict == "valid", run.findings
+    assert run.header.metrics["water_injected"] == 0

@@ -183,7 +183,7 @@ def _usual_size(
     permeability = sum(permeability) / len(permeability) if isinstance(permeability, list) else permeability
     needed = needed_kh(demand.rate, demand, pressure, length / width) / (permeability or scenario.permeability)
     thick_enough = lengths[2] or max(thickness, min(needed, 100.0, length))
-    room = 2 * scenario.throughput * scenario.porosity * length * width * thick_enough
+    room = demand.most_pore_volumes * scenario.porosity * length * width * thick_enough
     scale = 1.0 if side else max(1.0, math.sqrt(demand.volume / room))
     enlarged = (
         ", enlarged to take the stated flow" if scale > 1 or (not lengths[2] and thick_enough > thickness) else ""

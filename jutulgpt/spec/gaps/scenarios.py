@@ -17,6 +17,8 @@ SURFACE_TEMPERATURE = 288.15
 GEOTHERMAL_GRADIENT = 0.03
 OVERPRESSURE = 0.5
 """Assumed rates keep the rise of pressure under this part of the initial pressure, short of fracturing."""
+EXPANSION = 0.005
+"""Pore volumes that a liquid and its rock give up as the pressure falls by some 50 bar."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,15 @@ class Demand:
     pore_volume_rate: float
     """Of one well."""
     viscosity: float
+    most_pore_volumes: float
+    """That `volume` may come to."""
 
 
 def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName]) -> Demand:
     surface, reservoir = _GAS.densities if phases == ["gas"] else scenario.densities
     duration = draft.peek("schedule.injection_time") or draft.peek("schedule.duration") or scenario.years * YEAR
-    wells = draft.peek("injector.count") or 1
+    is_depleted = draft.peek("injector.count") == 0
+    wells = draft.peek("producer.count" if is_depleted else "injector.count") or 1
     mass_rates = [
         *draft.every("mass_rate"),
         *(surface * rate for rate in draft.every("rate")),
@@ -111,6 +116,7 @@ def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName]) -
         volume=rate * wells * (YEAR / 2 if is_cyclic else duration),
         pore_volume_rate=max(sweeps, default=0.0) / wells,
         viscosity=max(2e-5 if phases == ["gas"] else scenario.viscosity, *viscosities),
+        most_pore_volumes=EXPANSION if is_depleted and "gas" not in phases else 2 * scenario.throughput,
     )
 
 
