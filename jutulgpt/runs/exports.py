@@ -2,8 +2,10 @@
 
 import csv
 import io
+import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -115,13 +117,17 @@ def _write_fields(folder: Path, case: Case, result: Result) -> None:
     steps = list(range(result.field_times.size))
     if len(steps) > count:
         steps = nearest_steps(result, np.linspace(0, result.field_times[-1], count + 1)[1:])
-    series = []
-    for step in (None, *steps):
+
+    def write_state(step: int | None) -> str:
         name = f"state_{0 if step is None else step + 1:05d}.vtu"
         data = dict(_named_with_unit(*field) for field in state_at(case, result, step).items())
         _write_vtu(folder / name, points, cells, data | (_rock(case) if step is None else {}))
         days = 0.0 if step is None else result.field_times[step] / DAY
-        series.append(f'<DataSet timestep="{days:.10g}" file="{name}"/>\n')
+        return f'<DataSet timestep="{days:.10g}" file="{name}"/>\n'
+
+    # Nearly all the time goes to compression, during which other threads run.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, FEWEST_TIMES + 1)) as threads:
+        series = list(threads.map(write_state, (None, *steps)))
     collection = f'<VTKFile type="Collection" version="0.1"><Collection>\n{"".join(series)}</Collection></VTKFile>\n'
     (folder / "fields.pvd").write_text(collection, encoding="utf-8")
     if wells := [well for well in case.wells if well.cells.size]:
