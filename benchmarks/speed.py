@@ -7,78 +7,33 @@ workload, running the same script. The bare solve is that script included again 
 import asyncio
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import click
 import pexpect
+from timing import COMMAND, EXAMPLES, ROOT, SETTINGS, call, fresh_julia, precompiled_process, row, script_of, seconds
 
 from jutulgpt.checks.verdict import after_solve, before_solve
 from jutulgpt.engines.choice import engine_named
-from jutulgpt.engines.jutuldarcy.installation import Installation
-from jutulgpt.engines.jutuldarcy.launching import julia_launch
 from jutulgpt.engines.protocol import Job, Observer
 from jutulgpt.engines.workers.registry import list_workers, stop_workers
 from jutulgpt.interfaces import api
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.findings import errors
-from jutulgpt.settings import load_settings
+from jutulgpt.runs.replay import result_differences
 
-ROOT = Path(__file__).parents[1]
-FIVE_SPOT = ROOT / "examples/quarter_five_spot.txt"
-COMMAND = str(Path(sys.executable).with_name("jutulgpt"))
+FIVE_SPOT = EXAMPLES / "quarter_five_spot.txt"
+ANTICLINE = EXAMPLES / "reconstructions/anticline.yaml"
 PHYSICS = {
     "single phase": "Single-phase depletion with one producer on a 20 x 20 x 2 grid for 2 years.",
     "water-oil": FIVE_SPOT.read_text(),
-    "water-gas": (ROOT / "examples/gas_storage.txt").read_text(),
-    "CO2-brine": (ROOT / "examples/co2_storage.txt").read_text(),
-    "geothermal": (ROOT / "examples/geothermal_doublet.txt").read_text(),
+    "water-gas": (EXAMPLES / "gas_storage.txt").read_text(),
+    "CO2-brine": (EXAMPLES / "co2_storage.txt").read_text(),
+    "geothermal": (EXAMPLES / "geothermal_doublet.txt").read_text(),
 }
-PRECOMPILED = """
-import sys, time
-from juliacall import CONFIG, Main
-CONFIG["lib"].jl_eval_string(b"using JutulGPTWorkload")
-for _ in range(int(sys.argv[2])):
-    start = time.perf_counter()
-    Main.Base.include(Main.Module(Main.Symbol("Script")), sys.argv[1])
-    print("\\nseconds", time.perf_counter() - start, flush=True)
-"""
-SETTINGS = load_settings(model="none")
-
-
-def seconds(action, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
-
-
-def call(*arguments, **options):
-    return subprocess.run(list(map(str, arguments)), check=True, capture_output=True, text=True, **options)
-
-
-def row(what, taken, remark=""):
-    print(f"{what:<58}{taken:8.2f} s  {remark}", flush=True)
-
-
-def script_of(request):
-    return (run := api.run(prompt=request, engine="jutuldarcy", dry_run=True)[0]).folder / run.header.program
-
-
-def fresh_julia(script):
-    installation = Installation(SETTINGS)
-    return seconds(lambda: call(installation.julia, f"--project={installation.project.folder}", script))
-
-
-def precompiled(script, includes):
-    environment = os.environ | julia_launch(Installation(SETTINGS)).environment
-    printed = call(sys.executable, "-c", PRECOMPILED, script, includes, env=environment).stdout
-    return [float(line.split()[1]) for line in printed.splitlines() if line.startswith("seconds ")]
 
 
 def attempt(script):
@@ -90,19 +45,27 @@ def attempt(script):
     assert not errors(after_solve(simulation.case, simulation.result, {}))
 
 
+def fresh_precompiled(script):
+    with precompiled_process() as include:
+        include(script)
+
+
 def repeated():
     """An attempt and a whole command against both baselines."""
     for name, given, script in (
-        ("32 x 32 request", FIVE_SPOT, script_of(FIVE_SPOT.read_text())),
+        ("32 x 32 request", FIVE_SPOT, script_of(FIVE_SPOT)),
         ("10 x 10 x 3 script", *[ROOT / "tests/cases/scripts/sound.jl"] * 2),
     ):
         row(f"{name}: fresh Julia", fresh := fresh_julia(script))
-        row(f"{name}: fresh precompiled process", compiled := seconds(lambda s=script: precompiled(s, 1), 3))
-        row(f"{name}: bare warm solve", bare := statistics.median(precompiled(script, 8)[1:]))
-        call(COMMAND, "run", given)
-        warm = seconds(lambda s=script: attempt(s), 7)
+        row(f"{name}: fresh precompiled process", compiled := seconds(partial(fresh_precompiled, script), 3))
+        # Means of runs back to back, so that each side pays for its garbage collections. The sides take turns.
+        with precompiled_process() as include:
+            sides = partial(include, script), partial(attempt, script)
+            turns = [[seconds(side, 20, statistics.mean) for side in sides] for _ in range(4)]
+        bare, warm = map(statistics.mean, zip(*turns[1:], strict=True))
+        row(f"{name}: bare warm solve", bare)
         row(f"{name}: warm attempt", warm, f"{fresh / warm:.0f}x fresh Julia; {warm / bare:.2f} of the bare solve")
-        shell = seconds(lambda g=given: call(COMMAND, "run", g), 5)
+        shell = seconds(partial(call, COMMAND, "run", given), 9)
         row(f"{name}: `jutulgpt run`", shell, f"{fresh / shell:.1f}x fresh Julia; {compiled / shell:.1f}x precompiled")
 
 
@@ -110,7 +73,7 @@ def first():
     """The first run after `setup`, with no worker, for each kind of physics."""
     for name, request in PHYSICS.items():
         stop_workers(SETTINGS)
-        fresh = fresh_julia(script_of(request))
+        fresh = fresh_julia(script_of(prompt=request))
         ours = seconds(lambda r=request: call(COMMAND, "run", "-p", r, "--engine", "jutuldarcy"))
         row(f"{name}: first run", ours, f"{fresh / ours:.1f}x fresh Julia ({fresh:.0f} s)")
 
@@ -153,32 +116,86 @@ def interfaces():
     for engine in ("jutuldarcy", "opm"):
         for cells in ("12 x 12 x 1", "40 x 40 x 3"):
             name, request = f"{engine}, {cells}", f"Quarter five-spot on a {cells} grid with 150 mD, for 4 years."
+            Path("ten.txt").write_text("\n---\n".join([request] * 10))
+            api.run(prompt=request, engine="jutuldarcy" if engine == "opm" else "opm")  # warm, for `crosscheck`
+            call(COMMAND, "run", "ten.txt", "--engine", engine)  # starts a worker for each core
             (run,) = api.run(prompt=request, engine=engine)
-            row(f"{name}: Python API", seconds(lambda r=request, e=engine: api.run(prompt=r, engine=e)))
+            row(f"{name}: Python API", seconds(partial(api.run, prompt=request, engine=engine), 3))
             row(f"{name}: MCP", asyncio.run(over_mcp(request, engine)))
-            row(f"{name}: `run`", seconds(lambda r=request, e=engine: call(COMMAND, "run", "-p", r, "--engine", e)))
-            row(f"{name}: `replay`", seconds(lambda r=run: call(COMMAND, "replay", r.folder)))
-            if cells.startswith("12"):
-                Path("ten.txt").write_text("\n---\n".join([request] * 10))
-                row(f"{name}: a batch of 10", seconds(lambda e=engine: call(COMMAND, "run", "ten.txt", "--engine", e)))
-                for study in ("crosscheck", "refine", "impact"):
-                    row(f"{name}: `{study}`", seconds(lambda s=study, r=run: call(COMMAND, s, r.folder)))
+            row(f"{name}: `run`", seconds(partial(call, COMMAND, "run", "-p", request, "--engine", engine), 3))
+            row(f"{name}: a batch of 10", seconds(partial(call, COMMAND, "run", "ten.txt", "--engine", engine)))
+            for study in ("crosscheck", "refine", "impact"):
+                row(f"{name}: `{study}`", seconds(partial(call, COMMAND, study, run.folder)))
+            stop_workers(SETTINGS)
+            row(f"{name}: `replay`, with no worker", seconds(partial(call, COMMAND, "replay", run.folder)))
+            time.sleep(10)  # for the spare worker that a replay leaves behind to start
+            row(f"{name}: `replay` again", seconds(partial(call, COMMAND, "replay", run.folder)))
 
 
-def large(cells="50 x 50 x 12"):
-    """Our own share of a run of 30,000 cells."""
-    request = f"Quarter five-spot on a {cells} grid with 150 mD, for 2 years in 24 steps."
-    script = script_of(request)
-    attempt(script_of("Quarter five-spot on a 5 x 5 x 2 grid."))
-    bare = precompiled(script, 1)[0]
-    ours = seconds(lambda: call(COMMAND, "run", "-p", request, "--engine", "jutuldarcy"))
-    row(f"{cells}: `jutulgpt run`", ours, f"{ours / bare - 1:+.0%} on the bare solve ({bare:.0f} s)")
+def large():
+    """Our own work on the anticline, beside its solve.
+
+    Two long solves differ by more than we add. So our work is timed on a brief run, with the same cells and report
+    steps and almost nothing to solve, as the time that it takes beyond its own bare script.
+    """
+    for cells in ("50, 50, 12", "100, 100, 30"):
+        whole = {"grid.cells": cells}
+        brief = whole | {"targets.pore_volumes_injected": 1e-4, "schedule.duration": "1 day"}
+        with precompiled_process() as include:
+            include(script := script_of(ANTICLINE, set=brief))
+            sides = {
+                "bare": partial(include, script),
+                "lint, audit and checks": partial(attempt, script),
+                "all our work in the Python API": partial(api.run, ANTICLINE, set=brief, engine="jutuldarcy"),
+                "all our work in `jutulgpt run`": partial(call, COMMAND, "run", ANTICLINE, *flags(brief)),
+            }
+            attempt(script)
+            turns = [[seconds(side) for side in sides.values()] for _ in range(3)]
+            solve = seconds(partial(include, script_of(ANTICLINE, set=whole)))
+        row(f"{cells}: the bare solve", solve)
+        bare, *ours = map(statistics.median, zip(*turns, strict=True))
+        for name, taken in zip(list(sides)[1:], ours, strict=True):
+            row(f"{cells}: {name}", taken - bare, f"{(taken - bare) / solve:.1%} of the solve")
+        taken = seconds(partial(call, COMMAND, "run", ANTICLINE, *flags(whole)))
+        row(f"{cells}: the whole `jutulgpt run`", taken, f"{taken / solve:.2f} of the bare solve")
+
+
+def flags(values):
+    return ["--engine", "jutuldarcy", *(f"--set={key}={value}" for key, value in values.items())]
+
+
+def solver():
+    """Other linear solvers, and two threads, against what we render."""
+    kept = "linear_solver_arg = (update_interval = :ministep,)"
+    others = {
+        "JutulDarcy's default": "linear_solver_arg = (update_interval = :iteration,)",
+        "ILU(0)": "precond = :ilu0",
+    }
+    cases = {name: {"prompt": PHYSICS[name]} for name in ("water-oil", "water-gas", "CO2-brine", "geothermal")}
+    size = {"grid.cells": "40, 40, 10"}
+    with precompiled_process() as include:
+        for name, case in cases.items():
+            text = (script := script_of(set=size, **case)).read_text()
+            assert kept in text
+            row(f"{name}: ours", ours := seconds(partial(include, script), 2, min))
+            for title, setting in others.items():
+                script.write_text(text.replace(kept, setting))
+                taken = seconds(partial(include, script), 2, min)
+                row(f"{name}: {title}", taken, f"{taken / ours:.2f} of ours")
+    results = []
+    for threads in (1, 2):
+        run = partial(api.run, ANTICLINE, set={"grid.cells": "50, 50, 12"}, engine="jutuldarcy", threads=threads)
+        taken = seconds(lambda run=run: results.extend(run()), 2, min)
+        same = [
+            not any(result_differences(earlier.result, results[-1].result)) for earlier in (results[0], results[-2])
+        ]
+        row(f"threads = {threads}", taken, f"the same result as on one thread: {same[0]}; as the run before: {same[1]}")
 
 
 def memory():
     """A worker after 200 small runs."""
     stop_workers(SETTINGS)
-    script = script_of("Quarter five-spot on a 6 x 6 x 1 grid for 1 year in 6 steps.")
+    script = script_of(prompt="Quarter five-spot on a 6 x 6 x 1 grid for 1 year in 6 steps.")
     attempt(script)
     (before,) = list_workers(SETTINGS)
     taken = seconds(lambda: [attempt(script) for _ in range(200)])
@@ -190,7 +207,7 @@ def memory():
     )
 
 
-PARTS = {part.__name__: part for part in (repeated, first, quick, interfaces, large, memory)}
+PARTS = {part.__name__: part for part in (repeated, first, quick, interfaces, large, solver, memory)}
 
 
 @click.command(help=__doc__)
