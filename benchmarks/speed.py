@@ -166,16 +166,17 @@ def flags(values):
 
 def solver():
     """Other linear solvers, and two threads, against what we render."""
-    kept = "linear_solver_arg = (update_interval = :ministep,)"
+    kept = "linear_solver_arg = Dict{Symbol, Any}(:update_interval => :ministep),"
     others = {
-        "JutulDarcy's default": "linear_solver_arg = (update_interval = :iteration,)",
-        "ILU(0)": "precond = :ilu0",
+        "JutulDarcy's default": "",
+        "ILU(0)": "precond = :ilu0,",
     }
-    cases = {name: {"prompt": PHYSICS[name]} for name in ("water-oil", "water-gas", "CO2-brine", "geothermal")}
-    size = {"grid.cells": "40, 40, 10"}
+    systems = ("water-oil", "water-gas", "CO2-brine", "geothermal")
+    scripts = {name: script_of(prompt=PHYSICS[name], set={"grid.cells": "40, 40, 10"}) for name in systems}
+    scripts["anticline"] = script_of(ANTICLINE, set={"grid.cells": "50, 50, 12"})
     with precompiled_process() as include:
-        for name, case in cases.items():
-            text = (script := script_of(set=size, **case)).read_text()
+        for name, script in scripts.items():
+            text = script.read_text()
             assert kept in text
             row(f"{name}: ours", ours := seconds(partial(include, script), 2, min))
             for title, setting in others.items():

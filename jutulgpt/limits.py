@@ -20,3 +20,4 @@ MAX_PAGES = 200
 """Of one attachment."""
 MAX_QUESTION_LENGTH = 20_000
 """Characters in a question about the documentation."""
+MAX_THREADS = 1024

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, TomlConfigSettingsSource
 
 from jutulgpt.errors import UsageError
+from jutulgpt.limits import MAX_THREADS
 
 Role = Literal["read", "write", "review", "summarise"]
 
@@ -34,7 +35,7 @@ class Settings(BaseSettings):
     """A Julia project with JutulDarcy and PythonCall, to use in place of juliapkg's."""
     flow: Path | None = None
     """An OPM `flow` executable to use in place of the opm-simulators wheel."""
-    threads: int = Field(default=1, ge=1)
+    threads: int = Field(default=1, ge=1, le=MAX_THREADS)
     time_limit: float = Field(default=6 * 3600, gt=0)
     """Seconds for one attempt."""
     memory_limit: float | None = Field(default=None, gt=0)

@@ -82,3 +82,11 @@ def waiver_entries(findings: list[Finding]) -> list[Entry]:
         Entry(key=f"waivers.{check}", value=reason, unit="", source="user", evidence=f"--waive {check}={reason}")
         for check, reason in waived.items()
     ]
+
+
+def thread_entries(threads: int) -> list[Entry]:
+    """More threads than one move a result, within the solver's tolerances."""
+    entry = Entry(
+        key="solver.threads", value=threads, source="assumed", evidence="the setting `threads`", role="numerical"
+    )
+    return [entry] * (threads > 1)

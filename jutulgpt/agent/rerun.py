@@ -1,5 +1,6 @@
 """Driving the whole graph again from a request, with the logged replies in place of a language model."""
 
+import dataclasses
 import tempfile
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def replay_graph(run: Run, context: Context) -> Replay:
             write=started["write"],
             dry_run=started["dry_run"],
         )
-        cases = run_task(task, context)
+        settings = context.settings.model_copy(update={"threads": header.threads})
+        cases = run_task(task, dataclasses.replace(context, settings=settings))
         differences = _differences(run, cases[min(header.case, len(cases)) - 1])
     return Replay(identical=not differences, differences=differences)
 

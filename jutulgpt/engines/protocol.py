@@ -81,6 +81,7 @@ class Attempt(Packed):
     files: list[Path] = []
     """What the program included or read."""
     versions: dict[str, str] = {}
+    threads: int = 1
     manifest: str | None = None
     """The resolved Manifest.toml, without absolute paths."""
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import EngineName
@@ -17,6 +17,7 @@ from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.limits import MAX_THREADS
 
 FORMAT = 1
 InputKind = Literal["request", "spec", "script", "deck"]
@@ -48,6 +49,8 @@ class Header(BaseModel):
     """Which of the program's simulations this is."""
     changes: dict[str, Any] = {}
     """What was changed in the built case, as `Job.changes`."""
+    threads: int = Field(default=1, ge=1, le=MAX_THREADS)
+    """Of the solve. Another number gives a slightly different result."""
     waivers: dict[str, str] = {}
     metrics: dict[str, float] = {}
     versions: dict[str, str] = {}

@@ -64,7 +64,7 @@ def _run_again(run: Run, settings: Settings, observer: Observer) -> Attempt:
     header = run.header
     if header.engine is None or header.program not in header.hashes:
         raise UsageError(f"{run.folder} does not hold the program that its run.json names.")
-    engine = engine_named(header.engine, settings)
+    engine = engine_named(header.engine, settings.model_copy(update={"threads": header.threads}))
     if not all(requirement.met for requirement in engine.requirements()):
         raise UsageError(f"This run needs {TITLES[engine.name]}, which is not installed. See `jutulgpt doctor`.")
     seen: list[Case] = []

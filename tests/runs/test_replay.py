@@ -68,3 +68,12 @@ def test_format_1_opens_whole(stored):
 def test_the_spec_of_format_1_still_gives_its_result(stored, tmp_path):
     (again,) = api.run(stored.folder / "spec.yaml", engine="opm", out=tmp_path)
     assert again.header.metrics["oil_produced"] == pytest.approx(stored.header.metrics["oil_produced"], rel=1e-3)
+
+
+@pytest.mark.jutuldarcy
+def test_a_run_on_two_threads_is_replayed_on_two(tmp_path):
+    request = "Quarter five-spot on a 36 x 36 x 4 grid for 1 year in 3 steps."
+    (run,) = api.run(prompt=request, engine="jutuldarcy", threads=2, out=tmp_path)
+    assert (run.header.verdict, run.header.threads) == ("valid", 2)
+    assert "update_interval => :ministep" in run.program
+    assert api.replay(run).identical

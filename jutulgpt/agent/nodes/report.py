@@ -10,7 +10,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.accounting import waiver_entries, with_pressure_limits
+from jutulgpt.agent.accounting import thread_entries, waiver_entries, with_pressure_limits
 from jutulgpt.agent.nodes.programs import keep_script
 from jutulgpt.agent.state import Context, Outcome, State
 from jutulgpt.agent.writing.repairs import learn
@@ -73,13 +73,17 @@ def _record(
     for attachment in task.attachments:
         if attachment.is_file():
             write_whole(folder / "attachments" / attachment.name, attachment.read_bytes())
-    write_ledger(folder, [*with_pressure_limits(outcome.ledger), *waiver_entries(outcome.findings)])
+    write_ledger(
+        folder,
+        [*with_pressure_limits(outcome.ledger), *waiver_entries(outcome.findings), *thread_entries(attempt.threads)],
+    )
     write_findings(folder, outcome.findings)
     measured = _keep_simulation(state, folder, simulation) if simulation else {}
     log_event(folder, "finished", verdict=outcome.verdict)
     known = {
         "verdict": outcome.verdict,
         "program": program.relative_to(folder).as_posix() if program else None,
+        "threads": attempt.threads,
         "metrics": measured,
         "versions": own_versions() | attempt.versions,
     }

@@ -76,7 +76,7 @@ class JutulDarcy:
         except (UsageError, OSError) as failure:
             return Attempt(failure=Failure(kind="unavailable", message=str(failure)))
         attempt = supervisor.run(job, observer)
-        attempt.manifest = manifest
+        attempt.manifest, attempt.threads = manifest, self.settings.threads
         if own and not active:
             attempt.findings.append(_not_instantiated(own))
         return attempt
