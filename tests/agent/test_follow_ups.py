@@ -35,7 +35,8 @@ def plan(tmp_path):
 def physics_changed(before, after):
     """Shorthands such as `injector.rate` come and go with the wording."""
     changes = compare(before.plan, after.plan)
-    return {c.key for c in changes if c.before and c.after and c.after.role == "physics"} - {"schedule.steps"}
+    keys = {c.key for c in changes if c.before and c.after and c.after.role == "physics"} - {"schedule.steps"}
+    return {key for key in keys if not key.startswith(("injector.", "producer."))}
 
 
 @settings(max_examples=15)
@@ -117,3 +118,63 @@ def test_a_co2_run_on_flow_can_be_followed_up(tmp_path):
     (second,) = api.run(first, prompt="raise the injection rate by 10 %", **options)
     assert second.header.verdict == "valid"
     assert second.header.metrics["co2_injected"] == pytest.approx(1.1 * first.header.metrics["co2_injected"], rel=1e-3)
+
+
+WELL_TEST = "Produce a single oil well at 500 STB/d for 24 hours followed by a 48 hour buildup. 9 x 9 x 1, 60 ft thick."
+STORAGE = "Gas storage, 7 x 7 x 2 cells: inject 50,000 sm3/day for 6 months, then withdraw 40,000 sm3/day for 4 months."
+CO2 = "Inject 0.1 Mt of CO2 a year for 10 years into a saline aquifer of 7 x 7 x 2 cells, then monitor for 40 years."
+YEAR = 365.25 * DAY
+
+
+@pytest.mark.parametrize(
+    ("request_", "words", "period", "length"),
+    [
+        (WELL_TEST, "double the buildup time", "shut_in", 4 * DAY),
+        (WELL_TEST, "flow for 72 hours", "flow", 3 * DAY),
+        (WELL_TEST, "shut in for 10 days", "shut_in", 10 * DAY),
+        (STORAGE, "halve the injection time", "injection", YEAR / 4),
+        (CO2, "inject for 20 years", "injection", 20 * YEAR),
+        (CO2, "inject for 5 more years", "injection", 15 * YEAR),
+        (CO2, "monitor for 100 years", "monitoring", 100 * YEAR),
+    ],
+)
+def test_the_length_of_a_period_is_not_the_duration(plan, request_, words, period, length):
+    second = plan(first := plan(prompt=request_), prompt=words)
+    assert entry(second, f"schedule.periods.{period}.duration").value == pytest.approx(length)
+    for key in ("schedule.cycles", "grid.size"):
+        assert entry(second, key).value == entry(first, key).value
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [(WELL_TEST, "run twice as long"), (STORAGE, "inject for 3 years"), (FLOODS[0], "monitor for 3 years")],
+)
+def test_a_time_that_fits_no_one_period_is_declined(plan, request_, words):
+    assert checks(plan(plan(prompt=request_), prompt=words)) == {"ambiguous"}
+
+
+def test_a_skin_calls_up_no_injector(plan):
+    first = plan(prompt=WELL_TEST)
+    assert physics_changed(first, plan(first, prompt="set the skin to 5")) == {"wells.PROD.skin"}
+    assert physics_changed(first, plan(prompt=f"{WELL_TEST} Skin 5.")) == {"wells.PROD.skin"}
+
+
+def test_wells_that_are_added_share_a_total_that_was_changed(plan):
+    first = plan(prompt="Line drive with 3 injectors and 3 producers, 9 x 9 x 1 cells. Total injection 600 m3/day.")
+    more = plan(plan(first, prompt="increase the injection rate by 20 %"), prompt="use 4 injectors")
+    assert [entry(more, f"wells.INJ{n}.rate").value for n in (1, 4)] == pytest.approx([180 / DAY] * 2)
+    assert "assumed_control" in checks(
+        plan(prompt="Five-spot, 9 x 9 x 1.", set={"wells.INJ1.rate": "9 m3/day"}), "warning"
+    )
+
+
+@pytest.mark.parametrize("words", ["double the thickness", "make it 16 m thicker", "make it 32 m thick"])
+def test_layers_keep_their_proportions(plan, words):
+    first = plan(prompt="Waterflood, 6 x 6 x 2 cells. The upper layer is 4 m thick and the lower layer is 12 m thick.")
+    assert entry(plan(first, prompt=words), "grid.dz").value == pytest.approx([8, 24])
+
+
+def test_a_lower_pressure_leaves_the_reservoir_where_it_is(plan):
+    first = plan(prompt="Quarter five-spot on a 6 x 6 x 1 grid, initially at 3000 psi.")
+    changed = physics_changed(first, plan(first, prompt="lower the initial pressure by 500 psi"))
+    assert changed == {"initial.pressure", "fluid.reference_pressure", "wells.PROD.bhp"}

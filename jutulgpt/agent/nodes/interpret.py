@@ -28,13 +28,17 @@ from jutulgpt.spec.yaml_files import read_spec
 
 SAME_PROJECT = re.compile(
     r"(rock|curves|solver|boundaries|fluid\.(water|oil|gas))\..*|fluid\.\w+_ratio|grid\.(cells|n[xy])"
-    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|schedule\.(duration|steps|report_step)"
+    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|initial\.(pressure|temperature)"
+    r"|schedule\.(steps|report_step|cycles|\w+_time|(periods\.[^.]+\.)?duration)"
 )
 """Keys whose change leaves it the same reservoir with the same wells."""
 PROJECT = re.compile(
-    r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.duration|grid\.(size|top_depth)|rock\.permeability|initial\.pressure"
+    r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.(periods\.[^.]+\.)?duration|rock\.permeability"
+    r"|grid\.(size|length|width|thickness|top_depth)|initial\.(pressure|water_saturation)"
 )
-"""Assumptions that were sized to fit the other values."""
+"""Assumptions that were chosen to fit the other values."""
+FOLLOWERS = {"curves.": "initial.water_saturation", "initial.pressure": ".bhp", "schedule.duration": ".duration"}
+"""How a changed key starts, and how those end that must still follow it."""
 
 
 def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
@@ -111,10 +115,9 @@ def _held(parent: Run, changed: list[str]) -> list[Entry]:
     """A change should show its own effect, so other values are not assumed anew to suit it."""
     if not all(map(SAME_PROJECT.fullmatch, changed)):
         return []
-    # Connate water follows the curves. Otherwise it stays, or a gas field that gains an injector would be an aquifer.
-    fill = [] if any(key.startswith("curves.") for key in changed) else ["initial.water_saturation"]
+    following = tuple(end for start, end in FOLLOWERS.items() if any(key.startswith(start) for key in changed))
     assumed = (entry for entry in parent.plan if entry.source == "assumed" and entry.value is not None)
-    return [entry for entry in assumed if PROJECT.fullmatch(entry.key) or entry.key in fill]
+    return [entry for entry in assumed if PROJECT.fullmatch(entry.key) and not entry.key.endswith(following)]
 
 
 def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:

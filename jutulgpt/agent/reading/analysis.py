@@ -117,7 +117,8 @@ def _withdraw_qualified(analysis: Analysis) -> None:
 def _nearest_word(word: str) -> str | None:
     """It is only offered: a slip of one letter can also make another word."""
     words = [atoms[0] for atoms, tags in known_phrases().items() if len(atoms) == 1 and tags]
-    return next(iter(difflib.get_close_matches(word, [*words, "years", "months", "quarter"], 1, 0.8)), None)
+    matches = difflib.get_close_matches(word, [*words, "years", "months", "quarter"], 1, 0.8)
+    return matches[0] if matches and matches[0] != word else None
 
 
 def _unused(terms: list[Term]) -> Iterator[Doubt]:

@@ -152,7 +152,7 @@ class Assigner:
         """Whether the words from the quantity before this one to the next, within the clause, speak of all wells."""
         start = min([window.quantity.start, *(term.start for term in window.before)])
         after = re.split(r"[\d,;.\n]|\b(?:and|with)\b", self.text[window.quantity.end : window.quantity.end + 60])[0]
-        return bool(OF_THE_FIELD.search(self.text[start : window.quantity.end] + after))
+        return bool(OF_THE_FIELD.search(" ".join((self.text[start : window.quantity.end] + after).split())))
 
     def _is_square(self) -> bool:
         return any(term.text == "square" for term in self.sentence)

@@ -43,15 +43,29 @@ def read_request(text: str) -> Reading:
 
 def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
     """A request that names a producer, and nothing that injects, gets no injector of ours."""
-    keys = [entry.key for entries in (reading.entries, *reading.variants.values()) for entry in entries]
+    own = without_absent_wells(reading.entries, "injector")
+    keys = [entry.key for entries in (own, *reading.variants.values()) for entry in entries]
     is_produced = any(key.startswith("producer.") for key in keys) or any(
         term.has("producer") and term.has("well") for term in analysis.terms
     )
     is_injected = analysis.mention(*INJECTING) or any(key.startswith(INJECTING_KEYS) for key in keys)
     if is_produced and not is_injected:
         reason = "The request names a producer and no injection."
-        reading.entries.append(Entry(key="injector.count", value=0, unit="1", source="assumed", evidence=reason))
+        reading.entries = [*own, Entry(key="injector.count", value=0, unit="1", source="assumed", evidence=reason)]
     return require_simulation(text, analysis, reading)
+
+
+def without_absent_wells(entries: list[Entry], *absent: str) -> list[Entry]:
+    """ "Skin 5" is read for both kinds of well, and must not call up a kind that the case lacks."""
+    stated = {(entry.key, entry.evidence) for entry in entries}
+
+    def is_spare(entry: Entry) -> bool:
+        kind, _, name = entry.key.partition(".")
+        other = "producer" if kind == "injector" else "injector"
+        is_of_bore = name in ("skin", "radius", "diameter", "direction", "length")
+        return kind in absent and other not in absent and is_of_bore and (f"{other}.{name}", entry.evidence) in stated
+
+    return [entry for entry in entries if not is_spare(entry)]
 
 
 def require_simulation(text: str, analysis: Analysis, reading: Reading) -> Reading:

@@ -31,7 +31,7 @@ BRACKETED_UNIT = re.compile(r"[(\[|] ?|in |, ")
 PER_TIME = re.compile(r"(?i)per |(?:(?<=co2 )|(?<=co₂ )|(?<=water )|(?<=gas )|(?<=oil ))(?:an?|each|every) ")
 CLOSING, BEFORE_VALUE = re.compile(r" ?[)\]]"), re.compile(r"(?= *[|:])")
 DIMENSIONS = re.compile(r"([123])(?:-D\b| D(?= (?:model|grid|mesh|case|simulation|problem|water|quarter|flood)))")
-VOLUME_RATIO = re.compile(r"(?i)(?<=\d )(?:rb ?/ ?stb|rm[3³] ?/ ?sm[3³])\b")
+VOLUME_RATIO = re.compile(r"(?i)(?<=\d\s)(?:rb ?/ ?stb|rm[3³] ?/ ?sm[3³])\b")
 """The unit of a formation volume factor, which is 1."""
 PUNCTUATION = {",": "link comma", ";": "link comma", "/": "stroke", "(": "bracket", "[": "bracket", ")": "", "]": ""}
 PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash") | dict.fromkeys("×*", "by") | {"@": ""}

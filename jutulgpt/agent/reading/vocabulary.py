@@ -252,7 +252,7 @@ favourable: favourable, favorable
 unfavourable: unfavourable, unfavorable, adverse
 no: no, not, without, never, none, off, absent, negligible, don't, do not, don’t
 no ignore: ignore~, neglect~, omit~, disregard~, exclude~, leave out
-shut: shut, shut in, shutin, stop~, idle, rest, shut down, buildup, build up, cease~
+shut: shut, shut in, shutin, stop~, idle, rest, shut down, buildup, build up, falloff, cease~
 monitor: monitor~, post injection, observe~, observation, migration, migrate, let it migrate
 monitor: then watch, then track, then follow
 perforated: perforate~, perforation~, completed, completion~

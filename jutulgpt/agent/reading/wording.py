@@ -254,7 +254,8 @@ class Wording:
         if self._open("all_layers"):
             self._use("all_layers", "perforated")
         for term in self._open("only"):
-            self._state("_only", self._well_of(term), term)
+            if not self._has("perforated", "layer"):
+                self._state("_only", self._well_of(term), term)
             self._use("only")
 
     def _places(self) -> None:

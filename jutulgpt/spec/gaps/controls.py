@@ -3,7 +3,7 @@
 from collections import Counter
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.findings import Finding, note
+from jutulgpt.ledger.findings import Finding, note, warning
 from jutulgpt.spec.gaps.capacity import Reservoir
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, show
 from jutulgpt.spec.gaps.duties import OPTIONS, Duty
@@ -36,7 +36,12 @@ def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> lis
         key: count for (_, key), count in sharers.items() if count > 1 and key.endswith((".rate", ".mass_rate"))
     }
     draft.findings += [_in_all(draft, key, count) for key, count in repeated.items()]
-    return [duty for duty in duties if not duty.is_shut and not duty.amount_keys]
+    without = [duty for duty in duties if not duty.is_shut and not duty.amount_keys]
+    stated = {(duty.period, duty.kind) for duty in duties if duty.amount_keys}
+    if odd := dict.fromkeys(duty.well for duty in without if (duty.period, duty.kind) in stated):
+        message = f"No rate or pressure is given for {', '.join(odd):.200}, unlike the other wells, so one is assumed."
+        draft.findings.append(warning("assumed_control", message, "State a control for every well."))
+    return without
 
 
 def _in_all(draft: Draft, key: str, count: int) -> Finding:

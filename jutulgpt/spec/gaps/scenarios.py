@@ -96,7 +96,8 @@ class Demand:
 def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName]) -> Demand:
     surface, reservoir = _GAS.densities if phases == ["gas"] else scenario.densities
     duration = draft.peek("schedule.injection_time") or draft.peek("schedule.duration") or scenario.years * YEAR
-    is_depleted = draft.peek("injector.count") == 0
+    if is_depleted := draft.peek("injector.count") == 0:
+        duration = draft.peek("schedule.duration") or sum(draft.every("duration")) or duration
     wells = draft.peek("producer.count" if is_depleted else "injector.count") or 1
     mass_rates = [
         *draft.every("mass_rate"),

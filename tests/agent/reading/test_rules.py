@@ -313,3 +313,12 @@ def test_everyday_wordings_of_perforations_and_volume_factors_are_read():
 
 def test_a_misspelt_word_is_declined_with_the_likely_one():
     assert "did you mean 'permeability'" in complaints("Waterflood with permeabilty 100 mD.")
+
+
+def test_only_one_layer_is_not_only_one_well():
+    assert "producer.count" not in values("Waterflood, 9 x 9 x 3 cells, with the injector perforated in layer 3 only.")
+
+
+def test_hard_spaces_do_not_change_a_field_rate():
+    text = "Five-spot with a field injection rate of 400 m3/d."
+    assert values(text.replace(" ", "\xa0")) == values(text)
