@@ -68,19 +68,13 @@ def _advance(task: Task, context: Context) -> None:
     if not started:
         write_whole(task.workspace / "task.json", task.model_dump_json())
         write_header(task.folder, State(task=task).header())
-    close_torn_line(task.folder)
-    log_event(
-        task.folder,
-        "resumed" if started else "started",
-        from_words=not (task.path or task.parent),
-        attachments=[path.name for path in task.attachments],
-        **task.model_dump(include={"kind", "change", "edits", "write", "dry_run"}),
-    )
     with contextlib.closing(sqlite3.connect(task.workspace / "checkpoint.sqlite", check_same_thread=False)) as database:
         saver = SqliteSaver(database, serde=JsonPlusSerializer(allowed_msgpack_modules=CHECKPOINTED))
         graph = build_graph().compile(checkpointer=saver)
+        saved = graph.get_state(CONFIG).values
+        _log_start(State(**{"task": task} | saved), "resumed" if started else "started")
         try:
-            _drive(graph, None if graph.get_state(CONFIG).values else State(task=task), context)
+            _drive(graph, None if saved else State(task=task), context)
         except Exception as problem:
             if _is_disk_full(problem):
                 raise
@@ -89,6 +83,22 @@ def _advance(task: Task, context: Context) -> None:
                 return
     (task.workspace / "task.json").unlink()
     shutil.rmtree(task.workspace, ignore_errors=True)
+
+
+def _log_start(state: State, event: str) -> None:
+    """In the case at hand, if one is left. The logs of those before it are sealed."""
+    if state.finished and not state.drafts:
+        return
+    task = state.task
+    state.folder.mkdir(exist_ok=True)
+    close_torn_line(state.folder)
+    log_event(
+        state.folder,
+        event,
+        from_words=not (task.path or task.parent),
+        attachments=[path.name for path in task.attachments],
+        **task.model_dump(include={"kind", "change", "edits", "write", "dry_run"}),
+    )
 
 
 def _drive(graph: Graph, start: State | None, context: Context) -> None:

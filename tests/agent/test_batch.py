@@ -58,7 +58,7 @@ def test_a_batch_of_50_survives_20_kills(tmp_path):
     assert finished and finished.items() <= solved(out).items()
     for line in results:
         assert altered_files(run := Run(line["run"])) == []
-        assert read_events(run.folder)[-1]["event"] in ("finished", "resumed")
+        assert read_events(run.folder)[-1]["event"] == "finished"
 
 
 def test_two_commands_in_one_folder_do_not_disturb_each_other(tmp_path):

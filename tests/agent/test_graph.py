@@ -8,6 +8,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.runs import record
 from jutulgpt.runs.events import read_events
+from jutulgpt.runs.sealing import altered_files
 from tests.commands import SMALL, checks, entry
 
 pytestmark = pytest.mark.opm
@@ -122,3 +123,16 @@ def test_an_assumed_reservoir_holds_what_a_lone_producer_is_to_take():
     (run,) = api.run(prompt="An oil reservoir at 280 bar on a 9 x 9 x 1 grid, one producer at 200 m3/day for 3 years.")
     assert run.header.verdict == "valid", run.findings
     assert run.header.metrics["water_injected"] == 0
+
+
+def test_resuming_a_later_variant_leaves_the_sealed_one_alone(monkeypatch, tmp_path):
+    def fsync(descriptor):
+        if any((tmp_path / "runs").glob("*-2/.result.npz.*")):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(record.os, "fsync", fsync)
+        with pytest.raises(UsageError, match="disk is full"):
+            api.run(prompt="Quarter five-spot, 5 x 5 x 1 cells, compare 50 and 500 mD.")
+    runs = api.resume(min((tmp_path / "runs").iterdir()))
+    assert [(run.header.verdict, altered_files(run)) for run in runs] == [("valid", [])] * 2
