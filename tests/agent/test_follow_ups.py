@@ -84,6 +84,7 @@ def test_the_pressure_of_a_well_on_rate_is_its_limit(plan):
     field = plan(prompt="Dry gas reservoir at 200 bar, one producer at 10 MMscf/day with a minimum BHP of 50 bar.")
     lower = plan(field, prompt="lower the producer pressure by 20 bar")
     assert entry(lower, "wells.PROD.bhp_limit").value == pytest.approx(30e5)
+    assert physics_changed(lower, plan(field, prompt="lower the minimum BHP to 30 bar")) == set()
     assert entry(lower, "wells.PROD.rate").value == entry(field, "wells.PROD.rate").value
 
 

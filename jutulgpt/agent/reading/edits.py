@@ -14,6 +14,7 @@ from jutulgpt.agent.reading.referents import (
     changed_keys,
     common_source,
     in_ledger_terms,
+    kinds_in,
     may_be_total,
     resized,
     time_key,
@@ -34,8 +35,6 @@ IDIOMS = {
     rf"\b(inject|produce|monitor) for (\S{{1,12}}) more {_TIME}": r"extend the time to \1 by \2 \3",
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thicker\b": r"increase the thickness by \1",
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thinner\b": r"reduce the thickness by \1",
-    r"\bthe (?=min(?:imum)? (?:bhp|bottom)(?!.*inject))": "the producer ",
-    r"\bthe (?=max(?:imum)? (?:bhp|bottom)(?!.*produc))": "the injector ",
     r"\bmove (?=the (?:injector|producer) to)": "put ",
 }
 """Ways to word a change that would mean something else, or nothing, in a request."""
@@ -50,10 +49,13 @@ def named_program(text: str) -> tuple[str, str] | None:
     return file[1] or file[2], f"{text[: file.start()]} {text[file.end() :]}"
 
 
-def _plainer(text: str) -> str:
+def _plainer(text: str, ledger: Ledger) -> str:
     text = re.sub(r"[^\S\n]", " ", text)
     for idiom, plain in IDIOMS.items():
         text = re.sub(idiom, plain, text, flags=re.I)
+    for kind, bound in (("producer", "min"), ("injector", "max")):
+        if kind in kinds_in(ledger) and not re.search(r"(?i)inject|produc", text):
+            text = re.sub(rf"(?i)\bthe (?={bound}\w* (?:bhp|bottom))", f"the {kind} ", text)
     return text
 
 
@@ -110,7 +112,7 @@ def _declined(quote: str, complaint: UnclearError) -> Finding:
 def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     """A relative change has the value {"times": factor}, under each key of the ledger that it refers to."""
     known = by_key(ledger)
-    worded, names = _without_names(_plainer(text), known)
+    worded, names = _without_names(_plainer(text, known), known)
     rest, changes, timed = list(worded), Reading(), ""
     clauses = [clause for sentence in sentences(worded) for clause in split(sentence.tokens)]
     is_alone = sum(isinstance(t, Quantity) and t.kind == "s" for clause in clauses for t in clause.tokens) == 1

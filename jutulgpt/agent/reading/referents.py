@@ -25,6 +25,10 @@ STAGES = {
 """Words for a stage of the schedule, and the names that such a period has."""
 
 
+def kinds_in(ledger: Ledger) -> set[str]:
+    return {entry.value for key, entry in ledger.items() if re.fullmatch(r"wells\.[^.]+\.kind", key)}
+
+
 def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) -> list[str]:
     """The ledger's keys for `injector.rate` and the like, in every period."""
     kind, _, field = key.partition(".")
@@ -75,9 +79,8 @@ def may_be_total(key: str, words: str, ledger: Ledger, names: list[str]) -> bool
 def in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> list[Entry]:
     """Without what only picks out a value, as "oil" does in "make the oil 20 cP", and with the case's own wells."""
     phase = next((entry.value for entry in entries if entry.key == "injector.phase"), None)
-    present = {entry.value for key, entry in ledger.items() if re.fullmatch(r"wells\.[^.]+\.kind", key)}
     kept = []
-    for entry in without_absent_wells(entries, *(kind for kind in KINDS if kind not in present)):
+    for entry in without_absent_wells(entries, *set(KINDS) - kinds_in(ledger)):
         kind = entry.key.partition(".")[0]
         is_present = any(key.startswith(f"fluid.{entry.evidence.casefold().split()[-1]}.") for key in ledger)
         is_known = entry.key in ledger and ledger[entry.key].value == entry.value

@@ -24,7 +24,9 @@ def settle_times(analysis: Analysis) -> None:
         _settle_storage(analysis, stages)
     elif len(stages) > 1 and _is_stepped(analysis, stages):
         fix = "Give the stages as the periods of a spec, or configure a language model."
-        analysis.decline(stages[1][1], "starts a second stage of flow, which is not read from words", fix, "no_role")
+        analysis.state("schedule.duration", times[0].value, times[0])
+        for later in times[1:]:
+            analysis.decline(later, "starts another stage of flow, which is not read from words", fix, "no_role")
     elif not _settle_stop(analysis, stages):
         for activity, statement in stages:
             if activity in ("shut", "monitor"):
