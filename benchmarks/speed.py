@@ -173,6 +173,7 @@ def solver():
     }
     systems = ("water-oil", "water-gas", "CO2-brine", "geothermal")
     scripts = {name: script_of(prompt=PHYSICS[name], set={"grid.cells": "40, 40, 10"}) for name in systems}
+    scripts["five-spot"] = script_of(prompt="Quarter five-spot on a 50 x 50 x 12 grid with 150 mD, for 2 years.")
     scripts["anticline"] = script_of(ANTICLINE, set={"grid.cells": "50, 50, 12"})
     with precompiled_process() as include:
         for name, script in scripts.items():
