@@ -179,3 +179,22 @@ def test_a_lower_pressure_leaves_the_reservoir_where_it_is(plan):
     first = plan(prompt="Quarter five-spot on a 6 x 6 x 1 grid, initially at 3000 psi.")
     changed = physics_changed(first, plan(first, prompt="lower the initial pressure by 500 psi"))
     assert changed == {"initial.pressure", "fluid.reference_pressure", "wells.PROD.bhp"}
+
+
+@pytest.mark.parametrize("words", ["make the permeability uniform at 120 mD", "make the reservoir homogeneous"])
+def test_uniform_takes_back_a_random_field(plan, words):
+    first = plan(prompt="Waterflood, 6 x 6 x 1 cells. Lognormal permeability with a mean of 120 mD and sigma 1.0.")
+    assert entry(plan(first, prompt=words), "rock.heterogeneity.permeability").value == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "value"),
+    [
+        ("increase the rate to 300 m3/day", "wells.INJ.rate", 300 / DAY),
+        ("double the flow rate", "wells.INJ.rate", 300 / DAY),
+        ("add a skin of 3 to the producer", "wells.PROD.skin", 3),
+        ("refine the grid to 12 x 12 x 2", "grid.cells", [12, 12, 2]),
+    ],
+)
+def test_short_wordings_are_read_from_the_case(plan, words, key, value):
+    assert entry(plan(plan(prompt=FLOODS[1]), prompt=words), key).value == pytest.approx(value)

@@ -28,7 +28,8 @@ from jutulgpt.spec.yaml_files import read_spec
 
 SAME_PROJECT = re.compile(
     r"(rock|curves|solver|boundaries|fluid\.(water|oil|gas))\..*|fluid\.\w+_ratio|grid\.(cells|n[xy])"
-    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|initial\.(pressure|temperature)"
+    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|well_spacing"
+    r"|initial\.(pressure|temperature|water_saturation)"
     r"|schedule\.(steps|report_step|cycles|\w+_time|(periods\.[^.]+\.)?duration)"
 )
 """Keys whose change leaves it the same reservoir with the same wells."""

@@ -13,9 +13,11 @@ from jutulgpt.agent.reading.referents import (
     Ledger,
     changed_keys,
     common_source,
+    evened,
     in_ledger_terms,
     kinds_in,
     may_be_total,
+    only_kind_on_rate,
     resized,
     time_key,
     with_layers_in_proportion,
@@ -35,6 +37,9 @@ IDIOMS = {
     rf"\b(inject|produce|monitor) for (\S{{1,12}}) more {_TIME}": r"extend the time to \1 by \2 \3",
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thicker\b": r"increase the thickness by \1",
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thinner\b": r"reduce the thickness by \1",
+    r"\b(?:refine|coarsen) the grid to\b": "make the grid",
+    r"\b(?:turn|switch) on\b": "include",
+    r"\badd (?=a skin)": "set ",
     r"\bmove (?=the (?:injector|producer) to)": "put ",
 }
 """Ways to word a change that would mean something else, or nothing, in a request."""
@@ -53,6 +58,8 @@ def _plainer(text: str, ledger: Ledger) -> str:
     text = re.sub(r"[^\S\n]", " ", text)
     for idiom, plain in IDIOMS.items():
         text = re.sub(idiom, plain, text, flags=re.I)
+    if (on_rate := only_kind_on_rate(ledger)) and not re.search(r"(?i)inject|produc|withdraw|\boil\b|water", text):
+        text = re.sub(r"(?i)\bthe (?=(?:flow |gas )?rate\b(?! of))", f"the {on_rate} ", text)
     for kind, bound in (("producer", "min"), ("injector", "max")):
         if kind in kinds_in(ledger) and not re.search(r"(?i)inject|produc", text):
             text = re.sub(rf"(?i)\bthe (?={bound}\w* (?:bhp|bottom))", f"the {kind} ", text)
@@ -140,6 +147,7 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
         except UnclearError as complaint:
             changes.findings.append(_declined(timed.strip(), complaint))
     entries = with_layers_in_proportion(changes.entries + in_ledger_terms(reading.entries, known, names), known)
+    entries += evened(text, known)
     variants = {label: in_ledger_terms(varied, known, names) for label, varied in reading.variants.items()}
     findings = changes.findings + reading.findings
     findings += [

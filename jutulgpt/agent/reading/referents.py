@@ -29,6 +29,13 @@ def kinds_in(ledger: Ledger) -> set[str]:
     return {entry.value for key, entry in ledger.items() if re.fullmatch(r"wells\.[^.]+\.kind", key)}
 
 
+def only_kind_on_rate(ledger: Ledger) -> str | None:
+    """None unless all the rates are of one kind of well and one phase."""
+    rates = {key: kind for kind in KINDS for key in _well_keys(ledger, f"{kind}.rate", [], None)}
+    phases = {entry.value for key in rates if (entry := ledger.get(f"{key.removesuffix('rate')}phase"))}
+    return min(rates.values()) if len(set(rates.values())) == 1 and len(phases) < 2 else None
+
+
 def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) -> list[str]:
     """The ledger's keys for `injector.rate` and the like, in every period."""
     kind, _, field = key.partition(".")
@@ -131,6 +138,17 @@ def resized(change: Change, quote: str, ledger: Ledger) -> Entry:
     if size <= 0:
         raise UnclearError("would leave nothing, or less")
     return old.model_copy(update={"key": change.key, "value": size, "source": "user", "evidence": quote})
+
+
+def evened(text: str, ledger: Ledger) -> list[Entry]:
+    """In a request, "uniform" asks for nothing. Here it takes back a random field."""
+    if not re.search(r"(?i)\b(uniform|homogene?ous|constant)\b(?! (initial )?(pressure|rate|bhp))", text):
+        return []
+    named = [name for name in ("permeability", "porosity") if name[:4] in text.casefold()]
+    whole = ["permeability", "porosity"] if re.search(r"(?i)homogene?ous|\b(rock|reservoir)\b", text) else []
+    spreads = [ledger.get(f"rock.heterogeneity.{name}") for name in named or whole]
+    changed = {"value": 0.0, "source": "user", "evidence": text.strip()}
+    return [entry.model_copy(update=changed) for entry in spreads if entry and entry.value]
 
 
 def with_layers_in_proportion(entries: list[Entry], ledger: Ledger) -> list[Entry]:

@@ -7,16 +7,9 @@ from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import error
 
-INJECTING = ("injector", "flood", "geothermal", "co2", "storage", "cyclic_storage", "cycle", "mobility_ratio")
-INJECTING_KEYS = (
-    "injector.",
-    "pattern",
-    "targets.",
-    "wells.",
-    "well_spacing",
-    "schedule.snapshot_pore",
-    "schedule.inj",
-)
+TWO_KINDS = ("flood", "geothermal", "co2", "storage", "cyclic_storage", "cycle", "mobility_ratio")
+TWO_KINDS_KEYS = ("pattern", "targets.", "wells.", "well_spacing", "schedule.snapshot_pore")
+"""Words and keys beside which the layout is left to planning."""
 
 
 def propose(text: str, analysis: Analysis | None = None) -> list[Claim]:
@@ -42,16 +35,20 @@ def read_request(text: str) -> Reading:
 
 
 def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
-    """A request that names a producer, and nothing that injects, gets no injector of ours."""
-    own = without_absent_wells(reading.entries, "injector")
-    keys = [entry.key for entries in (own, *reading.variants.values()) for entry in entries]
-    is_produced = any(key.startswith("producer.") for key in keys) or any(
-        term.has("producer") and term.has("well") for term in analysis.terms
-    )
-    is_injected = analysis.mention(*INJECTING) or any(key.startswith(INJECTING_KEYS) for key in keys)
-    if is_produced and not is_injected:
-        reason = "The request names a producer and no injection."
-        reading.entries = [*own, Entry(key="injector.count", value=0, unit="1", source="assumed", evidence=reason)]
+    """A request that names one kind of well gets none of the other kind, unless its process needs both."""
+    is_one_phase = any(entry.key == "fluid.system" and entry.value == "single_phase" for entry in reading.entries)
+    is_linear = any(entry.key == "grid.dimensions" and entry.value == 1 for entry in reading.entries)
+    # Water that is injected into oil, or along a row of cells, is a flood, which has a producer without saying so.
+    for named, absent in (("producer", "injector"), *[("injector", "producer")] * (is_one_phase and not is_linear)):
+        own = without_absent_wells(reading.entries, absent)
+        keys = [entry.key for entries in (own, *reading.variants.values()) for entry in entries]
+        is_named = any(key.startswith(f"{named}.") for key in keys) or any(
+            term.has(named) and term.has("well") for term in analysis.terms
+        )
+        is_needed = analysis.mention(absent, *TWO_KINDS) or any(k.startswith((absent, *TWO_KINDS_KEYS)) for k in keys)
+        if is_named and not is_needed:
+            reason = f"The request names no {absent}."
+            reading.entries = [*own, Entry(key=f"{absent}.count", value=0, unit="1", source="assumed", evidence=reason)]
     return require_simulation(text, analysis, reading)
 
 

@@ -42,6 +42,9 @@ class Thread:
     well: Term | None = None
     phase: Term | None = None
     phase_holds: bool = False
+    phase_is_topic: bool = False
+    """Whether the phase heads a list, as in "Oil: 5 cP, exponent 3"."""
+    follows_comma: bool = False
     idle: set[str] = field(default_factory=set)
     """The kinds of well that were named and have no control yet."""
     announced: list[Term] = field(default_factory=list)
@@ -71,9 +74,10 @@ class Thread:
             self.owner, self.well = owners[-1], owners[-1] if well_kind(owners[-1]) else None
             self.is_topic = tagged[-1] is owners[-1] and (len(tagged) == 1 or not owners[-1].tags <= WELLS | {"flood"})
         if tagged and tagged[-1].tags & PHASES:
-            self.phase, self.phase_holds = tagged[-1], True
+            self.phase, self.phase_holds, self.phase_is_topic = tagged[-1], True, True
 
     def enter(self, clause: Clause) -> None:
+        self.follows_comma = clause.link is not None and clause.link.has("comma")
         if clause.link:
             order = ["none", "with", "and", "comma", "stop"]
             step = next((name for name in ("with", "and") if clause.link.has(name)), "comma")
@@ -94,6 +98,7 @@ class Thread:
             if term.tags & PHASES:
                 is_alone = not any(t.tags & (WELLS | PHASES | {"flood"}) for t in terms if t is not term)
                 self.phase, self.phase_holds = term, is_label or (is_alone and not is_measured)
+                self.phase_is_topic = is_label
             if term.tags & PROPERTIES:
                 self.announced = [other for other in self.announced[-3:] if other.unused] + [term]
 
@@ -149,7 +154,10 @@ class Thread:
                 return {"water", "oil", "gas"}
         if not named and any(term.has("fluids", "both") for term in terms):
             return set()
-        phase = named[0] if named else None if window.kind in STATES else self.phase
+        # In "water 0.5 cP, oil 2 cP, Corey exponents of 3", the exponents are not the oil's alone.
+        is_of_both = any(t.has("exponent", "residual", "endpoint") and t.text.endswith("s") for t in terms)
+        is_of_both |= any(t.has("exponent") for t in terms) and self.follows_comma and not self.phase_is_topic
+        phase = named[0] if named else None if window.kind in STATES or is_of_both else self.phase
         return set(phase.tags & PHASES) if phase else set()
 
     def _subject(self, window: Window) -> set[str]:

@@ -314,6 +314,7 @@ two_phase: two phase, 2 phase, two phases, immiscible
 depletion: primary production only, depletion only, primary depletion only
 depletion: primary depletion, pressure depletion, natural depletion, blow down, draw down
 depletion: deplete~, depletion, primary production, primary recovery, blowdown, drawdown test
+depletion: pressure drawdown test
 pattern=quarter_five_spot: quarter five spot, quarter 5 spot, quarter of a five spot, quarter of a 5 spot, qfs, q5s
 pattern=quarter_five_spot: q5spot, 5 spot quarter, 5spot qtr, 5 spot qtr
 pattern=quarter_five_spot: q5 spot, qtr five spot, qtr 5 spot, quarter 5spot, 1/4 5spot
@@ -367,6 +368,7 @@ given:grid.(size|thickness): thin
 given:grid.(size|length|area): laboratory, lab, lab scale, laboratory scale, field scale, large, big, tiny, narrow
 given:grid.(size|length|area): elongated, long narrow, long thin, long and narrow, long and thin
 given:top_depth: shallow
+given:shut_in|monitoring_time: buildup test, build up test, pressure buildup test, falloff test, fall off test
 given:duration: short, brief, long term
 """
 

@@ -47,7 +47,8 @@ def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -
     named = {name: draft.peek(f"wells.{name}.kind") for name in draft.names("wells")}
     declared = {kind: [name for name, own in named.items() if own == kind] for kind in KINDS}
     placed = {name for name in named if any(draft.stated(f"wells.{name}.{key}") for key in LOCATIONS)}
-    _admit_injectors(draft)
+    for kind in KINDS:
+        _admit(draft, kind)
     counts = [draft.take(f"{kind}.count") for kind in KINDS]
     is_listed = any(named.values()) and "pattern" not in draft.given and counts == [None, None]
     if is_listed and placed >= named.keys():
@@ -77,13 +78,13 @@ def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -
     return sites
 
 
-def _admit_injectors(draft: Draft) -> None:
-    """That there are none was assumed for want of a word about them, so it gives way to any such word."""
-    count = draft.given.get("injector.count")
+def _admit(draft: Draft, kind: Kind) -> None:
+    """That there are none of a kind was assumed for want of a word about them, so it gives way to any such word."""
+    count = draft.given.get(f"{kind}.count")
     if count and count.source == "assumed" and count.value == 0:
         del draft.given[count.key]
-        is_named = "injector" in draft.every("kind")
-        if not (is_named or draft.mentions("injector") or draft.mentions("targets") or draft.stated("pattern")):
+        is_needed = draft.stated("pattern") or (kind == "injector" and draft.mentions("targets"))
+        if not (is_needed or kind in draft.every("kind") or draft.mentions(kind)):
             draft.given[count.key] = count
 
 

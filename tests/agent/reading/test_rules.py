@@ -322,3 +322,27 @@ def test_only_one_layer_is_not_only_one_well():
 def test_hard_spaces_do_not_change_a_field_rate():
     text = "Five-spot with a field injection rate of 400 m3/d."
     assert values(text.replace(" ", "\xa0")) == values(text)
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        ("Water 0.5 cP, oil 2 cP, Corey exponents of 3", "curves.exponent"),
+        ("Water 0.5 cP, oil 2 cP, Corey exponent 3", "curves.exponent"),
+        ("Oil: 2 cP, Corey exponent 3", "curves.oil.exponent"),
+        ("The oil has 2 cP and a Corey exponent of 3", "curves.oil.exponent"),
+    ],
+)
+def test_an_exponent_is_one_phases_only_where_that_phase_is_the_subject(words, key):
+    assert {k: v for k, v in values(f"Waterflood. {words}.").items() if k.startswith("curves.")} == {key: 3}
+
+
+def test_a_buildup_test_needs_its_shut_in():
+    test = "Buildup test on a single oil well: flow at 80 m3/day for 2 days"
+    assert values(f"{test}, then shut in for 4 days.")["schedule.periods.shut_in.duration"] == 4 * 86400
+    assert "Buildup test" in complaints(f"{test}.")
+
+
+def test_injection_into_an_aquifer_gets_no_producer():
+    text = "Water injection falloff test in an aquifer: inject 2000 bbl/day for 10 days, then shut in for 5 days."
+    assert [well.kind for well in plan(read_request(text).entries, ROOT).spec.wells.values()] == ["injector"]
