@@ -135,6 +135,7 @@ YEAR = 365.25 * DAY
         (WELL_TEST, "shut in for 10 days", "shut_in", 10 * DAY),
         (STORAGE, "halve the injection time", "injection", YEAR / 4),
         (CO2, "inject for 20 years", "injection", 20 * YEAR),
+        (CO2, "stop injection after 5 years", "injection", 5 * YEAR),
         (CO2, "inject for 5 more years", "injection", 15 * YEAR),
         (CO2, "monitor for 100 years", "monitoring", 100 * YEAR),
     ],

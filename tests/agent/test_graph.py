@@ -82,15 +82,18 @@ def test_auto_chooses_the_engine_that_supports_a_deck(decks):
     assert "DRSDT" in entry(run, "engine").evidence
 
 
-def test_a_full_disk_is_named_and_the_solve_is_not_repeated(monkeypatch, tmp_path):
+def run_until_the_disk_is_full(request, out, folder="*"):
     def fsync(descriptor):
-        if any((tmp_path / "runs").glob("*/.result.npz.*")):
+        if any(out.glob(f"{folder}/.result.npz.*")):
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    with monkeypatch.context() as full:
+    with pytest.MonkeyPatch.context() as full, pytest.raises(UsageError, match="disk is full"):
         full.setattr(record.os, "fsync", fsync)
-        with pytest.raises(UsageError, match="disk is full"):
-            api.run(prompt=SMALL)
+        api.run(prompt=request)
+
+
+def test_a_full_disk_is_named_and_the_solve_is_not_repeated(tmp_path):
+    run_until_the_disk_is_full(SMALL, tmp_path / "runs")
     (folder,) = (tmp_path / "runs").iterdir()
     assert api.open_run(folder).header.verdict is None
     assert api.resume(folder)[0].header.verdict == "valid"
@@ -125,14 +128,7 @@ def test_an_assumed_reservoir_holds_what_a_lone_producer_is_to_take():
     assert run.header.metrics["water_injected"] == 0
 
 
-def test_resuming_a_later_variant_leaves_the_sealed_one_alone(monkeypatch, tmp_path):
-    def fsync(descriptor):
-        if any((tmp_path / "runs").glob("*-2/.result.npz.*")):
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as full:
-        full.setattr(record.os, "fsync", fsync)
-        with pytest.raises(UsageError, match="disk is full"):
-            api.run(prompt="Quarter five-spot, 5 x 5 x 1 cells, compare 50 and 500 mD.")
+def test_resuming_a_later_variant_leaves_the_sealed_one_alone(tmp_path):
+    run_until_the_disk_is_full("Quarter five-spot, 5 x 5 x 1 cells, compare 50 and 500 mD.", tmp_path / "runs", "*-2")
     runs = api.resume(min((tmp_path / "runs").iterdir()))
     assert [(run.header.verdict, altered_files(run)) for run in runs] == [("valid", [])] * 2

@@ -136,7 +136,8 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
         elif any(isinstance(token, Quantity) and token.kind == "s" for token in clause.tokens):
             # Alone, "monitor for 50 years" is a length of time. Which one is found from the case, below.
             timed += f"{quote} "
-            spans += [(term.start, term.end) for term in clause.terms if term.has("monitor", "shut") and is_alone]
+            if is_alone and not any(term.has("after", "every") for term in clause.terms):
+                spans += [(term.start, term.end) for term in clause.terms if term.has("monitor", "shut")]
         for start, end in spans:
             rest[start:end] = " " * (end - start)
     reading = read_words("".join(rest))
