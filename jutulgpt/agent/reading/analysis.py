@@ -18,6 +18,8 @@ from jutulgpt.agent.reading.wording import Wording, join_idioms, negate
 
 MOST_STATEMENTS = 1000
 """Far more than a spec has keys. Past it, nothing more is read."""
+MOST_SPELT = 100
+"""Unknown words for which the likely one is sought. Each takes a millisecond or two, and only the first are shown."""
 
 COMPLAINTS = {
     "impossible": ("unsupported_physics", "is physics that the simulators here cannot do", "Leave it out."),
@@ -124,13 +126,14 @@ def _nearest_word(word: str) -> str | None:
 def _unused(terms: list[Term]) -> Iterator[Doubt]:
     """Neighbouring words with the same complaint are reported together."""
     doubt: Doubt | None = None
+    spelt = set([term for term in terms if "unknown" in term.unused and len(term.text) > 4][:MOST_SPELT])
     for term in terms:
         if not term.unused:
             continue
         check, complaint, fix = next((COMPLAINTS[tag] for tag in COMPLAINTS if tag in term.unused), UNUSED)
         if check == UNUSED[0] and term.unused & PROPERTIES:
             complaint = "is named without a value that fits it"
-        if check == "not_understood" and len(term.text) > 4 and (near := _nearest_word(term.text.casefold())):
+        if check == "not_understood" and term in spelt and (near := _nearest_word(term.text.casefold())):
             complaint += f" (did you mean '{near}'?)"
         if doubt and doubt.complaint == complaint and 0 <= term.start - doubt.end <= 1:
             doubt.end = term.end
