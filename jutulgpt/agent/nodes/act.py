@@ -70,8 +70,9 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
 def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Context) -> Draft | None:
     """Dissolution that nobody asked for is our own assumption. Where only OPM Flow is there, we assume otherwise."""
     entry = by_key(draft.ledger).get("fluid.dissolution")
-    is_ours = entry is not None and entry.value and entry.source == "assumed" and not task.keep_assumptions
-    if entry is None or not is_ours or task.engine == "jutuldarcy":
+    if entry is None or not entry.value or entry.source != "assumed":
+        return None
+    if task.keep_assumptions or task.engine == "jutuldarcy":
         return None
     reason = "CO2 does not dissolve in this run: it was not asked for, and OPM Flow cannot do it. JutulDarcy can."
     given = [*draft.given, entry.model_copy(update={"value": False, "evidence": reason})]

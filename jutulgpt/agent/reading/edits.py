@@ -9,20 +9,20 @@ from jutulgpt.agent.reading.clauses import Clause, split
 from jutulgpt.agent.reading.layout import sentences
 from jutulgpt.agent.reading.referents import (
     AXES,
-    KINDS,
     Ledger,
     changed_keys,
     common_source,
     evened,
     in_ledger_terms,
-    kinds_in,
     may_be_total,
     only_kind_on_rate,
     resized,
     time_key,
+    wells_in,
     with_layers_in_proportion,
 )
 from jutulgpt.agent.reading.rules import read_words
+from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.tokens import FILE, Quantity, Term
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
@@ -61,7 +61,7 @@ def _plainer(text: str, ledger: Ledger) -> str:
     if (on_rate := only_kind_on_rate(ledger)) and not re.search(r"(?i)inject|produc|withdraw|\boil\b|water", text):
         text = re.sub(r"(?i)\bthe (?=(?:flow |gas )?rate\b(?! of))", f"the {on_rate} ", text)
     for kind, bound in (("producer", "min"), ("injector", "max")):
-        if kind in kinds_in(ledger) and not re.search(r"(?i)inject|produc", text):
+        if kind in wells_in(ledger).values() and not re.search(r"(?i)inject|produc", text):
             text = re.sub(rf"(?i)\bthe (?={bound}\w* (?:bhp|bottom))", f"the {kind} ", text)
     return text
 
@@ -98,11 +98,7 @@ def _is_absolute(clause: Clause) -> bool:
 
 def _without_names(text: str, ledger: Ledger) -> tuple[str, list[str]]:
     """The text with "injector" or "producer" for a well's own name, and that name."""
-    wells = {
-        m["name"]: entry.value
-        for key, entry in ledger.items()
-        if (m := re.fullmatch(r"wells\.(?P<name>[^.]+)\.kind", key))
-    }
+    wells = wells_in(ledger)
     names = [name for name in wells if name.casefold() not in (*KINDS, "well") and wells[name] in KINDS]
     found = [name for name in names if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
     if len(found) != 1 or re.search(

@@ -6,15 +6,15 @@ import numpy as np
 
 from jutulgpt.agent.reading.changes import Change
 from jutulgpt.agent.reading.rules import without_absent_wells
+from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.spec.gaps.draft import FORMULA
 from jutulgpt.spec.gaps.periods import DURATION
 from jutulgpt.spec.gaps.scenarios import YEAR
 
 Ledger = dict[str, Entry]
 WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")
-KINDS = ("injector", "producer")
 PHASES = ("water", "oil", "gas")
 AXES = ("grid.length", "grid.width", "grid.thickness")
 STAGES = {
@@ -25,8 +25,9 @@ STAGES = {
 """Words for a stage of the schedule, and the names that such a period has."""
 
 
-def kinds_in(ledger: Ledger) -> set[str]:
-    return {entry.value for key, entry in ledger.items() if re.fullmatch(r"wells\.[^.]+\.kind", key)}
+def wells_in(ledger: Ledger) -> dict[str, str]:
+    """Each well's kind, by its name."""
+    return {m[1]: entry.value for key, entry in ledger.items() if (m := re.fullmatch(r"wells\.([^.]+)\.kind", key))}
 
 
 def only_kind_on_rate(ledger: Ledger) -> str | None:
@@ -87,7 +88,7 @@ def in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> l
     """Without what only picks out a value, as "oil" does in "make the oil 20 cP", and with the case's own wells."""
     phase = next((entry.value for entry in entries if entry.key == "injector.phase"), None)
     kept = []
-    for entry in without_absent_wells(entries, *set(KINDS) - kinds_in(ledger)):
+    for entry in without_absent_wells(entries, *set(KINDS) - set(wells_in(ledger).values())):
         kind = entry.key.partition(".")[0]
         is_present = any(key.startswith(f"fluid.{entry.evidence.casefold().split()[-1]}.") for key in ledger)
         is_known = entry.key in ledger and ledger[entry.key].value == entry.value
@@ -153,7 +154,7 @@ def evened(text: str, ledger: Ledger) -> list[Entry]:
 
 def with_layers_in_proportion(entries: list[Entry], ledger: Ledger) -> list[Entry]:
     """A new thickness would otherwise replace the layers' own, and make them equal."""
-    layers, new = ledger.get("grid.layer_thickness"), {entry.key: entry for entry in entries}
+    layers, new = ledger.get("grid.layer_thickness"), by_key(entries)
     whole = new.get("grid.thickness") or new.get("grid.size")
     if not (layers and whole and isinstance(layers.value, list)) or layers.key in new:
         return entries
