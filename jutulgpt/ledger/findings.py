@@ -25,6 +25,8 @@ class Finding(BaseModel):
     line: int | None = None
     waived: str | None = None
     """The user's reason. A waived finding is a note."""
+    not_checked: bool = False
+    """The check applies to this case but could not be made, wholly or in part. The message says what and why."""
 
 
 def error(check: str, message: str, fix: str | None = None) -> Finding:
@@ -37,6 +39,10 @@ def warning(check: str, message: str, fix: str | None = None) -> Finding:
 
 def note(check: str, message: str, fix: str | None = None) -> Finding:
     return Finding(check=check, severity="note", message=message, fix=fix)
+
+
+def not_checked(check: str, message: str, fix: str | None = None) -> Finding:
+    return Finding(check=check, severity="note", message=message, fix=fix, not_checked=True)
 
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:
