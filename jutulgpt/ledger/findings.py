@@ -29,6 +29,13 @@ class Finding(BaseModel):
     """The check applies to this case but could not be made, wholly or in part. The message says what and why."""
 
 
+class CheckStatus(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    check: str
+    status: Literal["passed", "failed", "not_checked"]
+
+
 def error(check: str, message: str, fix: str | None = None) -> Finding:
     return Finding(check=check, severity="error", message=message, fix=fix)
 
