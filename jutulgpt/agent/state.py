@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from jutulgpt.engines.protocol import EngineName, Progress
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.runs.record import Header, InputKind
 from jutulgpt.settings import Settings
 from jutulgpt.spec.planning import Plan, plan
@@ -74,6 +74,7 @@ class Outcome(BaseModel):
     verdict: Verdict
     findings: list[Finding]
     ledger: list[Entry]
+    checks: list[CheckStatus] = []
 
 
 class Writing(BaseModel):

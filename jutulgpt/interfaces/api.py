@@ -39,7 +39,7 @@ RunLike = Run | Path | str
 
 
 def open_run(run: RunLike) -> Run:
-    """A stored run: `.header.verdict`, `.header.metrics`, `.findings`, `.ledger`, `.case` and `.result`, in SI."""
+    """A stored run: `.header.verdict`, `.checks` and `.metrics`; `.findings`, `.ledger`, `.case`, `.result`."""
     return run if isinstance(run, Run) else Run(run)
 
 

@@ -16,7 +16,7 @@ from jutulgpt.engines.protocol import EngineName
 from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.limits import MAX_THREADS
 
 FORMAT = 1
@@ -52,6 +52,8 @@ class Header(BaseModel):
     threads: int = Field(default=1, ge=1, le=MAX_THREADS)
     """Of the solve. Another number gives a slightly different result."""
     waivers: dict[str, str] = {}
+    checks: list[CheckStatus] = []
+    """Each check that applies to the case, as passed, failed or not checked. Older runs have none."""
     metrics: dict[str, float] = {}
     versions: dict[str, str] = {}
     hashes: dict[str, str] = {}
@@ -160,6 +162,7 @@ class Run:
             "engine": header.engine,
             "verdict": header.verdict,
             "findings": FINDINGS.dump_python(self.findings, mode="json", exclude_none=True),
+            "checks": [check.model_dump() for check in header.checks],
             "ledger": LEDGER.dump_python(self.ledger, mode="json"),
             "metrics": header.metrics,
         }

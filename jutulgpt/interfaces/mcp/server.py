@@ -23,7 +23,7 @@ from jutulgpt.interfaces.mcp.uncertainty import UncertaintyTools
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry, Source
-from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings
 
@@ -48,13 +48,14 @@ class RunSummary(BaseModel):
     engine: str | None
     verdict: Verdict | None
     findings: list[Finding]
+    checks: list[CheckStatus] = Field(description="Each check that applies. One that is `not_checked` proves nothing.")
     metrics: dict[str, float]
     inherited: list[Entry] = Field(description="The values that the simulator supplied and that affect the physics.")
 
     @classmethod
     def of(cls, run: Run) -> "RunSummary":
         inherited = [entry for entry in run.ledger if entry.source == "inherited" and entry.role == "physics"]
-        known = run.header.model_dump(include={"label", "engine", "verdict", "metrics"})
+        known = run.header.model_dump(include={"label", "engine", "verdict", "checks", "metrics"})
         return cls(run=run.folder.name, findings=run.findings, inherited=inherited, **known)
 
 
