@@ -57,6 +57,8 @@ class Result(Packed):
     fields: dict[str, Floats]
     """(report times, cells): `pressure`, `PHASE_saturation` and, where the physics has them, `temperature` and the
     kilograms of `co2_mobile`, `co2_trapped` and `co2_dissolved`."""
+    boundary_outflow: dict[str, Floats] = {}
+    """For each component, the kilograms that left each cell through open boundaries over the whole run."""
     effort: Effort = Effort()
     reloaded: bool = False
     """Some or all of it was read from an earlier run's output, not solved."""
