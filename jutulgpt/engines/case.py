@@ -8,9 +8,19 @@ from jutulgpt.ledger.findings import Finding
 
 PhaseName = Literal["water", "oil", "gas"]
 Target = Literal[
-    "bhp", "rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate", "reservoir_rate", "mass_rate", "other"
+    "bhp",
+    "thp",
+    "rate",
+    "oil_rate",
+    "water_rate",
+    "gas_rate",
+    "liquid_rate",
+    "reservoir_rate",
+    "mass_rate",
+    "group",
+    "other",
 ]
-"""`rate` is the total at the surface."""
+"""`rate` is the total at the surface, `thp` the tubing-head pressure, and `group` a share of a group's target."""
 
 
 class Grid(Packed):
@@ -38,6 +48,8 @@ class Phase(Packed):
     """Of each cell at the start, as are the density and viscosity."""
     density: Floats | None = None
     viscosity: Floats | None = None
+    heat_capacity: Floats | None = None
+    """J/kg/K of each cell at the start, in thermal models."""
 
 
 class Well(Packed):
@@ -54,7 +66,7 @@ class Control(Packed):
     kind: Literal["injector", "producer", "shut"]
     target: Target | None = None
     value: float | None = None
-    """Positive for producers too."""
+    """Positive for producers too. Rates are means over time, so they include any efficiency factor."""
     limits: dict[Target, float] = {}
     """The limits that the program states."""
     inherited_limits: dict[Target, float] = {}
@@ -64,6 +76,12 @@ class Control(Packed):
     density: float | None = None
     """The surface density that turns an injector's volume into mass."""
     temperature: float | None = None
+    observed: dict[Target, float] = {}
+    """The rates that were recorded in the field, for a well that follows a history."""
+    provisional: bool = False
+    """Whether the run itself may replace this control, as a deck's actions do. A shut well may then open."""
+    keyword: str | None = None
+    """The keyword that states it, where the user wrote a deck."""
 
 
 class Period(Packed):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.case import Control, PhaseName
 from jutulgpt.engines.packing import Floats, Packed
 
 
@@ -15,8 +15,11 @@ class WellHistory(Packed):
     mass_rate: Floats | None = None
     reservoir_rate: Floats | None = None
     temperature: Floats | None = None
+    thp: Floats | None = None
     control: list[str]
-    """The `Target` that held the well in each step, or "shut"."""
+    """The `Target` that held the well in each step, "shut", or "stopped" (shut at the surface only)."""
+    in_force: dict[int, Control] = {}
+    """The control that the simulator reports, at each step where it changes. If empty, the case's periods hold."""
 
     def while_open(self, values: Floats) -> Floats:
         """NaN where the well is shut. It is then cut off from the rock, and its own state says nothing."""
@@ -60,6 +63,8 @@ class Result(Packed):
     boundary_outflow: dict[str, Floats] = {}
     """For each component, the kilograms that left each cell through open boundaries over the whole run."""
     effort: Effort = Effort()
+    ended_by: str | None = None
+    """The instruction in the program that ended the run before the end of its schedule, such as a deck's EXIT."""
     reloaded: bool = False
     """Some or all of it was read from an earlier run's output, not solved."""
 
