@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+ENCODINGS = ("utf-8", "cp1252", "latin-1")
+"""A fixed order. Detectors that go by statistics take a lone ° or ³ for a Chinese or Japanese character."""
+
 
 class UsageError(Exception):
     """A wrong call or a file that cannot be used. The command exits 2."""
@@ -12,12 +15,21 @@ class UnclearError(Exception):
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A user's text file of at most `limit` bytes, without its byte-order mark and with plain line ends."""
+    """Return a user's text file of at most `limit` bytes, without its byte-order mark and with plain line ends.
+
+    The encoding is the one that a byte-order mark names, or else the first of ENCODINGS that fits every byte.
+    """
+    from bs4.dammit import UnicodeDammit
+
     try:
         if (size := path.stat().st_size) > limit:
             raise UsageError(f"{path} is {size:,} bytes; the limit for such a file is {limit:,}.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        text = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS).unicode_markup or ""
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    if "\0" in text[:1000]:
+        raise UsageError(
+            f"{path} holds zero bytes, so it is a binary file, or UTF-16 without a byte-order mark. "
+            "Save it as plain text or CSV, in UTF-8."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
