@@ -1,26 +1,29 @@
 """Grids and cell properties from GRDECL files, and properties from plain lists of numbers."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.errors import UnclearError, UsageError, read_text
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.scanner import Scanner, read_keyword_file
 from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES
 from jutulgpt.spec.geometry import Geometry
 
 Floats = NDArray[np.float64]
 
 _ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
-_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END"}
+_LAYOUT = {"SPECGRID", "DIMENS", "GRIDUNIT"}
+_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END", "ENDINC"}
 # These place the grid on a map or label its cells, and change no flow.
 _LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
 _UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
 _UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
 _METRES = {"metres": 1.0, "feet": 0.3048, "centimetres": 0.01}
-_KEYWORD = re.compile(r"\s*(\S+)")
+_PINCH_THRESHOLD = 0.001
+_PINCH_OPTIONS = {1: "GAP", 3: "TOPBOT", 4: "TOP"}
 _MAX_VALUES = 8 * MAX_CELLS
 
 
@@ -29,57 +32,41 @@ class Grdecl:
 
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.name = path.name
-        self.records: dict[str, tuple[str, int]] = {}
-        text = re.sub(r"--.*", "", read_text(path, MAX_DATA_BYTES) if text is None else text)
-        for keyword, body, line in self._split(text):
-            if keyword in self.records and keyword not in _WITHOUT_DATA | _LABELS:
-                raise UsageError(f"{self.name}:{line}: {keyword} is given twice. Keep one of them.")
-            self.records[keyword] = body, line
+        self.records: dict[str, Keyword] = {}
+        text = read_keyword_file(path, MAX_DATA_BYTES) if text is None else text
+        for keyword in Scanner(data_beside_name=True).scan(text, self.name):
+            if keyword.name in self.records and keyword.name in _ARRAYS | _LAYOUT:
+                raise keyword.fault("is given twice. Keep one of them")
+            if keyword.name:
+                _check_usable(keyword)
+                self.records[keyword.name] = keyword
 
-    def _split(self, text: str) -> Iterator[tuple[str, str, int]]:
-        position, line, counted = 0, 1, 0
-        while match := _KEYWORD.match(text, position):
-            line, counted = line + text.count("\n", counted, match.start(1)), match.start(1)
-            keyword, position = match[1].upper(), match.end()
-            if keyword in _WITHOUT_DATA:
-                yield keyword, "", line
-                continue
-            if keyword not in _ARRAYS | _LABELS | {"SPECGRID", "DIMENS", "GRIDUNIT"}:
-                raise UnclearError(
-                    f"{self.name}:{line}: '{match[1]:.40}' is not a keyword that a spec's grid file can hold. These "
-                    f"are SPECGRID, GRIDUNIT, {', '.join(sorted(_ARRAYS))}. Remove it, or run a whole deck."
-                )
-            if (end := text.find("/", position)) < 0:
-                raise UsageError(f"{self.name}:{line}: {keyword} has no closing '/'. The file may be cut short.")
-            yield keyword, text[position:end], line
-            # As in a deck, the rest of the line after the slash is a comment.
-            position = text.find("\n", end) + 1 or len(text)
-
-    def array(self, keyword: str, count: int) -> Floats | None:
-        if keyword not in self.records:
+    def array(self, name: str, count: int) -> Floats | None:
+        if not (keyword := self.records.get(name)):
             return None
-        body, line = self.records[keyword]
-        return _counted(numbers(body, f"{self.name}:{line}: {keyword}"), count, f"{self.name}:{line}: {keyword}")
+        where = f"{keyword.place}: {name}"
+        if any(body.strip() for body in keyword.bodies[1:]):
+            raise keyword.fault("has more values after its closing /. Keep only the last /")
+        return _counted(numbers("".join(keyword.bodies), where), count, where)
 
     @property
     def dims(self) -> tuple[int, int, int]:
-        body, line = self.records.get("SPECGRID") or self.records.get("DIMENS") or ("", 1)
-        items = body.upper().replace("'", "").split()
-        if len(items) < 3 or not all(item.isdecimal() and len(item) < 12 and int(item) > 0 for item in items[:3]):
-            raise UsageError(f"{self.name}:{line}: a grid needs SPECGRID with its three numbers of cells.")
-        if "T" in items[3:]:
-            raise UnclearError(f"{self.name}:{line}: radial grids cannot be used in a spec.")
+        keyword = self.records.get("SPECGRID") or self.records.get("DIMENS") or Keyword("", "", self.name, 1)
+        items = [keyword.word(index) for index in range(3)]
+        if not all(item.isdecimal() and len(item) < 12 and int(item) > 0 for item in items):
+            raise UsageError(f"{keyword.place}: a grid needs SPECGRID with its three numbers of cells.")
+        if keyword.word(4) == "T":
+            raise UnclearError(f"{keyword.place}: radial grids cannot be used in a spec.")
         return int(items[0]), int(items[1]), int(items[2])
 
     @property
     def unit(self) -> str | None:
         """Of length; None where the file names none."""
-        body, line = self.records.get("GRIDUNIT", (" ".join(sorted(self.records.keys() & _UNITS.keys())), 1))
-        if not (words := body.upper().replace("'", " ").split()):
-            return None
-        if words[0] not in _UNITS:
-            raise UsageError(f"{self.name}:{line}: GRIDUNIT must be METRES, FEET or CM, not {words[0]}.")
-        return _UNITS[words[0]]
+        if not (keyword := self.records.get("GRIDUNIT")) or not keyword.word(0):
+            return next((_UNITS[name] for name in self.records if name in _UNITS), None)
+        if keyword.word(0) not in _UNITS:
+            raise keyword.fault(f"must be METRES, FEET or CM, not {keyword.word(0)}")
+        return _UNITS[keyword.word(0)]
 
     def geometry(self, unit: str) -> Geometry:
         (nx, ny, nz), metres = self.dims, _METRES[unit]
@@ -90,6 +77,22 @@ class Grdecl:
         flagged = np.ones(nx * ny * nz, dtype=bool) if actnum is None else actnum > 0
         pillars, depths = coord.reshape(ny + 1, nx + 1, 2, 3), zcorn.reshape(nz, 2, ny, 2, nx, 2)
         return Geometry(metres * pillars, metres * depths, flagged.reshape(nz, ny, nx))
+
+
+def _check_usable(keyword: Keyword) -> None:
+    if keyword.name == "PINCH":
+        threshold = keyword.number(0)
+        options = [keyword.word(item, default=usual) == usual for item, usual in _PINCH_OPTIONS.items()]
+        if threshold not in (None, _PINCH_THRESHOLD) or keyword.item(2) or not all(options):
+            raise UnclearError(
+                f"{keyword.place}: a spec connects cells across layers thinner than 1 mm, as PINCH does with its "
+                "defaults. This PINCH asks for something else. Leave its items out, or run a whole deck."
+            )
+    elif keyword.name not in _ARRAYS | _LAYOUT | _WITHOUT_DATA | _LABELS:
+        raise UnclearError(
+            f"{keyword.place}: '{keyword.name}' is not a keyword that a spec's grid file can hold. These are "
+            f"SPECGRID, GRIDUNIT, {', '.join(sorted(_ARRAYS))}. Remove it, or run a whole deck."
+        )
 
 
 def numbers(text: str, where: str) -> Floats:
@@ -107,7 +110,7 @@ def numbers(text: str, where: str) -> Floats:
         pattern = r"(\d+\*)?[-+]?(\d+\.?\d*|\.\d+)([eEdD][-+]?\d+)?"
         wrong = next((item for item in text.split() if not re.fullmatch(pattern, item)), "")
         hint = " Is a '/' missing before it?" if wrong in _ARRAYS else ""
-        raise UsageError(f"{where} holds '{wrong:.40}', which is not a number.{hint}") from None
+        raise UsageError(f"{where} holds {wrong[:40]!r}, which is not a number.{hint}") from None
 
 
 def _counted(values: Floats, count: int, where: str) -> Floats:
@@ -124,7 +127,7 @@ def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tupl
     if isinstance(source, Path):
         if source.suffix.lower() == ".npy":
             return {keywords[0]: _counted(_read_npy(source, dims), count, source.name)}
-        text = read_text(source, MAX_DATA_BYTES)
+        text = read_keyword_file(source, MAX_DATA_BYTES)
         if not re.search(rf"(?im)^\s*({'|'.join(_ARRAYS)})\s", text):
             return {keywords[0]: _read_bare(text, count, source.name)}
         source = Grdecl(source, text)

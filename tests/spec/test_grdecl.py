@@ -31,6 +31,28 @@ def test_feet_and_windows_line_ends(tmp_path):
     assert arrays.volumes == pytest.approx([1000 * 0.3048**3] * 11)
 
 
+PETREL = b"""-- Exported by : J\xf8rgen
+PINCH                                  -- Generated : Petrel
+  /
+
+NOECHO                                 -- Generated : Petrel
+
+MAPUNITS                               -- Generated : Petrel
+  METRES /
+
+GDORIENT                               -- Generated : Petrel
+  INC INC INC DOWN RIGHT /
+"""
+
+
+@pytest.mark.parametrize("opening", [PETREL, b"PINCH /\nNOECHO\nMAPUNITS METRES /\n", b"PINCH\n 0.001 GAP /\n"])
+def test_an_export_reads_as_the_bare_grid(tmp_path, opening):
+    (tmp_path / "export.grdecl").write_bytes(opening + grdecl(extra="PORO 12*0.3 /\nECHO\n").encode())
+    arrays = planned("grid.file = export.grdecl", tmp_path).arrays
+    assert arrays.volumes == pytest.approx([1000] * 11)
+    assert arrays.porosity.tolist() == [0.3] * 11
+
+
 def test_a_file_without_a_unit_takes_the_stated_one_or_warns(tmp_path):
     text = grdecl().replace("GRIDUNIT\n'METRES' /\n", "")
     assert [finding.check for finding in from_file(tmp_path, text).findings] == ["grid_unit"]
@@ -71,15 +93,17 @@ def test_a_run_folder_holds_the_file_under_its_hash(tmp_path):
     ("text", "error", "cause"),
     [
         (grdecl(actnum="11*1"), UsageError, "ACTNUM has 11 values, but the grid needs 12"),
-        (grdecl(extra="PORO\n12*0.2"), UsageError, "PORO has no closing"),
+        (grdecl(extra="PORO\n12*0.2"), UsageError, "PORO is not closed"),
         (grdecl(extra="PORO\n12*0,2 /"), UsageError, "'12.0,2', which is not a number"),
         (grdecl(extra="PORO\n12*0.2\nPERMX\n12*1 /"), UsageError, "'PERMX'.*missing"),
         (grdecl(extra="PORO\n99999999999*0.2 /"), UsageError, "the limit"),
         (grdecl(extra="MULTZ\n12*0 /"), UnclearError, "block.grdecl:27: 'MULTZ'"),
         (grdecl(extra="NTG\n12*0.5 /"), UnclearError, "NTG"),
+        (grdecl(extra="PINCH\n 2 /"), UnclearError, "This PINCH"),
+        (grdecl(extra="PORO\n 6*0.2 /\n 6*0.1 /"), UsageError, "after its closing"),
         ("PORO\n1 /", UsageError, "SPECGRID"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_named(tmp_path, text, error, cause):
     with pytest.raises(error, match=cause):

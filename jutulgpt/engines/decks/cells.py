@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
+from jutulgpt.formats.keywords import Keyword
 
 Cells = NDArray[np.float64]
 Box = tuple[slice, slice, slice]

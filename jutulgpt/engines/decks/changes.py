@@ -13,11 +13,11 @@ from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import table_count
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Item, Keyword, format_array
 from jutulgpt.engines.decks.ledger import control_values, deck_ledger
 from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Stated, read_schedule
 from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.errors import UnclearError
+from jutulgpt.formats.keywords import Item, Keyword, format_array
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.limits import MAX_STEPS
 

@@ -11,9 +11,11 @@ from functools import cached_property
 from pathlib import Path
 
 from jutulgpt.engines.case import PhaseName
-from jutulgpt.engines.decks.keywords import SECTIONS, Keyword, scan
 from jutulgpt.engines.decks.units import SYSTEMS, Units
-from jutulgpt.errors import UsageError, read_text
+from jutulgpt.errors import UsageError
+from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.scanner import Scanner, read_keyword_file, write_keyword_file
+from jutulgpt.formats.shapes import SECTIONS
 from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES, MAX_INCLUDES, MAX_NESTING
 
 PHASES: tuple[PhaseName, ...] = ("water", "oil", "gas")
@@ -98,7 +100,7 @@ class Deck:
         for name, parts in texts.items():
             if parts:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_text("".join(parts).removesuffix("\n"), encoding="utf-8")
+                write_keyword_file(folder / name, "".join(parts).removesuffix("\n"))
         return folder / self.name
 
 
@@ -126,17 +128,16 @@ class _Reading:
     files: dict[str, Path] = field(default_factory=dict)
     links: dict[Keyword, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
-    section: str = ""
+    scanner: Scanner = field(default_factory=Scanner)
     size: int = 0
     ended: bool = False
 
     def read(self, name: str, path: Path, parents: tuple[Path, ...]) -> None:
         self.files[name] = path.resolve()
-        text = read_text(path, MAX_DATA_BYTES - self.size)
+        text = read_keyword_file(path, MAX_DATA_BYTES - self.size)
         self.size += len(text)
-        for piece in scan(text, name):
-            self.section = piece.name if piece.name in SECTIONS else self.section
-            self.pieces.append(keyword := replace(piece, section=self.section, text=_plain(piece, self.section)))
+        for piece in self.scanner.scan(text, name):
+            self.pieces.append(keyword := _without_padding(piece))
             if keyword.name == "PATHS":
                 self.aliases |= {record[0] or "": record[-1] or "" for record in keyword.records if record}
             elif keyword.name in ("INCLUDE", *BINARY_FILES):
@@ -145,13 +146,14 @@ class _Reading:
             if self.ended:
                 break
         if parents and piece.name != "ENDINC":
-            self.pieces.append(Keyword("ENDINC", "", section=self.section))
+            self.pieces.append(Keyword("ENDINC", "", section=self.scanner.section))
 
     def _follow(self, keyword: Keyword, parents: tuple[Path, ...]) -> None:
         written = _file_name(keyword)
-        stated = next(filter(None, written.groups()), "").strip().replace("\\", "/")
-        path = self.root / re.sub(r"\$([\w-]+)", lambda alias: self.aliases.get(alias[1], alias[0]), stated)
-        if not path.is_file():
+        stated = next(filter(None, written.groups()), "").strip()
+        expanded = re.sub(r"\$([\w-]+)", lambda alias: self.aliases.get(alias[1], alias[0]), stated)
+        path = self.root / expanded.replace("\\", "/")
+        if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on a name that is too long)
             raise keyword.fault(f"names '{stated}', which is not a file. Paths start at the folder of the main deck")
         if path.resolve() in parents or len(parents) > MAX_NESTING:
             raise keyword.fault(f"of '{stated}' includes itself or nests more than {MAX_NESTING} deep")
@@ -166,10 +168,11 @@ class _Reading:
             self.size, self.files[name] = size, path.resolve()
 
 
-def _plain(piece: Keyword, section: str) -> str:
-    """Eclipse takes 'WELL1  ' for 'WELL1', and other simulators do not. The keyword goes into upper case too."""
-    text = piece.name + piece.text.lstrip()[len(piece.name) :] if piece.name else piece.text
-    return re.sub(r"'([^'\n]+)'", lambda name: f"'{name[1].strip() or ' '}'", text) if section == "SCHEDULE" else text
+def _without_padding(piece: Keyword) -> Keyword:
+    """Eclipse takes 'WELL1  ' for 'WELL1', and other simulators do not."""
+    if piece.section != "SCHEDULE" or piece.name == "INCLUDE":
+        return piece
+    return replace(piece, text=re.sub(r"'([^'\n]*)'", lambda name: f"'{name[1].strip() or name[1]}'", piece.text))
 
 
 def _file_name(keyword: Keyword) -> re.Match[str]:

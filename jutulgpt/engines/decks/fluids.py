@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.units import ATMOSPHERE
+from jutulgpt.formats.keywords import Keyword
 
 PVT_KEYWORDS: dict[PhaseName, tuple[str, ...]] = {
     "water": ("PVTW",),

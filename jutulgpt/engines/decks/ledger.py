@@ -10,9 +10,9 @@ from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
 from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.schedule import Schedule, Setting, Stated, read_schedule, unconditional, well_records
 from jutulgpt.engines.decks.units import Quantity
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, array_summary
 
 AQUIFERS = ("AQUFETP", "AQUCT", "AQUFLUX")

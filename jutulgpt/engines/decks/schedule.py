@@ -9,8 +9,8 @@ from typing import Literal
 
 from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.units import Quantity, Units
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.limits import MAX_STEPS, MAX_WELLS
 
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")

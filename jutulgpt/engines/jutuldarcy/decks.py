@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.engines.decks.deck import Deck, read_deck
-from jutulgpt.engines.decks.keywords import SECTIONS, Keyword
+from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.shapes import SECTIONS
 from jutulgpt.ledger.findings import Finding
 
 _ARRAYS = "PERMX PERMY PERMZ PORO NTG ACTNUM DX DY DZ TOPS SATNUM PVTNUM EQLNUM FIPNUM"

@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from jutulgpt.engines.decks.deck import copy_deck, read_deck
-from jutulgpt.engines.decks.keywords import scan
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UsageError
@@ -29,29 +28,6 @@ def test_keywords_know_their_file_line_and_section(tmp_path):
     deck = read_deck(path)
     assert (deck.last("PORO").place, deck.last("PORO").section) == ("rock/poro.inc:3", "GRID")
     assert deck.last("PERMX").place == f"SMALL.DATA:{line_of(path, 'PERMX')}"
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("RPTSCHED\nFIP\nWELLS /\nTSTEP\n1 /", ["RPTSCHED", "TSTEP"]),
-        ("WELSPECS\nP1 G\n 1 1 1* OIL /\nP2\nG 2 2 1* OIL /\n/\nEND", ["WELSPECS", "END"]),
-        ("TITLE\nGRID\nOIL", ["TITLE", "OIL"]),
-        ("GRID =======\n  poro -- lower case\n 1 / 2 / a remark\nINIT", ["GRID", "PORO", "INIT"]),
-        ("OIL\nSKIP\nGAS\nENDSKIP\nWATER", ["OIL", "WATER"]),
-        ("END\nanything at all", ["END"]),
-    ],
-)
-def test_words_in_data_are_not_keywords(text, names):
-    pieces = list(scan(text, "file"))
-    assert [piece.name for piece in pieces if piece.name] == names
-    assert "".join(piece.text for piece in pieces) == text + "\n"
-
-
-def test_records_have_their_repeats_defaults_and_quotes_resolved():
-    (keyword,) = scan("X\n 'A B/--' 2* 2*'Q' -- it's / ignored\n 1.5D2,3 * / rest\n/", "file")
-    assert keyword.records == [["A B/--", None, None, "Q", "Q", "1.5D2", "3", None], []]
-    assert keyword.number(5) == 150
 
 
 @pytest.mark.parametrize(
@@ -87,6 +63,19 @@ def test_a_copy_stands_alone(tmp_path):
     ]
     assert all(file.is_relative_to(tmp_path / "copy") for file in copied.files.values())
     assert str(tmp_path) not in copy.read_text()
+
+
+def test_comments_that_are_not_utf8_are_read_and_copied(tmp_path):
+    (path := tmp_path / "OLD.DATA").write_bytes(small_deck.TEXT.replace("Water", "Bl\xe5 \xb0 water").encode("latin-1"))
+    assert contents(path) == contents(write(tmp_path))
+    assert copy_deck(path, tmp_path / "copy").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(("encoding", "cause"), [("latin-1", "line 59: .* not UTF-8"), ("utf-16", "UTF-16")])
+def test_data_that_is_not_utf8_is_refused(tmp_path, encoding, cause):
+    (path := tmp_path / "OLD.DATA").write_bytes(small_deck.TEXT.replace("'IN'", "'\xd8ST'").encode(encoding))
+    with pytest.raises(UsageError, match=cause):
+        read_deck(path)
 
 
 def test_a_copy_never_overwrites_the_deck(tmp_path):

@@ -1,0 +1,1 @@
+"""The text of Eclipse decks and GRDECL files, as keywords and records."""
