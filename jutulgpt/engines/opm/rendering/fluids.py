@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.engines.opm.rendering.text import BAR, CENTIPOISE, cell_array, keyword, tables
+from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Phase, PhaseName, Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
@@ -16,7 +17,7 @@ _ROWS_BETWEEN = 8
 def properties(spec: Spec) -> Iterator[str]:
     fluid = spec.fluid
     if fluid.system == "co2_brine":
-        yield keyword("SALTMF", "Mass fraction of NaCl in the brine", [fluid.salinity or 0.0])
+        yield from _brine(fluid.salinity or 0.0, spec.initial.temperature)
     else:
         densities = [phase.surface_density if phase else None for phase in (fluid.oil, fluid.water, fluid.gas)]
         yield keyword("DENSITY", "Oil, water and gas at the surface, kg/m3", densities)
@@ -24,6 +25,16 @@ def properties(spec: Spec) -> Iterator[str]:
     rock = [fluid.reference_pressure / BAR, spec.rock.compressibility * BAR]
     yield keyword("ROCK", "Reference pressure in bar, pore compressibility in 1/bar", rock)
     yield keyword("RTEMP", "Temperature in degrees Celsius, which stays constant", [spec.initial.temperature - 273.15])
+
+
+def _brine(salinity: float, temperature: float) -> Iterator[str]:
+    """Flow's own viscosity of brine is up to a fifth above measurements, so the deck states what the salt adds."""
+    about = f"Mole fraction of NaCl in the brine, which is a mass fraction of {salinity:g}"
+    yield keyword("SALTMF", about, [brine.mole_fraction(salinity)])
+    yield keyword("CNAMES", "The components that VISCAQA lists", ["H2O", "CO2", "NACL"])
+    exponent = float(np.log10(brine.viscosity_factor(temperature, salinity))) / salinity if salinity else 0.0
+    about = "Brine's viscosity is water's times 10^(a * mass fraction of NaCl), with a from Mao and Duan (2009)"
+    yield keyword("VISCAQA", about, [0, 0, 0, 0, 0, 0, exponent, 0, 0])
 
 
 def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
