@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from jutulgpt.agent.state import Draft
+from jutulgpt.engines.case import Case
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.findings import Finding
@@ -62,6 +63,23 @@ def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
             key = f"{entry.key}.field"
             ledger[key] = _credited(entry, draft).model_copy(update={"key": key})
     return list((ledger | {key: edit for key, edit in edits.items() if key not in ledger}).values())
+
+
+def fluid_entries(case: Case) -> list[Entry]:
+    """Return each phase's density and viscosity as the simulator has them at the start, whatever they came from."""
+    evidence = "read back from the simulator: the mean over the pore volume at the start"
+    return [
+        Entry(
+            key=f"built.{phase.name}.{name}",
+            value=float(values @ case.pore_volume / case.pore_volume.sum()),
+            unit=unit,
+            source="derived",
+            evidence=evidence,
+        )
+        for phase in case.phases
+        for name, values, unit in (("density", phase.density, "kg/m^3"), ("viscosity", phase.viscosity, "Pa*s"))
+        if values is not None and case.pore_volume.sum() > 0
+    ]
 
 
 def with_pressure_limits(ledger: list[Entry]) -> list[Entry]:

@@ -1,25 +1,91 @@
-"""Checks on flow through a spec's open sides."""
+"""Checks on what reaches an open boundary, and on what crosses it."""
 
 from collections.abc import Iterator
 
-from jutulgpt.engines.packing import Floats
+import numpy as np
+
+from jutulgpt.checks.scales import in_time
+from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
-from jutulgpt.ledger.findings import Finding, warning
-from jutulgpt.spec.arrays import Integers
-from jutulgpt.spec.model import Side
+from jutulgpt.ledger.findings import Finding, not_checked, warning
 
-LARGE_SHARE = 0.2
+PLUME_SATURATION = 0.01
+COOLING = 1.0
+"""Kelvin."""
+NOTABLE_LOSS = 0.01
 
 
-def inflow_is_resolved(sides: dict[Side, Integers], water_saturation: Floats, result: Result) -> Iterator[Finding]:
-    """Water that enters a cell of oil or gas has that cell's mobility in JutulDarcy, and its own in OPM Flow."""
-    inflow = sum(balance.inflow - balance.outflow for balance in result.balances.values())
-    produced = sum(balance.produced for balance in result.balances.values())
-    dry = [side for side, cells in sides.items() if (water_saturation[cells] < 0.95).any()]
-    if dry and inflow > LARGE_SHARE * produced > 0:
+def has_open_boundary(case: Case) -> bool:
+    return any(period.boundary_pressures is not None and period.boundary_pressures.size for period in case.periods)
+
+
+def oil_enters(case: Case, result: Result) -> Iterator[Finding]:
+    """Unless it is told otherwise, JutulDarcy lets in whatever fluid the cell holds, so an open side supplies oil."""
+    oil = result.balances.get("oil")
+    if oil and len(case.phases) > 1 and (entered := oil.inflow - oil.outflow) > 0.05 * oil.produced > 0:
         yield warning(
-            "boundary_inflow",
-            f"Water from outside makes up for {inflow / produced:.0%} of what is produced, and enters cells of oil or "
-            f"gas (at {', '.join(dry)}). How fast it does so depends on the grid and on the engine.",
-            "Extend the model into the water leg, or run `jutulgpt crosscheck` and `jutulgpt refine`.",
+            "oil_inflow",
+            f"Oil from a boundary or a source makes up for {entered / oil.produced:.0%} of the oil produced.",
         )
+
+
+def front_stays_inside(case: Case, result: Result) -> Iterator[Finding]:
+    """Beyond an open side there is no rock to measure, so a front that gets there has no known extent."""
+    if not result.boundary_outflow:
+        if any(balance.outflow for balance in result.balances.values()):
+            yield not_checked("front_at_boundary", "Fluid left the model, but the engine did not say where.")
+        return
+    outlets = np.flatnonzero(sum(result.boundary_outflow.values()) > 0)
+    gas = "CO2" if case.physics == "co2_brine" else "gas"
+    lost = {"oil": _share_lost(result, "oil"), gas: _share_lost(result, "co2", "gas")}
+    if (arrival := _plume_arrival(case, result, outlets)) is not None:
+        yield warning(
+            "front_at_boundary",
+            f"The {gas} plume reaches an open side of the model within {in_time(arrival)}, so its true extent is "
+            f"greater than the model shows. {lost.pop(gas):.2%} of the {gas} left that way.",
+            "Make the model wide enough to hold the plume.",
+        )
+    if (arrival := _heat_arrival(case, result, outlets)) is not None:
+        yield warning(
+            "front_at_boundary",
+            f"The thermal front reaches an open side of the model within {in_time(arrival)}, and water that leaves "
+            "there does not come back to the wells.",
+            "Make the model wide enough to hold the front.",
+        )
+    for fluid, share in lost.items():
+        if share > NOTABLE_LOSS and len(case.phases) > 1:
+            yield warning(
+                "front_at_boundary",
+                f"{share:.1%} of the {fluid} left the model through an open side.",
+                "Close that side, or extend the model so that its open sides lie in the water.",
+            )
+
+
+def _plume_arrival(case: Case, result: Result, cells: np.ndarray) -> float | None:
+    """Return the first report time at which gas is in one of those cells that started without any."""
+    gas = next((phase for phase in case.phases if phase.name == "gas"), None)
+    if gas is None or "gas_saturation" not in result.fields:
+        return None
+    fresh = cells[gas.saturation[cells] <= PLUME_SATURATION]
+    return _first_time(result, result.fields["gas_saturation"][:, fresh] > PLUME_SATURATION)
+
+
+def _heat_arrival(case: Case, result: Result, cells: np.ndarray) -> float | None:
+    """Return the first report time at which one of those cells has cooled or warmed."""
+    if not case.thermal or case.temperature is None or "temperature" not in result.fields:
+        return None
+    return _first_time(result, np.abs(result.fields["temperature"][:, cells] - case.temperature[cells]) > COOLING)
+
+
+def _first_time(result: Result, reached: np.ndarray) -> float | None:
+    steps = np.flatnonzero(reached.any(axis=1))
+    return float(result.field_times[steps[0]]) if steps.size else None
+
+
+def _share_lost(result: Result, *names: str) -> float:
+    """Return what left through open boundaries of the component with one of these names, over all there was of it."""
+    for component, outflow in result.boundary_outflow.items():
+        if component.lower() in names and (balance := result.balances.get(component)):
+            present = balance.initial + balance.injected + balance.inflow
+            return float(outflow.sum()) / present if present else 0.0
+    return 0.0

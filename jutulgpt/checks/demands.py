@@ -10,7 +10,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.ledger.findings import Finding, error
 
 DEMAND = "request.demands"
 """`request.demands.N` is a clause of the request that a written script answers for."""
@@ -108,6 +108,11 @@ def _numbers_of(case: Case, unit: str) -> list[float]:
     return numbers + [float(value) for array in arrays.get(unit, []) for value in np.unique(array)[-1000:]]
 
 
+def uncompared(message: str) -> Finding:
+    """Return the warning that code could not hold a model's script to something that the user stated."""
+    return Finding(check="stated_value_unchecked", severity="warning", message=message, not_checked=True)
+
+
 def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
     """For a number whose place in the case is not known. It is an error only where it could not be hidden there."""
     numbers, tolerance = _numbers_of(case, entry.unit), TIME_TOLERANCE if entry.unit == "s" else TOLERANCE
@@ -120,4 +125,4 @@ def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
     if is_exposed and entry.key.startswith(QUANTITY):
         yield error("stated_value", message, "A stated value may not be changed or left out.")
     else:
-        yield warning("stated_value_unchecked", f"{message} It may have gone into another value: code cannot tell.")
+        yield uncompared(f"{message} It may have gone into another value: code cannot tell.")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, VACUUM, in_bar
+from jutulgpt.checks.scales import BAR, VACUUM
+from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.entries import by_key
-from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
 
 IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
 UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
@@ -17,13 +18,14 @@ def viscosity_range(case: Case) -> Iterator[Finding]:
     """A viscosity in cP that was left unconverted is a thousand times too high. Only oil can really be so thick."""
     for phase in case.phases:
         if phase.viscosity is None:
+            yield not_checked("viscosity_range", f"The simulator has not given the viscosity of {phase.name}.")
             continue
         typical = float(np.median(phase.viscosity))
         message = f"The viscosity of {phase.name} is {typical:.4g} Pa·s, which is {typical * 1e3:.6g} cP."
         if not 1e-6 <= typical < IMPOSSIBLE_VISCOSITY[phase.name]:
-            yield error("viscosity_range", message, "Give it in Pa·s: 1 cP is 1e-3.")
+            yield error("viscosity_range", message)
         elif typical >= UNUSUAL_VISCOSITY[phase.name] and not _stated_with_unit(case, f"fluid.{phase.name}.viscosity"):
-            yield warning("viscosity_range", message, "If that number was meant in cP, multiply it by 1e-3.")
+            yield warning("viscosity_range", f"{message} Was that number meant in cP?")
 
 
 def _stated_with_unit(case: Case, key: str) -> bool:
@@ -33,10 +35,13 @@ def _stated_with_unit(case: Case, key: str) -> bool:
 def density_range(case: Case) -> Iterator[Finding]:
     """A liquid weighs hundreds of kg/m³. Well volumes are mass over surface density, so that must be right too."""
     if case.physics == "compositional":
+        yield not_checked("density_range", "Densities come from the equation of state, and were not judged.")
         return
     ledger = by_key(case.ledger)
     for phase in case.phases:
         typical = None if phase.density is None else float(np.median(phase.density))
+        if typical is None:
+            yield not_checked("density_range", f"The simulator has not given the density of {phase.name}.")
         if phase.name == "gas":
             entry = ledger.get("fluid.gas.density")
             if entry and entry.source == "inherited" and typical and typical > 950:
@@ -47,13 +52,12 @@ def density_range(case: Case) -> Iterator[Finding]:
                     "Set PhaseMassDensities, and the viscosities too.",
                 )
         elif typical is not None and not 100 <= typical <= 15000:
-            yield error("density_range", f"The density of {phase.name} is {typical:.4g} kg/m³.", "Give it in kg/m³.")
+            yield error("density_range", f"The density of {phase.name} is {typical:.4g} kg/m³.")
         elif phase.surface_density < 100 and case.wells:
             yield error(
                 "density_range",
                 f"The surface density of {phase.name} is {phase.surface_density:.4g} kg/m³, so the wells' volumes "
                 "are hundreds of times too large.",
-                "Give the fluid system its reference densities, in kg/m³.",
             )
 
 
@@ -85,7 +89,6 @@ def compressibility_range(case: Case) -> Iterator[Finding]:
             yield error(
                 "compressibility_range",
                 f"{entry.key} is {entry.value:.3g} per Pa, which is {entry.value * BAR:.3g} per bar.",
-                "Give it per pascal: divide a value per bar by 1e5.",
             )
 
 
@@ -102,12 +105,11 @@ def pressure_range(case: Case) -> Iterator[Finding]:
             worst = high if low > VACUUM else low
             yield error(
                 "pressure_range",
-                f"The {name} is {worst:.6g} Pa, which is {in_bar(worst)}."
+                f"The {name} is {worst:.6g} Pa, which is {pressure_text(case, worst)}."
                 + " That is the simulator's floor, to which it raises anything lower." * (worst == VACUUM),
-                "Give it in pascals: 200 bar is 200*si_unit(:bar).",
             )
         elif high < 0.5 * BAR:
-            yield warning("pressure_range", f"The {name} is only {in_bar(high)}. Was it given in kPa?")
+            yield warning("pressure_range", f"The {name} is only {pressure_text(case, high)}. Was it given in kPa?")
 
 
 def temperature_range(case: Case) -> Iterator[Finding]:
@@ -122,7 +124,6 @@ def temperature_range(case: Case) -> Iterator[Finding]:
             yield error(
                 "temperature_range",
                 f"{name} is {kelvin:.5g} K, which is {kelvin - 273.15:.0f} °C.",
-                "Give it in kelvin: add 273.15 to degrees Celsius.",
             )
 
 
@@ -149,5 +150,5 @@ def pressure_gradient(case: Case) -> Iterator[Finding]:
         yield error(
             "pressure_gradient",
             "The initial pressure falls with depth: the model is upside down, because z is depth and not height.",
-            "Let the pressure grow with z.",
+            "Let the pressure grow with depth.",
         )

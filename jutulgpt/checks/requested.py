@@ -12,12 +12,13 @@ from jutulgpt.checks.demands import (
     features,
     number_is_used,
     numbers_in,
+    uncompared,
 )
 from jutulgpt.checks.measures import control_value, controls_of, measured
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import Finding, error, errors, warning
+from jutulgpt.ledger.findings import Finding, error, errors
 
 CONTROLLED = ("rate", "mass_rate", "bhp", "bhp_limit", "rate_limit", "temperature")
 SUBSTANTIAL = re.compile(
@@ -44,7 +45,7 @@ def as_requested(stated: list[Entry], case: Case) -> Iterator[Finding]:
             if not any(same_value(entry.value, value, TIME_TOLERANCE if is_timed else TOLERANCE) for value in values):
                 yield error("stated_value", _mismatch(entry, values[0]), HELD)
         elif isinstance(entry.value, dict) and "file" in entry.value:
-            yield warning("stated_value_unchecked", f"Code has not compared {entry.value['file']} with the built case.")
+            yield uncompared(f"Code has not compared {entry.value['file']} with the built case.")
         else:
             yield from number_is_used(entry, case)
 
@@ -56,12 +57,22 @@ def _mismatch(entry: Entry, built: Any) -> str:
     )
 
 
+def _of_whole_well(value: float | None, field: str, well: str, stated: list[Entry]) -> float | None:
+    """A well on a symmetry boundary has only its fraction of a stated rate in the model."""
+    fraction = next((entry.value for entry in stated if entry.key == f"wells.{well}.fraction"), 1.0)
+    return value / fraction if value is not None and "rate" in field else value
+
+
 def _held_throughout(entry: Entry, stated: list[Entry], case: Case) -> Iterator[Finding]:
     """A well's value holds for each such well whenever it is open, unless the request gives another."""
     owner, _, field = entry.key.rpartition(".")
     if field == "bhp" and any(e.key.startswith(f"{owner}.") and e.key.endswith("rate") for e in stated):
         field = "bhp_limit"  # A rate and a pressure on one well are rate control with that limit.
-    values = [control_value(control, field) for own in controls_of(case, owner).values() for control in own]
+    values = [
+        _of_whole_well(control_value(control, field), field, name, stated)
+        for name, own in controls_of(case, owner).items()
+        for control in own
+    ]
     if not any(same_value(entry.value, value, TOLERANCE) for value in values):
         yield error("stated_value", _mismatch(entry, values[0] if values else None), HELD)
         return
@@ -71,7 +82,7 @@ def _held_throughout(entry: Entry, stated: list[Entry], case: Case) -> Iterator[
     if others := [value for value in values if not any(same_value(value, n, TOLERANCE) for n in given)]:
         may_be_meant = any(e.key.startswith((DEMAND, "schedule.periods.")) for e in stated)
         message = f"{_mismatch(entry, others[0])[:-1]} for another well or period."
-        yield warning("stated_value_unchecked", message) if may_be_meant else error("stated_value", message, HELD)
+        yield uncompared(message) if may_be_meant else error("stated_value", message, HELD)
 
 
 def substance(case: Case) -> dict[str, Any]:

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.checks.scales import DARCY
-from jutulgpt.engines.case import Case, Grid
-from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.checks.wells import injected_phase, open_controls
+from jutulgpt.engines.case import Case, Control, Grid
+from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
 
 SEAL_CONTRAST = 1e3
 
@@ -23,7 +24,6 @@ def permeability_range(case: Case) -> Iterator[Finding]:
         yield error(
             "permeability_range",
             f"Permeability reaches {peak:.4g} m², which is {peak / DARCY:.2g} darcy: its unit was not converted.",
-            "Give it in square metres: 200 mD is 0.2*si_unit(:darcy).",
         )
     elif peak > 1e-8:
         yield warning("permeability_range", f"Permeability reaches {peak / DARCY:.2g} darcy, as in an open fracture.")
@@ -31,7 +31,6 @@ def permeability_range(case: Case) -> Iterator[Finding]:
         yield error(
             "permeability_range",
             f"The highest permeability is {peak:.2g} m², far below a nanodarcy, so nothing can flow.",
-            "Check that the unit was not converted twice.",
         )
 
 
@@ -66,11 +65,13 @@ def porosity_range(case: Case) -> Iterator[Finding]:
 def seal_position(case: Case) -> Iterator[Finding]:
     """Gas rises, so a seal that lies only beneath it was most likely placed as if z were height."""
     grid = case.grid
-    if grid.ijk is None or not any(phase.name == "gas" for phase in case.phases):
+    if grid.ijk is None:
+        yield not_checked("seal_position", "The mesh has no layers, so no seal could be looked for.")
         return
     _, layer, counts = np.unique(grid.ijk[:, 2], return_inverse=True, return_counts=True)
     depth = np.bincount(layer, grid.centroids[:, 2]) / counts
-    level = (np.bincount(layer, np.log10(np.maximum(case.permeability[:, 0], 1e-30))) / counts)[np.argsort(depth)]
+    downwards = np.argsort(depth)
+    level = (np.bincount(layer, np.log10(np.maximum(case.permeability[:, 0], 1e-30))) / counts)[downwards]
     tight = level <= level.max() - np.log10(SEAL_CONTRAST)
     if tight[-1] and not tight[: np.flatnonzero(~tight)[-1]].any():
         yield error(
@@ -79,3 +80,21 @@ def seal_position(case: Case) -> Iterator[Finding]:
             "caprock above it to hold the gas. z is depth, so the first layer is the top and the last is the bottom.",
             "Put the caprock in the shallowest layers, or waive seal_position if this is meant as a base rock.",
         )
+        return
+    injectors = {name for name, control in open_controls(case) if _injects_gas(case, control)}
+    perforated = [well.cells for well in case.wells if well.name in injectors and well.cells.size]
+    if not (tight.any() and perforated):
+        return
+    deepest = downwards.argsort()[layer[np.concatenate(perforated)]].max()
+    if (first := int(np.argmax(tight))) > deepest:
+        yield warning(
+            "seal_position",
+            f"The only seal starts in layer {first + 1} from the top, below all the layers into which gas is "
+            "injected, so no caprock lies above the gas. z is depth, so the first layer is the top.",
+            "Inject below the seal, or waive seal_position if the top of the model stands for the caprock.",
+        )
+
+
+def _injects_gas(case: Case, control: Control) -> bool:
+    phase = injected_phase(case, control)
+    return control.kind == "injector" and phase is not None and phase.name == "gas"

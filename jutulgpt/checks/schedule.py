@@ -20,7 +20,6 @@ def duration_range(case: Case) -> Iterator[Finding]:
         yield warning(
             "duration_range",
             f"The whole run lasts {in_time(case.duration)}, a short duration for a model {span:.0f} m across.",
-            "Steps are in seconds: multiply days by si_unit(:day).",
         )
     elif case.duration > 1e5 * YEAR:
         yield warning("duration_range", f"The run lasts {in_time(case.duration)}. Were its steps converted twice?")

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, RUNAWAY, VACUUM, in_bar, in_time
+from jutulgpt.checks.scales import BAR, RUNAWAY, VACUUM, in_time
+from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
-from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.ledger.findings import Finding, error, not_checked, warning
 
 BALANCE_TOLERANCE = 1e-3
-OVERBURDEN_GRADIENT = 2.3e4
 
 
 def schedule_completed(case: Case, result: Result) -> Iterator[Finding]:
     """A simulator that gives up returns the steps that it had, without an error."""
     reached = float(result.times[-1]) if result.times.size else 0.0
-    if reached < case.duration * (1 - 1e-6):
+    if reached < case.duration * (1 - 1e-6) and not (result.ended_by and reached):
         yield error(
             "schedule_incomplete",
             f"The run is incomplete: the solver stopped after {in_time(reached)} of {in_time(case.duration)}, with "
@@ -54,17 +54,6 @@ def mass_balance(case: Case, result: Result) -> Iterator[Finding]:
             yield error("mass_balance", f"The mass balance of {component} could not be read, so it is unchecked.")
 
 
-def oil_enters(case: Case, result: Result) -> Iterator[Finding]:
-    """Unless it is told otherwise, JutulDarcy lets in whatever fluid the cell holds, so an open side supplies oil."""
-    oil = result.balances.get("oil")
-    if oil and len(case.phases) > 1 and (entered := oil.inflow - oil.outflow) > 0.05 * oil.produced > 0:
-        yield warning(
-            "oil_inflow",
-            f"Oil from a boundary or a source makes up for {entered / oil.produced:.0%} of the oil produced.",
-            "For an aquifer, give the boundary a `fractional_flow` of water alone.",
-        )
-
-
 def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
     """Every state is finite, saturations are fractions, and pressure has not collapsed to the solver's floor."""
     series = {f"the history of {n}": np.array([w.bhp, *w.rates.values()]) for n, w in result.wells.items()}
@@ -78,7 +67,8 @@ def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
         elif name == "pressure" and values.min() <= 1.01 * VACUUM:
             yield error(
                 "states_bounded",
-                f"The pressure collapsed to {in_bar(values.min())}: more is taken out than the reservoir can give.",
+                f"The pressure collapsed to {pressure_text(case, values.min())}: more is taken out than the "
+                "reservoir can give.",
                 "Lower the production rate, or give the producers a bottom-hole pressure limit.",
             )
 
@@ -86,20 +76,19 @@ def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
 def pressure_contained(case: Case, result: Result) -> Iterator[Finding]:
     """No simulator here breaks the rock, so pressures that would do so come out as ordinary numbers."""
     if (pressure := result.fields.get("pressure")) is None or not pressure.size:
+        yield not_checked("runaway_pressure", "The run reached no report time, so the cells' pressures are not known.")
         return
-    start, peaks = float(case.pressure.max()), pressure.max(axis=0)
-    peak = float(peaks.max())
+    start, peak = float(case.pressure.max()), float(pressure.max())
+    change = f"from {pressure_text(case, start)} to {pressure_text(case, peak)}"
     in_wells = {name: float(well.bhp.max()) for name, well in result.wells.items()}
     fix = "Inject less, give the injectors a pressure limit, or let fluid leave through a well or a boundary."
-    overburden = OVERBURDEN_GRADIENT * case.grid.centroids[:, 2] + BAR
     if peak > start + RUNAWAY:
-        yield error("runaway_pressure", f"The pressure ran away, from {in_bar(start)} to {in_bar(peak)}.", fix)
+        yield error("runaway_pressure", f"The pressure ran away, {change}.", fix)
     elif in_wells and (highest := max(in_wells.values())) > start + RUNAWAY:
         name = max(in_wells, key=in_wells.__getitem__)
         severity = error if highest > start + 2 * RUNAWAY else warning
-        yield severity("runaway_pressure", f"The pressure in well {name} ran away to {in_bar(highest)}.", fix)
-    # Many models leave the top at z = 0. Depth counts only where the initial pressure bears it out.
-    elif overburden.min() > 50 * BAR and (case.pressure < overburden).all() and (peaks > overburden).any():
-        yield warning("runaway_pressure", f"The pressure reaches {in_bar(peak)}, more than the rock above weighs.", fix)
+        yield severity(
+            "runaway_pressure", f"The pressure in well {name} ran away to {pressure_text(case, highest)}.", fix
+        )
     elif peak > max(3 * start, start + 400 * BAR):
-        yield warning("runaway_pressure", f"The pressure rose from {in_bar(start)} to {in_bar(peak)}.", fix)
+        yield warning("runaway_pressure", f"The pressure rose {change}.", fix)

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import RUNAWAY, WATER_GRADIENT, in_bar
-from jutulgpt.checks.wells import SURFACE_RATES, injected_phase, open_controls
+from jutulgpt.checks.scales import RUNAWAY, WATER_GRADIENT
+from jutulgpt.checks.wells import SURFACE_RATES, injected_phase, open_controls, provisional_wells
+from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case, Control
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error
 
 
 def _is_closed(case: Case) -> bool:
-    return not case.thermal and not any(
+    """Return whether all that enters and leaves is known before the solve."""
+    return not (case.thermal or provisional_wells(case)) and not any(
         period.has_sources or (period.boundary_pressures is not None and period.boundary_pressures.size)
         for period in case.periods
     )
@@ -52,8 +54,8 @@ def pressure_can_be_held(case: Case) -> Iterator[Finding]:
     if (rise := _pressure_rise(case)) and rise[0] > RUNAWAY:
         yield error(
             "runaway_pressure",
-            f"The pressure would run away, by at least {in_bar(rise[0])}: the model is closed, nothing is produced "
-            "and the injectors have no pressure limit.",
+            f"The pressure would run away, by at least {pressure_text(case, rise[0])}: the model is closed, "
+            "nothing is produced and the injectors have no pressure limit.",
             "Add a producer, an open boundary or a bottom-hole pressure limit, or inject less.",
         )
 
@@ -81,9 +83,9 @@ def pressure_control_can_flow(case: Case) -> Iterator[Finding]:
         own = [control for name, control in controls if name == well.name]
         producing, injecting = _held_at(own, "producer"), _held_at(own, "injector")
         if producing and not injecting and min(producing) > most:
-            yield _never_flows("Producer", well.name, min(producing), f"stays below {in_bar(most)}", "Lower")
+            yield _never_flows(case, f"Producer {well.name}", min(producing), most)
         elif injecting and not producing and max(injecting) < least:
-            yield _never_flows("Injector", well.name, max(injecting), f"stays above {in_bar(least)}", "Raise")
+            yield _never_flows(case, f"Injector {well.name}", max(injecting), least)
 
 
 def _injection_spreads(case: Case, rise: float) -> bool:
@@ -93,10 +95,11 @@ def _injection_spreads(case: Case, rise: float) -> bool:
     return rise == 0 or case.permeability[:, 0].min() * case.duration > viscosity * 1e-9 * span**2
 
 
-def _never_flows(role: str, name: str, pressure: float, reservoir: str, verb: str) -> Finding:
+def _never_flows(case: Case, well: str, pressure: float, bound: float) -> Finding:
+    side, verb = ("below", "Lower") if pressure > bound else ("above", "Raise")
     return error(
         "well_never_flows",
-        f"{role} {name} is held at a bottom-hole pressure of {in_bar(pressure)}, while the reservoir "
-        f"{reservoir}, so it can never flow.",
+        f"{well} is held at a bottom-hole pressure of {pressure_text(case, pressure)}, while the reservoir "
+        f"stays {side} {pressure_text(case, bound)}, so it can never flow.",
         f"{verb} its bottom-hole pressure.",
     )

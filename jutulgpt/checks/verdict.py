@@ -1,61 +1,106 @@
-"""All the checks, the user's waivers and the verdict that follows."""
+"""All the checks, the user's waivers, and the state that each check ends in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from jutulgpt.checks import controls, fluids, rock, schedule, solution, storage, wells
+from jutulgpt.checks import boundaries, controls, fluids, fracturing, rock, schedule, solution, storage, wells
+from jutulgpt.checks.wording import Language, with_fix
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
-from jutulgpt.ledger.findings import Finding, errors
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import CheckStatus, Finding, errors
+
+
+class Check(NamedTuple):
+    name: str
+    run: Callable[..., Iterator[Finding]]
+    applies: Callable[[Case], bool] = lambda case: True
+
+
+def _has_wells(case: Case) -> bool:
+    return bool(case.wells)
+
+
+def _injects(case: Case) -> bool:
+    return any(control.kind == "injector" for _, control in wells.open_controls(case))
+
+
+def _has_inflow(case: Case) -> bool:
+    return boundaries.has_open_boundary(case) or any(period.has_sources for period in case.periods)
+
+
+def _has(phase: str) -> Callable[[Case], bool]:
+    return lambda case: any(present.name == phase for present in case.phases)
+
 
 RANGES = (
-    rock.permeability_range,
-    rock.porosity_range,
-    fluids.viscosity_range,
-    fluids.density_range,
-    fluids.compressibility_range,
-    fluids.pressure_range,
-    fluids.temperature_range,
-    fluids.saturation_range,
-    schedule.duration_range,
-    wells.well_fits_cell,
-    wells.well_pressures,
-    wells.injector_density,
+    Check("permeability_range", rock.permeability_range),
+    Check("porosity_range", rock.porosity_range),
+    Check("viscosity_range", fluids.viscosity_range),
+    Check("density_range", fluids.density_range),
+    Check("compressibility_range", fluids.compressibility_range),
+    Check("pressure_range", fluids.pressure_range),
+    Check("temperature_range", fluids.temperature_range, lambda case: case.thermal or case.temperature is not None),
+    Check("saturation_range", fluids.saturation_range),
+    Check("duration_range", schedule.duration_range),
+    Check("well_fits_cell", wells.well_fits_cell, _has_wells),
+    Check("pressure_range", wells.well_pressures, _has_wells),
+    Check("injector_density", wells.injector_density, _injects),
 )
 CONSEQUENCES = (
-    fluids.pressure_gradient,
-    fluids.oil_shrinks,
-    wells.well_is_used,
-    wells.rate_can_be_met,
-    storage.pressure_can_be_held,
-    storage.pressure_control_can_flow,
+    Check("pressure_gradient", fluids.pressure_gradient),
+    Check("inherited_fluid", fluids.oil_shrinks, _has("oil")),
+    Check("well_never_flows", wells.well_is_used, _has_wells),
+    Check("rate_range", wells.rate_can_be_met, _has_wells),
+    Check("runaway_pressure", storage.pressure_can_be_held, _injects),
+    Check("well_never_flows", storage.pressure_control_can_flow, _has_wells),
+    Check("seal_position", rock.seal_position, _has("gas")),
 )
 AFTER = (
-    solution.solved_afresh,
-    solution.mass_balance,
-    solution.oil_enters,
-    solution.states_bounded,
-    solution.pressure_contained,
-    controls.controls_met,
+    Check("results_reloaded", solution.solved_afresh),
+    Check("mass_balance", solution.mass_balance),
+    Check("oil_inflow", boundaries.oil_enters, _has("oil")),
+    Check("front_at_boundary", boundaries.front_stays_inside, boundaries.has_open_boundary),
+    Check("states_bounded", solution.states_bounded),
+    Check("runaway_pressure", solution.pressure_contained),
+    Check("fracture_pressure", fracturing.rock_holds, lambda case: _injects(case) or _has_inflow(case)),
+    Check("well_control", controls.controls_met, _has_wells),
 )
-UNWAIVABLE = frozenset({"schedule_incomplete"})
-"""`valid` always means that the run reached its end."""
+UNWAIVABLE = frozenset({"schedule_incomplete", "no_simulation"})
+"""`valid` always means that a solve reached its end."""
 
 
-def before_solve(case: Case, waivers: Mapping[str, str], *, scripted: bool = True) -> list[Finding]:
+def _run(checks: Iterable[Check], language: Language, case: Case, *result: Result) -> Iterator[Finding]:
+    for check in checks:
+        if check.applies(case):
+            for finding in check.run(case, *result):
+                if finding.severity == "error" and _may_be_meant(finding.check, case, language):
+                    finding = finding.model_copy(update={"severity": "warning"})
+                yield with_fix(finding, language)
+
+
+def _may_be_meant(check: str, case: Case, language: Language) -> bool:
+    """Return whether what is otherwise an error can be intended in this kind of input."""
+    if check == "seal_position":
+        # Specs and decks count their layers from the top in so many words.
+        return language != "script"
+    if check == "fracture_pressure":
+        # Benchmarks are set at any depth, and a depth that we chose says nothing of the user's site.
+        depth = by_key(case.ledger).get("grid.top_depth")
+        return language != "spec" or depth is None or depth.source != "user"
+    return False
+
+
+def before_solve(case: Case, waivers: Mapping[str, str], language: Language = "script") -> list[Finding]:
     """What follows from a value out of range would only bury the cause, so it is checked once the ranges hold."""
-    found = waive([*case.findings, *(finding for check in RANGES for finding in check(case))], waivers)
-    if not errors(found):
-        found += waive((finding for check in CONSEQUENCES for finding in check(case)), waivers)
-        # Specs and decks count their layers from the top in so many words, so there a low seal may be meant.
-        severity = {"severity": "error" if scripted else "warning"}
-        found += waive((finding.model_copy(update=severity) for finding in rock.seal_position(case)), waivers)
-    return found
+    found = waive([*case.findings, *_run(RANGES, language, case)], waivers)
+    return found if errors(found) else found + waive(_run(CONSEQUENCES, language, case), waivers)
 
 
-def after_solve(case: Case, result: Result, waivers: Mapping[str, str]) -> list[Finding]:
+def after_solve(case: Case, result: Result, waivers: Mapping[str, str], language: Language = "script") -> list[Finding]:
     found = list(solution.schedule_completed(case, result))
     if result.times.size:
-        found += [finding for check in AFTER for finding in check(case, result)]
+        found += _run(AFTER, language, case, result)
     return waive(found, waivers)
 
 
@@ -67,3 +112,31 @@ def waive(findings: Iterable[Finding], waivers: Mapping[str, str]) -> list[Findi
         else finding
         for finding in dict.fromkeys(findings)
     ]
+
+
+def made(name: str, whole: bool = True) -> CheckStatus:
+    """Return a check's state before its findings are counted."""
+    return CheckStatus(check=name, status="passed" if whole else "not_checked")
+
+
+def checks_made(case: Case, result: Result | None, findings: list[Finding]) -> list[CheckStatus]:
+    """Return each check that applies to the case, as passed where the run got far enough for it to be made."""
+    first = {check.name for check in RANGES} | {finding.check for finding in case.findings}
+    ranges_hold = not any(finding.check in first for finding in errors(findings))
+    solved = result is not None and result.times.size > 0
+    stages = ((RANGES, True), (CONSEQUENCES, ranges_hold), (AFTER, solved))
+    states = [made(check.name, reached) for checks, reached in stages for check in checks if check.applies(case)]
+    if any(control.observed for _, control in wells.open_controls(case)):
+        states.append(made("history_missed", solved))
+    return [*states, made("schedule_incomplete", result is not None)]
+
+
+def statuses(checks: Iterable[CheckStatus], findings: Iterable[Finding]) -> list[CheckStatus]:
+    """An error fails its check. One that was waived, or made only in part, does not count as checked."""
+    states = {state.check: state for state in checks}
+    for finding in sorted(findings, key=lambda finding: finding.severity == "error"):
+        if finding.severity == "error":
+            states[finding.check] = CheckStatus(check=finding.check, status="failed")
+        elif finding.not_checked or finding.waived:
+            states[finding.check] = made(finding.check, whole=False)
+    return list(states.values())

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import DAY, VACUUM, in_bar
+from jutulgpt.checks.scales import DAY, VACUUM
+from jutulgpt.checks.wording import length_text, pressure_text
 from jutulgpt.engines.case import Case, Control, Phase
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, warning
@@ -16,6 +17,11 @@ PEACEMAN = 0.14
 def open_controls(case: Case) -> Iterator[tuple[str, Control]]:
     for period in case.periods:
         yield from ((name, control) for name, control in period.controls.items() if control.kind != "shut")
+
+
+def provisional_wells(case: Case) -> set[str]:
+    """Return the wells that an action may open, perforate or give another control while the run goes on."""
+    return {name for period in case.periods for name, control in period.controls.items() if control.provisional}
 
 
 def injected_phase(case: Case, control: Control) -> Phase | None:
@@ -32,7 +38,8 @@ def well_fits_cell(case: Case) -> Iterator[Finding]:
     for well in case.wells:
         across = np.array([[axis for axis in range(3) if axis != "xyz".index(d)] for d in well.direction], dtype=int)
         if not well.cells.size:
-            yield error("well_fits_cell", f"Well {well.name} perforates no active cell.")
+            if well.name not in provisional_wells(case):
+                yield error("well_fits_cell", f"Well {well.name} perforates no active cell.")
             continue
         widths = np.take_along_axis(case.grid.extents[well.cells], across, axis=1)
         equivalent = PEACEMAN * np.hypot(*widths.T)
@@ -42,20 +49,24 @@ def well_fits_cell(case: Case) -> Iterator[Finding]:
             continue
         # A positive index cannot have come from Peaceman's formula here, so the modeller supplied it.
         supplied = well.well_index is not None and well.well_index[worst] > 0 and equivalent[worst] < well.radius[worst]
+        radius, cell = well.radius[worst], " by ".join(length_text(case, width) for width in widths[worst])
         yield (warning if supplied else error)(
             "well_fits_cell",
-            f"Well {well.name} has a radius of {well.radius[worst]:.3g} m, a diameter of {2 * well.radius[worst]:.3g} "
-            f"m, but its cell is only {widths[worst, 0]:.3g} m by {widths[worst, 1]:.3g} m. That is too narrow: the "
-            "well model needs the well to be small beside its cell.",
-            f"Use a radius of {largest.min() / 4:.2g} m, or cells at least {6 * well.radius[worst]:.2g} m wide.",
+            f"Well {well.name} has a radius of {length_text(case, radius)}, a diameter of "
+            f"{length_text(case, 2 * radius)}, but its cell is only {cell}. That is too narrow: the well model needs "
+            "the well to be small beside its cell.",
+            f"Use a radius of {length_text(case, largest.min() / 4)}, or cells at least "
+            f"{length_text(case, 6 * radius)} wide.",
         )
 
 
 def well_is_used(case: Case) -> Iterator[Finding]:
     """A well that is shut from start to end was usually left out of the controls."""
     opened = {name for name, _ in open_controls(case)}
-    ledger = by_key(case.ledger)
+    ledger, provisional = by_key(case.ledger), provisional_wells(case)
     for well in case.wells:
+        if well.name in provisional:
+            continue
         if well.name in opened:
             if well.well_index is not None and well.cells.size and not (well.well_index > 0).any():
                 yield error("well_never_flows", f"Well {well.name} can never flow: no well index of it is positive.")
@@ -65,7 +76,6 @@ def well_is_used(case: Case) -> Iterator[Finding]:
         yield (warning if meant else error)(
             "well_never_flows",
             f"Well {well.name} is shut for the whole run, so it never flows.",
-            None if meant else "Give it a control, and pass the forces to the simulator.",
         )
 
 
@@ -106,8 +116,8 @@ def well_pressures(case: Case) -> Iterator[Finding]:
             if pressure is not None and (role == "target" or pressure > 0) and pressure < VACUUM:
                 yield error(
                     "pressure_range",
-                    f"The bottom-hole pressure {role} of {name} is {pressure:.6g} Pa, which is {in_bar(pressure)}.",
-                    "Give it in pascals: 200 bar is 200*si_unit(:bar).",
+                    f"The bottom-hole pressure {role} of {name} is {pressure:.6g} Pa, which is "
+                    f"{pressure_text(case, pressure)}.",
                 )
 
 
@@ -134,6 +144,5 @@ def rate_can_be_met(case: Case) -> Iterator[Finding]:
             yield (warning if idiom else error)(
                 "rate_range",
                 f"The rate of {name}, {control.value:.4g} m³ a second ({control.value * DAY:,.0f} m³ a day), would "
-                f"need a pressure difference of about {in_bar(needed)} at the well.",
-                "Rates are per second: divide a daily rate by si_unit(:day). Check the permeability's unit too.",
+                f"need a pressure difference of about {pressure_text(case, needed)} at the well.",
             )

@@ -27,6 +27,8 @@ class Finding(BaseModel):
     """The user's reason. A waived finding is a note."""
     not_checked: bool = False
     """The check applies to this case but could not be made, wholly or in part. The message says what and why."""
+    repeats: tuple[str, ...] = ()
+    """The messages of the findings of the same kind that this one stands for."""
 
 
 class CheckStatus(BaseModel):

@@ -14,7 +14,7 @@ from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
 MEANINGS: dict[Verdict | None, str] = {
-    "valid": "It ran to the end and passed every check.",
+    "valid": "It ran to the end, and no check found an error.",
     "planned": "It was understood and passed the checks that need no solve. Nothing was solved.",
     "invalid": "A check found an error, so no result of it should be used.",
     "failed": "The program threw an error, crashed or was stopped, so no result of it should be used.",
@@ -38,9 +38,9 @@ _WEIGHTIEST = (
     r"^(initial|boundaries|grid)\.",
 )
 _NAME = re.compile(r"(?:(?<=^wells\.)|(?<=^fluid\.)|(?<=^curves\.)|(?<=\.wells\.))[^.]+(?=\.)|(?<=^boundaries\.)[^.]+$")
-_HEADLINES = {"mean_pressure", "co2_in_place.above_seal", "co2_escaped"}
+_HEADLINES = {"mean_pressure", "co2_leaked", "co2_in_place.above_seal", "co2_escaped"}
 """Wherever they apply, even at zero."""
-_NOT_HEADLINES = {"peak_pressure_rise", "plume_area", "co2_in_place", "co2_produced", "pore_volume"}
+_NOT_HEADLINES = {"peak_pressure_rise", "max_injector_bhp", "plume_area", "co2_in_place", "co2_produced", "pore_volume"}
 
 
 class Row(NamedTuple):
@@ -94,6 +94,16 @@ def fineness(run: Run) -> str:
     return "Grid fineness was not tested; `jutulgpt refine` measures the numerical error."
 
 
+def standing(run: Run) -> str:
+    """Return what the verdict means and, of a valid run, what has not been checked."""
+    meaning = MEANINGS[run.header.verdict]
+    if run.header.verdict != "valid":
+        return meaning
+    unchecked = [state.check for state in run.header.checks if state.status == "not_checked"]
+    left = f" Not checked: {', '.join(unchecked)}." if unchecked else ""
+    return f"{meaning}{left} {fineness(run)}"
+
+
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: ("error", "warning", "note").index(finding.severity))
 
@@ -107,6 +117,7 @@ def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[st
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
     minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())} | _NOT_HEADLINES
     minor |= {"gas_injected", "pore_volumes_injected", "mean_pressure"} if "co2_injected" in metrics else set()
+    minor |= {"co2_in_place.above_seal"} if "co2_leaked" in metrics else set()
     names = [
         name
         for name, value in metrics.items()

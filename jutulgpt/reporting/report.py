@@ -27,7 +27,7 @@ def write_report(run: Run) -> Path:
     solved = run.result is not None and run.result.times.size > 0
     banner = Banner(
         badge=header.verdict or "unfinished",
-        lead=outline.MEANINGS[header.verdict] + f" {outline.fineness(run)}" * (header.verdict == "valid"),
+        lead=outline.standing(run),
         facts=_facts(run),
         headlines=outline.headlines(header.metrics, units) if header.verdict == "valid" else {},
         findings=run.findings,
@@ -37,6 +37,7 @@ def write_report(run: Run) -> Path:
         tables = [_well_table(run.case, run.result, units), _region_table(header.metrics, units)]
         details = [_metric_table(header.metrics, units), _balance_table(run.result)]
     appendix: dict[str, list[Table | Listing]] = {
+        "Checks": [table for table in [_check_table(run)] if table.rows],
         "Ledger": [*_ledger_tables(run, units)],
         "Record": [*_listings(run), *(table for table in [*details, _version_table(run)] if table.rows)],
     }
@@ -105,6 +106,13 @@ def _balance_table(result: Result) -> Table:
     return Table(
         "Mass balance (kg)", ("Component", "At the start", "In", "Out", "At the end", "Error"), rows, folded=True
     )
+
+
+def _check_table(run: Run) -> Table:
+    states = sorted(run.header.checks, key=lambda state: state.status == "passed")
+    rows = [(state.check, state.status.replace("_", " ")) for state in states]
+    passed = sum(state.status == "passed" for state in states)
+    return Table(f"{passed} of {len(rows)} passed", ("Check", "State"), rows, folded=passed == len(rows), keyed=True)
 
 
 def _version_table(run: Run) -> Table:

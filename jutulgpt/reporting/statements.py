@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from jutulgpt.checks.boundaries import PLUME_SATURATION
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage, quantity
 from jutulgpt.runs import flows
 from jutulgpt.runs.exports import date_at
-from jutulgpt.runs.metrics import BREAKTHROUGHS, PLUME_SATURATION, recovered_component
+from jutulgpt.runs.metrics import BREAKTHROUGHS, recovered_component
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import initial_mean_pressure
 
@@ -89,6 +90,9 @@ class _Account:
         yield f"Of {self.text('co2_injected')} of CO2 injected, the run ends with {listed(parts)}."
         if self.has("co2_in_place.above_seal"):
             yield f"At the end, {self.text('co2_in_place.above_seal')} of CO2 lie above the seal."
+        if self.metrics.get("co2_escaped.above_seal"):
+            gone = self.text("co2_escaped.above_seal")
+            yield f"Another {gone} left the model from there, so {self.text('co2_leaked')} have leaked in all."
         if self.has("plume_extent"):
             area = f" and covers {self.text('plume_area')}" if self.has("plume_area") else ""
             edge = f"gas saturation above {PLUME_SATURATION:g}"
@@ -97,8 +101,8 @@ class _Account:
     def pressure(self) -> Iterator[str]:
         if self.has("mean_pressure", "peak_pressure", "peak_pressure_rise"):
             start = quantity(initial_mean_pressure(self.case), self.units["pressure"])
-            rise = f", and the greatest rise is {self.text('peak_pressure_rise')}"
+            rise = f", and the greatest rise in a cell is {self.text('peak_pressure_rise')}"
             yield (
-                f"The mean pressure goes from {start} to {self.text('mean_pressure')}. At report times, the highest "
-                f"in any cell is {self.text('peak_pressure')}{rise * bool(self.metrics['peak_pressure_rise'])}."
+                f"The mean pressure goes from {start} to {self.text('mean_pressure')}. The highest in any cell or "
+                f"well is {self.text('peak_pressure')}{rise * bool(self.metrics['peak_pressure_rise'])}."
             )

@@ -64,7 +64,7 @@ def findings_table(findings: Iterable[Finding]) -> Table:
         text += plain(f" [{', '.join(filter(None, [finding.check, outline.finding_place(finding)]))}]", "dim")
         for label, words in (("Fix", finding.fix), ("Waived", finding.waived)):
             text += plain(f"\n{label}: {words}", "italic") if words else Text()
-        rows.append((Text(finding.severity, _COLOURS[finding.severity]), text))
+        rows.append((Text("unchecked" if finding.not_checked else finding.severity, _COLOURS[finding.severity]), text))
     return _table(("", ""), rows)
 
 
@@ -75,7 +75,7 @@ def summary(run: Run, assumptions: bool = True) -> Group:
     parts: list[RenderableType] = [
         *(_ledger_digest(run.ledger, units) if assumptions else []),
         _verdict(header.verdict) + plain(f"  {outline.run_name(run)}", "bold") + plain(f"  {engine or ''}", "dim"),
-        plain(outline.MEANINGS[header.verdict] + f" {outline.fineness(run)}" * (header.verdict == "valid")),
+        plain(outline.standing(run)),
     ]
     if run.findings:
         parts.append(_section("Findings", findings_table(run.findings)))

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jutulgpt.checks.boundaries import PLUME_SATURATION
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats, Indices
-from jutulgpt.engines.result import Balance, Result
+from jutulgpt.engines.result import Balance, Result, WellHistory
 from jutulgpt.runs.flows import (
     PHASES,
+    TRICKLE,
     Breakthrough,
     Flows,
     breakthroughs,
@@ -17,7 +19,7 @@ from jutulgpt.runs.flows import (
     production_temperature,
     reservoir_injection,
 )
-from jutulgpt.runs.states import columns, regions, state_at
+from jutulgpt.runs.states import ABOVE_SEAL, columns, regions, state_at
 
 
 class Metric(NamedTuple):
@@ -47,12 +49,14 @@ METRICS = {
     "co2_trapped": Metric("CO2 trapped", "kg"),
     "co2_dissolved": Metric("CO2 dissolved", "kg"),
     "co2_escaped": Metric("CO2 escaped at boundaries", "kg"),
+    "co2_leaked": Metric("CO2 leaked past the seal", "kg"),
     "co2_produced": Metric("CO2 produced", "kg"),
     "plume_extent": Metric("Plume extent", "m"),
     "plume_area": Metric("Plume area", "m^2"),
     "mean_pressure": Metric("Final mean pressure", "Pa"),
     "peak_pressure": Metric("Peak pressure", "Pa"),
     "peak_pressure_rise": Metric("Peak pressure rise", "Pa"),
+    "max_injector_bhp": Metric("Highest injector BHP", "Pa"),
     "pore_volumes_injected": Metric("Pore volumes injected", "1"),
     "pore_volume": Metric("Pore volume", "m^3"),
     "mean_temperature": Metric("Final mean temperature", "K"),
@@ -64,7 +68,6 @@ BREAKTHROUGHS: dict[Breakthrough, str] = {
     "thermal": "thermal_breakthrough_time",
 }
 CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
-PLUME_SATURATION = 0.01
 
 
 def metric(name: str) -> Metric:
@@ -80,9 +83,10 @@ def metrics(case: Case, result: Result) -> dict[str, float]:
         found = _volumes(case, result) | _arrivals(case, result) | _in_place(case, result, slice(None))
         if result.mean_pressure.size:
             found["mean_pressure"] = result.mean_pressure[-1]
-        found |= _heat(case, result) | _storage(case, result)
+        found |= _heat(case, result) | _storage(case, result) | _injector_pressure(result)
         for region, cells in regions(case).items():
             found |= {f"{name}.{region}": value for name, value in _in_place(case, result, cells).items()}
+        found |= _leak(case, result, found)
     order = list(METRICS)
     names = sorted(found, key=lambda name: (name.partition(".")[2], order.index(name.partition(".")[0])))
     return {name: float(found[name]) for name in names if math.isfinite(found[name])}
@@ -130,9 +134,44 @@ def _in_place(case: Case, result: Result, cells: Indices | slice) -> dict[str, f
     highest = start
     for pressure in result.fields.get("pressure", ()):
         highest = np.maximum(highest, pressure[cells])
-    found |= {"peak_pressure": highest.max(), "peak_pressure_rise": (highest - start).max()}
+    peak = max([highest.max(), *_well_peaks(case, result, cells)])
+    found |= {"peak_pressure": peak, "peak_pressure_rise": (highest - start).max()}
     co2 = {name: final[name][cells].sum() for name in CO2_STATES if name in final}
     return found | co2 | ({"co2_in_place": sum(co2.values())} if co2 else {})
+
+
+def _well_peaks(case: Case, result: Result, cells: Indices | slice) -> list[float]:
+    """Return the highest bottom-hole pressure, at any solver step, of each open well that perforates these cells."""
+    inside = np.zeros(case.pore_volume.size, dtype=bool)
+    inside[cells] = True
+    histories = [result.wells[w.name] for w in case.wells if w.name in result.wells and inside[w.cells].any()]
+    return [float(np.max(history.bhp, where=_is_flowing(history), initial=0.0)) for history in histories]
+
+
+def _is_flowing(history: WellHistory) -> np.ndarray:
+    """Return the steps in which a well moves fluid. At rest, its pressure may be only a setting."""
+    rate = np.abs(sum(history.rates.values(), np.zeros_like(history.bhp)))
+    return np.isfinite(history.while_open(rate)) & (rate > TRICKLE * rate.max(initial=0))
+
+
+def _injector_pressure(result: Result) -> dict[str, float]:
+    peaks = []
+    for history in result.wells.values():
+        is_injecting = _is_flowing(history) & (sum(history.rates.values(), np.zeros_like(history.bhp)) > 0)
+        if is_injecting.any():
+            peaks.append(float(history.bhp[is_injecting].max()))
+    return {"max_injector_bhp": max(peaks)} if peaks else {}
+
+
+def _leak(case: Case, result: Result, found: dict[str, float]) -> dict[str, float]:
+    """Return the CO2 that passed the seal: what lies above it, and what has left the model from there."""
+    if (above := found.get(f"co2_in_place.{ABOVE_SEAL}")) is None:
+        return {}
+    outflow = {name.lower(): masses for name, masses in result.boundary_outflow.items()}
+    if (masses := outflow.get("co2", outflow.get("gas"))) is None:
+        return {} if found.get("co2_escaped") else {"co2_leaked": above}
+    gone = float(masses[regions(case)[ABOVE_SEAL]].sum())
+    return {f"co2_escaped.{ABOVE_SEAL}": gone, "co2_leaked": above + gone}
 
 
 def _heat(case: Case, result: Result) -> dict[str, float]:

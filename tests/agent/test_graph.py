@@ -100,12 +100,6 @@ def test_a_full_disk_is_named_and_the_solve_is_not_repeated(tmp_path):
     assert [event["event"] for event in read_events(folder)].count("attempt_started") == 1
 
 
-def test_much_inflow_into_oil_is_a_warning():
-    open_sides = {"boundaries.sides": "open", "fluid.system": "water_oil", "initial.pressure": "200 bar"}
-    (run,) = api.run(prompt="One producer at 150 bar in an oil reservoir, 5 x 5 x 1 cells.", set=open_sides)
-    assert (run.header.verdict, checks(run, "warning")) == ("valid", {"boundary_inflow"})
-
-
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize(
     ("code", "verdict"), [("println(si_unit(:bar))", "valid"), ("main(case) = simulate_reservoir(case)", "invalid")]

@@ -27,9 +27,10 @@ def entry(key, value, source="user"):
     return Entry(key=key, value=value, source=source, evidence="model.jl:1")
 
 
-def grid(width=100.0):
+def grid(width=100.0, top=2000.0):
     extents = np.tile([width, width, 10.0], (N, 1))
-    return Grid(dims=DIMS, ijk=IJK, centroids=(IJK + 0.5) * extents, extents=extents, volumes=extents.prod(axis=1))
+    centroids = (IJK + 0.5) * extents + [0, 0, top]
+    return Grid(dims=DIMS, ijk=IJK, centroids=centroids, extents=extents, volumes=extents.prod(axis=1))
 
 
 def phase(name, surface, saturation, density=None, viscosity=1e-3):
@@ -60,7 +61,7 @@ CASE = Case(
     pore_volume=0.25 * grid().volumes,
     phases=[WATER, OIL],
     components=["water", "oil"],
-    pressure=200 * BAR + 1e4 * grid().centroids[:, 2],
+    pressure=200 * BAR + 1e4 * grid(top=0).centroids[:, 2],
     wells=[well("INJ", 0), well("PROD", 15)],
     periods=periods(),
     report_times=[200 * DAY, 400 * DAY],

@@ -55,7 +55,7 @@ def test_a_sound_result_is_quiet():
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_an_error(name):
     check, result = FAULTS[name]
-    assert raised(result) == {(check, "error")}
+    assert raised(result) - {("fracture_pressure", "warning")} == {(check, "error")}
 
 
 def test_a_stated_limit_is_a_note_and_an_inherited_one_an_error():

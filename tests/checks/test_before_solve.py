@@ -55,7 +55,7 @@ FAULTS = {
     "celsius": ("temperature_range", {"temperature": cells(60)}),
     "injected celsius": ("temperature_range", {"thermal": True, "periods": periods(changed(INJECT, temperature=20))}),
     "overfull": ("saturation_range", {"phases": [WATER, phase("oil", 850, 1.0)]}),
-    "upside down": ("pressure_gradient", {"pressure": 200 * BAR - 1e4 * grid().centroids[:, 2]}),
+    "upside down": ("pressure_gradient", {"pressure": 200 * BAR - 1e4 * grid(top=0).centroids[:, 2]}),
     "no steps": ("duration_range", {"report_times": []}),
     "narrow cells": (
         "well_fits_cell",
@@ -135,3 +135,12 @@ def test_a_waiver_keeps_the_finding_with_its_reason():
     case = changed(CASE, **FAULTS["seal below"][1])
     (finding,) = before_solve(case, {"seal_position": "base rock"})
     assert (finding.check, finding.severity, finding.waived) == ("seal_position", "note", "base rock")
+
+
+@pytest.mark.parametrize(("perforated", "expected"), [(0, {("seal_position", "warning")}), (32, set())])
+def test_a_seal_must_lie_above_the_injected_gas(perforated, expected):
+    permeability = np.full((N, 3), 2e-13)
+    permeability[16:32] = 1e-19
+    injector = changed(INJECT, mix={"gas": 1.0}, density=GAS.surface_density)
+    wells = [changed(CASE.wells[0], cells=[perforated]), CASE.wells[1]]
+    assert raised(permeability=permeability, phases=[WATER, GAS], periods=periods(injector), wells=wells) == expected

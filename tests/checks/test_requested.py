@@ -39,7 +39,7 @@ def in_two_periods(later):
         ("grid.thickness", 30, 10),
         ("grid.area", 160_000, 10_000),
         ("grid.cell_size", [100, 100], [50, 50]),
-        ("grid.top_depth", 0, 1500),
+        ("grid.top_depth", 2000.0, 1500.0),
         ("grid.structure", "flat", "dome"),
         ("rock.porosity", 0.25, 0.26),
         ("rock.permeability", 2e-13, 1e-13),

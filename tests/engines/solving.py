@@ -32,7 +32,7 @@ def solved(engine, program, **job):
     assert outcome.failure is None, outcome.failure.message
     assert not errors(outcome.findings)
     (simulation,) = outcome.simulations
-    assert not errors(before_solve(simulation.case, {}, scripted=False))
+    assert not errors(before_solve(simulation.case, {}, "spec"))
     assert not errors(after_solve(simulation.case, simulation.result, {}))
     return simulation
 

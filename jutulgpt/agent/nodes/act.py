@@ -10,7 +10,8 @@ from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.state import Context, Draft, State, Task
 from jutulgpt.checks.planned import planned_case
-from jutulgpt.checks.verdict import before_solve
+from jutulgpt.checks.verdict import before_solve, checks_made
+from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
@@ -50,9 +51,10 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
         return draft.ended("invalid")
     write_ledger(folder, ledger, "plan.json")
     write_whole(folder / "spec.yaml", write_spec(spec, ledger))
-    found = before_solve(planned_case(spec, planned.arrays, ledger), task.waivers, scripted=False)
+    case = planned_case(spec, planned.arrays, ledger)
+    found = before_solve(case, task.waivers, "spec")
     if errors(found):
-        return draft.ended("invalid", *found)
+        return _with_checks(draft.ended("invalid", *found), case)
     write_arrays(planned.arrays, folder)
     choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), only=draft.engine)
     if not (choice.capable and choice.installed) and (simpler := _without_dissolution(draft, folder, task, context)):
@@ -63,8 +65,14 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
         unbuilt = note("dry_run", "No simulator was started, so the ledger lacks the values that it would supply.")
         draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt]})
         draft = on_engine(draft, choice, task, "unclear")
-        return draft if draft.outcomes else draft.ended("planned")
+        return _with_checks(draft if draft.outcomes else draft.ended("planned"), case)
     return on_engine(draft, choice, task, "unclear")
+
+
+def _with_checks(draft: Draft, planned: Case) -> Draft:
+    """Return the ended draft with the checks that were made on its plan, before any engine started."""
+    outcomes = [o.model_copy(update={"checks": checks_made(planned, None, o.findings)}) for o in draft.outcomes]
+    return draft.model_copy(update={"outcomes": outcomes})
 
 
 def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Context) -> Draft | None:
@@ -82,6 +90,8 @@ def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Contex
 
 def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
     assert draft.source is not None
+    if draft.round:
+        return draft  # The copy is made, and goes on to another engine.
     deck = read_deck(draft.source)
     changed: list[Entry] = []
     if draft.edits:
@@ -93,7 +103,8 @@ def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draf
         for e in changed
     ]
     draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})
-    return on_engine(draft, choose_engine(task, context, lambda e: e.unsupported_in_deck(program)), task, "invalid")
+    choice = choose_engine(task, context, lambda engine: engine.unsupported_in_deck(program))
+    return on_engine(draft, choice, task, "invalid")
 
 
 def _take_script(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:

@@ -14,9 +14,11 @@ from jutulgpt.agent.accounting import thread_entries, waiver_entries, with_press
 from jutulgpt.agent.nodes.programs import keep_script
 from jutulgpt.agent.state import Context, Outcome, State
 from jutulgpt.agent.writing.repairs import learn
+from jutulgpt.checks.verdict import statuses
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
+from jutulgpt.ledger.grouping import grouped
 from jutulgpt.runs.events import LOG, log_event
 from jutulgpt.runs.exports import write_exports
 from jutulgpt.runs.metrics import metrics
@@ -77,11 +79,12 @@ def _record(
         folder,
         [*with_pressure_limits(outcome.ledger), *waiver_entries(outcome.findings), *thread_entries(attempt.threads)],
     )
-    write_findings(folder, outcome.findings)
+    write_findings(folder, grouped(outcome.findings))
     measured = _keep_simulation(state, folder, simulation) if simulation else {}
     log_event(folder, "finished", verdict=outcome.verdict)
     known = {
         "verdict": outcome.verdict,
+        "checks": statuses(outcome.checks, outcome.findings),
         "program": program.relative_to(folder).as_posix() if program else None,
         "threads": attempt.threads,
         "metrics": measured,

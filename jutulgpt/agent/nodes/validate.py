@@ -5,6 +5,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
+from jutulgpt.agent.choosing import on_next_engine
 from jutulgpt.agent.judging import Judge
 from jutulgpt.agent.nodes.report import preload_drawing
 from jutulgpt.agent.repair import numerically_repaired
@@ -41,6 +42,8 @@ def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     draft = draft.model_copy(update={"outcomes": outcomes})
     if draft.writing:
         return state.with_draft(another_round(state, holding_substance(draft, attempt), context.settings))
+    if handed_on := on_next_engine(draft, attempt, state.task, context):
+        return state.with_draft(handed_on)
     return state.with_draft(numerically_repaired(state, draft, context.settings))
 
 

@@ -74,6 +74,10 @@ class BoundaryFlow:
             rates[phase] -= np.where((kind == "RATE") & (component == phase.upper()), flux * self._area, 0.0)
         return {name: (rates[name], doubt[name]) for name in surface}
 
+    def outflow(self, rates: Floats, steps: Floats) -> Floats:
+        """Return the kilograms that left each cell, from one component's `mass_rates`."""
+        return np.bincount(self._cells, steps @ (-rates).clip(min=0), self._case.porosity.size).astype(float)
+
     def _measure(self, directions: list[str]) -> None:
         """Each face's area, its half-cell transmissibility, and how far it lies below the cell's centre."""
         grid, rows = self._case.grid, np.arange(len(directions))

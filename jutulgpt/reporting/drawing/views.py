@@ -12,6 +12,9 @@ from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.runs.geometry import FACES, corners, has_shapes
 from jutulgpt.runs.states import columns
 
+PADDING_WIDTH = 5
+"""Times the median width. Outer cells that are wider only carry the pressure."""
+
 
 class Trace(NamedTuple):
     """A well as a view shows it."""
@@ -113,8 +116,26 @@ def _outlines(grid: Grid, cells: Indices, projection: Floats) -> Floats:
     return np.asarray(planes[np.arange(cells.size), areas.argmax(axis=1)])
 
 
+def _near_field(case: Case) -> np.ndarray:
+    """Return the cells to draw. A few far wider ones that pad a model would shrink the rest to a dot."""
+    grid = case.grid
+    near = np.ones(case.porosity.size, dtype=bool)
+    if grid.ijk is None:
+        return near
+    perforated = np.concatenate([*perforations(case).values(), np.zeros(0, dtype=np.int32)])
+    for axis in (0, 1):
+        place = grid.ijk[:, axis]
+        widths = np.zeros(place.max() + 1)
+        np.maximum.at(widths, place, grid.extents[:, axis])
+        inner = np.append(np.flatnonzero(widths <= PADDING_WIDTH * np.median(widths[place])), place[perforated])
+        near &= (place >= inner.min()) & (place <= inner.max())
+    return near
+
+
 def _view(case: Case, caption: str, labels: tuple[str, str], projection: Floats, cells: Indices, of: Indices) -> View:
     """`of` groups the cells into tiles. A section shows only the wells that it passes through."""
+    if not (near := _near_field(case)[cells]).all():
+        cells, of, caption = cells[near], of[near], f"{caption}; the wide outer cells are left out"
     _, first, tile_of_cell = np.unique(of, return_index=True, return_inverse=True)
     shown = np.full(case.porosity.size, labels[1] != "Depth")
     shown[cells] = True
