@@ -1,121 +1,169 @@
 """Checks that each well did what its control asked."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from jutulgpt.checks.scales import in_bar, in_time
-from jutulgpt.checks.wells import SURFACE_RATES
+from jutulgpt.checks.histories import history_kept
+from jutulgpt.checks.scales import in_time
+from jutulgpt.checks.spells import TOLERANCE, listed, measured, spells
+from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case, Control
-from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result, WellHistory
-from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.ledger.findings import Finding, Severity, error, not_checked
 
-TOLERANCE = 0.02
-PHASES_OF = {"oil_rate": ("oil",), "water_rate": ("water",), "gas_rate": ("gas",), "liquid_rate": ("oil", "water")}
+State = Literal["met", "limit", "inherited", "missed", "passed", "idle", "still", "reversed", "leaking", "unknown"]
+"""A well is `idle` against a rate target, and `still` where a stated pressure or its group allows no flow."""
 
-
-def _measured(history: WellHistory, control: Control, target: str) -> Floats | None:
-    """The quantity that a target names, positive in the direction that the control asks for."""
-    sign = 1 if control.kind == "injector" else -1
-    if target == "bhp":
-        return history.bhp
-    if target in SURFACE_RATES and sign > 0 and control.density and history.mass_rate is not None:
-        return history.mass_rate / control.density
-    if target in SURFACE_RATES:
-        chosen = [rate for phase, rate in history.rates.items() if phase in PHASES_OF.get(target, (phase,))]
-        return sign * sum(chosen, np.zeros_like(history.bhp))
-    other = {"mass_rate": history.mass_rate, "reservoir_rate": history.reservoir_rate}.get(target)
-    return None if other is None else sign * other
-
-
-def _time_spent(case: Case, result: Result, name: str, history: WellHistory) -> dict[tuple[str, str], float]:
-    """Seconds in each state: (met, limit, inherited, missed, passed, idle, reversed or leaking; its target)."""
-    flow = sum(history.rates.values(), np.zeros_like(history.bhp))
-    trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
-    steps = result.steps
-    periods = np.searchsorted([period.end for period in case.periods[:-1]], result.times - steps / 2)
-    spent: dict[tuple[str, str], float] = defaultdict(float)
-
-    @functools.cache
-    def measured(period: int) -> dict[str, Floats | None]:
-        control = case.periods[period].controls[name]
-        return {target: _measured(history, control, target) for target in (control.target, *control.limits) if target}
-
-    for step, (index, held) in enumerate(zip(periods, history.control, strict=True)):
-        control = case.periods[index].controls[name]
-        forward = flow[step] if control.kind == "injector" else -flow[step]
-        if control.target == "other":
-            continue
-        if control.kind == "shut" or control.value == 0:
-            state = ("leaking", "") if abs(forward) > max(trickle, 1e-3 * np.abs(flow).max()) else None
-        elif held == "shut" or abs(forward) <= trickle:
-            state = ("idle", "bhp" if control.target == "bhp" or "bhp" in control.limits else "rate")
-        elif forward < 0:
-            state = ("reversed", "")
-        else:
-            values = {target: series[step] for target, series in measured(index).items() if series is not None}
-            state = _standing(control, held, values)
-        if state:
-            spent[state] += steps[step]
-    return spent
+_PRESSURES = ("bhp", "thp")
+_MODES = {
+    "oil_rate": "ORAT",
+    "water_rate": "WRAT",
+    "gas_rate": "GRAT",
+    "liquid_rate": "LRAT",
+    "reservoir_rate": "RESV",
+    "rate": "RATE",
+    "bhp": "BHP",
+    "thp": "THP",
+}
+"""What a deck calls each target."""
 
 
-def _standing(control: Control, held: str, values: dict[str, float]) -> tuple[str, str]:
-    for target, limit in control.limits.items():
-        is_floor = target == "bhp" and control.kind == "producer"
-        if target in values and (values[target] - limit) * (-1 if is_floor else 1) > TOLERANCE * limit:
-            return "passed", target
-    stated = {str(target): value for target, value in (*control.limits.items(), (control.target, control.value))}
-    if held not in stated and held != "other":
-        return "inherited", held
-    wanted = stated.get(held)
-    if held in values and wanted is not None and abs(values[held] - wanted) > TOLERANCE * wanted:
-        return "missed", held
-    return "met" if held == control.target else "limit", held
+class _Standing(NamedTuple):
+    state: State
+    quantity: str = ""
+    keyword: str | None = None
 
 
 def controls_met(case: Case, result: Result) -> Iterator[Finding]:
     """A well may fall back on a limit that the modeller stated. Anything else is not the case that was asked for."""
-    for well in case.wells:
-        if (history := result.wells.get(well.name)) is None:
-            yield error("well_control", f"The results of well {well.name} could not be read, so it is unchecked.")
-            continue
-        spent = _time_spent(case, result, well.name, history)
+    if unread := [well.name for well in case.wells if well.name not in result.wells]:
+        yield error("well_control", f"The results of {listed(unread, 'well')} could not be read, so cannot be trusted.")
+    dead: list[str] = []
+    departures: dict[tuple[_Standing, Severity], list[str]] = defaultdict(list)
+    for name, history in result.wells.items():
+        spent = _time_spent(case, result, name)
         total = sum(spent.values())
-        if spent and all(state == "idle" for state, _ in spent):
-            yield error(
-                "well_never_flows",
-                f"Well {well.name} never flowed, although its control was open for {in_time(total)}.",
-                "Compare its bottom-hole pressure with the reservoir's, and check that its fluid can move.",
-            )
+        if spent and all(standing.state in ("idle", "still") for standing in spent) and not _is_on_call(spent):
+            dead.append(f"{name} (open for {in_time(total)})")
             continue
-        for (state, held), seconds in spent.items():
-            if state != "met":
-                yield _departure(well.name, history, state, held, seconds, total)
-
-
-def _departure(name: str, history: WellHistory, state: str, held: str, seconds: float, total: float) -> Finding:
-    span, quantity = f"for {in_time(seconds)} of {in_time(total)}", held.replace("_", " ")
-    grave = error if seconds > 0.01 * total else warning
-    if state == "limit":
-        return note("well_control", f"Well {name} ran at its stated {quantity} limit, not its target, {span}.")
-    if state == "idle" and held == "bhp":
-        return note("well_control", f"Well {name} stood still {span}, as its bottom-hole pressure allowed no flow.")
-    if state == "inherited":
-        at = f" ({in_bar(float(history.bhp[history.control.index(held)]))})" if held == "bhp" else ""
-        return grave(
-            "well_control",
-            f"Well {name} could not keep its target, and ran at a {quantity} limit{at} that nobody stated, {span}.",
-            "Ask for a target that the reservoir can meet, or state a limit.",
+        for standing, seconds in spent.items():
+            if standing.state != "met":
+                at = _pressure_reached(case, history) if standing[:2] == ("inherited", "bhp") else ""
+                span = f"{name} ({at}for {in_time(seconds)} of {in_time(total)})"
+                departures[standing, _severity(standing.state, seconds / total)].append(span)
+    if dead:
+        yield error(
+            "well_never_flows",
+            f"{listed(dead, 'Well')} never flowed.",
+            "Compare the bottom-hole pressure with the reservoir's, and check that the fluid can move.",
         )
-    did = {
-        "idle": "was shut by the simulator, against its rate target,",
-        "missed": f"missed its {quantity} target by more than {TOLERANCE:.0%}",
-        "passed": f"passed its stated {quantity} limit",
-        "reversed": "flowed the wrong way",
-        "leaking": "flowed while it was to be shut,",
+    yield from (_departure(standing, severity, wells) for (standing, severity), wells in departures.items())
+    yield from history_kept(case, result)
+
+
+def _is_on_call(spent: dict[_Standing, float]) -> bool:
+    """Return whether a well only waited for its group to give it a rate."""
+    return all(standing.quantity == "group" for standing in spent)
+
+
+def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]:
+    """Return the seconds that a well spent in each standing, leaving out those in which it was rightly shut."""
+    history, seconds = result.wells[name], result.steps
+    flow = sum(history.rates.values(), np.zeros_like(history.bhp))
+    trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
+    leak = max(trickle, 1e-3 * np.abs(flow).max())
+    spent: dict[_Standing, float] = defaultdict(float)
+    for control, steps in spells(case, result, name):
+        series = {str(target): measured(history, control, target) for target in (control.target, *control.limits)}
+        for step in steps:
+            held, forward = history.control[step], flow[step] if control.kind == "injector" else -flow[step]
+            if control.kind == "shut" or control.value == 0 or _has_nothing_to_do(control):
+                if abs(forward) <= leak:
+                    continue
+                standing = _Standing("leaking")
+            elif held in ("shut", "stopped") or abs(forward) <= trickle:
+                standing = _without_flow(control, held)
+            elif forward < 0:
+                standing = _Standing("reversed")
+            else:
+                values = {target: values[step] for target, values in series.items() if values is not None}
+                standing = _with_flow(control, held, values)
+            spent[standing._replace(keyword=control.keyword)] += seconds[step]
+    return spent
+
+
+def _has_nothing_to_do(control: Control) -> bool:
+    return bool(control.observed) and control.target != "bhp" and not any(control.observed.values())
+
+
+def _without_flow(control: Control, held: str) -> _Standing:
+    if held == "group":
+        return _Standing("still", "group")
+    if control.observed:
+        # What it falls short of its history is reported as such.
+        return _Standing("still", "history")
+    has_pressure = any(target in _PRESSURES for target in (control.target, *control.limits))
+    return _Standing("still" if has_pressure else "idle")
+
+
+def _with_flow(control: Control, held: str, values: dict[str, float]) -> _Standing:
+    for target, limit in control.limits.items():
+        is_floor = target in _PRESSURES and control.kind == "producer"
+        if target in values and (values[target] - limit) * (-1 if is_floor else 1) > TOLERANCE * limit:
+            return _Standing("passed", target)
+    if control.observed and control.target != "bhp":
+        return _Standing("met")
+    stated = {str(target): value for target, value in (*control.limits.items(), (control.target, control.value))}
+    if held == "group":
+        return _Standing("met" if control.target == "group" else "limit", held)
+    if "other" in (held, control.target) or (held == "thp" and stated.get(held) is None):
+        return _Standing("unknown", held)
+    if held not in stated:
+        return _Standing("inherited", held)
+    wanted = stated[held]
+    if held in values and wanted is not None and abs(values[held] - wanted) > TOLERANCE * wanted:
+        return _Standing("missed", held)
+    return _Standing("met" if held == control.target else "limit", held)
+
+
+def _severity(state: State, share: float) -> Severity:
+    if state in ("limit", "still", "unknown"):
+        return "note"
+    return "error" if share > 0.01 else "warning"
+
+
+def _pressure_reached(case: Case, history: WellHistory) -> str:
+    return f"at {pressure_text(case, float(history.bhp[history.control.index('bhp')]))}, "
+
+
+def _departure(standing: _Standing, severity: Severity, wells: list[str]) -> Finding:
+    state, held, keyword = standing
+    who, its = listed(wells, "Well"), "its" if len(wells) == 1 else "their"
+    quantity = _MODES.get(held, held) if keyword else held.replace("_", " ")
+    source = f" in {keyword}" if keyword else ""
+    if state == "unknown":
+        why = "a tubing-head pressure that the run itself sets" if held == "thp" else "a control of unknown value"
+        return not_checked("well_control", f"{who} ran on {why}, so that is not checked.")
+    special = {
+        ("limit", "group"): f"ran at {its} share of the group's rate, not at {its} own target{source}",
+        ("still", "group"): "stood still, as the group's target called for no flow",
+        ("still", "history"): f"stood still, against {its} history{source}",
     }
-    return grave("well_control", f"Well {name} {did[state]} {span}.")
+    did = (
+        special.get((state, held))
+        or {
+            "limit": f"ran at {its} stated {quantity} limit{source}, not {its} target",
+            "still": f"stood still, as {its} pressure{source} allowed no flow",
+            "inherited": f"could not keep {its} target{source}, and ran at a {quantity} limit that nobody stated",
+            "idle": f"did not flow, against {its} rate target{source}",
+            "missed": f"missed {its} {quantity} target{source} by more than {TOLERANCE:.0%}",
+            "passed": f"passed {its} stated {quantity} limit{source}",
+            "reversed": "flowed the wrong way",
+            "leaking": "flowed at the surface while shut, stopped or held at no rate",
+        }[state]
+    )
+    fix = f"Ask for a target that the reservoir can meet, or state a limit{source}." if state == "inherited" else None
+    return Finding(check="well_control", severity=severity, message=f"{who} {did}.", fix=fix)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.schedule import Schedule, unconditional
+from jutulgpt.formats.keywords import Keyword
 
 
 class Faces(NamedTuple):

@@ -1,26 +1,22 @@
 """The neutral case, from the files that Flow writes before its first step and from OPM's parser."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Target, Well
+from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Well
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.ledger import AQUIFERS
-from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting
+from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.engines.opm.boundaries import conditions, outer_faces
 from jutulgpt.engines.opm.grid import active_cells, built_grid, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
+from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.packing import Floats
 
-_STEERING = (
-    *("GCONPROD", "GCONINJE", "GCONSALE", "GPMAINT", "WECON", "GECON", "CECON", "ACTIONX", "UDQ", "WTMULT", "WCYCLE"),
-    *("WEFAC", "GEFAC", "VFPPROD", "VFPINJ", "WLIST", "WHISTCTL", "LIFTOPT"),
-)
-"""With any of these, a well may rightly do something else than its own record says."""
 _PHYSICS: dict[str, Literal["single_phase", "black_oil", "co2_brine"]] = {
     "single_phase": "single_phase",
     "black_oil": "black_oil",
@@ -28,7 +24,7 @@ _PHYSICS: dict[str, Literal["single_phase", "black_oil", "co2_brine"]] = {
 }
 
 
-def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule) -> Case:
+def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: WellControls) -> Case:
     deck, init, active = outputs.deck, outputs.arrays("INIT"), active_cells(outputs)
     numbers = cell_numbers(active)
     phases = _phases(outputs)
@@ -43,7 +39,7 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule) -> Case:
         components=list(phases),
         pressure=pressure,
         wells=_wells(parsed, schedule, numbers),
-        periods=list(_periods(outputs, parsed, schedule, phases, np.append(pressure, np.nan)[numbers])),
+        periods=list(_periods(outputs, schedule, controls.by_step(phases), np.append(pressure, np.nan)[numbers])),
         report_times=schedule.times,
         start_date=schedule.start.isoformat().removesuffix("T00:00:00") if deck.last("START") else None,
         regions=_regions(outputs),
@@ -102,48 +98,17 @@ def _wells(parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp]) -> lis
 
 
 def _periods(
-    outputs: Outputs, parsed: Parsed, schedule: Schedule, phases: dict[PhaseName, Phase], pressure: Floats
+    outputs: Outputs, schedule: Schedule, controls: Iterable[tuple[int, dict[str, Control]]], pressure: Floats
 ) -> Iterator[Period]:
-    deck, times = outputs.deck, [0.0, *schedule.times]
-    names = list(parsed.wells(max(schedule.stages)))
-    steered = bool(deck.last(*_STEERING))
-    for step, end in zip(schedule.stages, [*list(schedule.stages)[1:], len(schedule.times)], strict=True):
-        controls = dict.fromkeys(names, Control(kind="shut", target="other" if steered else None))
-        for name, well in parsed.wells(step).items():
-            if well.status() != "OPEN":
-                continue
-            kind: Literal["injector", "producer"] = "injector" if well.isinjector() else "producer"
-            read = getattr(parsed.schedule, f"get_{'injection' if well.isinjector() else 'production'}_properties")
-            limit = read(name, step)["bhp_target"] * deck.units["pressure"].factor
-            setting = schedule.stages[step].get(name)
-            # A well that falls short of an observed rate is a poor match, not a faulty run.
-            if steered or not setting or setting.keyword.name in HISTORIES:
-                controls[name] = Control(kind=kind, target="other")
-            else:
-                controls[name] = _control(setting, phases, limit)
+    times = [0.0, *schedule.times]
+    for (step, held), end in zip(controls, [*list(schedule.stages)[1:], len(schedule.times)], strict=True):
         yield Period(
             start=times[step],
             end=times[end],
-            controls=controls,
+            controls=held,
             boundary_pressures=_boundary_pressures(outputs, schedule, times[step], pressure),
-            has_sources=bool(deck.last(*AQUIFERS, "SOURCE", "BCPROP")),
+            has_sources=bool(outputs.deck.last(*AQUIFERS, "SOURCE", "BCPROP")),
         )
-
-
-def _control(setting: Setting, phases: dict[PhaseName, Phase], pressure_limit: float) -> Control:
-    values: dict[Target, float] = {target: stated.value for target, stated in setting.values.items()}
-    if setting.target == "bhp":
-        values.setdefault("bhp", pressure_limit)
-    phase = phases.get(setting.phase) if setting.phase else None
-    return Control(
-        kind=setting.kind,
-        target=setting.target if setting.target in values else "other",
-        value=values.get(setting.target),
-        limits={target: value for target, value in values.items() if target != setting.target},
-        inherited_limits={} if "bhp" in values else {"bhp": pressure_limit},
-        mix={phase.name: 1.0} if phase else {},
-        density=phase.surface_density if phase else None,
-    )
 
 
 def _boundary_pressures(outputs: Outputs, schedule: Schedule, time: float, initial: Floats) -> Floats | None:

@@ -8,11 +8,11 @@ import numpy as np
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.phases import absent_phases
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, Role, array_summary
 
 _SOLVER_SETTINGS = re.compile(

@@ -5,10 +5,10 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.decks.units import DAY
-from jutulgpt.engines.opm.support import refusal
-from jutulgpt.engines.opm.working_copy import NAME, WorkingCopy
+from jutulgpt.engines.opm.events import Events
+from jutulgpt.engines.opm.ignored import Complaint
+from jutulgpt.engines.opm.working_copy import WorkingCopy
 from jutulgpt.ledger.findings import Finding, warning
 
 _STEP = re.compile(r"(?:Starting time|Time) step (\d+), stepsize (\S+) days, at day ([^/]+)/")
@@ -18,22 +18,17 @@ _VERSION = re.compile(r"This is flow (\S+)")
 _MESSAGE = re.compile(r"(Error|Problem|Warning|Bug)\b|terminate called|Traceback|.*Assertion")
 _ROUTINE = re.compile(r" *\d+ Reading |(Initializing|Complete) report step|Processing keyword|Restart file")
 _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n +In file: .*, line (\d+)\n(.*)", re.M)
-_PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
 _HARMLESS = re.compile(
     r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS|Tuning item", re.I
 )
-_SIZES_ONLY = ("WELSPECS", "GRUPTREE", "WELSEGS", "ENDSCALE", "TRACERS", "UDQPARAM", "NETWORK", "NETBALAN")
-"""Flow's lesser complaints about items of these are about long names, array sizes and iteration counts."""
+_INTERNAL = re.compile(
+    r"Assertion|terminate called|std::|::\w+\(|_M_range_check|\w::at\b|\bst(od|oi)\b|bad.(optional|variant|alloc)"
+    r"|Segmentation|Traceback|basic_string"
+)
+"""Signs of a message that was meant for Flow's programmers."""
+_ASSERTION = re.compile(r".*Assertion [`'](.*)' failed\.?")
 _STALL_WINDOW = 300
-
-
-def _matters(keyword: Keyword, problem: str) -> bool:
-    """Of Flow's lesser complaints."""
-    if keyword.name == "EHYSTR" and problem.endswith("item 3"):
-        # Only the models with Killough's curve for the wetting phase read it.
-        return keyword.integer(1) in (4, 7)
-    return keyword.affects_physics and keyword.name not in _SIZES_ONLY
 
 
 @dataclass
@@ -43,6 +38,10 @@ class FlowLog:
     time: float = 0.0
     cuts: int = 0
     iterations: int = 0
+    steps: int = 0
+    """How many of its own steps Flow has begun, not counting repeats."""
+    report_step: int = 0
+    events: Events = field(default_factory=Events)
     solving: bool = False
     """Flow has built the case and written its initial state."""
     _setup: list[str] = field(default_factory=list)
@@ -53,16 +52,18 @@ class FlowLog:
     def read(self, line: str) -> None:
         if step := _STEP.match(line):
             self.cuts += step[1] == self._step
+            self.steps += step[1] != self._step
             self.solving, self._step, self.time = True, step[1], float(step[3]) * DAY
             self._attempts.append((self.time, self.cuts))
-        elif _REPORT.match(line):
-            self._step = None
+        elif report := _REPORT.match(line):
+            self._step, self.report_step = None, int(report[1])
         elif iterations := _ITERATIONS.search(line):
             self.iterations += int(iterations[1])
         elif version := _VERSION.search(line):
             self.version = version[1]
         elif not _ROUTINE.match(line):
             (self._solve if self.solving else self._setup).append(line)
+            self.events.read(line, self.steps - 1)
 
     def stalled(self, duration: float) -> bool:
         """Many cuts, at a pace that would take millions of steps."""
@@ -73,18 +74,14 @@ class FlowLog:
     def gave_up(self) -> bool:
         return self.solving and bool(_GAVE_UP.search(self.cause()))
 
-    def refusals(self) -> list[Finding]:
-        """Flow's own list of what it would ignore, less what cannot change the result."""
+    def complaints(self) -> list[Complaint]:
+        """Return Flow's own list of what it would ignore."""
         lesser, _, critical = "".join(self._setup).partition("unsupported critical keywords")
-        findings: dict[str, Finding] = {}
-        for text in (lesser, critical):
-            for name, problem, line, detail in _UNSUPPORTED.findall(text):
-                keyword, _ = self.copy.origin(int(line))
-                if text is critical or _matters(keyword, problem):
-                    reason = "it" if problem.startswith("keyword") else f"its {problem.removeprefix('invalid ')}"
-                    reason += f" ({detail.strip()})" if detail.strip() else ""
-                    findings.setdefault(name, refusal(keyword, f"OPM Flow does not support {reason}"))
-        return list(findings.values())
+        return [
+            Complaint(self.copy.origin(int(line))[0], problem, detail.strip(), is_critical)
+            for text, is_critical in ((lesser, False), (critical, True))
+            for _, problem, line, detail in _UNSUPPORTED.findall(text)
+        ]
 
     def setup_warnings(self) -> list[Finding]:
         texts = [text for text in self._messages(self._setup, "Warning") if not _HARMLESS.search(text)]
@@ -98,10 +95,26 @@ class FlowLog:
         cause = " ".join(errors[:3] or [line.strip() for line in lines if line.strip()][-1:])[:2000]
         if ", line " in cause:
             return cause
+        if not errors or _INTERNAL.search(cause):
+            return self._internal_fault(cause)
         # Flow names some keywords without their place.
         words = set(re.findall(r"\w+", cause))
         named = next((keyword for keyword in self.copy.keywords if keyword.file and keyword.name in words), None)
         return f"{cause} In {named.file}, line {named.line} ({named.name})" if named else cause
+
+    def _internal_fault(self, said: str) -> str:
+        """Say how far Flow had got, and what to look at, where its own message explains nothing."""
+        if self.solving:
+            stage = f"in the step from day {self.time / DAY:.6g}"
+            advice = "Check the controls that hold then, and that the tables cover the pressures that the run reaches."
+        else:
+            stage = "while it built the model"
+            advice = (
+                "Check that each phase in RUNSPEC has its PVT and saturation tables, for as many regions as TABDIMS "
+                "and the REGIONS section name, and that the initial state covers every cell."
+            )
+        said = _ASSERTION.sub(r"the condition `\1` did not hold", said)[:300]
+        return f"It met a case that it has no message for, {stage}. {advice} Its last words: {said}"
 
     def line_of_cause(self) -> int | None:
         places = re.findall(r", line (\d+) \(", self.cause())
@@ -116,8 +129,4 @@ class FlowLog:
             if re.match(kinds, paragraph.strip()):
                 text = re.sub(r"^(Error|Problem|Warning): *|\[\S+:\d+\] *", "", " ".join(paragraph.split()))
                 if text:
-                    yield _PLACE.sub(self._place, text)
-
-    def _place(self, match: re.Match[str]) -> str:
-        keyword, line = self.copy.origin(int(match[1]))
-        return f"{keyword.file}, line {line} ({keyword.name})" if keyword.file else keyword.place
+                    yield self.copy.with_places(text)

@@ -9,7 +9,7 @@ from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import Table, saturation_tables, table_count
 from jutulgpt.engines.decks.deck import PHASES, Deck
-from jutulgpt.engines.decks.keywords import Item, Keyword, added, format_records
+from jutulgpt.formats.keywords import Item, Keyword, added, format_records
 
 _STRAIGHT_LINES = np.array([[0.0, 0.0, 1.0, 0.0], [1.0, 1.0, 0.0, 0.0]])
 _ALMOST = 1 - 1e-6

@@ -1,48 +1,38 @@
-"""The worker's side. Flow runs as a child process, because a bad deck can abort it and the cause is only in its log."""
+"""The worker's side: read a deck, have Flow build and solve it, and hand over the case and the result."""
 
-import os
 import re
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 from jutulgpt.engines.case import Case
-from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.changes import apply_changes, changeable_keys
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import Schedule, read_schedule
-from jutulgpt.engines.opm import wheel
+from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.built_case import built_case
 from jutulgpt.engines.opm.defaults import flow_entries
-from jutulgpt.engines.opm.installation import FLOW_VARIABLE
+from jutulgpt.engines.opm.ignored import judged
 from jutulgpt.engines.opm.log import FlowLog
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
-from jutulgpt.engines.opm.phases import absent_phases, simulator_for
+from jutulgpt.engines.opm.process import started_flow
+from jutulgpt.engines.opm.shut_ins import ends_the_run
 from jutulgpt.engines.opm.solution import Solution
-from jutulgpt.engines.opm.support import unsupported_keywords, wellbore_storage
-from jutulgpt.engines.opm.working_copy import write_working_copy
+from jutulgpt.engines.opm.support import unsupported_keywords, unused_tuning, wellbore_storage
+from jutulgpt.engines.opm.well_controls import WellControls
+from jutulgpt.engines.opm.wording import when
+from jutulgpt.engines.opm.working_copy import NAME, lacks_grid_file, write_working_copy
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Progress
-from jutulgpt.engines.result import Effort
+from jutulgpt.engines.result import Effort, Result
 from jutulgpt.engines.workers.link import Link
 from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.formats.keywords import Keyword, added
 from jutulgpt.ledger.entries import Entry, by_key
-from jutulgpt.ledger.findings import error
-
-_OPTIONS = (
-    "--output-dir=.",
-    "--threads-per-process=1",
-    # The initial state must be on disk when the first step is announced.
-    "--enable-async-ecl-output=false",
-    "--enable-esmry=false",
-    # Otherwise Flow gets past a hard step by shutting a well, which is another model.
-    "--min-time-step-before-shutting-problematic-wells-in-days=0",
-)
-_MAX_CUTS = re.compile(r"^-- solver\.max_cuts (\d{1,3})$", re.M)
+from jutulgpt.ledger.findings import Finding, error, errors, warning
 
 
 def start() -> None:
@@ -55,7 +45,7 @@ def serve(job: Job, link: Link) -> Attempt:
     try:
         deck = read_deck(job.program)
         attempt.files = list(deck.files.values())[1:]
-        deck, changed = apply_changes(deck, job.changes)
+        deck, changed = apply_changes(actions.until_exit(deck), job.changes)
         attempt.findings = unsupported_keywords(deck)
         if not attempt.findings:
             _Run(job, link, deck, changed, attempt).carry_out()
@@ -68,36 +58,63 @@ def serve(job: Job, link: Link) -> Attempt:
 
 
 class _Run:
+    """Flow is started anew where its first start shows that it must pass over a keyword or be made to stop a well."""
+
+    _log: FlowLog
+    _flow: "subprocess.Popen[str]"
+
     def __init__(self, job: Job, link: Link, deck: Deck, changed: list[Entry], attempt: Attempt) -> None:
         self._job, self._link, self._deck, self._attempt = job, link, deck, attempt
         self._schedule = _solvable_schedule(deck)
         self._stated = list(by_key([*deck_ledger(deck), *changed]).values())
-        self._log = FlowLog(write_working_copy(deck, job.scratch))
         self._outputs = Outputs(job.scratch, deck)
+        self._ignored: list[Finding] = []
+        self._lenient = False
+        self._ended_by: Keyword | None = None
+        self._reports = len(self._schedule.times)
 
     def carry_out(self) -> None:
-        log, started = self._log, time.monotonic()
-        with _flow(self._deck, log.copy.path) as flow:
-            lines = self._lines(flow)
-            any(log.solving for _ in lines)
-            self._attempt.versions = {"OPM Flow": log.version}
-            if not log.solving:
-                self._attempt.findings = log.refusals()
-                self._attempt.failure = None if self._attempt.findings else self._failure(flow.wait(), "read")
-                return
+        started = time.monotonic()
+        if lacks_grid_file(self._deck):
+            # Its lengths are metric, so the same deck in metric units has the same grid.
+            with self._built(self._deck.replaced({units: [added("METRIC")] for units in self._deck.all("PVT-M")})):
+                pass
+        with self._built(self._deck):
+            if not self._log.solving:
+                return self._not_built()
+            parsed = Parsed(self._log.copy)
+            controls = WellControls(self._deck, parsed, self._schedule)
             # Flow goes on while the case is judged, but only until its pipe is full; a refusal ends it.
-            case = self._case()
+            case = self._case(parsed, controls)
             if not self._link.admit(case) or not self._job.solve:
-                return
-            stalled = any(log.stalled(case.duration) for _ in lines)
-            status = 0 if stalled else flow.wait()
-        self._hand_over(case, time.monotonic() - started)
-        if status and not log.gave_up:
-            self._attempt.failure = self._failure(status, "solve")
+                return None
+            if not (stops := controls.stops()):
+                return self._solve(case, controls, started)
+        with self._built(actions.with_stops(self._deck, self._schedule, stops)):
+            return self._solve(case, controls, started) if self._log.solving else self._not_built()
 
-    def _lines(self, flow: "subprocess.Popen[str]") -> Iterator[str]:
+    @contextmanager
+    def _built(self, deck: Deck) -> Iterator[None]:
+        """Keep Flow at the start of its first step, or at its end if it could not build the case."""
+        for earlier in self._job.scratch.glob(f"{NAME}.[SX][0-9]*"):
+            earlier.unlink()
+        self._log = log = FlowLog(write_working_copy(deck, self._job.scratch))
+        with started_flow(deck, log.copy.path, self._lenient) as self._flow:
+            any(log.solving for _ in self._lines())
+            self._attempt.versions = {"OPM Flow": log.version}
+            complaints = [] if self._lenient else log.complaints()
+            self._ignored = self._ignored or judged(self._deck, complaints)
+            if log.solving or not any(complaint.critical for complaint in complaints):
+                yield
+                return
+        # Whether such a keyword refuses the deck is for its finding to say, which the user may waive.
+        self._lenient = True
+        with self._built(deck):
+            yield
+
+    def _lines(self) -> Iterator[str]:
         log = self._log
-        for line in flow.stdout or []:
+        for line in self._flow.stdout or []:
             sys.stdout.write(line)
             log.read(line)
             if log.solving:
@@ -106,28 +123,76 @@ class _Run:
             yield line
         sys.stdout.flush()
 
-    def _case(self) -> Case:
+    def _not_built(self) -> None:
+        self._attempt.findings = self._ignored
+        if not errors(self._ignored):
+            self._attempt.failure = self._failure(self._flow.wait(), "read")
+
+    def _case(self, parsed: Parsed, controls: WellControls) -> Case:
         if f"FIP{self._deck.phases[0][:3].upper()}" not in self._outputs.initial:
             raise UsageError(
                 f"flow {self._log.version} does not write the initial fluids in place, so its runs cannot be checked. "
                 "Use a newer one, or `pip install opm-simulators`."
             )
-        parsed = Parsed(self._log.copy.path)
-        case = built_case(self._outputs, parsed, self._schedule)
+        case = built_case(self._outputs, parsed, self._schedule, controls)
         case.ledger = flow_entries(self._outputs, parsed, case, self._stated)
         case.changeable = changeable_keys(self._deck)
-        case.findings = [*self._log.refusals(), *self._log.setup_warnings(), *wellbore_storage(self._deck, case)]
+        case.findings = [
+            *self._ignored,
+            *unused_tuning(self._deck),
+            *self._log.setup_warnings(),
+            *wellbore_storage(self._deck, case),
+            *controls.opened_without_connections(),
+        ]
         return case
 
-    def _hand_over(self, case: Case, seconds: float) -> None:
+    def _solve(self, case: Case, controls: WellControls, started: float) -> None:
+        log, closures_seen, status = self._log, 0, 0
+        for _ in self._lines():
+            for closure in log.events.closures[closures_seen:]:
+                if not self._ended_by and (wecon := ends_the_run(controls, closure, log.report_step)):
+                    self._ended_by, self._reports = wecon, log.report_step + 1
+            closures_seen = len(log.events.closures)
+            # A report step's files are whole once Flow announces the next.
+            if log.stalled(case.duration) or log.report_step >= self._reports:
+                break
+        else:
+            status = self._flow.wait()
+        self._hand_over(case, controls, time.monotonic() - started)
+        if status and not log.gave_up and not log.events.exited:
+            self._attempt.failure = self._failure(status, "solve")
+
+    def _hand_over(self, case: Case, controls: WellControls, seconds: float) -> None:
         log = self._log
         effort = Effort(iterations=log.iterations, cuts=log.cuts, seconds=seconds, diagnosis=log.diagnosis())
-        solution = Solution(self._outputs, case, self._schedule)
+        solution = Solution(self._outputs, case, self._schedule, controls, log.events, self._reports)
         result = solution.result(effort)
         reached = float(result.times[-1]) if result.times.size else 0.0
+        self._attempt.findings += [*solution.findings(result), *self._early_end(result, reached)]
         self._link.progress(Progress(stage="solving", time=reached, duration=case.duration, cuts=log.cuts))
         self._link.solved(result)
-        self._attempt.findings += solution.findings(result)
+
+    def _early_end(self, result: Result, reached: float) -> Iterator[Finding]:
+        """Mark a result that the deck itself cut short. An EXIT with a status other than zero declares a fault."""
+        if self._log.events.exited:
+            triggered = {trigger.action for trigger in self._log.events.triggers}
+            action, end = next(
+                (action, keyword)
+                for action, body in actions.bodies(self._deck)
+                for keyword in body
+                if keyword.name == "EXIT" and action.item(0) in triggered
+            )
+            result.ended_by, status = f"EXIT ({end.place}) in action {action.item(0)}", end.integer(0)
+        elif self._ended_by and result.field_times.size == self._reports < len(self._schedule.times):
+            result.ended_by, status = f"The end-run flag of WECON ({self._ended_by.place})", 0
+        else:
+            return
+        date, planned = (when(self._deck, self._schedule, seconds) for seconds in (reached, self._schedule.duration))
+        yield (error if status else warning)(
+            "run_ended_early",
+            f"{result.ended_by} ended the run {date}{f' with status {status}' if status else ''}. "
+            f"The schedule would have ended {planned}.",
+        )
 
     def _failure(self, status: int, verb: str) -> Failure:
         crashed = status < 0
@@ -142,37 +207,3 @@ def _solvable_schedule(deck: Deck) -> Schedule:
     if not (schedule := read_schedule(deck)).times:
         raise deck.all("SCHEDULE")[0].fault("has no TSTEP or DATES, so there is nothing to solve")
     return schedule
-
-
-def _options(deck: Deck) -> Iterator[str]:
-    yield from _OPTIONS
-    if tuning := deck.last("TUNING"):
-        yield "--enable-tuning=true"
-        # No keyword says how often a step may be cut, so a rendered deck says it in a comment.
-        yield from (f"--solver-max-restarts={cuts}" for cuts in _MAX_CUTS.findall(tuning.text)[:1])
-    if all((found := fluids.properties(deck, phase)) and found.compressibility == 0 for phase in deck.phases):
-        # Only the wells fix the pressure then, and the usual preconditioner's matrix is singular without them.
-        yield from ("--linear-solver=ilu0", "--matrix-add-well-contributions=true", "--linear-solver-max-iter=2000")
-    if absent_phases(deck) and deck.last("ENDSCALE"):
-        # The added phase's table cannot follow each cell's scaled end points, and is never read away from zero.
-        yield "--check-satfunc-consistency=false"
-
-
-@contextmanager
-def _flow(deck: Deck, path: Path) -> Iterator["subprocess.Popen[str]"]:
-    own = os.environ.get(FLOW_VARIABLE)
-    command = [own] if own else [sys.executable, "-P", wheel.__file__, simulator_for(deck)]
-    with subprocess.Popen(
-        [*command, path.name, *_options(deck)],
-        cwd=path.parent,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as flow:
-        try:
-            yield flow
-        finally:
-            with suppress(PermissionError):
-                flow.kill()

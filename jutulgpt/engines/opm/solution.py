@@ -4,44 +4,51 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.case import Case, Phase, PhaseName
+from jutulgpt.engines.case import Case, Phase
 from jutulgpt.engines.decks.schedule import Schedule
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.boundaries import source_masses
 from jutulgpt.engines.opm.boundary_flow import BoundaryFlow
+from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.outputs import Arrays, Outputs, volume_of
 from jutulgpt.engines.opm.phases import absent_phases
+from jutulgpt.engines.opm.shut_ins import ShutIns
 from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.opm.support import is_rendered
 from jutulgpt.engines.opm.trapping import inventory
+from jutulgpt.engines.opm.well_controls import WellControls
+from jutulgpt.engines.opm.well_histories import WellReport, first_steered
+from jutulgpt.engines.opm.working_copy import retries_wells
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
-from jutulgpt.ledger.findings import Finding, error
-
-_MODES = {0: "shut", 1: "oil_rate", 2: "water_rate", 3: "gas_rate", 4: "liquid_rate", 5: "reservoir_rate", 7: "bhp"}
+from jutulgpt.ledger.findings import Finding, error, note
 
 
 class Solution:
-    """As much as Flow solved, which may be nothing."""
+    """As much as Flow solved of the first `reports` report steps, which may be nothing."""
 
-    def __init__(self, outputs: Outputs, case: Case, schedule: Schedule) -> None:
+    def __init__(
+        self, outputs: Outputs, case: Case, schedule: Schedule, controls: WellControls, events: Events, reports: int
+    ) -> None:
         self._outputs, self._deck, self._case, self._schedule = outputs, outputs.deck, case, schedule
-        self._summary = Summary(outputs, [well.name for well in case.wells])
+        self._controls, self._events, self._reports = controls, events, reports
+        self._summary = Summary(outputs, [well.name for well in case.wells], reports)
         self._steps = self._summary.field("TIMESTEP", "time")
 
     def result(self, effort: Effort) -> Result:
-        reached = next(
-            (step for step in range(len(self._schedule.times)) if not self._outputs.path(f"X{step + 1:04}").exists()),
-            len(self._schedule.times),
-        )
+        missing = (step for step in range(self._reports) if not self._outputs.path(f"X{step + 1:04}").exists())
+        reached = next(missing, self._reports)
         field_times = self._case.report_times[:reached]
-        times, wells = self._times(field_times), {well.name: self._well(well.name) for well in self._case.wells}
+        times = self._times(field_times)
+        wells = self._wells(times)
         states = (self._outputs.arrays(f"X{step + 1:04}") for step in range(reached))
         fields, offsets = self._fields(states, reached)
+        balances, outflow = self._balances(wells)
         return Result(
             times=times,
             wells=wells,
             mean_pressure=self._summary.field("FPRP", "pressure") - np.interp(times, [0, *field_times], offsets),
-            balances=self._balances(wells),
+            balances=balances,
+            boundary_outflow=outflow,
             field_times=field_times,
             fields=fields,
             effort=effort,
@@ -53,6 +60,15 @@ class Solution:
                 "steps_too_short",
                 f"OPM Flow counts whole milliseconds, and solved {solved:.6g} s in place of {result.times[-1]:.6g} s.",
                 "Ask for fewer report steps.",
+            )
+        yield from ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times).findings(
+            self._events
+        )
+        if (reopened := self._events.reopened) and retries_wells(self._deck) and not is_rendered(self._deck):
+            yield note(
+                "well_control",
+                f"For a time {', '.join(dict.fromkeys(reopened))} could not flow, and then flowed again. OPM Flow on "
+                "its own leaves such a well shut for good; here it is tried at every step, as the deck has no WTEST.",
             )
         for phase in absent_phases(self._deck):
             in_place = self._summary.field(f"F{phase[0].upper()}IP", volume_of(phase))
@@ -74,31 +90,15 @@ class Solution:
         times[nearest] = reports
         return times
 
-    def _well(self, name: str) -> WellHistory:
-        uptime = self._summary.well("WEFFG", name)
-
-        def net(letter: str, quantity: Quantity) -> Floats:
-            injected, produced = (self._summary.well(f"W{letter}{way}R", name, quantity) for way in "IP")
-            return (injected - produced) * uptime
-
-        rates: dict[PhaseName, Floats] = {
-            phase.name: net(phase.name[0].upper(), "gas_rate" if phase.name == "gas" else "liquid_rate")
-            for phase in self._case.phases
+    def _wells(self, times: Floats) -> dict[str, WellHistory]:
+        names = [well.name for well in self._case.wells]
+        steered = first_steered(self._deck, names, self._events, self._controls.self_steered())
+        return {
+            name: WellReport(name, self._summary, self._case, times, self._events, steered.get(name)).history(
+                self._deck
+            )
+            for name in names
         }
-        mass_rate = np.sum([rates[phase.name] * phase.surface_density for phase in self._case.phases], axis=0)
-        codes = self._summary.well("WMCTL", name).astype(int)
-        # Flow has no code for an injector's rate, and names the phase.
-        control = [
-            "rate" if code in (1, 2, 3) and flow > 0 else _MODES.get(code, "other")
-            for code, flow in zip(codes.tolist(), mass_rate.tolist(), strict=True)
-        ]
-        return WellHistory(
-            bhp=self._summary.well("WBHP", name, "pressure"),
-            rates=rates,
-            mass_rate=mass_rate,
-            reservoir_rate=net("V", "reservoir_rate"),
-            control=control,
-        )
 
     def _fields(self, states: Iterator[Arrays], count: int) -> tuple[dict[str, Floats], list[float]]:
         """Also the mean of `pressure_offset` at the start and at each report time."""
@@ -122,14 +122,16 @@ class Solution:
             fields["co2"] = state.get("FIPGAS", "gas_volume") * self._case.phases[-1].surface_density
         return fields
 
-    def _balances(self, wells: dict[str, WellHistory]) -> dict[str, Balance]:
-        boundary = {}
+    def _balances(self, wells: dict[str, WellHistory]) -> tuple[dict[str, Balance], dict[str, Floats]]:
+        """Return each component's balance, and the kilograms of it that left each cell through open boundaries."""
+        boundary, outflow = {}, {}
         if self._steps.size and self._deck.last("BCPROP"):
-            boundary = BoundaryFlow(self._outputs, self._summary, self._case, self._schedule).mass_rates(self._steps)
+            flow = BoundaryFlow(self._outputs, self._summary, self._case, self._schedule)
+            boundary = flow.mass_rates(self._steps)
+            outflow = {str(name): flow.outflow(rates, self._steps) for name, (rates, _) in boundary.items()}
         closed = (np.zeros((self._steps.size, 0)), 0.0)
-        return {
-            phase.name: self._balance(phase, wells, *boundary.get(phase.name, closed)) for phase in self._case.phases
-        }
+        phases = self._case.phases
+        return {phase.name: self._balance(phase, wells, *boundary.get(phase.name, closed)) for phase in phases}, outflow
 
     def _balance(self, phase: Phase, wells: dict[str, WellHistory], boundary: Floats, doubt: float) -> Balance:
         density, volume = phase.surface_density, volume_of(phase.name)

@@ -14,15 +14,22 @@ from jutulgpt.engines.packing import Floats, Indices
 class Summary:
     """OPM's own reader confuses wells whose names begin with the same eight letters, which is all the file keeps."""
 
-    def __init__(self, outputs: Outputs, wells: Sequence[str]) -> None:
-        self._units, self._dims, self._wells = outputs.deck.units, outputs.deck.dims, sorted(wells)
+    def __init__(self, outputs: Outputs, wells: Sequence[str], reports: int) -> None:
+        """Read the steps of the first `reports` report steps, or as many as there are."""
+        self._units, self._dims = outputs.deck.units, outputs.deck.dims
         self._columns: dict[str, list[int]] = {}
-        self._rows = np.array(list(_rows(outputs)))
+        self._named: dict[tuple[str, str], list[int]] = {}
+        self._namesakes: dict[str, list[str]] = {}
+        # Flow sorts by the whole name.
+        for name in sorted(wells):
+            self._namesakes.setdefault(name[:8], []).append(name)
+        self._rows = np.array(list(_rows(outputs, reports)))
         if self._rows.size:
             heading = EclFile(str(outputs.path("SMSPEC")))
-            self._names, self._numbers = heading["WGNAMES"], heading["NUMS"]
-            for column, keyword in enumerate(heading["KEYWORDS"]):
+            self._numbers = heading["NUMS"]
+            for column, (keyword, name) in enumerate(zip(heading["KEYWORDS"], heading["WGNAMES"], strict=True)):
                 self._columns.setdefault(keyword, []).append(column)
+                self._named.setdefault((keyword, name), []).append(column)
 
     def every(self, keyword: str, quantity: Quantity = "ratio") -> Floats:
         """(steps, all that the keyword was asked for)"""
@@ -32,12 +39,11 @@ class Summary:
         return self._take(self._columns[keyword][:1] if self._columns else [0], quantity)[:, 0]
 
     def well(self, keyword: str, name: str, quantity: Quantity = "ratio") -> Floats:
-        if not self._columns:
-            return np.empty(0)
-        # Flow sorts by the whole name.
-        rank = [other for other in self._wells if other[:8] == name[:8]].index(name)
-        columns = [column for column in self._columns[keyword] if self._names[column] == name[:8]]
-        return self._take([columns[rank]], quantity)[:, 0]
+        """Return a well's vector, or zeros for one that was not asked for, as of a phase that the deck lacks."""
+        if keyword not in self._columns:
+            return np.zeros(len(self._rows))
+        column = self._named[keyword, name[:8]][self._namesakes[name[:8]].index(name)]
+        return self._take([column], quantity)[:, 0]
 
     def blocks(self, keyword: str, ijk: Indices, quantity: Quantity = "ratio") -> Floats:
         """(steps, cells)"""
@@ -52,9 +58,10 @@ class Summary:
         return np.asarray(self._rows[:, columns], dtype=np.float64) * self._units[quantity].factor
 
 
-def _rows(outputs: Outputs) -> list[Floats]:
+def _rows(outputs: Outputs, reports: int) -> list[Floats]:
     rows = []
-    for path in itertools.takewhile(lambda path: path.exists(), (outputs.path(f"S{n:04}") for n in itertools.count(1))):
+    paths = (outputs.path(f"S{step + 1:04}") for step in range(reports))
+    for path in itertools.takewhile(lambda path: path.exists(), paths):
         try:
             file = EclFile(str(path))
             rows += [file[index] for index, (name, *_) in enumerate(file.arrays) if name == "PARAMS"]

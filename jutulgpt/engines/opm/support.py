@@ -1,12 +1,13 @@
 """The physics that this engine cannot do, whatever Flow's own parser lets through."""
 
+import re
 from typing import TYPE_CHECKING
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.keywords import Keyword
 from jutulgpt.engines.opm.phases import absent_phases
-from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.formats.keywords import Keyword
+from jutulgpt.ledger.findings import Finding, error, note, warning
 
 if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
@@ -29,8 +30,28 @@ _MODULES = {
     ("COMPS", "GASWAT"): "compositional fluids",
     ("RESTART",): "a start from another run's output",
     ("PYACTION", "PYINPUT"): "Python code in a deck",
-    ("CARFIN", "LGR"): "local grid refinement",
+    ("CARFIN", "RADFIN", "RADFIN4"): "local grid refinement",
 }
+_MAX_CUTS = re.compile(r"^-- solver\.max_cuts (\d{1,3})$", re.M)
+
+
+def is_rendered(deck: Deck) -> bool:
+    """Return whether the deck was written from a spec, whose author need not know its keywords."""
+    return deck.pieces[0].text.startswith("-- Written by JutulGPT")
+
+
+def tuned_cuts(deck: Deck) -> int | None:
+    """Return how often a step may be cut, where a comment in TUNING says so and thereby switches TUNING on."""
+    stated = [cuts for tuning in deck.all("TUNING") for cuts in _MAX_CUTS.findall(tuning.text)]
+    return int(stated[-1]) if stated else None
+
+
+def unused_tuning(deck: Deck) -> list[Finding]:
+    if not (tuning := deck.last("TUNING")) or tuned_cuts(deck) is not None:
+        return []
+    message = f"TUNING ({tuning.place}) is not used: as by default, OPM Flow chooses its own steps and tolerances."
+    fix = "For shorter steps, set solver.max_step. A line `-- solver.max_cuts 10` under TUNING switches it on."
+    return [note("ignored_keyword", message, fix)]
 
 
 def refusal(keyword: Keyword, reason: str) -> Finding:

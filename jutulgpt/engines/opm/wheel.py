@@ -15,7 +15,9 @@ def main(simulator: str, deck: str, *options: str) -> int:
         return int(status)
     try:
         while not flow.check_simulation_finished():
-            flow.step()
+            # After an action's EXIT, a step does nothing and says so.
+            if not flow.step():
+                break
     except RuntimeError as error:
         print(f"\nError: {error}", flush=True)
         return 1

@@ -13,14 +13,16 @@ import numpy as np
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import BINARY_FILES, Deck
-from jutulgpt.engines.decks.keywords import Keyword, added
 from jutulgpt.engines.decks.ledger import AQUIFERS
 from jutulgpt.engines.opm.boundaries import block_vectors, outer_faces
 from jutulgpt.engines.opm.phases import absent_phases, with_absent_phases
+from jutulgpt.formats.keywords import Keyword, added
+from jutulgpt.formats.scanner import write_keyword_file
 
 NAME = "CASE"
 SHORTEST_STEP = 1e-12
 """In the deck's unit of time. At the shortest step of TUNING, Eclipse goes on but Flow gives up."""
+_PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _OUTPUT_CONTROLS = re.compile(
     r"RPT\w*|(UNIF|FMT|MULT)OUTS?|(NO)?(ECHO|WARN)|TITLE|INIT|GRIDFILE|NOGGF|SUMTHIN|NOSIM|MESSAGES|WRFT(PLT)?|SAVE"
 )
@@ -37,6 +39,24 @@ class WorkingCopy:
         index = max(bisect.bisect_right(self.first_lines, line) - 1, 0)
         return self.keywords[index], self.keywords[index].line + line - self.first_lines[index]
 
+    def with_places(self, message: str) -> str:
+        """Return one of Flow's messages with the user's own files and lines in place of the copy's."""
+        return _PLACE.sub(self._place, message)
+
+    def _place(self, match: re.Match[str]) -> str:
+        keyword, line = self.origin(int(match[1]))
+        return f"{keyword.file}, line {line} ({keyword.name})" if keyword.file else keyword.place
+
+
+def retries_wells(deck: Deck) -> bool:
+    """Return whether the copy tells Flow to try again a well that once could not flow, which it would shut for good."""
+    return not deck.last("WTEST", "VFPPROD", "VFPINJ")
+
+
+def lacks_grid_file(deck: Deck) -> bool:
+    """Return whether Flow cannot write the grid in this deck's units."""
+    return deck.last("PVT-M") is not None
+
 
 def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
     edits: dict[Keyword, list[Keyword]] = {
@@ -52,8 +72,7 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
         first, *rest = keyword.records or [[]]
         steps = [keyword.item(0), keyword.item(1), SHORTEST_STEP, *first[3:]]
         edits[keyword] = [keyword.with_records([steps, *rest], "With no shortest step")]
-    if not deck.last("WTEST", "VFPPROD", "VFPINJ"):
-        # Flow shuts a well for good if it once cannot flow at its pressure, unless it is told to try again.
+    if retries_wells(deck):
         retry = added("WTEST", ["*", SHORTEST_STEP, "P"], [], section="SCHEDULE")
         edits |= {keyword: [keyword, retry] for keyword in deck.all("WELSPECS") if any(keyword.records)}
     schedule = deck.all("SCHEDULE")[0]
@@ -61,13 +80,13 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
     keywords = (
         with_absent_phases(deck)
         .replaced(edits)
-        .extended("GRID", [added("INIT")])
+        .extended("GRID", [added("INIT"), added("GRIDFILE", [0, 0 if lacks_grid_file(deck) else 1])])
         .extended("SOLUTION", [added("RPTRST", _restart_arrays(deck, first=True))])
         .extended("SUMMARY", _summary_vectors(deck))
         .keywords
     )
     path = folder / f"{NAME}.DATA"
-    path.write_text("".join(keyword.text for keyword in keywords), encoding="utf-8")
+    write_keyword_file(path, "".join(keyword.text for keyword in keywords))
     lengths = (keyword.text.count("\n") for keyword in keywords)
     return WorkingCopy(path, keywords, list(itertools.accumulate(lengths, initial=1))[:-1])
 
@@ -88,7 +107,10 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
     yield from (added(name) for name in ("TIMESTEP", "FPRP", *in_place))
     if deck.last("WELSPECS"):
         rates = [f"W{letter}{way}R" for letter in (*letters, "V") for way in "IP"]
-        yield from (added(name, []) for name in ("WBHP", "WMCTL", "WEFFG", *rates))
+        targets = [f"{rate}T" for rate in (*rates, "WLPR")]
+        observed = [f"W{letter}{way}RH" for letter in letters for way in "IP"]
+        states = ["WBHP", "WBHPT", "WTHP", "WMCTL", "WSTAT", "WEFFG"]
+        yield from (added(name, []) for name in (*states, *rates, *targets, *observed))
     if deck.last(*AQUIFERS):
         yield added("AAQR", [])
     if deck.last("BCPROP"):

@@ -1,0 +1,89 @@
+"""Checks on wells that follow observed rates. A missed history is a poor match, and so a warning."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from jutulgpt.checks.spells import TOLERANCE, listed, measured, spells
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.result import Result
+from jutulgpt.ledger.findings import Finding, note, warning
+
+MATCH = 0.1
+"""The share by which the total of a rate that the well does not control may differ without remark."""
+_FLUIDS = {"oil_rate": "oil", "water_rate": "water", "gas_rate": "gas", "liquid_rate": "liquid", "rate": "injection"}
+
+
+@dataclass
+class _Totals:
+    """Volumes at the surface."""
+
+    simulated: float = 0.0
+    observed: float = 0.0
+
+    def differs(self, tolerance: float) -> bool:
+        return self.observed > 0 and abs(self.simulated - self.observed) > tolerance * self.observed
+
+
+@dataclass
+class _Match:
+    keywords: set[str] = field(default_factory=set)
+    kept: dict[str, _Totals] = field(default_factory=lambda: defaultdict(_Totals))
+    """Of each rate while it was the well's target."""
+    free: dict[str, _Totals] = field(default_factory=lambda: defaultdict(_Totals))
+    on_voidage: float = 0.0
+    off_voidage: float = 0.0
+    """Of the seconds in which the target was the reservoir volume of the observed rates, those in which it was lost."""
+
+
+def history_kept(case: Case, result: Result) -> Iterator[Finding]:
+    """Compare the total of the rate that each well was to keep, and those of its other rates, with the observed."""
+    missed, unmatched, keywords = [], [], set()
+    for name in result.wells:
+        match = _match(case, result, name)
+        keywords |= match.keywords
+        shortfalls = list(_shares(match.kept, TOLERANCE))
+        if match.off_voidage > TOLERANCE * match.on_voidage:
+            shortfalls.append(f"off its reservoir rate for {match.off_voidage / match.on_voidage:.0%} of the time")
+        if shortfalls:
+            missed.append(f"{name} ({', '.join(shortfalls)})")
+        elif gaps := list(_shares(match.free, MATCH)):
+            unmatched.append(f"{name} ({', '.join(gaps)})")
+    source = f" in {' and '.join(sorted(keywords))}" if keywords else ""
+    if missed:
+        yield warning(
+            "history_missed",
+            f"{listed(missed, 'Well')} could not keep the observed history{source}.",
+            "Check the rates' units, and the connections, permeability and pressure support around each such well.",
+        )
+    if unmatched:
+        message = f"{listed(unmatched, 'Well')} kept the target of the history{source}, but not its other rates."
+        yield note("history_missed", message)
+
+
+def _shares(totals: dict[str, _Totals], tolerance: float) -> Iterator[str]:
+    for target, total in totals.items():
+        if total.differs(tolerance):
+            yield f"{total.simulated / total.observed:.0%} of the observed {_FLUIDS[target]}"
+
+
+def _match(case: Case, result: Result, name: str) -> _Match:
+    history, match = result.wells[name], _Match()
+    for control, steps in spells(case, result, name):
+        if not any(control.observed.values()):
+            continue
+        match.keywords |= {control.keyword} if control.keyword else set()
+        seconds, rates = result.steps[steps], dict(control.observed)
+        if control.target == "reservoir_rate":
+            match.on_voidage += seconds.sum()
+            match.off_voidage += seconds[~np.isin(np.array(history.control)[steps], ("reservoir_rate", "group"))].sum()
+        elif control.target == "liquid_rate" and control.value:
+            rates["liquid_rate"] = control.value
+        for target, rate in rates.items():
+            if (simulated := measured(history, control, target)) is not None:
+                totals = (match.kept if target == control.target else match.free)[target]
+                totals.simulated += float(simulated[steps] @ seconds)
+                totals.observed += rate * seconds.sum()
+    return match

@@ -1,0 +1,126 @@
+"""What each well did at each of Flow's steps, and what it was asked to do there."""
+
+import numpy as np
+
+from jutulgpt.engines.case import Case, Control, PhaseName, Target
+from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.units import Quantity
+from jutulgpt.engines.opm import actions
+from jutulgpt.engines.opm.events import Events
+from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.opm.well_controls import on_history
+from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import WellHistory
+
+_MODES: dict[int, str] = {
+    -1: "group",
+    0: "shut",
+    1: "oil_rate",
+    2: "water_rate",
+    3: "gas_rate",
+    4: "liquid_rate",
+    5: "reservoir_rate",
+    6: "thp",
+    7: "bhp",
+}
+_PRODUCING, _INJECTING, _STOPPED = 1, 2, 4
+"""Codes of WSTAT."""
+_PRODUCED: dict[Target, str] = {"oil_rate": "O", "water_rate": "W", "gas_rate": "G"}
+_QUANTITIES: dict[str, Quantity] = {"G": "gas_rate", "V": "reservoir_rate"}
+
+
+class WellReport:
+    """One well's vectors in Flow's summary."""
+
+    def __init__(
+        self, name: str, summary: Summary, case: Case, times: Floats, events: Events, steered_from: int | None
+    ) -> None:
+        """The well's controls are the deck's own before the step `steered_from`, or throughout."""
+        self._name, self._summary, self._case, self._steered_from = name, summary, case, steered_from
+        self._closures = {closure.step: closure.cause for closure in events.closures if closure.well == name}
+        middles = times - np.diff(times, prepend=0.0) / 2
+        self._periods = np.searchsorted([period.end for period in case.periods[:-1]], middles).tolist()
+        self._vectors: dict[str, Floats] = {}
+        self._status = summary.well("WSTAT", name).astype(int).tolist()
+        self._pressure_limit = summary.well("WBHPT", name, "pressure")
+
+    def history(self, deck: Deck) -> WellHistory:
+        phases = self._case.phases
+        rates: dict[PhaseName, Floats] = {phase.name: self._net(phase.name[0].upper()) for phase in phases}
+        # Flow has no code for an injector's rate, and names the phase.
+        held = [
+            "rate" if code in (1, 2, 3) and status == _INJECTING else _MODES.get(code, "other")
+            for code, status in zip(self._summary.well("WMCTL", self._name).astype(int), self._status, strict=True)
+        ]
+        in_force: dict[int, Control] = {}
+        control, closed = None, False
+        for step, status in enumerate(self._status):
+            closed = closed and status not in (_PRODUCING, _INJECTING)
+            before, control = control, self._control(step, held[step], closed, has_network=bool(deck.last("NODEPROP")))
+            if control != before:
+                in_force[step] = control
+            if status == _STOPPED and control.kind == "shut":
+                held[step] = "stopped"
+            if step in self._closures:
+                closed = self._closures[step] not in ("physical", "connection")
+        return WellHistory(
+            bhp=self._summary.well("WBHP", self._name, "pressure"),
+            thp=self._summary.well("WTHP", self._name, "pressure") if deck.last("VFPPROD", "VFPINJ") else None,
+            rates=rates,
+            mass_rate=np.sum([rates[phase.name] * phase.surface_density for phase in phases], axis=0),
+            reservoir_rate=self._net("V"),
+            control=held,
+            in_force=in_force,
+        )
+
+    def _rate(self, vector: str) -> Floats:
+        """Return a vector such as WOPR as a mean over time, or zeros for a phase that the deck lacks."""
+        if vector not in self._vectors:
+            targets = {} if is_history else self._rates(step, injects, "T")
+        values = {target: rate for target, rate in targets.items() if rate}
+        if is_stated or base.target == "bhp":
+            values["bhp"] = pressure
+        target = base.target or "other"
+        if target == "thp" and base.value is not None and not steered:
+            values["thp"] = base.value
+        is_unset = target not in values and target != "group" and not is_history
+        if is_unset and (steered or target == "other"):
+            # A quantity that the run computes, or an action, has set the target. What holds the well stands for it.
+            target = next((mode for mode in (held, *values) if mode in values or mode == "group"), held)  # type: ignore[assignment]
+            if held == "bhp" and not is_stated and not values:
+                values["bhp"] = pressure
+        control = base.model_copy(
+            update={
+                "target": target,
+                "value": values.pop(target, None if target in ("group", "thp", "bhp", "other") else 0.0),
+                "limits": values,
+                "inherited_limits": {} if is_stated else {"bhp": pressure},
+                "observed": {},
+            }
+        )
+        if steered:
+            # An action may have changed what the well injects.
+            control.mix, control.density = {}, None
+        return on_history(control, self._rates(step, injects, "H")) if is_history else control
+
+    def _rates(self, step: int, injects: bool, suffix: str) -> dict[Target, float]:
+        """Return the rates that are targets (suffix T) or observations (H) at a step."""
+        way = "I" if injects else "P"
+        rates = {target: float(self._rate(f"W{letter}{way}R{suffix}")[step]) for target, letter in _PRODUCED.items()}
+        if injects:
+            rates = {"rate": sum(rates.values())}
+        if suffix == "T":
+            rates["reservoir_rate"] = float(self._rate(f"WV{way}RT")[step])
+            rates["liquid_rate"] = 0.0 if injects else float(self._rate("WLPRT")[step])
+        return rates
+
+
+def first_steered(deck: Deck, wells: list[str], events: Events, from_the_start: set[str]) -> dict[str, int]:
+    """Return the first step at which each well's controls may be other than those of the plain schedule."""
+    steps = dict.fromkeys(from_the_start, 0)
+    bodies = list(actions.bodies(deck))
+    for trigger in events.triggers:
+        for action, body in bodies:
+            for well in actions.wells_steered(body, wells, trigger.wells) if action.item(0) == trigger.action else []:
+                steps.setdefault(well, trigger.step + 1)
+    return steps
