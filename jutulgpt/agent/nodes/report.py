@@ -64,7 +64,7 @@ def _record(
 ) -> Run:
     task, program = state.task, state.draft.program
     if program and state.draft.kind == "script":
-        program = keep_script(program, attempt.files, folder)
+        program = keep_script(program, attempt.files, folder, task)
     for name, text in {
         "request.txt": task.text,
         "output.txt": attempt.output,

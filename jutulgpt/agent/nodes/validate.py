@@ -31,6 +31,7 @@ def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         if context.cancel.is_set() or (attempt.failure and attempt.failure.kind == "cancelled"):
             raise CancelledError
         write_whole(state.attempt_file, pack(attempt))
+        context.vouch(state.attempt_file)
     outcomes = judge.outcomes(attempt)
     draft = state.draft
     log_event(
@@ -71,7 +72,7 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
         solve=not task.dry_run,
         confined=draft.untrusted,
         session=task.folder.name,
-        inputs=task.readable,
+        inputs=state.readable,
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
     attempt = engine.run(job, observer)
