@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from jutulgpt.errors import UsageError
 from jutulgpt.formats.shapes import SECTIONS, shape_of
+from jutulgpt.ledger.findings import Finding, Severity
 from jutulgpt.limits import MAX_CELLS, MAX_STEPS
 
 Item = str | None
@@ -94,7 +95,15 @@ class Keyword:
 
     def numbers(self, record: int = 0) -> NDArray[np.float64]:
         """A whole record as an array, with NaN for a default."""
-        body = self.bodies[record] if record < len(self.bodies) else ""
+        if record not in self._arrays:
+            self._arrays[record] = self._array(self.bodies[record] if record < len(self.bodies) else "")
+        return self._arrays[record].copy()
+
+    @cached_property
+    def _arrays(self) -> dict[int, NDArray[np.float64]]:
+        return {}
+
+    def _array(self, body: str) -> NDArray[np.float64]:
         tokens = body.split()
         try:
             counts = [int(token.partition("*")[0]) if "*" in token else 1 for token in tokens]
@@ -109,6 +118,12 @@ class Keyword:
 
     def fault(self, problem: str) -> UsageError:
         return UsageError(f"{self.file}, line {self.line}: {self.name} {problem}.")
+
+    def finding(self, check: str, severity: Severity, problem: str, fix: str) -> Finding:
+        """Return a finding at this keyword, whose name and place start the sentence that `problem` ends."""
+        message = f"{self.name} ({self.place}) {problem}."
+        file, line = self.file or None, self.line or None
+        return Finding(check=check, severity=severity, message=message, fix=fix, file=file, line=line)
 
     def _items(self, body: str) -> list[Item]:
         counts, items = self._repeats(body)

@@ -1,6 +1,6 @@
 """The arrays that a deck gives for its cells, in the deck's own units, shaped (k, j, i)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,30 @@ from jutulgpt.formats.keywords import Keyword
 Cells = NDArray[np.float64]
 Box = tuple[slice, slice, slice]
 
-_PLAIN_OPERATIONS = ("EQUALS", "MULTIPLY", "ADD", "COPY")
-_OTHER_OPERATIONS = ("OPERATE", "OPERATER", "EQUALREG", "MULTIREG", "ADDREG", "COPYREG", "MINVALUE", "MAXVALUE")
-_ARRAYS = ("PORO", "PERMX", "PERMY", "PERMZ", "ACTNUM", "DX", "DY", "DZ", "TOPS", "PRESSURE", "SWAT")
+OPERATIONS = ("EQUALS", "MULTIPLY", "ADD", "MINVALUE", "MAXVALUE", "COPY")
+"""These work on a box of cells, and are followed here."""
+_ARITHMETIC: dict[str, Callable[[Cells, float], Cells | float]] = {
+    "EQUALS": lambda _, number: number,
+    "MULTIPLY": np.multiply,
+    "ADD": np.add,
+    "MINVALUE": np.maximum,
+    "MAXVALUE": np.minimum,
+}
+_OTHER_OPERATIONS = ("OPERATE", "OPERATER", "EQUALREG", "MULTIREG", "ADDREG", "COPYREG", "COPYBOX")
+END_POINTS = ("SWL", "SWCR", "SWU", "SOWCR", "SGL", "SGCR", "SGU", "SOGCR")
+_FAMILIES = (
+    ("PERMX", "PERMY", "PERMZ"),
+    ("DX", "DY", "DZ", "TOPS"),
+    ("PORO", "SWAT", *END_POINTS),
+    ("ACTNUM", "SATNUM"),
+    ("PRESSURE",),
+)
+"""The arrays that are followed. Those of a family have one unit, so that one can be copied to another."""
+_ARRAYS = {name: family for family in _FAMILIES for name in family}
 
 
 class CellArrays:
-    """Follows BOX, EQUALS, MULTIPLY, ADD and COPY. An array that any other operation touches counts as unknown."""
+    """Follows BOX and the operations on boxes as OPM does. What any other operation touches counts as unknown."""
 
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
@@ -25,22 +42,23 @@ class CellArrays:
         self._values: dict[str, Cells] = {}
         self.origins: dict[str, Keyword] = {}
         """The last keyword to set or change each array."""
-        whole: Box = (slice(0, self._shape[0]), slice(0, self._shape[1]), slice(0, self._shape[2]))
-        box, section = whole, ""
-        for keyword in deck.keywords:
-            if keyword.name == "ENDBOX" or keyword.section != section:
-                box, section = whole, keyword.section
-            if section not in ("GRID", "SOLUTION"):
-                continue
-            if keyword.name == "BOX":
-                box = _box(keyword, 0, 0, box)
-            elif keyword.name in _ARRAYS:
+        for keyword, box in boxed_keywords(deck):
+            if keyword.name in _ARRAYS:
                 self._assign(keyword, box)
-            elif keyword.name in _PLAIN_OPERATIONS:
+            elif keyword.name in OPERATIONS:
                 self._operate(keyword, box)
             elif keyword.name in _OTHER_OPERATIONS:
-                for name in {item.upper() for record in keyword.records for item in record[:2] if item} & {*_ARRAYS}:
+                for name in targets(keyword) & _ARRAYS.keys():
                     self._array(name, keyword)[:] = np.nan
+            elif keyword.name == "IMPORT":
+                # The binary file may hold any array of its section.
+                for name, origin in self.origins.items():
+                    if origin.section == keyword.section:
+                        self._values[name][:] = np.nan
+
+    def partly(self, name: str) -> Cells:
+        """Return an array with NaN wherever the deck gives no value, or none that is known here."""
+        return self._values.get(name, np.full(self._shape, np.nan))
 
     @property
     def active(self) -> NDArray[np.bool_]:
@@ -60,6 +78,15 @@ class CellArrays:
         if tops is None or np.isnan(tops).all() or np.isnan(sizes).any():
             return None
         return sizes, float(np.nanmin(tops))
+
+    def depth_range(self) -> tuple[float, float] | None:
+        """Return a depth that no active cell lies above, and one that none lies below."""
+        if not (extent := self.extent()):
+            return None
+        (_, _, thickness), top = extent
+        surface = self._deck.last("ZCORN", "DEPTHZ")
+        deepest = float(np.nanmax(surface.numbers() if surface else self.partly("TOPS")))
+        return top, deepest if surface and surface.name == "ZCORN" else deepest + thickness
 
     def _corner_point_extent(self, coord: Cells, zcorn: Cells) -> tuple[list[float], float] | None:
         nz, ny, nx = self._shape
@@ -94,29 +121,64 @@ class CellArrays:
         np.copyto(target, values, where=~np.isnan(values))
 
     def _operate(self, keyword: Keyword, box: Box) -> None:
-        for record, name, cells in _operands(keyword, box):
-            target = self._array(name, keyword)[cells]
+        for record in range(len(keyword.records)):
+            box = box_of(keyword, record, box, self._deck.dims)
+            if (name := _target(keyword, record)) not in _ARRAYS:
+                continue
+            target = self._array(name, keyword)[box]
             if keyword.name == "COPY":
-                source = self._values.get(keyword.word(0, record))
-                target[:] = np.nan if source is None else source[cells]
-            elif (number := keyword.number(1, record)) is not None:
-                scale, shift = (number, 0.0) if keyword.name == "MULTIPLY" else (1.0, number)
-                target[:] = number if keyword.name == "EQUALS" else target * scale + shift
+                source = keyword.word(0, record)
+                target[:] = self.partly(source)[box] if source in _ARRAYS[name] else np.nan
+            else:
+                number = keyword.number(1, record)
+                target[:] = np.nan if number is None else _ARITHMETIC[keyword.name](target, number)
 
 
-def _operands(keyword: Keyword, box: Box) -> Iterator[tuple[int, str, Box]]:
-    for record in range(len(keyword.records)):
-        box = _box(keyword, record, 2, box)
-        if (name := keyword.word(int(keyword.name == "COPY"), record)) in _ARRAYS:
-            yield record, name, box
+def boxed_keywords(deck: Deck) -> Iterator[tuple[Keyword, Box]]:
+    """Yield each keyword that may describe the cells of the main grid, with the BOX in force."""
+    nx, ny, nz = deck.dims
+    whole = slice(0, nz), slice(0, ny), slice(0, nx)
+    box, section, in_local_grid = whole, "", False
+    for keyword in deck.keywords:
+        if keyword.name == "ENDBOX" or keyword.section != section:
+            box, section, in_local_grid = whole, keyword.section, in_local_grid and keyword.section == section
+        in_local_grid = keyword.name in ("CARFIN", "REFINE") or (in_local_grid and keyword.name != "ENDFIN")
+        if in_local_grid or section in ("RUNSPEC", "SUMMARY", "SCHEDULE"):
+            continue
+        if keyword.name == "BOX":
+            box = box_of(keyword, 0, box, deck.dims)
+        yield keyword, box
 
 
-def _box(keyword: Keyword, record: int, first_item: int, before: Box) -> Box:
-    i, j, k = (
-        slice(keyword.integer(item, record, axis.start + 1) - 1, keyword.integer(item + 1, record, axis.stop))
-        for item, axis in zip(range(first_item, first_item + 6, 2), before[::-1], strict=True)
-    )
-    return k, j, i
+def box_items(keyword: Keyword, record: int) -> list[float | None]:
+    """Return the first and last i, j and k of a BOX or of one record of an operation."""
+    first = 0 if keyword.name == "BOX" else 2
+    return [keyword.number(item, record) for item in range(first, first + 6)]
+
+
+def box_of(keyword: Keyword, record: int, before: Box, dims: tuple[int, int, int]) -> Box:
+    """Return a record's box. One that is wholly left out repeats `before`; otherwise a default is the grid's edge."""
+    items = box_items(keyword, record)
+    if all(item is None for item in items):
+        return before
+    spans = []
+    for axis, count, start, end in zip("ijk", dims, items[::2], items[1::2], strict=True):
+        first, last = 1 if start is None else int(start), count if end is None else int(end)
+        if not 1 <= first <= last <= count:
+            raise keyword.fault(f"has a box from {axis} = {first} to {last}, in a grid that runs from 1 to {count}")
+        spans.append(slice(first - 1, last))
+    return spans[2], spans[1], spans[0]
+
+
+def _target(keyword: Keyword, record: int) -> str:
+    return keyword.word(int(keyword.name in ("COPY", "COPYREG")), record)
+
+
+def targets(keyword: Keyword) -> set[str]:
+    """Return the arrays that a keyword sets or changes: those that an operation names, or else its own."""
+    if keyword.name not in (*OPERATIONS, *_OTHER_OPERATIONS):
+        return {keyword.name}
+    return {_target(keyword, record) for record in range(len(keyword.records))}
 
 
 def by_layer(values: Cells, active: NDArray[np.bool_]) -> float | list[float] | None:

@@ -1,11 +1,12 @@
 """What a deck states, and what it leaves out, as ledger entries. The defaults that an engine applies are its own."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 
+from jutulgpt.engines.case import Target
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
 from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
@@ -48,15 +49,18 @@ def stated(deck: Deck, key: str, value: Any, quantity: Quantity | None, keyword:
 
 def control_values(setting: Setting) -> dict[str, Stated]:
     """A well's target and limits by the last part of their ledger keys."""
-    rates = [target for target in setting.values if target != "bhp"]
-    names = {target: f"{target}_limit" for target in setting.values}
-    if setting.target != "reservoir_rate":
-        names[setting.target] = "bhp" if setting.target == "bhp" else "rate"
-    if setting.target == "bhp" and len(rates) == 1 and rates != ["reservoir_rate"]:
-        names[rates[0]] = "rate_limit"
-    elif setting.target == "reservoir_rate":
-        names[setting.target] = setting.target
+    names = control_names(setting.target, [*setting.values, *setting.computed])
     return {names[target]: value for target, value in setting.values.items()}
+
+
+def control_names(held: Target, given: Collection[Target]) -> dict[Target, str]:
+    """Return the last part of the ledger key of a well's target, and of each other quantity that is given."""
+    rates = [target for target in given if target != "bhp"]
+    names = {target: f"{target}_limit" for target in given}
+    names[held] = held if held in ("bhp", "reservoir_rate") else "rate"
+    if held == "bhp" and len(rates) == 1 and rates != ["reservoir_rate"]:
+        names[rates[0]] = "rate_limit"
+    return names
 
 
 def _item(deck: Deck, key: str, name: str, item: int, quantity: Quantity) -> Iterator[Entry]:

@@ -35,11 +35,13 @@ _CELL_ITEMS = {"WELSPECS": {2: 0, 3: 1}, "COMPDAT": {1: 0, 2: 1, 3: 2, 4: 2}}
 """The axis that each item counts along."""
 _INJECTED: dict[str, PhaseName] = {"W": "water", "O": "oil", "G": "gas"}
 HISTORIES = ("WCONHIST", "WCONINJH")
+CONTROLS = (*_ITEMS, "WELTARG")
+"""The keywords that state a well's target or limits."""
 
 
 @dataclass(frozen=True)
 class Stated:
-    """One number of a well's control, and the item that states it."""
+    """One number of a well's control, after any WTMULT, and the item that states it."""
 
     value: float
     quantity: Quantity
@@ -61,6 +63,8 @@ class Setting:
     is_open: bool
     keyword: Keyword
     record: int
+    computed: dict[Target, Keyword] = field(default_factory=dict)
+    """The target or limits that are user-defined quantities, with the keyword that says so."""
 
     @property
     def missing_limit(self) -> dict[str, Stated]:
@@ -79,6 +83,8 @@ class Schedule:
     clocks: dict[Keyword, float] = field(default_factory=dict)
     """The time that each TSTEP or DATES reaches."""
     wells: list[str] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    """The wells of each WLIST, as far as the schedule has been read."""
     stages: dict[int, dict[str, Setting]] = field(default_factory=dict)
     """The settings in force, for each report step that some keyword precedes."""
 
@@ -90,7 +96,18 @@ class Schedule:
         return [stage[well] for stage in self.stages.values() if well in stage]
 
     def matching(self, pattern: str) -> list[str]:
+        """Return the wells that a name, a pattern such as 'P*' or a list such as '*NORTH' stands for."""
+        if names_list(pattern):
+            members = (
+                well for name, wells in self.lists.items() if fnmatchcase(name[1:], pattern[1:]) for well in wells
+            )
+            return list(dict.fromkeys(members))
+        pattern = pattern.removeprefix("\\")
         return [pattern] if pattern in self.wells else [well for well in self.wells if fnmatchcase(well, pattern)]
+
+
+def names_list(pattern: str) -> bool:
+    return pattern.startswith("*") and len(pattern) > 1
 
 
 def read_schedule(deck: Deck) -> Schedule:
@@ -108,10 +125,12 @@ def read_schedule(deck: Deck) -> Schedule:
             schedule.wells = list(dict.fromkeys([*schedule.wells, *(name for _, name in well_records(keyword))]))
             if len(schedule.wells) > MAX_WELLS:
                 raise keyword.fault(f"brings the deck to {len(schedule.wells):,} wells; the limit is {MAX_WELLS:,}")
-        elif keyword.name in (*_ITEMS, "WELTARG", "WELOPEN"):
+        elif keyword.name == "WLIST":
+            _change_lists(schedule, keyword)
+        elif keyword.name in (*CONTROLS, "WELOPEN", "WTMULT"):
             for record, pattern in well_records(keyword):
                 for well in schedule.matching(pattern):
-                    if setting := _next_setting(settings.get(well), keyword, record, deck.units):
+                    if setting := next_setting(settings.get(well), keyword, record, deck.units):
                         settings[well] = setting
         changed = keyword not in schedule.clocks
     return schedule
@@ -129,6 +148,16 @@ def unconditional(deck: Deck) -> Iterator[Keyword]:
 
 def well_records(keyword: Keyword) -> list[tuple[int, str]]:
     return [(index, record[0]) for index, record in enumerate(keyword.records) if record and record[0]]
+
+
+def _change_lists(schedule: Schedule, keyword: Keyword) -> None:
+    for record, name in well_records(keyword):
+        named = [well for pattern in keyword.records[record][2:] if pattern for well in schedule.matching(pattern)]
+        operation = keyword.word(1, record)
+        for other in schedule.lists if operation == "MOV" else [name]:
+            schedule.lists[other] = [well for well in schedule.lists.get(other, []) if well not in named]
+        if operation != "DEL":
+            schedule.lists[name] = named if operation == "NEW" else [*schedule.lists.get(name, []), *named]
 
 
 def _check_cells(keyword: Keyword, dims: tuple[int, int, int]) -> None:
@@ -166,7 +195,8 @@ def _date(keyword: Keyword, record: int) -> datetime:
         raise keyword.fault(f"has '{written}', which is no date. Write it as 1 'JAN' 2015") from None
 
 
-def _next_setting(before: Setting | None, keyword: Keyword, record: int, units: Units) -> Setting | None:
+def next_setting(before: Setting | None, keyword: Keyword, record: int, units: Units) -> Setting | None:
+    """Return a well's control after one record that names the well."""
     if keyword.name in _ITEMS:
         return _setting(keyword, record, units)
     if before is None:
@@ -178,7 +208,18 @@ def _next_setting(before: Setting | None, keyword: Keyword, record: int, units: 
     if before.kind == "injector" and target in ("oil_rate", "water_rate", "gas_rate"):
         target = "rate"
     kept = {other: stated for other, stated in before.values.items() if other != target}
-    return replace(before, values=kept | _stated(keyword, record, {target: 2}, before.phase, units))
+    computed = {other: origin for other, origin in before.computed.items() if other != target}
+    computed |= _computed(keyword, record, {target: 2})
+    if keyword.name == "WELTARG":
+        values = kept | _stated(keyword, record, {target: 2}, before.phase, units)
+        return replace(before, values=values, computed=computed)
+    if not (stated := before.values.get(target)):
+        return before
+    if target in computed:
+        return replace(before, values=kept, computed=computed)
+    factor = keyword.number(2, record)
+    multiplied = replace(stated, value=stated.value * (1.0 if factor is None else factor))
+    return replace(before, values=before.values | {target: multiplied})
 
 
 def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
@@ -191,7 +232,12 @@ def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
         # The other numbers of a history are observations, not limits.
         values = {target: values[target]} if target in values else {}
     is_open = keyword.word(1 + injects, record, "OPEN") == "OPEN"
-    return Setting("injector" if injects else "producer", phase, target, values, is_open, keyword, record)
+    computed = _computed(keyword, record, _ITEMS[keyword.name])
+    return Setting("injector" if injects else "producer", phase, target, values, is_open, keyword, record, computed)
+
+
+def _computed(keyword: Keyword, record: int, items: dict[Target, int]) -> dict[Target, Keyword]:
+    return {target: keyword for target, item in items.items() if keyword.word(item, record)[:1].isalpha()}
 
 
 def _stated(

@@ -1,0 +1,193 @@
+"""Comparing the case that an engine built from an edited deck with the one that it built before the edit."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from jutulgpt.checks.scales import in_time
+from jutulgpt.engines.case import Case, Control, Phase, Target
+from jutulgpt.engines.decks.edits.change import Change, read_change
+from jutulgpt.engines.decks.ledger import control_names
+from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.findings import Finding, error, note
+
+CHECK = "edit_as_asked"
+TOLERANCE = 2e-5
+"""Relative. OPM Flow writes single precision."""
+
+Changes = dict[str, Change]
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """The cells that are active in both cases."""
+
+    before: NDArray[np.intp]
+    after: NDArray[np.intp]
+    layers: NDArray[np.intp]
+
+    def asked(self, values: Floats, change: Change | None) -> Floats:
+        """Return what the values of the unedited case should become."""
+        values = values[self.before]
+        if change is None:
+            return values
+        amount = np.array(change.amount, dtype=float).ravel()
+        amount = amount[self.layers] if amount.size > 1 else np.full(values.size, amount[0])
+        return values * amount if change.is_factor else amount
+
+
+def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Any]) -> list[Finding]:
+    """Return an error unless what was named changed as asked, and nothing else did.
+
+    `requested` has an SI value or {"times": factor} for each ledger key, in the order in which they were applied.
+    """
+    changes = {key: read_change(key, value) for key, value in requested.items()}
+    cells = _common_cells(before, after)
+    faults = [
+        *_rock(before, after, cells, changes),
+        *_fluids(before, after, cells, changes),
+        *_times(before, after, changes),
+        *_wells(before, after, changes),
+    ]
+    found = []
+    if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
+        if "rock.porosity" in changes:
+            message = f"With the new porosity, {moved:,} cells cross the least pore volume of an active cell."
+            found.append(note(CHECK, message))
+        else:
+            faults.append(f"{moved:,} cells became active or inactive")
+    if faults:
+        message = f"The change to {', '.join(changes)} did not come out as asked: {'; '.join(faults[:3])}."
+        found.append(error(CHECK, message, "Make the change in the deck itself."))
+    return found
+
+
+def _common_cells(before: Case, after: Case) -> _Cells:
+    if before.grid.ijk is None or after.grid.ijk is None or before.grid.dims is None:
+        every = np.arange(min(before.porosity.size, after.porosity.size))
+        return _Cells(every, every, np.zeros_like(every))
+    numbers = (np.ravel_multi_index(tuple(ijk.T), before.grid.dims) for ijk in (before.grid.ijk, after.grid.ijk))
+    _, old, new = np.intersect1d(*numbers, return_indices=True)
+    return _Cells(old, new, before.grid.ijk[old, 2].astype(np.intp))
+
+
+def _differs(name: str, built: ArrayLike, expected: ArrayLike, margin: float = 0.0) -> Iterator[str]:
+    """An expected NaN stands for a value that may be anything."""
+    built, expected = np.broadcast_arrays(np.atleast_1d(built), np.atleast_1d(expected))
+    wrong = ~np.isclose(built, expected, rtol=TOLERANCE, atol=margin) & ~np.isnan(expected)
+    if wrong.any():
+        where = f" in one of {wrong.sum():,} cells" if wrong.size > 1 else ""
+        yield f"{name} is {built[wrong][0]:.6g} in place of {expected[wrong][0]:.6g} (SI units){where}"
+
+
+def _ratio(first: Floats, second: Floats) -> Floats:
+    return np.divide(first, second, out=np.full(first.shape, np.nan), where=second != 0)
+
+
+def _rock(before: Case, after: Case, cells: _Cells, changes: Changes) -> Iterator[str]:
+    yield from _differs("a cell's volume", after.grid.volumes[cells.after], before.grid.volumes[cells.before])
+    porosity = cells.asked(before.porosity, changes.get("rock.porosity"))
+    yield from _differs("the porosity", after.porosity[cells.after], porosity)
+    if "rock.compressibility" not in changes:
+        pore_volume = before.pore_volume[cells.before] * _ratio(porosity, before.porosity[cells.before])
+        yield from _differs("the pore volume", after.pore_volume[cells.after], pore_volume)
+    old_x, old_y, old_z = before.permeability.T
+    along_x = cells.asked(old_x, changes.get("rock.permeability"))
+    scale = _ratio(along_x, old_x[cells.before]) if "rock.permeability" in changes else 1.0
+    along_z = old_z[cells.before] * scale
+    if anisotropy := changes.get("rock.kv_kh"):
+        along_z = cells.asked(old_z, anisotropy) * (scale if anisotropy.is_factor else along_x)
+    expected = along_x, old_y[cells.before] * scale, along_z
+    for axis, built, values in zip("xyz", after.permeability[cells.after].T, expected, strict=True):
+        yield from _differs(f"the permeability along {axis}", built, values)
+
+
+def _fluids(before: Case, after: Case, cells: _Cells, changes: Changes) -> Iterator[str]:
+    """The initial state follows from the fluids' weights and the equilibrium, and from nothing else."""
+    moves_state = any(key.startswith(("initial.", "fluid.")) and not key.endswith("viscosity") for key in changes)
+    if not moves_state:
+        yield from _differs("the initial pressure", after.pressure[cells.after], before.pressure[cells.before])
+    elif (pressure := changes.get("initial.pressure")) and pressure.is_factor and len(changes) == 1:
+        rise = after.pressure[cells.after].mean() - before.pressure[cells.before].mean()
+        if abs(pressure.amount - 1) > 1e-3 and rise * (pressure.amount - 1) <= 0:
+            yield "the initial pressure did not follow"
+    for old, new in zip(before.phases, after.phases, strict=True):
+        change = changes.get(f"fluid.{old.name}.surface_density")
+        density = change.number(old.surface_density) if change else old.surface_density
+        yield from _differs(f"the surface density of {old.name}", new.surface_density, density)
+        if not moves_state:
+            yield from _phase(old, new, cells, changes)
+
+
+def _phase(old: Phase, new: Phase, cells: _Cells, changes: Changes) -> Iterator[str]:
+    # Capillary pressure that is scaled by a J-function follows the rock.
+    if not any(key.startswith("rock.") for key in changes):
+        saturations = new.saturation[cells.after], old.saturation[cells.before]
+        yield from _differs(f"the initial saturation of {old.name}", *saturations, margin=1e-5)
+    if old.density is not None and new.density is not None:
+        yield from _differs(f"the density of {old.name}", new.density[cells.after], old.density[cells.before])
+    if old.viscosity is not None and new.viscosity is not None:
+        built, expected = new.viscosity[cells.after], old.viscosity[cells.before]
+        if change := changes.get(f"fluid.{old.name}.viscosity"):
+            # A value holds at the reference pressure, and scales the whole table.
+            expected = expected * (change.amount if change.is_factor else np.nanmedian(_ratio(built, expected)))
+        yield from _differs(f"the viscosity of {old.name}", built, expected)
+
+
+def _times(before: Case, after: Case, changes: Changes) -> Iterator[str]:
+    duration = change.number(before.duration) if (change := changes.get("schedule.duration")) else before.duration
+    yield from _differs("the duration", after.duration, duration)
+    if not any(key.startswith(("schedule.", "solver.")) for key in changes):
+        yield from _differs("the number of report steps", after.report_times.size, before.report_times.size)
+    if (step := changes.get("solver.max_step")) and not step.is_factor and list(changes)[-1] == step.key:
+        longest = np.diff(after.report_times, prepend=0.0).max()
+        yield from _differs("the longest step", longest, min(longest, step.amount))
+
+
+def _wells(before: Case, after: Case, changes: Changes) -> Iterator[str]:
+    starts = [np.array([period.start for period in case.periods]) for case in (before, after)]
+    end = min(before.duration, after.duration)
+    edges = np.unique(np.concatenate([*starts, [end]]).clip(max=end))
+    first_kinds: dict[str, str] = {}
+    for time in ((edges[1:] + edges[:-1]) / 2)[np.diff(edges) > TOLERANCE * end]:
+        old, new = (
+            case.periods[int(np.searchsorted(times, time)) - 1].controls
+            for case, times in zip((before, after), starts, strict=True)
+        )
+        for well, control in old.items():
+            edited = new.get(well, Control(kind="shut"))
+            if (edited.kind, edited.target) != (control.kind, control.target):
+                if not ("shut" in (edited.kind, control.kind) and _may_open_or_shut(well, changes)):
+                    yield f"well {well} has another control at {in_time(time)}"
+            elif control.kind != "shut":
+                is_first_kind = first_kinds.setdefault(well, control.kind) == control.kind
+                for fault in _control(well, control, edited, changes, is_first_kind):
+                    yield f"at {in_time(time)}, {fault}"
+
+
+def _may_open_or_shut(well: str, changes: Changes) -> bool:
+    """A simulator shuts a well whose rate is zero."""
+    own = [change for key, change in changes.items() if key.startswith(f"wells.{well}.") and "rate" in key]
+    return any(not change.is_factor or change.amount == 0 for change in own)
+
+
+def _numbers(control: Control) -> dict[Target, float]:
+    held = {} if control.target is None or control.value is None else {control.target: control.value}
+    return control.limits | held
+
+
+def _control(well: str, control: Control, edited: Control, changes: Changes, is_first_kind: bool) -> Iterator[str]:
+    old, new = _numbers(control), _numbers(edited)
+    names = control_names(control.target or "other", [target for target in old | new if target != "thp"])
+    for target in old | new:
+        key = f"wells.{well}.{names.get(target, target)}"
+        change, was, built = changes.get(key), old.get(target, np.nan), new.get(target, np.nan)
+        if change is None:
+            if target not in old:
+                yield f"{key} has appeared"
+            yield from _differs(key, built, was)
+        elif change.is_factor and is_first_kind and not control.observed:
+            yield from _differs(key, built, was * change.amount)
