@@ -11,6 +11,7 @@ from jutulgpt.ledger.comparison import compare
 from tests.commands import checks, entry
 
 DAY = 86400
+WHOLE_WELLS = {"pattern_repeats": "false"}
 FLOODS = [
     "Quarter five-spot on a 6 x 6 x 1 grid.",
     "Quarter five-spot on a 6 x 6 x 1 grid. Inject 150 m3/day and hold the producer at 150 bar for 5 years.",
@@ -89,7 +90,7 @@ def test_the_pressure_of_a_well_on_rate_is_its_limit(plan):
 
 
 def test_after_a_total_rate_a_new_rate_must_say_whose_it_is(plan):
-    field = plan(prompt="Five-spot, 7 x 7 x 1, field injection rate 400 m3/day.")
+    field = plan(prompt="Five-spot, 7 x 7 x 1, field injection rate 400 m3/day.", set=WHOLE_WELLS)
     assert entry(field, "wells.INJ1.rate").value == pytest.approx(100 / DAY)
     assert checks(plan(field, prompt="set the injection rate to 200 m3/day")) == {"ambiguous"}
     for words, each in (("inject 200 m3/day in total", 50), ("inject 200 m3/day each", 200)):
@@ -162,7 +163,8 @@ def test_a_skin_calls_up_no_injector(plan):
 
 
 def test_wells_that_are_added_share_a_total_that_was_changed(plan):
-    first = plan(prompt="Line drive with 3 injectors and 3 producers, 9 x 9 x 1 cells. Total injection 600 m3/day.")
+    line_drive = "Line drive with 3 injectors and 3 producers, 9 x 9 x 1 cells. Total injection 600 m3/day."
+    first = plan(prompt=line_drive, set=WHOLE_WELLS)
     more = plan(plan(first, prompt="increase the injection rate by 20 %"), prompt="use 4 injectors")
     assert [entry(more, f"wells.INJ{n}.rate").value for n in (1, 4)] == pytest.approx([180 / DAY] * 2)
     assert "assumed_control" in checks(
@@ -199,3 +201,45 @@ def test_uniform_takes_back_a_random_field(plan, words):
 )
 def test_short_wordings_are_read_from_the_case(plan, words, key, value):
     assert entry(plan(plan(prompt=FLOODS[1]), prompt=words), key).value == pytest.approx(value)
+
+
+def reassumed(run):
+    return " ".join(finding.message for finding in run.findings if finding.check == "assumed_anew")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"prompt": "make the reservoir 20 m thick"},
+        {"prompt": "three layers with 500, 50 and 20 mD"},
+        {"prompt": "porosity 0.1, and 1000 x 1000 x 20 m"},
+        {"set": {"regions.west.i": "1, 3", "regions.west.permeability_multiplier": 0.1}},
+        {"prompt": "porosity 0.1", "set": {"grid.top_depth": "2500 m"}},
+    ],
+)
+def test_a_change_to_the_rock_keeps_the_assumed_rate_duration_and_oil(plan, change):
+    second = plan(first := plan(prompt=FLOODS[0]), **change)
+    for key in ("wells.INJ.rate", "schedule.duration", "fluid.oil.viscosity"):
+        assert entry(second, key).value == entry(first, key).value
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        ("top at 3000 m", "initial.pressure"),
+        ("make the oil 12 API", "fluid.oil.viscosity"),
+        ("make it oil-wet", "curves.oil.exponent"),
+    ],
+)
+def test_an_assumption_that_must_follow_a_change_is_named(plan, words, key):
+    second = plan(first := plan(prompt=FLOODS[0]), prompt=words)
+    assert entry(second, key).value != entry(first, key).value
+    assert f"`{key}` from" in reassumed(second)
+    assert reassumed(plan(first, prompt="porosity 0.3")) == ""
+
+
+def test_a_thickness_beside_a_caprock_must_say_what_it_includes(plan):
+    assert checks(plan(plan(prompt=CO2), prompt="a 20 m caprock")) == {"ambiguous"}
+    sealed = plan(prompt="CO2 storage in a 50 m thick aquifer under a 20 m caprock.")
+    assert checks(plan(sealed, prompt="make the aquifer 100 m thick")) == {"ambiguous"}
+    assert entry(plan(sealed, prompt="make the model 100 m thick"), "grid.size").value[2] == 100

@@ -1,7 +1,6 @@
 """Interpret: read a task into one draft for each of its variants."""
 
 import functools
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.accounting import is_factor, scaled, stacked
+from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.nodes.programs import current_ledger
 from jutulgpt.agent.overrides import is_spec_key
@@ -26,21 +26,6 @@ from jutulgpt.spec.gaps.draft import is_assumed_input
 from jutulgpt.spec.planning import plan, plan_variants
 from jutulgpt.spec.yaml_files import read_spec
 
-SAME_PROJECT = re.compile(
-    r"(rock|curves|solver|boundaries|fluid\.(water|oil|gas))\..*|fluid\.\w+_ratio|grid\.(cells|n[xy])"
-    r"|(.*\.)?(wells\.[^.]+|injector|producer)\.(?!kind|count)\w+|well_spacing"
-    r"|initial\.(pressure|temperature|water_saturation)"
-    r"|schedule\.(steps|report_step|cycles|\w+_time|(periods\.[^.]+\.)?duration)"
-)
-"""Keys whose change leaves it the same reservoir with the same wells."""
-PROJECT = re.compile(
-    r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.(periods\.[^.]+\.)?duration|rock\.permeability"
-    r"|grid\.(size|length|width|thickness|top_depth)|initial\.(pressure|water_saturation)"
-)
-"""Assumptions that were chosen to fit the other values."""
-FOLLOWERS = {"curves.": "initial.water_saturation", "initial.pressure": ".bhp", "schedule.duration": ".duration"}
-"""How a changed key starts, and how those end that must still follow it."""
-
 
 def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     task, context = state.task, runtime.context
@@ -50,7 +35,8 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     models = Models.of(state, context)
     try:
         starts = _starting_points(task, models)
-        drafts = _comparable([_edited(d, task) for start in starts for d in _reworded(start, task, context, models)])
+        edited = [_edited(draft, task) for start in starts for draft in _reworded(start, task, context, models)]
+        drafts = _comparable([_keeping_assumptions(draft, task) for draft in edited])
     except ModelError as problem:
         drafts = [Draft(kind=task.kind).ended("failed", error(problem.check, str(problem)))]
     except UnclearError as problem:
@@ -95,9 +81,8 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     edits = [ledger[key].model_copy(update={"value": value}) for key, value in header.changes.items() if key in ledger]
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
-        given = [entry for entry in parent.plan if task.keep_assumptions or _is_lasting(entry)]
-        held = _held(parent, [edit.key for edit in task.edits]) if not task.text else []
-        return draft.model_copy(update={"given": [*held, *given]})
+        is_as_it_was = task.keep_assumptions or not (task.text or task.edits)
+        return draft.model_copy(update={"given": [e for e in parent.plan if is_as_it_was or _is_lasting(e)]})
     # The copy is run, so that nothing the program writes can land in its parent's record.
     shutil.copytree(parent.folder / "program", task.workspace / "program", dirs_exist_ok=True)
     source = task.workspace / str(header.program)
@@ -112,13 +97,17 @@ def _is_lasting(entry: Entry) -> bool:
     return entry.source == "user" or is_assumed_input(entry) or entry.evidence.startswith((VARIED, READ_FROM))
 
 
-def _held(parent: Run, changed: list[str]) -> list[Entry]:
-    """A change should show its own effect, so other values are not assumed anew to suit it."""
-    if not all(map(SAME_PROJECT.fullmatch, changed)):
-        return []
-    following = tuple(end for start, end in FOLLOWERS.items() if any(key.startswith(start) for key in changed))
-    assumed = (entry for entry in parent.plan if entry.source == "assumed" and entry.value is not None)
-    return [entry for entry in assumed if PROJECT.fullmatch(entry.key) and not entry.key.endswith(following)]
+def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
+    """Keep what the earlier run assumed, and say which values have to follow the change."""
+    if not task.parent or task.keep_assumptions or draft.source or draft.writing or draft.outcomes:
+        return draft
+    earlier = Run(task.parent).plan
+    draft = draft.model_copy(update={"given": [*kept_assumptions(earlier, draft.overriding), *draft.given]})
+    try:
+        planned = draft.plan()
+    except UnclearError:
+        return draft  # `act` meets the same fault, and reports it.
+    return draft.noting(*assumed_anew(earlier, planned.ledger)) if planned.spec else draft
 
 
 def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:
@@ -148,9 +137,6 @@ def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> lis
         return [draft]
     ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
     reading = understand_change(words, ledger, models)
-    changed = [entry.key for entries in (reading.entries, *reading.variants.values()) for entry in entries]
-    if task.parent and draft.source is None:
-        draft = draft.model_copy(update={"given": [*_held(Run(task.parent), changed), *draft.given]})
     if reading.beyond_spec or task.write == "model":
         known = {key: entry.value for key, entry in by_key(ledger).items()}
         reading.entries = [scaled(e, known.get(e.key)) if is_factor(e.value) else e for e in reading.entries]

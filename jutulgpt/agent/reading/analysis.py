@@ -5,11 +5,12 @@ import functools
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading import settling
-from jutulgpt.agent.reading.asides import pass_over
+from jutulgpt.agent.reading.asides import pass_over_names
 from jutulgpt.agent.reading.assigning import Assigner
 from jutulgpt.agent.reading.clauses import WELLS, split, windows
 from jutulgpt.agent.reading.grouping import PROPERTIES
 from jutulgpt.agent.reading.layout import Sentence, sentences
+from jutulgpt.agent.reading.phrasing import misleading_phrases
 from jutulgpt.agent.reading.statements import Analysis, Doubt
 from jutulgpt.agent.reading.subjects import Thread, well_kind
 from jutulgpt.agent.reading.timing import settle_times
@@ -38,7 +39,7 @@ UNUSED = (
 def analyse(text: str) -> Analysis:
     read = list(sentences(text))
     terms = [token for sentence in read for token in sentence.tokens if isinstance(token, Term)]
-    analysis = Analysis(terms=terms, asides=pass_over(text, read))
+    analysis = Analysis(terms=terms, asides=pass_over_names(text, terms))
     kinds = {kind for term in terms for kind in term.tags & WELLS}
     is_pattern = any(tag == "flood" or tag.startswith("pattern=") for term in terms for tag in term.tags)
     kinds |= {"producer"} if analysis.mention("depletion") else {"injector"} if analysis.mention("co2") else set()
@@ -63,6 +64,7 @@ def analyse(text: str) -> Analysis:
         settle(analysis)
     settling.settle_qualities(analysis)
     _withdraw_qualified(analysis)
+    analysis.doubts += misleading_phrases(analysis, [clause for sentence in read for clause in split(sentence.tokens)])
     analysis.doubts += _unused(analysis.terms)
     return analysis
 
@@ -84,6 +86,9 @@ def _read_sentence(sentence: Sentence, assigner: Assigner) -> None:
                 _note_activity(analysis, thread)
         if len(clause.terms) == len(clause.tokens):
             thread.hear(clause.terms)
+        # In "show a flood where the rate falls", what follows "where" describes the model.
+        is_described = clause.link is not None and clause.link.has("with")
+        is_shown, is_wished = is_shown and not is_described, is_wished and not is_described
         is_shown = is_shown or any(term.has("show") or term.text == "compare" for term in clause.terms)
         carried = min(well_kind(well)) if well and not well.has("flood") else None
         Wording(analysis, clause, carried, is_shown, is_wished).read()

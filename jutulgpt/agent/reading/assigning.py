@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from jutulgpt.agent.reading.clauses import PAIRED, Window
@@ -25,6 +26,9 @@ OF_THE_FIELD = re.compile(
 )
 LARGEST_CELL = 100.0
 """Metres. A smaller size that follows "20 x 20 x 1 cells" may well be each cell's."""
+MAY_BE_CONSTANT = re.compile(r"rate$|bhp$|viscosity$|^rock\.(porosity|permeability)$|^injector\.temperature$")
+"""A constant density or reservoir pressure, unlike these, asks for more than a value."""
+OF_NO_FLUID = re.compile(r"^grid\.(\w*thickness|top_depth|length|width|area)|^rock\.|_ratio$|total_compressibility")
 MOODS = ("favourable", "unfavourable")
 
 
@@ -56,6 +60,11 @@ class Assigner:
         """Why the number is not simply the value."""
         if doubt := next((number.doubt for number in window.quantity.numbers if number.doubt), None):
             return f"{doubt}: a comma or a point may mark decimals, thousands or a list"
+        worded = " ".join(term.text for term in window.terms)
+        if "anisotropy" in worded and "kv" not in worded and window.quantity.numbers[0].value > 1:
+            return "may be kv/kh or kh/kv"
+        if re.search(r"\bmobilit(y|ies)\b(?! ratio)", worded) and window.kind == "bare" and "favo" not in worded:
+            return "may be one phase's mobility or the mobility ratio"
         tags, last = (
             {tag for term in window.terms for tag in term.tags},
             window.before[-1].text if window.before else "",
@@ -162,12 +171,12 @@ class Assigner:
         found = find_role(window.kind, tags)
         if found and "caprock_or_not" in tags and found[1][0] in (*BY_LAYER, "grid.thickness", "curves.entry_pressure"):
             found = None
-        if not found:
+        if not found or _is_of_a_fluid(window, found[1][0]):
             self._decline(window, tags)
             return
         role, keys = found
         for term in window.terms + carried:
-            term.unused -= role.names
+            term.unused -= role.names | ({"constant"} if MAY_BE_CONSTANT.search(keys[0]) else set())
         if window.before and window.before[-1].text == "only" and window.quantity.shape == "one":
             window.before[-1].unused.clear()
         layer = self._layer(window) if keys[0] in BY_LAYER else None
@@ -206,6 +215,7 @@ class Assigner:
         phase = window.nearest(PHASES - {"rock"})
         if well == "producer" and "rate" in name and phase:
             (named,) = phase.tags & PHASES
+            phase.unused.discard("liquid")
             self.analysis.state("producer.phase", "total" if named == "liquid" else named, phase, statement)
         elif well == "injector" and "rate" in name and phase and not phase.has("liquid"):
             self.analysis.state("injector.phase", min(phase.tags & PHASES), phase, statement)
@@ -257,6 +267,15 @@ class Assigner:
         for term in window.terms:
             term.unused -= PROPERTIES | OF_SUBJECT
         self.thread.hear(window.terms, is_measured=True)
+
+
+def _is_of_a_fluid(window: Window, key: str) -> bool:
+    """Whether a size or a rock's property is said of a fluid, as in "20 m of oil" and "oil permeability 80 mD"."""
+    fluids = [term for term in window.terms if term.has("water", "oil", "gas", "liquid") or term.tags == {"has_oil"}]
+    if not fluids or not OF_NO_FLUID.search(key):
+        return False
+    is_named = any(term in fluids and following.tags & PROPERTIES for term, following in pairwise(window.terms))
+    return is_named or (key.startswith("grid.") and not any(term.has("reservoir") for term in window.terms))
 
 
 def _values(keys: list[str], window: Window) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Relative changes: "double the permeability", "raise the injection rate by a fifth"."""
 
+import re
 from dataclasses import dataclass
 
 from jutulgpt.agent.reading.clauses import Clause
@@ -52,6 +53,16 @@ def _amount(clause: Clause, tags: set[str], kind: str) -> tuple[float, float]:
     raise UnclearError("does not say by how much, in a unit that fits")
 
 
+def _is_stray(term: Term, key: str, tags: set[str]) -> bool:
+    """Whether the word names a fluid, a well or a part that the key is not of: "make the oil twice as thick"."""
+    is_of_wells = key.startswith(("injector.", "producer.", "_both."))
+    if term.has("water", "oil", "gas") and not is_of_wells:
+        return term.tags.isdisjoint(re.split(r"[._]", key))
+    if term.has("injector", "producer", "flood") and not is_of_wells:
+        return key != "_time"
+    return term.has("layer", "cell") and (is_of_wells or not tags & {"plural", "each"})
+
+
 def read_change(clause: Clause) -> Change:
     """Raises UnclearError with a complaint about the clause's words."""
     terms: list[Term] = clause.terms
@@ -65,7 +76,8 @@ def read_change(clause: Clause) -> Change:
         raise UnclearError("does not say which value is to change")
     role, (key,) = found
     times, plus = _amount(clause, tags, kind)
-    if left := [term for term in terms if term.unused - role.names and not term.has("change")]:
+    left = [term for term in terms if term.unused - role.names and not term.has("change")]
+    if left := left + [term for term in terms if _is_stray(term, key, tags)]:
         raise UnclearError(f"was not understood, because of '{left[0].text}'")
     if times <= 0:
         raise UnclearError("would leave nothing, or less")

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.changes import read_change
 from jutulgpt.agent.reading.claims import Reading
 from jutulgpt.agent.reading.clauses import Clause, split
 from jutulgpt.agent.reading.layout import sentences
+from jutulgpt.agent.reading.leftovers import unread_in_change
 from jutulgpt.agent.reading.referents import (
     AXES,
     Ledger,
@@ -23,7 +26,7 @@ from jutulgpt.agent.reading.referents import (
 )
 from jutulgpt.agent.reading.rules import read_words
 from jutulgpt.agent.reading.settling import KINDS
-from jutulgpt.agent.reading.tokens import FILE, Quantity, Term
+from jutulgpt.agent.reading.tokens import FILE, Quantity, says
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error, errors
@@ -66,8 +69,10 @@ def _plainer(text: str, ledger: Ledger) -> str:
     return text
 
 
-def _relative(clause: Clause, quote: str, ledger: Ledger, names: list[str]) -> Iterator[Entry]:
+def _relative(clause: Clause, quote: str, ledger: Ledger, names: list[str], names_fluid: bool) -> Iterator[Entry]:
     change = read_change(clause)
+    if change.key == "grid.thickness" and names_fluid and "reservoir" not in change.tags:
+        raise UnclearError("may be said of the fluid or of the reservoir")
     if change.key in AXES and "grid.layer_cells" in ledger:  # A deck or a script has no size to set.
         yield resized(change, quote, ledger)
         return
@@ -90,10 +95,18 @@ def _relative(clause: Clause, quote: str, ledger: Ledger, names: list[str]) -> I
 
 def _is_absolute(clause: Clause) -> bool:
     """ "Raise the rate to 200 m3/d" states a value, whatever its verb."""
-    pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
     verbs = [term for term in clause.terms if term.has("change")]
-    is_stated = any(isinstance(a, Term) and a.text == "to" and isinstance(b, Quantity) for a, b in pairs)
-    return is_stated and all(verb.has("up", "down") for verb in verbs)
+    return bool(_new_values(clause)) and all(verb.has("up", "down") for verb in verbs)
+
+
+def _new_values(clause: Clause) -> list[Quantity]:
+    return [after for before, after in pairwise(clause.tokens) if says(before, "to") and isinstance(after, Quantity)]
+
+
+def _is_for_a_while(clause: Clause) -> bool:
+    """ "Raise the rate to 200 m3/d over 2 years" is a ramp or a step, and not a new rate with a new duration."""
+    has_time = any(isinstance(token, Quantity) and token.kind == "s" for token in clause.tokens)
+    return has_time and any(value.kind != "s" for value in _new_values(clause))
 
 
 def _without_names(text: str, ledger: Ledger) -> tuple[str, list[str]]:
@@ -119,14 +132,17 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     rest, changes, timed = list(worded), Reading(), ""
     clauses = [clause for sentence in sentences(worded) for clause in split(sentence.tokens)]
     is_alone = sum(isinstance(t, Quantity) and t.kind == "s" for clause in clauses for t in clause.tokens) == 1
+    names_fluid = any(term.has("oil", "water", "gas") for clause in clauses for term in clause.terms)
     for clause in clauses:
         verbs = [term for term in clause.terms if term.has("change")]
         spans = [(verb.start, verb.end) for verb in verbs]
         quote = worded[clause.tokens[0].start : clause.tokens[-1].end]
-        if verbs and not _is_absolute(clause):
+        if _is_for_a_while(clause):
+            changes.findings.append(_declined(quote, UnclearError("may be a change for a while, or a new duration")))
+        elif verbs and not _is_absolute(clause):
             spans = [(clause.tokens[0].start, clause.tokens[-1].end)]
             try:
-                changes.entries += list(_relative(clause, quote, known, names))
+                changes.entries += list(_relative(clause, quote, known, names, names_fluid))
             except UnclearError as complaint:
                 changes.findings.append(_declined(quote, complaint))
         elif any(isinstance(token, Quantity) and token.kind == "s" for token in clause.tokens):
@@ -136,7 +152,8 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
                 spans += [(term.start, term.end) for term in clause.terms if term.has("monitor", "shut")]
         for start, end in spans:
             rest[start:end] = " " * (end - start)
-    reading = read_words("".join(rest))
+    analysis = analyse(stated := "".join(rest))
+    reading = read_words(stated, analysis)
     for index, entry in enumerate(reading.entries):
         try:
             if entry.key == DURATION and is_alone:
@@ -147,6 +164,7 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     entries += evened(text, known)
     variants = {label: in_ledger_terms(varied, known, names) for label, varied in reading.variants.items()}
     findings = changes.findings + reading.findings
+    findings += unread_in_change(text, stated, analysis, [*reading.entries, *changes.entries], known)
     findings += [
         error(
             "ambiguous", f"'{e.evidence}' may be the rate of each well or of all together.", "Add 'each' or 'in total'."

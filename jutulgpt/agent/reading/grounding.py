@@ -49,6 +49,8 @@ class _Check:
     used: set[Statement | Number] = field(default_factory=set)
     read: list[tuple[int, int]] = field(default_factory=list)
     """Stretches whose unknown words a reader has answered for."""
+    idle: list[tuple[int, int]] = field(default_factory=list)
+    """Stretches that a reader says ask for nothing."""
 
     def accept(self, claim: Claim) -> None:
         value, spans = checked(claim.key, claim.value), spans_of(self.text, claim.quote)
@@ -136,7 +138,8 @@ class _Check:
         if doubt.numbers:
             return all(number in self.used for number in doubt.numbers)
         is_read = any(start <= doubt.start and doubt.end <= end for start, end in self.read)
-        return is_read and doubt.check in ("not_understood", "not_used")
+        is_idle = any(start <= doubt.start and doubt.end <= end for start, end in self.idle)
+        return (is_read and doubt.check == "not_used") or ((is_read or is_idle) and doubt.check == "not_understood")
 
 
 def _as_checked(statement: Statement) -> object:
@@ -214,7 +217,7 @@ def ground(
             message = f"`{claim.key:.80}` was not taken from '{claim.quote:.120}': {str(refusal).rstrip('.')}."
             notes.append(note("ungrounded", message))
     excused = [spans for quote in idle if (spans := spans_of(text, quote))]
-    check.read += [span for spans in excused for span in spans]
+    check.idle = [span for spans in excused for span in spans]
     if passed := check.analysis.asides + [spans[0] for spans in excused]:
         quotes = ", ".join(dict.fromkeys(repr(_quoted(text, *span)) for span in passed))
         notes.append(warning("passed_over", f"These words were taken to ask for nothing: {quotes}."))

@@ -192,8 +192,20 @@ def _apply_unit_labels(tokens: list[Token]) -> None:
                 _share_unit(quantity)
 
 
+def _settle_words_before_numbers(tokens: list[Token]) -> None:
+    """ "Over 5 years" and "covers an area of 40 acres" say nothing more than their numbers; "over water" does."""
+    leads_to_number = False
+    for token in reversed(tokens):
+        if has(token, "before_number"):
+            token.tags = frozenset() if leads_to_number else frozenset({"unknown"})
+            token.unused = set(token.tags)
+        if isinstance(token, Quantity) or not token.tags <= PROPERTIES | {"loose", "total", "label", "bhp", "above"}:
+            leads_to_number = isinstance(token, Quantity)
+
+
 def group(tokens: list[Token]) -> list[Token]:
     """One sentence's tokens, with the numbers that belong together joined."""
+    _settle_words_before_numbers(tokens)
     tokens = _join_layer_spans(_number_layers(_join_products(tokens)))
     _mark_counts(tokens)
     tokens = _join_lists(tokens)

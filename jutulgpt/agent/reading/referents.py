@@ -90,9 +90,7 @@ def in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> l
     kept = []
     for entry in without_absent_wells(entries, *set(KINDS) - set(wells_in(ledger).values())):
         kind = entry.key.partition(".")[0]
-        is_present = any(key.startswith(f"fluid.{entry.evidence.casefold().split()[-1]}.") for key in ledger)
-        is_known = entry.key in ledger and ledger[entry.key].value == entry.value
-        if entry.key == "fluid.system" and (is_present or is_known or entry.key not in ledger):
+        if entry.key in ("fluid.system", "fluid.phase"):  # Other fluids than the case's own are declined.
             continue
         if entry.key == "injector.phase" and _well_keys(ledger, "injector.kind", names, phase):
             continue

@@ -78,6 +78,7 @@ kg/m^3 | rock density?                       | rock.thermal.density
 kg/m^3 | surface density?                    | fluid.{phase}.surface_density
 kg/m^3 | density? downhole?                  | fluid.{phase}.density
 kg/m^3 | density                             | _phase.density
+1/Pa   | total compressibility !rock !fluids         | fluid.total_compressibility
 1/Pa   | rock compressibility?               | rock.compressibility
 1/Pa   | compressibility?                    | fluid.{phase}.compressibility
 1/Pa   | compressibility fluids              | _phases.compressibility

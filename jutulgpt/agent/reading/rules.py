@@ -1,15 +1,19 @@
 """The reader that needs no language model."""
 
+from collections.abc import Iterator
+
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.claims import Claim, Reading
 from jutulgpt.agent.reading.grounding import ground
+from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.ledger.findings import error
+from jutulgpt.ledger.findings import Finding, error
 
 TWO_KINDS = ("flood", "geothermal", "co2", "storage", "cyclic_storage", "cycle", "mobility_ratio")
 TWO_KINDS_KEYS = ("pattern", "targets.", "wells.", "well_spacing", "schedule.snapshot_pore")
 """Words and keys beside which the layout is left to planning."""
+MANY_WELLS = ("five_spot", "line_drive", "peripheral")
 
 
 def propose(text: str, analysis: Analysis | None = None) -> list[Claim]:
@@ -49,7 +53,17 @@ def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
         if is_named and not is_needed:
             reason = f"The request names no {absent}."
             reading.entries = [*own, Entry(key=f"{absent}.count", value=0, unit="1", source="assumed", evidence=reason)]
+    reading.findings += _uncounted_wells(analysis, reading)
     return require_simulation(text, analysis, reading)
+
+
+def _uncounted_wells(analysis: Analysis, reading: Reading) -> Iterator[Finding]:
+    """Planning would give "with injectors" one injector."""
+    stated = {entry.key: entry.value for entry in reading.entries}
+    for kind in KINDS:
+        term = next((term for term in analysis.terms if {kind, "plural"} <= term.tags), None)
+        if term and f"{kind}.count" not in stated and stated.get("pattern") not in MANY_WELLS:
+            yield error("ambiguous", f"'{term.text}' does not say how many.", "Give their number, or a pattern.")
 
 
 def without_absent_wells(entries: list[Entry], *absent: str) -> list[Entry]:

@@ -14,6 +14,7 @@ KINDS = ("injector", "producer")
 OPPOSITE = {"southwest": "northeast", "southeast": "northwest", "west": "east", "south": "north"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 WELLS_IN = {"quarter_five_spot": 2, "doublet": 2, "five_spot": 5, "single_well": 1}
+PATTERN_NAME = re.compile(r"spot|line.?drive|qfs|q5s|pattern")
 MOBILITY = {
     "favourable": (0.5, "A favourable mobility ratio is below one."),
     "unfavourable": (10.0, "An unfavourable mobility ratio is well above one; at 10 the front is clearly smeared."),
@@ -27,6 +28,11 @@ def _system(analysis: Analysis) -> tuple[str, Term] | None:
     water, aquifer = analysis.mention("water", "has_water"), analysis.mention("aquifer")
     clashes = [(oil, gas), (oil, heat), (gas, heat), (co2, analysis.mention("has_gas")), (oil, aquifer)]
     clashes += [(gas, next((term for term in analysis.terms if term.text.startswith("flood")), None))]
+    clashes += [(heat, analysis.mention("two_phase", "isothermal")), (oil or heat, analysis.mention("storage"))]
+    clashes += [(oil, next((term for term in analysis.terms if {"brine", "has_water"} <= term.tags), None))]
+    # Gas can be stored in an aquifer. An aquifer beside a gas field is a drive.
+    is_gas_field = gas is not None and not co2 and not analysis.mention("storage", "injector")
+    clashes += [(gas if is_gas_field else None, aquifer)]
     for first, second in clashes:
         if first and second:
             complaint = f"together with '{first.text}' is more than a spec can state"
@@ -118,7 +124,8 @@ def _settle_layering(analysis: Analysis) -> None:
     is_listed = any(
         isinstance(s.value, list) and s.key.startswith(("rock.p", "grid.layer_")) for s in analysis.statements
     )
-    if term and term.has("each") and not is_listed and not analysis.stated("grid.layers"):
+    is_asked = term is not None and (term.has("each") or not analysis.mention("perforated", "all_layers"))
+    if term and is_asked and not is_listed and not analysis.stated("grid.layers"):
         cells = (analysis.stated("grid.cells") or [analysis.stated("grid.nz") or 3])[-1]
         analysis.state("grid.layers", min(3, cells), term, reason="Layers were asked for, but not how many.")
 
@@ -196,7 +203,7 @@ def _kinds_present(analysis: Analysis) -> list[str]:
 
 def settle_wells(analysis: Analysis) -> None:
     if term := analysis.mention("depletion"):
-        if other := next((t for t in analysis.terms if t.has("injector", "flood")), None):
+        if other := next((t for t in analysis.terms if t.has("injector", "flood", "storage", "co2")), None):
             analysis.decline(term, f"does not go with '{other.text}'", check="contradiction")
         analysis.state("injector.count", 0, term)
     elif (term := analysis.mention("flood")) and analysis.stated("injector.count") == 0:
@@ -208,6 +215,7 @@ def settle_wells(analysis: Analysis) -> None:
         else:
             analysis.decline(statement, "limits something in a way that was not understood")
     _settle_places(analysis)
+    _settle_repetition(analysis)
     for statement in analysis.take("_wells"):
         _settle_number_of_wells(analysis, statement)
     for statement in analysis.take("_both."):
@@ -220,6 +228,14 @@ def settle_wells(analysis: Analysis) -> None:
         if counts and not statement.has("each") and not _follows(analysis, counts[0], statement):
             analysis.decline(statement, "may be the rate of each well or of all together", "Add 'each' or 'in total'.")
             break
+
+
+def _settle_repetition(analysis: Analysis) -> None:
+    """Wells that are only placed "in opposite corners" are whole ones, and no element of a repeating pattern."""
+    layout = next((statement for statement in analysis.statements if statement.key == "pattern"), None)
+    is_named = any(PATTERN_NAME.search(term.text) for term in analysis.terms)
+    if layout and layout.value in ("five_spot", "quarter_five_spot", "line_drive") and not is_named:
+        analysis.state("pattern_repeats", False, layout, reason="The request places its wells, and names no pattern.")
 
 
 def _follows(analysis: Analysis, first: Statement, second: Statement) -> bool:

@@ -50,7 +50,7 @@ class Analysis:
     doubts: list[Doubt] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
     asides: list[tuple[int, int]] = field(default_factory=list)
-    """Where the names and remarks are that were passed over."""
+    """Where the names of people are that were passed over."""
 
     def take(self, prefix: str) -> list[Statement]:
         """Remove and return the statements whose keys start so."""

@@ -37,9 +37,10 @@ PUNCTUATION = {",": "link comma", ";": "link comma", "/": "stroke", "(": "bracke
 PUNCTUATION |= dict.fromkeys(".!?…", "stop") | dict.fromkeys("-–—", "dash") | dict.fromkeys("×*", "by") | {"@": ""}
 
 # Naming these asks for nothing by itself, or is settled for the request as a whole. Every other tag must be used.
-FREE_TAGS = """injector producer well plural reservoir cell grid water oil gas liquid fluids rock aquifer brine co2
-has_oil has_gas has_water flood storage geothermal single_phase two_phase depletion cyclic_storage curves run show each
-both pronoun they held link and with comma label stroke bracket stop dash by layer single everywhere trial wish unit"""
+FREE_TAGS = """injector producer well plural reservoir cell grid water oil gas fluids rock aquifer brine co2
+has_oil has_gas has_water flood storage geothermal single_phase two_phase depletion cyclic_storage curves run show
+question each both pronoun they held link and with comma label stroke bracket stop dash by layer isothermal
+everywhere trial wish unit"""
 FREE = frozenset(FREE_TAGS.split())
 
 
@@ -101,10 +102,6 @@ def _inflected(phrase: str) -> list[str]:
     return [stem, f"{stem}s", f"{stem}es", *(f"{r}{e}" for r in (root, stem + stem[-1]) for e in ("ed", "ing"))]
 
 
-def forms_of(words: str) -> frozenset[str]:
-    return frozenset(form for word in words.split() for form in _inflected(f"{word}~"))
-
-
 def index_phrases(table: Mapping[str, frozenset[str]]) -> Phrases:
     phrases: dict[tuple[str, ...], frozenset[str] | None] = {}
     for phrase, tags in table.items():
@@ -117,8 +114,8 @@ def index_phrases(table: Mapping[str, frozenset[str]]) -> Phrases:
 
 @functools.cache
 def known_phrases() -> Phrases:
-    fillers = re.sub(r"(?<![^ \n])(\w{3,})(?=,|\n)", r"\1~", plain_words.FILLER)
-    lines = [("", fillers), ("result", plain_words.RESULTS)]
+    lines = [("", plain_words.FILLER), ("", plain_words.OFFICE), ("before_number", plain_words.BEFORE_NUMBER)]
+    lines += [("result", plain_words.RESULTS), ("result outcome", plain_words.OUTCOMES)]
     lines += [("beyond", plain_words.BEYOND_SPEC), ("impossible", plain_words.IMPOSSIBLE)]
     lines += [(line.partition(": ")[0], line.partition(": ")[2]) for line in vocabulary.MEANINGS.splitlines()]
     table = {

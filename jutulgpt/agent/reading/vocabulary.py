@@ -7,7 +7,8 @@ A `loose` word is as often plain English: it can give a number its role, and ask
 SUBJECTS = """
 injector well: source well, input well, injector, inj, injection well, injecting well, injector well, inlet
 injector well plural: injectors, injection wells, injector wells
-injector: inject~, injection, reinject~, re inject~, reinjection, re injection, store, stored, storing
+injector: inject~, injection, store, stored, storing
+injector given:injector.(temperature|\\w*rate): reinject~, re inject~, reinjection, re injection
 injector: puts in, pushes in, push in, pump in, pumping in, pumps in, pumped in, pump into, put in, goes in, go in
 injector: pumped into, pumps into, pumping into, water in at
 injector well: down the injector
@@ -22,21 +23,23 @@ producer well has_oil: oil well
 producer well: sink, offtake well, producer, prod, production well, producing well, producer well, extraction well
 producer well: withdrawal well, outlet
 producer well plural: producers, production wells, producing wells, producer wells
-producer: draws, draw off, drawn, lift~, produce~, production, withdraw~, withdrawal, extract~, extraction, offtake
-producer: drawn down, prd, pumped off at
+producer: draws, draw off, lift~, produce~, production, withdraw~, withdrawal, extract~, extraction, offtake
+producer: drawn down to, prd, pumped off at
 producer: off take, drain~, pump out, pumps out, pumped out, pumping out, takes out, take out, comes out, pull~
 producer pressure bhp: pwf, p wf, pprod, p prod, back pressure, backpressure
 well: the first well, the second well, the other well, well, wellbore, well bore, borehole
 well plural: injector producer pair, producer injector pair, injector/producer pair, wells, wellbores, well pair
 well plural: pair of wells
-reservoir: reservoir, formation, sand, sands, sandstone, carbonate, limestone, chalk, domain, box, slab, cube, core
-reservoir: field, sector, sandpack, sand pack, sand body, core plug, pay zone, porous medium, porous media, porous rock
-reservoir: in situ, insitu, fault block, compartment, pool, pit, sandbox, sand box, channel sand, dolomite
-reservoir: deposit, accumulation, interval, block, rock volume, model domain, layer of sand, sample, storage unit
-reservoir: storage site, medium, tank, strip, rectangle
+reservoir: reservoir, formation, sand, sandstone, domain, field, sector, sand body, pay zone, porous medium
+reservoir: porous media, porous rock, in situ, insitu, pool, deposit, accumulation, interval, rock volume, model domain
+reservoir: layer of sand, storage unit, storage site, medium, box, block, slab, rectangle, full field
+reservoir given:permeability: carbonate, limestone, chalk, dolomite
+reservoir given:grid.(size|length): core, core plug, sandpack, sand pack, sandbox, sand box, sample, cube, strip
+reservoir given:boundaries: fault block, compartment, tank
 reservoir aquifer: aquifer
-reservoir aquifer brine: saline aquifer, saline formation, brine aquifer, saline reservoir, brine formation
-reservoir has_oil: oil reservoir, oil field, oilfield, oil sand, oil zone, oil column, oil leg, oil bearing, oil filled
+reservoir aquifer brine: saline aquifer, deep saline aquifer, saline formation, brine aquifer, saline reservoir
+reservoir aquifer brine: brine formation
+reservoir has_oil: oil reservoir, oil field, oilfield, oil bearing, oil filled
 reservoir has_oil: undersaturated oil reservoir, undersaturated reservoir
 has_oil: above its bubble point, above the bubble point, above bubble point
 reservoir has_gas: gas reservoir, gas field, gas sand
@@ -61,21 +64,23 @@ layer last: lower zone, lower sand
 boundary: boundary, boundaries, boundary condition~, bc, bcs, outer boundary, outer boundaries, edges, sides, all sides
 boundary lateral: lateral boundary, lateral boundaries, side boundaries, lateral sides, laterally, four sides
 water: wtr, wat, h2o, h₂o
-water: water, fresh water, freshwater, seawater, sea water, aqueous, formation water
-water brine: brine, saline, salty, salt water, saltwater, initially filled with brine, initially full of brine
-water brine: initially brine filled, initially brine saturated, initially saturated with brine
+water: water, seawater, sea water, aqueous, formation water
+water brine: brine, saline, salty, salt water, saltwater
+brine has_water: initially filled with brine, initially full of brine, initially brine filled, initially brine saturated
+brine has_water: initially saturated with brine, brine filled, brine saturated, filled with brine, saturated with brine
+brine has_water: water bearing
 oil: oil, undersaturated oil, crude, crude oil, dead oil, oleic
 gas: gas
 gas has_gas: natural gas, dry gas, methane
-gas co2: co2, co₂, carbon dioxide, scco2, carbon, ccs
+gas co2: co2, co₂, carbon dioxide, scco2, supercritical co2, carbon, ccs
 liquid: liquid, liquids, total liquid
 fluids: fluid, fluids, phase, phases
-rock: rock, pore, matrix, grain
+rock: rock, pore
 """
 
 PROPERTIES = """
 porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous, pore fraction, void fraction
-permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky
+permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky, absolute permeability
 permeability vertical: vertical permeability, vertical perm, kv, kz, permz
 permeability isotropic: kx = ky = kz
 kv_kh: kv/kh, kz/kx, kv:kh, kvkh, kv to kh, vertical to horizontal permeability, vertical/horizontal permeability
@@ -85,12 +90,14 @@ viscosity oil: mu o, muo, mu oil, μo, µo, μ o, µ o, μ oil, µ oil
 viscosity water: mu w, muw, mu water, μw, µw, μ w, µ w, μ water, µ water
 viscosity gas: mu g, mug, μg, µg, μ g, µ g
 density: density, densities, rho, ρ
+density rock: grain density
 density oil: rho o, rhoo, ρo, ρ o
 density water: rho w, rhow, ρw, ρ w
 density gas: rho g, rhog, ρg, ρ g
 compressibility: compressibility, compressibilities
 compressibility rock: cr, c r, cf, c f, formation compressibility, pore volume compressibility
 compressibility oil: c o
+compressibility total: ct, c t, system compressibility
 compressibility water: cw, c w
 volume_factor: formation volume factor, fvf
 volume_factor oil: bo
@@ -98,13 +105,13 @@ volume_factor water: bw
 api: api, api gravity, ° api, degrees api
 specific_gravity: specific gravity, sg
 specific_gravity gas: gas gravity
-mobility_ratio: mobility ratio~, mobility, mobilities, end point mobility ratio, endpoint mobility ratio, m =
+mobility_ratio: mobility, mobilities, mobility ratio~, end point mobility ratio, endpoint mobility ratio, m =
 viscosity_ratio: viscosity ratio~, oil water viscosity ratio, oil/water viscosity ratio, oil to water viscosity ratio
 salinity: salinity, nacl, salt, tds, salt content, total dissolved solids
 pressure: pressure, pressures, p, pressurised, pressurized
 pressure bhp: bhp, bhps, fbhp, bhfp, bottom hole pressure~, bottomhole pressure~, downhole pressure~, flowing pressure
+pressure bhp: flowing bhp, flowing bottomhole pressure, flowing bottom hole pressure
 bhp: bottom hole, bottomhole, downhole
-bhp loose: flowing
 pressure initial: pi, p i, p0, p 0, pinit, p init, pore pressure, pres, p res
 entry_pressure: entry pressure, capillary entry pressure, threshold pressure, capillary threshold pressure, pe
 reference_pressure: reference pressure, pref, p ref
@@ -132,7 +139,7 @@ endpoint: endpoint~, end point~
 endpoint water: krw, krw0, krw max, krwmax, krw end
 endpoint oil: kro, kro0, kro max, kromax, kro end
 endpoint gas: krg, krg0, krg max
-rate: rate, rates, flow rate~, flowrate~, q
+rate: rate, rates, flow rate~, flowrate~, q, mass rate, mass flow rate
 length: length, long, lx, l =, in length
 width: width, wide, ly, w =, in width
 thickness: thickness, thicknesses, thick, lz, h, height, tall, high, pay, net pay, net thickness, pay thickness
@@ -186,7 +193,8 @@ size cell z: dz, δz
 QUALIFIERS = """
 initial: initial, initially, start~, begin~, beginning, original, originally, virgin, initialise~, initialize~
 initial: before production, before injection, before the flood, prior to production, prior to injection, undisturbed
-initial: at time zero, at the outset, at the start, init, discovery, discovered, was discovered
+initial: at time zero, at the outset, at the start, initial state, init, discovery, discovered, was discovered
+initial: starting out, starts out
 highest: max, maximum, at most, up to, no more than, not more than, not exceed~, never exceed~, without exceeding, <=, ≤
 highest: not to exceed, no higher than, not above, upper limit, ceiling, capped, cap, never above, stay below
 highest pressure: upper pressure limit, upper pressure bound
@@ -201,16 +209,17 @@ each: each, per well, apiece, all
 each injector: per injector
 each producer: per producer
 both: both
-total loose: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
-total loose: field wide, fieldwide
+total: total, in total, combined, share~, sharing, altogether, together, overall, between them, cumulative, in all
+total: field wide, fieldwide
 surface: surface, surface conditions, standard conditions, stock tank
 downhole: reservoir conditions
 top: top, crest, roof, topped at, topping out at
 bottom: bottom, base
 middle: middle
 downward: shallowest first, shallowest to deepest, shallow to deep, uppermost first, starting at the top
-downward: starting from the top, top layer first, downwards, downward, going down, in order, in that order
-downward: top to bottom, top down, top downwards, from the top
+downward: starting from the top, top layer first, downwards, downward, going down, going downwards, in order
+downward: in that order
+downward: top to bottom, going from the top, top down, top downwards, from the top
 downward: from the top down, top first, top to base, top downward
 upward: deepest first, deepest to shallowest, deep to shallow, starting at the bottom, starting from the bottom
 upward: bottom layer first, upwards, upward, going up, bottom to top, bottom up, from the bottom, from the bottom up
@@ -223,7 +232,7 @@ x: x, x direction, x axis
 y: y, y direction, y axis
 z: z, z direction, z axis
 logarithm: ln, ln k, lnk, ln(k)
-until: until, till
+until: until, till, to breakthrough, to water breakthrough
 after: after, afterwards, thereafter
 then: then, followed by, after that, after which, subsequently
 added: a further, another, an additional, more
@@ -245,6 +254,7 @@ held: keep~, kept, hold~, held, maintain~, stay~, remain~, target~
 compare: compare~, comparison, versus, vs, vs., sensitivity, vary, varying, sweep over, variants
 compare against: against
 wish: interested in, give me, want, like, need, care about, focus on
+constant: constant, fixed
 everywhere: everywhere, throughout
 trial: try, trying, cases
 compare: effect of, influence of, impact of, side by side, scenarios
@@ -279,40 +289,44 @@ incompressible: incompressible
 capillary: capillary pressure~, capillarity, capillary, capillary effects, capillary forces, pc
 hysteresis: hysteresis, hysteretic, residual trapping
 dissolution: dissolution, solubility, dissolution trapping, solubility trapping
-gravity: gravity, gravity effects, buoyancy
+isothermal: isothermal
 run: sim, simulations, march, advance, run, runs, running, simulate~, simulation, forecast~, lasts, lasting
 show: show~, plot~, report~, display~, draw, visualise, visualize, tell me, output, print, estimate, calculate
-show: how, outputs, deliverables, summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn
-show: how long until, how long before, how long it takes, how long does it take, whether
+show question: how, what, how much, how far, when does, when will, whether, tell me when, see when, know when
+show question: show when, show me when, find when, find out when, how long until, how long before, how long it takes
+show question: how long does it take
+show: outputs, deliverables, summarise, summarize, export, watch, illustrate, demonstrate, determine, find, learn
 show: understand, compute, predict
-show: what, how much, how far, when does, when will, track, see, know, chart, graph, find out, save
+show: track, see, know, chart, graph, find out, save
 show snapshot: snapshot~, maps, map
 """
 
 SCENARIOS = """
-flood has_oil: wf, waterflood~, water flood~, water drive, waterdrive, secondary recovery
+flood has_oil: wf, waterflood~, water flood~, secondary recovery
 flood: swept, push~, flood~, displace~, displacement, sweep~
 flood has_oil grid.dimensions=1: buckley leverett
-flood has_oil reservoir grid.dimensions=1: coreflood~, core flood~
+flood has_oil reservoir grid.dimensions=1 given:grid.(size|length): coreflood~, core flood~
 has_oil: initially full of oil, initially oil saturated, initially oil filled, initially filled with oil
 has_oil: initially saturated with oil, oil water, water oil, oil/water system, water/oil system, oil/water model
-has_oil: oil/water flow
+has_oil: oil/water flow, oil water flow, saturated with oil, filled with oil
 producer has_oil: oil out at
 has_gas has_water: gas water, water gas
+storage co2 gas: geological carbon storage, geological co2 storage
 co2 brine: co2 brine, co2/brine, brine co2
-storage: disposal, storage, sequestration, sequester~
+storage: disposal, storage, geological storage, sequestration, sequester~
 storage has_gas cyclic_storage: gas storage, natural gas storage, ugs, underground gas storage
 cyclic_storage: seasonal, seasonally
-geothermal: geothermal, hot water, hot, cold, cooled, cool, colder, heat extraction
-geothermal: heat production, heat recovery, warm water
-geothermal: for heating, extract heat, extracting heat, produce heat, mine heat
+geothermal given:injector.temperature: hot, hot water, warm water
+geothermal: geothermal, cold, cooled, cool, colder, heat extraction
+geothermal: heat production, heat recovery
+geothermal: district heating, for heating, extract heat, extracting heat, produce heat, mine heat
 geothermal: geothermal plant, geothermal heat, geothermal heating, geothermal energy, hydrothermal, chilled
 geothermal pattern=doublet: geothermal doublet
 pattern=doublet: doublet
-single_phase: single phase, one phase, 1 phase, monophasic
-two_phase: two phase, 2 phase, two phases, immiscible
+single_phase: single phase, one phase, 1 phase, monophasic, single phase flow
+two_phase: two phase, 2 phase, two phases, two phase flow, immiscible
 depletion: primary production only, depletion only, primary depletion only
-depletion: primary depletion, pressure depletion, natural depletion, blow down, draw down
+depletion: depletion drive, primary depletion, pressure depletion, natural depletion, blow down, draw down
 depletion: deplete~, depletion, primary production, primary recovery, blowdown, drawdown test
 depletion: pressure drawdown test
 pattern=quarter_five_spot: quarter five spot, quarter 5 spot, quarter of a five spot, quarter of a 5 spot, qfs, q5s
@@ -323,11 +337,11 @@ pattern=quarter_five_spot: corner to corner, opposite corners, opposing corners,
 pattern=quarter_five_spot: one corner to the other, one corner to the opposite corner, one quarter five spot
 pattern=quarter_five_spot: one corner to the opposite, diagonal corners, quarter pattern, five spot quarter
 pattern=quarter_five_spot: quarter of an inverted five spot, quarter five spot pattern, diagonally opposed corners
-pattern=five_spot: five spot, 5 spot, fivespot
+pattern=five_spot: five spot, 5 spot, fivespot, full five spot
 pattern=five_spot inverted: inverted five spot, inverted 5 spot
 pattern=line_drive: line drive, linedrive, direct line drive, end to end, opposite ends, left to right
 pattern=line_drive: one end to the other
-pattern=peripheral: peripheral, periphery, perimeter, flanks
+pattern=peripheral: peripheral, periphery, perimeter
 pattern=none: no wells, without wells
 injector.count=0: no injector~, no injection, without injection, without an injector, no water injection
 injector.count=0: no pressure support, without pressure support, nothing is injected
@@ -343,7 +357,11 @@ initial.state=hydrostatic: hydrostatic, hydrostatically, hydrostatic equilibrium
 initial.state=hydrostatic: equilibrated
 initial.state=hydrostatic initial pressure: hydrostatic pressure, hydrostatic initial pressure
 lognormal: lognormal, log normal, lognormally, log normally, heterogeneous, heterogeneity, random, stochastic
-curves: corey, brooks corey, relative permeability, relative permeabilities, relperm~, rel perm~, kr
+lognormal: lognormally distributed, log normally distributed, lognormal distribution, spatially correlated
+curves.wettability=water_wet: water wet, waterwet
+curves.wettability=mixed_wet: mixed wet, intermediate wet, neutral wet, mixed wettability
+curves.wettability=oil_wet has_oil: oil wet, oilwet
+curves: corey, brooks corey, relative permeability, relative permeabilities, relperm~, rel perm~, kr, curves
 quadratic: quadratic
 linear: linear, straight line
 report_month: monthly
@@ -361,15 +379,18 @@ section: cross section, cross sectional, vertical cross section, vertical sectio
 
 # Words for a size, which are no demand of their own where a key that matches the pattern is given.
 QUALITIES = """
-given:oil.viscosity: heavy, light, viscous, medium viscosity
+given:oil.(viscosity|api): heavy, light, viscous, fairly viscous, very viscous, medium viscosity
 given:permeability: tight, permeable, high permeability, low permeability, good quality, high perm, low perm
 given:grid.(cells|nx|cell_size): coarse, fine
 given:grid.(size|thickness): thin
 given:grid.(size|length|area): laboratory, lab, lab scale, laboratory scale, field scale, large, big, tiny, narrow
+given:grid.(size|length): unit cube, unit square, unit box, unit length
+given:grid.(size|length|area|cells|nx)|pattern: small
+given:grid.(cells|nz|layer|structure|dip): gravity, gravity effects, buoyancy
 given:grid.(size|length|area): elongated, long narrow, long thin, long and narrow, long and thin
 given:top_depth: shallow
 given:shut_in|monitoring_time: buildup test, build up test, pressure buildup test, falloff test, fall off test
-given:duration: short, brief, long term
+given:duration: well test, short, brief, long term
 """
 
 LINKS = """

@@ -93,8 +93,8 @@ class Wording:
     is_wished: bool
 
     def read(self) -> None:
-        steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._completions)
-        for step in (*steps, self._places, self._files, self._outputs, self._inclusions):
+        steps = (self._outright, self._boundaries, self._rock, self._fluids, self._wells, self._singles)
+        for step in (*steps, self._completions, self._places, self._files, self._outputs, self._inclusions):
             step()
 
     def _inclusions(self) -> None:
@@ -132,7 +132,7 @@ class Wording:
         for tag, key in SWITCHES.items():
             for term in self._open(tag):
                 self._state(key, True, term)
-        self._use("inverted", "gravity", *SWITCHES)
+        self._use("inverted", *SWITCHES)
 
     def _follows_rock(self) -> bool:
         """In "carbonate dissolution" and "dissolution of the chalk", it is not CO2 that dissolves."""
@@ -212,7 +212,8 @@ class Wording:
         for other in [*([] if is_placed else described), *earlier, *after]:
             if kinds := other.tags & WELLS:
                 return min(kinds)
-        return self.carried_well
+        # In "one producer, and water at the edge", the place is the water's.
+        return None if any(other.tags & PHASES for other in terms) else self.carried_well
 
     def _wells(self) -> None:
         terms = self.clause.terms
@@ -226,14 +227,20 @@ class Wording:
             )
             if phase and (named := phase.tags & PHASES - {"rock", "liquid"}):
                 self._state("injector.phase", min(named), term, following)
-            if term.has("single") and following.has("well"):
-                self._state(
-                    f"{min(following.tags & WELLS)}.count" if following.tags & WELLS else "_wells", 1, term, following
-                )
             if term.text == "other" and following.tags & WELLS and not following.has("well"):
                 term.unused.clear()
-            if term.has("single") and following.has("layer"):
-                self._state("grid.layers", 1, term, following)
+
+    def _singles(self) -> None:
+        """Read "a single layer" and "a single vertical producer" as counts."""
+        for term in self._open("single"):
+            after = self.clause.terms[self.clause.terms.index(term) + 1 :]
+            noun = next((other for other in after[:3] if other.has("well", "layer")), None)
+            if noun is None:
+                continue
+            kinds = noun.tags & WELLS
+            key = "grid.layers" if noun.has("layer") else f"{min(kinds)}.count" if kinds else "_wells"
+            self._state(key, 1, term, noun)
+            term.unused.clear()
 
     def _completions(self) -> None:
         if not self._has("well") and not self._open("by_rate", "by_pressure", "perforated"):
@@ -296,5 +303,7 @@ class Wording:
             self._use(*SHOWN - ({"porosity", "permeability"} if is_changing else set()))
         elif self.is_shown or self.is_wished:
             self._use("result")
+        if self.is_shown and self._has("question"):
+            self._use("outcome")
         if self._has("run", "show") and not any(term.has("injector", "producer") for term in self.clause.terms):
             self._use(*(["then"] if len(self.clause.terms) == len(self.clause.tokens) else []))
