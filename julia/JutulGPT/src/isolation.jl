@@ -80,6 +80,16 @@ function new_packages(before::Baseline)
     return String[String(nameof(m)) for m in Base.loaded_modules_array() if !(m in before.packages) && !is_inert(m)]
 end
 
+"Packages that the script loaded and that are built on the simulator, so they can solve without being seen."
+function solving_packages(before::Baseline)
+    simulators = Symbol[nameof(package) for package in before.packages if is_simulator(package)]
+    function is_built_on_one(package::Module)
+        (package in before.packages || pathof(package) === nothing || "ext" in last(splitpath(pathof(package)), 3)) && return false
+        return any(name -> Base.identify_package(Base.PkgId(package), String(name)) !== nothing, simulators)
+    end
+    return String[String(nameof(m)) for m in Base.loaded_modules_array() if is_built_on_one(m) && !startswith(pathof(m), Sys.STDLIB)]
+end
+
 "Methods that the script gave to functions and types that are not its own, and so can be called after it ends."
 function foreign_methods(before::Baseline, script::Module)
     # Before Julia 1.12 there is no single table to search, so any definition counts.

@@ -1,6 +1,6 @@
 # Wraps the script's calls and writes so that tracing.jl sees them. The script computes what it would without us.
 
-const LEFT_ALONE = (:quote, :inert, :macro, :struct, :abstract, :primitive, :using, :import, :export, :public, :meta)
+const LEFT_ALONE = (:quote, :inert, :macro, :struct, :abstract, :primitive, :export, :public, :meta)
 const NOT_FUNCTIONS = ("ccall", "cglobal", "llvmcall", "new")
 const TAKES_A_FUNCTION = ("map", "foreach", "broadcast", "asyncmap", "mapreduce", "invokelatest", "splat", "Fix1", "Fix2")
 const FILLS_ITS_ARGUMENT = ("fill!", "copyto!", "copy!", "clamp!", "rmul!", "setindex!")
@@ -8,16 +8,22 @@ const READS_A_FILE = r"open|read|load|eachline|deserialize|mmap|parse_|parsefile
 "Macros that run their arguments as ordinary code."
 const TRANSPARENT_MACROS = (
     "@time", "@timed", "@timev", "@elapsed", "@allocated", "@showtime", "@inbounds", "@views", "@inline", "@noinline",
-    "@sync", "@async", "@static", "@testset", "@doc",
+    "@sync", "@async", "@static", "@testset", "@doc", "@animate", "@gif",
 )
 "Macros that read their arguments as syntax and would not recognise ours."
 const OPAQUE_MACROS = r"^@(jutul_secondary|kwdef|generated|ccall|cfunction|which|edit|less|code_|turbo|batch|simd|deprecate)"
+
+const THIS_MODULE = Expr(:macrocall, GlobalRef(Base, Symbol("@__MODULE__")), nothing)
 
 mutable struct Rewriter
     const session::Session
     const file::String
     line::Int
+    "Whether the code is inside a `try`, where the script sees to an absent package itself."
+    is_guarded::Bool
 end
+
+Rewriter(session::Session, file::String, line::Int) = Rewriter(session, file, line, false)
 
 function new_site!(rewriter::Rewriter, line::Int = rewriter.line, name::String = "")
     return last(push!(rewriter.session.sites, Site(rewriter.file, line, name)))
@@ -29,8 +35,12 @@ function rewrite(rewriter::Rewriter, @nospecialize(node), @nospecialize(twin))
     head = node.head
     if head in LEFT_ALONE
         rewriter.session.may_define_methods |= head in (:quote, :macro, :struct)
+        names_a_solver = head in (:macro, :struct) && any(startswith("simulate"), names_in!(String[], node))
+        names_a_solver && push!(rewriter.session.untraced, Site(rewriter.file, rewriter.line))
         return node
     end
+    head in (:using, :import) && return rewrite_import(rewriter, node)
+    head == :try && return rewrite_try(rewriter, node, twin)
     head == :macrocall && return rewrite_macro(rewriter, node, twin)
     head == :call && return rewrite_call(rewriter, node, twin)
     if head in (:function, :->) || (head == :(=) && is_signature(node.args[1]))
@@ -44,9 +54,25 @@ function rewrite(rewriter::Rewriter, @nospecialize(node), @nospecialize(twin))
         result.args[1] = watched(result.args[1], site)
     elseif is_assignment(head)
         result.args[1] = noting_write(rewriter, result.args[1], line, startswith(String(head), '.'))
+    elseif head == :do && Meta.isexpr(result.args[1], :call) && sets_up_a_case(node.args[2])
+        # Skipped plotting would drop the block.
+        result.args[1].args[1] = Expr(:call, computed, result.args[1].args[1])
     end
     return result
 end
+
+function rewrite_try(rewriter::Rewriter, node::Expr, @nospecialize(twin))
+    was_guarded = rewriter.is_guarded
+    result = rewrite_parts(rewriter, node, twin) do r, part, part_twin, i
+        r.is_guarded = was_guarded || i == 1
+        rewrite(r, part, part_twin)
+    end
+    Meta.isexpr(result.args[3], :block) && pushfirst!(result.args[3].args, Expr(:call, rethrow_for_lack))
+    return result
+end
+
+sets_up_a_case(@nospecialize(node)) =
+    any(startswith(r"simulate|setup_|reservoir_domain|replace_variables"), names_in!(String[], node))
 
 rewrite_parts(rewriter::Rewriter, node::Expr, @nospecialize(twin)) =
     rewrite_parts((r, n, t, _) -> rewrite(r, n, t), rewriter, node, twin)
@@ -80,6 +106,10 @@ function rewrite_call(rewriter::Rewriter, node::Expr, @nospecialize(twin))
         result = rewrite_parts(rewriter, node, twin)
         functions = name in ("|>", ".|>") ? (3:length(node.args)) : name == "∘" ? (2:length(node.args)) : (1:0)
         foreach(i -> watch_argument!(rewriter, result, i, marked_line(twin_part(twin, node, i), rewriter.line)), functions)
+        # Anything can be compared, so skipped plotting would choose a branch without an error.
+        name in ("==", "!=", "≠") && length(node.args) == 3 && foreach(2:3) do i
+            Meta.isexpr(result.args[i], (:..., :parameters)) || (result.args[i] = Expr(:call, computed, result.args[i]))
+        end
         return result
     end
     site = call_site!(rewriter, node.args[1], twin_part(twin, node, 1), node, twin, 2)
@@ -101,8 +131,7 @@ function rewrite_call(rewriter::Rewriter, node::Expr, @nospecialize(twin))
 end
 
 function watched(@nospecialize(callee), site::Site)
-    this_module = Expr(:macrocall, GlobalRef(Base, Symbol("@__MODULE__")), nothing)
-    return callee === :include ? Expr(:call, Includer, this_module) : Expr(:call, watch, callee, site)
+    return callee === :include ? Expr(:call, Includer, THIS_MODULE) : Expr(:call, watch, callee, site)
 end
 
 function watch_argument!(rewriter::Rewriter, call::Expr, i::Int, line::Int)
@@ -157,9 +186,13 @@ function rewrite_macro(rewriter::Rewriter, node::Expr, @nospecialize(twin))
         return Expr(:macrocall, async, node.args[2], rewrite(rewriter, body, body_twin))
     end
     name == "@__dot__" && return rewrite(rewriter, Base.Broadcast.__dot__(body), nothing)
+    if name == "@pkg_str" && !startswith(body, "activate")
+        return Expr(:call, note_omission!, rewriter.session, "installation", "pkg\"$body\"", new_site!(rewriter))
+    end
     name == "@doc" && is_signature(body) && return node
     name in TRANSPARENT_MACROS && return rewrite_parts(rewriter, node, twin)
     rewriter.session.may_define_methods |= !(name in ("@__DIR__", "@__FILE__", "@info", "@warn", "@show", "@assert"))
-    sets_up = any(startswith(r"simulate|setup_|reservoir_domain|replace_variables"), names_in!(String[], node))
-    return sets_up && !occursin(OPAQUE_MACROS, name) ? rewrite_parts(rewriter, node, twin) : node
+    imports = name in ("@eval", "@everywhere") && Meta.isexpr(body, (:using, :import))
+    is_telling_code = imports || sets_up_a_case(node) || any(word -> draws(Symbol(word)), names_in!(String[], node))
+    return is_telling_code && !occursin(OPAQUE_MACROS, name) ? rewrite_parts(rewriter, node, twin) : node
 end

@@ -50,15 +50,20 @@ function include_file(active::Session, target::Module, path::String, @nospeciali
     tree = Meta.parseall(source, filename = path)
     statements = rewrite(Rewriter(active, path, 1), check_syntax(active, tree), line_twin(source)).args
     outer, value = active.statement, nothing
+    written = Statement[Statement(code, false) for code in tree.args]
+    append!(active.statements, written)
     push!(active.including, path)
     try
-        for statement in statements
+        for (statement, original) in zip(statements, written)
+            # An included file has statements of its own, which tell how far it got.
+            original.is_done = Meta.isexpr(original.code, :call) && original.code.args[1] in (:include, :includet)
             if statement isa LineNumberNode
                 active.statement = statement
             else
                 value = Core.eval(target, Expr(:toplevel, active.statement, Base.invokelatest(transform, statement)))
                 active.stopped && stop(active)
             end
+            original.is_done = true
         end
     finally
         pop!(active.including)
@@ -98,14 +103,17 @@ function evaluate(active::Session, script::Module, path::String)
     end
 end
 
+innermost(@nospecialize(exception)) = exception isa Union{LoadError,InitError} ? innermost(exception.error) : exception
+
 function describe_failure(active::Session, @nospecialize(exception), backtrace)
-    while exception isa Union{LoadError,InitError}
-        exception = exception.error
-    end
+    exception = innermost(exception)
     places = Any[Any[String(frame.file), frame.line] for frame in stacktrace(backtrace) if String(frame.file) in active.sources]
     isempty(places) && push!(places, Any[String(something(active.statement.file, "")), active.statement.line])
     context = (:limit => true, :compact => true, :color => false, :displaysize => (30, 120))
-    return record("type" => type_name(exception), "text" => sprint(showerror, exception; context), "places" => places)
+    return record(
+        "type" => type_name(exception), "text" => sprint(showerror, exception; context), "places" => places,
+        "lack" => lack_behind(active, exception), "may_yet_solve" => may_yet_solve(active),
+    )
 end
 
 "Whether a value is the result of a solve that the host was not shown. The simulator's extension adds methods."
@@ -121,5 +129,8 @@ function ending(active::Session, script::Module, before::Baseline, @nospecialize
         "sources" => unique(active.sources), "files_read" => sort!(collect(active.files_read)), "unaudited" => unaudited,
         "methods" => active.may_define_methods ? foreign_methods(before, script) : Any[],
         "globals" => changed_globals(before), "packages" => new_packages(before),
+        "omissions" => Any[Any[one.kind, one.name, one.file, one.line] for one in active.omissions],
+        "untraced" => Any[Any[site.file, site.line] for site in active.untraced],
+        "solving_packages" => solving_packages(before),
     )
 end

@@ -29,6 +29,23 @@ struct Edit
     values::Vector{Float64}
 end
 
+"""
+Something that the script asked for and went without. The kinds are "plotting" and "package" for an absent package,
+"drawing" for a plotting function of the simulator, and "installation" for a call of Pkg.
+"""
+struct Omission
+    kind::String
+    name::String
+    file::String
+    line::Int
+end
+
+"A top-level statement of the script, or of a file that it includes, as it was written."
+mutable struct Statement
+    const code::Any
+    is_done::Bool
+end
+
 Base.@kwdef mutable struct Session
     const host::Any
     const thread::Int = Threads.threadid()
@@ -44,6 +61,10 @@ Base.@kwdef mutable struct Session
     const including::Vector{String} = String[]
     const sources::Vector{String} = String[]
     const files_read::Set{String} = Set{String}()
+    const statements::Vector{Statement} = Statement[]
+    const omissions::Vector{Omission} = Omission[]
+    "Where the script names a solver in code that cannot be traced."
+    const untraced::Vector{Site} = Site[]
     "The simulator extension's own notes."
     const notes::Dict{Symbol,Any} = Dict{Symbol,Any}()
     const solving::ReentrantLock = ReentrantLock()

@@ -46,7 +46,8 @@ Base.@assume_effects :foldable function is_traced(@nospecialize(T::Type))
         (T <: Function && isdefined(T, :instance)) || return false
         owner, name = parentmodule(T), nameof(T.instance)
     end
-    return Base.invokelatest(is_watched, Val(nameof(Base.moduleroot(owner))), name)::Bool
+    package = Base.moduleroot(owner)
+    return Base.invokelatest(is_watched, Val(nameof(package)), name)::Bool || is_skippable(package, name)
 end
 
 @inline watch(f::F, site::Site) where {F} = is_traced(Core.Typeof(f)) ? Traced(f, site) : f
@@ -56,6 +57,9 @@ current_call() = get(task_local_storage(), :jutulgpt_call, 0)::Int
 
 function trace(@nospecialize(f), site::Site, arguments::Vector{Any}, @nospecialize(keywords))
     active = SESSION[]
+    if active !== nothing && f isa Function && is_skippable(Base.moduleroot(parentmodule(f)), nameof(f))
+        return skip_or_forward(active, f, site, arguments, keywords)
+    end
     # What the simulator calls back, in a solve or an optimiser, is not the script's set-up.
     if active === nothing || current_call() != 0 || Threads.threadid() != active.thread
         return forward(f, arguments, keywords)
@@ -65,6 +69,8 @@ function trace(@nospecialize(f), site::Site, arguments::Vector{Any}, @nospeciali
         active.exit_code = isempty(arguments) ? 0 : arguments[1]
         stop(active)
     end
+    is_fed_by_plotting = any(is_skipped, arguments) || any(i -> is_skipped(getfield(keywords, i)), 1:nfields(keywords))
+    is_fed_by_plotting && computed(SKIPPED)
     Base.invokelatest(is_telling, f, arguments)::Bool || return forward(f, arguments, keywords)
     site.hits += 1
     call = site.hits <= MOST_HITS ? record_call!(active, f, site, arguments, keywords) : nothing

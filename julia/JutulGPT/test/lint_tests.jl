@@ -89,6 +89,7 @@ summary(text; kwarg...) = [(found.check, found.severity, found.line) for found i
         for text in ("rand() > 2 && absent()", "try absent() catch end", "unused() = absent()")
             @test summary(text) == [("undefined_name", "warning", 1)]
         end
+        @test summary("using GLMakie\nlines(1:2)") == [("missing_package", "warning", 1)]
         @test summary("try\n using Absent\ncatch end") == [("missing_package", "warning", 2)]
     end
 

@@ -2,7 +2,7 @@
 using Test
 
 @testset "JutulGPT" begin
-    for name in (isempty(ARGS) ? ["reflection", "scripts", "lint"] : ARGS)
+    for name in (isempty(ARGS) ? ["reflection", "scripts", "absent", "lint"] : ARGS)
         include("$(name)_tests.jl")
     end
 end

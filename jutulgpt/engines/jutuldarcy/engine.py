@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import confined_launch, julia_launch
 from jutulgpt.engines.jutuldarcy.projects import Project, project_of
+from jutulgpt.engines.jutuldarcy.versions import project_set_aside, untested_versions
 from jutulgpt.engines.protocol import Attempt, EngineName, Failure, Job, Observer, Progress, Requirement
 from jutulgpt.engines.workers import confinement
 from jutulgpt.engines.workers.supervisor import Supervisor, WorkerError
 from jutulgpt.errors import UsageError
-from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.settings import Settings
 
 if TYPE_CHECKING:
@@ -59,12 +60,13 @@ class JutulDarcy:
         if program.suffix.lower() != ".jl":
             return []
         try:
-            supervisor = self._supervisor(None if confined else _resolved(self._own_project(program)))
+            own = None if confined else self._own_project(program)
+            supervisor = self._supervisor(_resolved(own))
             arguments = {"program": str(program.absolute()), "confined": confined}
             found = supervisor.call("jutulgpt.engines.jutuldarcy.linting:lint", arguments, observer)
         except (WorkerError, UsageError) as failure:
             return [error("lint_failed", f"{program.name} could not be linted. {failure}")]
-        return [Finding.model_validate(finding) for finding in found]
+        return [*map(Finding.model_validate, found), *self._project_findings(own)]
 
     def run(self, job: Job, observer: Observer) -> Attempt:
         try:
@@ -77,8 +79,7 @@ class JutulDarcy:
             return Attempt(failure=Failure(kind="unavailable", message=str(failure)))
         attempt = supervisor.run(job, observer)
         attempt.manifest, attempt.threads = manifest, self.settings.threads
-        if own and not active:
-            attempt.findings.append(_not_instantiated(own))
+        attempt.findings += [*self._project_findings(own), *untested_versions(attempt.versions)]
         return attempt
 
     def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:
@@ -112,15 +113,9 @@ class JutulDarcy:
         project = project_of(program, julia)
         return project if project and project.dependencies else None
 
+    def _project_findings(self, own: Project | None) -> list[Finding]:
+        return list(project_set_aside(own, self._installation.project)) if own and not _resolved(own) else []
+
 
 def _resolved(project: Project | None) -> Project | None:
-    return project if project and project.manifest_file else None
-
-
-def _not_instantiated(project: Project) -> Finding:
-    return warning(
-        "project_not_instantiated",
-        f"The script's project, {project.folder.name}, has no Manifest.toml, so the script ran with JutulGPT's "
-        "packages and versions.",
-        "In that project, run `import Pkg; Pkg.instantiate()`.",
-    )
+    return project if project and project.manifest_file and not project.absent_packages else None

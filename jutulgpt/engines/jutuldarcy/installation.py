@@ -90,7 +90,7 @@ class Installation:
         return Requirement(name="Julia", met=False, detail=detail, fix="Set JUTULGPT_JULIA to the `julia` executable.")
 
     def _package(self, name: str) -> Requirement:
-        tested = json.loads(PINS.read_bytes())["packages"][name]["version"].lstrip("=")
+        tested = tested_version(name)
         add = f'In that project, run `import Pkg; Pkg.add(name="{name}", version="{tested}")`.'
         project = self.project
 
@@ -118,6 +118,10 @@ class Installation:
             "built" if built else "not built for these versions, so first runs are slow; `jutulgpt setup` builds it"
         )
         return Requirement(name="Precompiled workload", met=True, detail=detail)
+
+
+def tested_version(package: str) -> str:
+    return str(json.loads(PINS.read_bytes())["packages"][package]["version"].lstrip("="))
 
 
 def _juliacall_option(name: str) -> Path | None:

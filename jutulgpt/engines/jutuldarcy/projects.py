@@ -3,17 +3,20 @@
 import json
 import os
 import re
+import string
 import subprocess
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from jutulgpt import bundled, limits
 from jutulgpt.errors import UsageError, read_text
 
 _LOCAL_SOURCE = re.compile(r'^(path|repo-url) = "(?:file://)?/(?:.*/)?([^/"]+)/?"$', re.MULTILINE)
+_BASE_62 = string.ascii_uppercase + string.ascii_lowercase + string.digits
 _PASSWORD = re.compile(r'(?<=://)[^/@"\s]*@')
 
 
@@ -56,7 +59,24 @@ class Project:
             return False
         if source := self.source_of(name):
             return source.is_dir()
-        return any((depot / "packages" / name).is_dir() for depot in depots())
+        entry = self.packages[name]
+        if "git-tree-sha1" not in entry:
+            return True  # It ships with Julia.
+        folder = _version_folder(str(entry.get("uuid")), str(entry["git-tree-sha1"]))
+        return folder is not None and any((depot / "packages" / name / folder).is_dir() for depot in depots())
+
+    @cached_property
+    def absent_packages(self) -> list[str]:
+        """Return what `Pkg.instantiate()` or `Pkg.resolve()` would have to fetch before the project can be loaded."""
+        return [name for name in dict.fromkeys([*self.dependencies, *self.packages]) if not self.is_downloaded(name)]
+
+    def least_version(self, name: str) -> str | None:
+        """Return the version that the manifest pins, or else the lowest that `[compat]` allows."""
+        if pinned := self.packages.get(name, {}).get("version"):
+            return str(pinned)
+        allowed = str(_toml(self.file).get("compat", {}).get(name, ""))
+        lowest = [re.match(r"[\s^~=>≥]*(\d+(?:\.\d+)*)", part) for part in allowed.split(",")]
+        return min((found[1] for found in lowest if found), key=version_numbers) if all(lowest) else None
 
     def portable_manifest(self) -> str | None:
         """The manifest without this machine's paths, and without passwords in addresses."""
@@ -69,11 +89,35 @@ class Project:
         return next((path for name in names if (path := self.folder / name).is_file()), None)
 
 
-def project_of(script: Path, julia: Path) -> Project | None:
+def version_numbers(version: str) -> tuple[int, ...]:
+    """Return the major, minor and patch numbers of a version, with 0 for any that it leaves out."""
+    return (*map(int, re.findall(r"\d+", version)), 0, 0, 0)[:3]
+
+
+@cache
+def _version_folder(identity: str, tree_hash: str) -> str | None:
+    """Return the name under which a depot keeps one version of a package: a CRC-32C in five digits of base 62."""
+    try:
+        data = UUID(identity).bytes[::-1] + bytes.fromhex(tree_hash)
+    except ValueError:
+        return None
+    checksum = 0xFFFFFFFF
+    for byte in data:
+        checksum ^= byte
+        for _ in range(8):
+            checksum = (checksum >> 1) ^ (0x82F63B78 if checksum & 1 else 0)
+    checksum ^= 0xFFFFFFFF
+    return "".join(_BASE_62[checksum // 62**place % 62] for place in range(5))
+
+
+def project_of(script: Path, julia: Path | None) -> Project | None:
     """The nearest project above a script, as `julia --project=@.` finds it. Our own list of pins is none."""
     for folder in script.resolve().parents:
         if (project := Project(folder, julia)).file:
-            return None if project.file.read_bytes() == (bundled.ROOT / "Project.toml").read_bytes() else project
+            if project.file.read_bytes() == (bundled.ROOT / "Project.toml").read_bytes():
+                return None
+            # A copy of a script runs under a link to its own project.
+            return Project(project.file.resolve().parent, julia) if project.file.is_symlink() else project
         if folder == Path.home():
             break
     return None

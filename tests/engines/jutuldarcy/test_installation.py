@@ -16,11 +16,15 @@ from jutulgpt.engines.jutuldarcy import installer
 from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
 from jutulgpt.engines.jutuldarcy.installation import PINS, Installation
 from jutulgpt.engines.jutuldarcy.projects import Project, project_of
+from jutulgpt.engines.jutuldarcy.versions import project_set_aside, untested_versions
 from jutulgpt.engines.protocol import Job, Observer
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import load_settings
 
 TESTED = {"JutulDarcy": "0.3.7", "Jutul": "0.4.25", "PythonCall": "0.9.34"}
+REGISTERED = f'uuid = "82210473-ab04-4dce-b31b-11573c4f8e0a"\ngit-tree-sha1 = "{"2" * 39}a"\n'
+ITS_FOLDER = "x7oci"
+"""What Julia's `Base.version_slug` gives for that package and tree."""
 
 
 @pytest.fixture
@@ -47,10 +51,10 @@ def julia(tmp_path):
 def own_project(folder, versions, manifest="Manifest.toml"):
     (folder / "my project").mkdir()
     (folder / "my project/Project.toml").write_text("[deps]\n" + "".join(f'{name} = "u"\n' for name in versions))
-    entries = [f'[[deps.{name}]]\nversion = "{number}"\n' for name, number in versions.items()]
+    entries = [f'[[deps.{name}]]\nversion = "{number}"\n{REGISTERED}' for name, number in versions.items()]
     (folder / "my project" / manifest).write_text("".join(entries))
     for name in versions:
-        (folder / "depot/packages" / name).mkdir(parents=True)
+        (folder / "depot/packages" / name / ITS_FOLDER).mkdir(parents=True)
     return folder / "my project"
 
 
@@ -85,7 +89,7 @@ def test_a_users_project_may_hold_another_simulator_version(bare, julia, tmp_pat
 
 def test_each_fault_in_a_users_project_comes_with_its_fix(bare, julia, tmp_path):
     project = own_project(tmp_path, {"JutulDarcy": "0.3.7", "PythonCall": "0.9.1"})
-    (tmp_path / "depot/packages/JutulDarcy").rmdir()
+    (tmp_path / "depot/packages/JutulDarcy" / ITS_FOLDER).rename(tmp_path / "depot/packages/JutulDarcy/other")
     faults = unmet(bare, julia=tmp_path / "absent", julia_project=project)
     assert "absent is not a program" in faults["Julia"]
     assert "Pkg.instantiate()" in faults["JutulDarcy"]
@@ -93,6 +97,30 @@ def test_each_fault_in_a_users_project_comes_with_its_fix(bare, julia, tmp_path)
     assert 'version="0.9.34"' in faults["PythonCall"]
     (project / "Project.toml").write_text("[deps")
     assert "not valid TOML" in unmet(bare, julia=julia, julia_project=project)["Julia project"]
+
+
+def test_a_manifest_counts_only_once_its_very_versions_are_downloaded(bare, tmp_path):
+    folder = own_project(tmp_path, {"JutulDarcy": "0.3.8", "Tables": "1.12.1"})
+    assert Project(folder).absent_packages == []
+    (tmp_path / "depot/packages/Tables" / ITS_FOLDER).rename(tmp_path / "depot/packages/Tables/other")
+    assert Project(folder).absent_packages == ["Tables"]
+
+
+@pytest.mark.parametrize(
+    ("allowed", "is_newer"),
+    [("0.4", True), ("^0.3.10, 0.4", True), ("0.3", False), ("0.2.40, 0.4", False), ("=0.3.7", False), ("< 1", False)],
+)
+def test_a_project_that_is_set_aside_tells_of_the_newer_release_that_it_wants(bare, tmp_path, allowed, is_newer):
+    simulator = Project(own_project(tmp_path, TESTED))
+    (tmp_path / "Project.toml").write_text(f'[deps]\nJutulDarcy = "u"\n[compat]\nJutulDarcy = "{allowed}"\n')
+    checks = [finding.check for finding in project_set_aside(Project(tmp_path), simulator)]
+    assert checks == (["project_not_instantiated", "newer_version"] if is_newer else ["project_not_instantiated"])
+
+
+def test_a_run_with_another_simulator_version_gets_a_finding():
+    assert not list(untested_versions(TESTED))
+    (finding,) = untested_versions({"JutulDarcy": "0.3.10", "Jutul": "0.5.0"})
+    assert "a newer JutulDarcy, 0.3.10, than the 0.3.7" in finding.message
 
 
 def test_a_users_project_is_never_changed(bare, julia, tmp_path):

@@ -18,6 +18,7 @@ function describe(handover::Handover)
     add_or_report!(() -> describe_fluid(submodel(model, :Reservoir)), message, "fluid", unread)
     add_or_report!(() -> describe_mesh(representation(submodel(model, :Reservoir))), message, "mesh", unread)
     add_or_report!(() -> describe_forces(handover), message, "forces", unread)
+    add_or_report!(() -> reflect(initial_pressure(handover)), message, "pressure", unread)
     add_or_report!(() -> describe_config(config), message, "config", unread)
     parts, shown = record(), Base.IdSet{Any}()
     add!(message, "parts", parts)
@@ -29,6 +30,11 @@ function describe(handover::Handover)
         end
     end
     return message
+end
+
+function initial_pressure(handover::Handover)
+    storage = share(handover.model, Jutul.get_simulator_storage(handover.simulator), :Reservoir)
+    return reported_pressure(submodel(handover.model, :Reservoir), member(storage, :state0))
 end
 
 function start_date(@nospecialize(case))
@@ -136,9 +142,22 @@ function describe_forces(handover::Handover)
                 add!(defaults, well, reflect(JutulDarcy.default_limits(member(controls, well))))
             end
         end
-        push!(sets, record("parts" => parts, "default_limits" => defaults))
+        push!(sets, record("parts" => parts, "default_limits" => defaults, "unapplied" => unapplied(handover.model, forces)))
     end
     return record("sets" => sets, "of_steps" => numbers(positions))
+end
+
+"The kinds of force on the reservoir that reach only the solver's method for unknown forces, which does nothing."
+function unapplied(@nospecialize(model), @nospecialize(forces))
+    reservoir, own = submodel(model, :Reservoir), share(model, forces, :Reservoir)
+    equation = member(reservoir.equations, :mass_conservation)
+    function is_dropped(kind::Symbol)
+        force = member(own, kind)
+        (force isa Union{AbstractArray,Tuple} && !isempty(force) && equation !== nothing) || return false
+        types = Tuple{Any,Any,typeof(reservoir),typeof(equation),Any,typeof(force),Any}
+        return all(method -> method.module === Jutul, methods(Jutul.apply_forces_to_equation!, types))
+    end
+    return String[String(kind) for kind in member_names(own) if is_dropped(kind)]
 end
 
 "A linear solver holds its factorisations, which a sketch leaves out."

@@ -1,7 +1,7 @@
 # Which calls are traced, and what the trace keeps of the simulator's large objects.
 
 # Functions that scripts call for each cell, or inside their own variables, are left at full speed.
-const TRACED = r"^([A-Z]|setup_|simul|set_|add_|replace_variables|reservoir_domain|flow_boundary|read_results|get_1d_reservoir|cell_index$|coarsen|equilibriate|parse_data|mesh_from|optimize|.*sensitivities)"
+const TRACED = r"^([A-Z]|setup_|simul|set_|add_|replace_variables|reservoir_domain|flow_boundary|read_results|get_1d_reservoir|cell_index$|brooks_corey_pc$|coarsen|equilibriate|parse_data|mesh_from|optimize|.*sensitivities)"
 
 for package in (:Jutul, :JutulDarcy, :GeoEnergyIO, :MultiComponentFlash)
     @eval JutulGPT.is_watched(::Val{$(QuoteNode(package))}, name::Symbol) = occursin(TRACED, String(name))

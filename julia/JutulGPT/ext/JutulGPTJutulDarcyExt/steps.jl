@@ -50,20 +50,28 @@ end
 
 function add_state!(step::Record, unread, @nospecialize(model), states::Dict{Symbol,Any}, with_fields::Bool)
     reservoir = states[:Reservoir]
+    pressure = reported_pressure(submodel(model, :Reservoir), reservoir)
     add_or_report!(() -> well_states(model, states), step, "wells", unread)
     add_or_report!(step, "mean_pressure", unread) do
-        pressure, volume = variable(reservoir, :Pressure), variable(reservoir, :FluidVolume)
+        volume = variable(reservoir, :FluidVolume)
         volume === nothing ? nothing : sum(pressure .* volume) / sum(volume)
     end
     with_fields || return
-    names = Symbol[:Pressure, :Saturations, :Temperature, :OverallMoleFractions, :TracerConcentrations]
+    names = Symbol[:Saturations, :Temperature, :OverallMoleFractions, :TracerConcentrations]
     if holds_co2(submodel(model, :Reservoir))
         push!(names, :TotalMasses, :PhaseMassDensities, :VaporMassFractions, :FluidVolume)
     end
-    fields = record()
+    fields = record("Pressure" => reflect(pressure))
     foreach(name -> add!(fields, name, reflect(variable(reservoir, name))), names)
     add!(step, "fields", fields)
     return
+end
+
+"The brine's pressure in a CO2 model, even where the model solves for the CO2's; otherwise the model's own."
+function reported_pressure(@nospecialize(reservoir), @nospecialize(state))
+    pressure, capillary = variable(state, :Pressure), variable(state, :CapillaryPressure)
+    is_of_co2 = holds_co2(reservoir) && JutulDarcy.get_reference_phase_index(reservoir.system) == 2
+    return is_of_co2 && capillary !== nothing ? pressure .+ capillary[1, :] : pressure
 end
 
 function well_states(@nospecialize(model), states::Dict{Symbol,Any})
@@ -109,9 +117,9 @@ function total_masses(states::Dict{Symbol,Any})
     return numbers(total)
 end
 
-"Kilograms a second of each component that enter (first column) and leave through boundaries and sources."
+"For each kind of boundary or source, the cells that it acts on and the kilograms a second of each component that leave."
 function external_flows(@nospecialize(model), @nospecialize(storage), @nospecialize(forces), time::Float64)
-    flows = nothing
+    flows = Any[]
     for name in part_names(model)
         part, own, store = submodel(model, name), share(model, forces, name), share(model, storage, name)
         equation = member(part.equations, :mass_conservation)
@@ -123,10 +131,14 @@ function external_flows(@nospecialize(model), @nospecialize(storage), @nospecial
             cache = member(member(store, :equations), :mass_conservation)
             Jutul.apply_forces_to_equation!(leaving, store, part, equation, cache, force, time)
             rates = plain(leaving)::Matrix{Float64}
-            flows = something(flows, 0.0) .+ hcat(sum(q -> max(-q, 0.0), rates, dims = 2), sum(q -> max(q, 0.0), rates, dims = 2))
+            cells = findall(cell -> !all(iszero, view(rates, :, cell)), axes(rates, 2))
+            isempty(cells) && continue
+            push!(flows, record(
+                "part" => String(name), "kind" => String(kind), "cells" => numbers(cells), "leaving" => numbers(rates[:, cells]),
+            ))
         end
     end
-    return reflect(flows)
+    return flows
 end
 
 holds_co2(@nospecialize(reservoir)) =

@@ -10,6 +10,8 @@ module Lint
 Base.Experimental.@optlevel 0
 Base.Experimental.@max_methods 1
 
+using ..JutulGPT: PLOTTING_PACKAGES, draws, is_dispensable, loaded_package
+
 include("outline.jl")
 include("findings.jl")
 include("spelling.jl")

@@ -45,8 +45,8 @@ function check_repeats(script::Script, call::Call, name::Symbol)
 end
 
 function no_methods!(script::Script, call::Call, name::Symbol)
-    isempty(script.unloaded) || return
-    fix = "Call a concrete type, or load the package that implements it (plots need a Makie back end, such as GLMakie)."
+    (isempty(script.unloaded) && !draws(name)) || return
+    fix = "Call a concrete type, or load the package that implements it."
     call_fault!(script, call, "argument_count", name, "`$name` has no methods.", fix)
 end
 
@@ -81,8 +81,14 @@ function check_keywords(script::Script, call::Call, name::Symbol, accepted::Vect
         check_old_keyword(script, call, name, keyword) && continue
         more = length(accepted) > 25 ? " and $(length(accepted) - 25) more" : ""
         fix = something(did_you_mean(keyword, accepted), "Its keywords are $(quoted(first(accepted, 25)))$more.")
+        is_the_simulators(script, call) && (fix = or_newer(fix, script, keyword, accepted))
         call_fault!(script, call, "unknown_keyword", keyword, "`$name` has no keyword `$keyword`.", fix)
     end
+end
+
+function is_the_simulators(script::Script, call::Call)
+    callee = meaning(script, call.callee, call.scope)
+    return callee isa Some && something(callee) isa Union{Function,Type} && is_simulator(parentmodule(something(callee)))
 end
 
 "The three ways to call the function that are nearest to this call."

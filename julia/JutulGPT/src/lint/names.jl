@@ -94,7 +94,11 @@ end
 function undefined_name!(script::Script, name::Symbol, use::Use)
     renamed!(script, name, use.place, true) && return
     similar = did_you_mean(name, visible_names(use.scope))
-    fix = something(where_it_is(script, name, use.scope), similar, "Define it first.")
+    fix = something(similar, "Define it first.")
+    if any(call -> call.callee === name, script.calls)
+        fix = or_newer(fix, script, name, visible_names(use.scope))
+    end
+    fix = something(where_it_is(script, name, use.scope), fix)
     fault!(script, use.place, "undefined_name", String(name), "`$name` is not defined.", fix)
 end
 
@@ -115,8 +119,9 @@ end
 function undefined_member!(script::Script, owner::Module, name::Symbol, place::Place, sure::Bool)
     sure &= !script.has_hidden_code
     is_simulator(owner) && renamed!(script, name, place, sure) && return
-    similar = did_you_mean(name, [names(owner); names(owner; all = true)])
-    fix = something(where_it_is(script, name, nothing), similar, "Look up the name in the installed version.")
+    known = [names(owner); names(owner; all = true)]
+    fix = something(did_you_mean(name, known), "Look up the name in the installed version.")
+    fix = something(where_it_is(script, name, nothing), is_simulator(owner) ? or_newer(fix, script, name, known) : fix)
     fault!(script, place, "undefined_name", String(name), "$owner has no `$name`.", fix; sure)
 end
 

@@ -53,10 +53,10 @@ function package(name::Symbol)
     name === :Base && return Base
     name === :Core && return Core
     identity = Base.identify_package(String(name))
-    isnothing(identity) && return nothing
+    isnothing(identity) && return loaded_package(name)
     Base.root_module_exists(identity) && return Base.root_module(identity)
     entry = Base.locate_package(identity)
-    isnothing(entry) && return nothing
+    isnothing(entry) && return loaded_package(name)
     return survey(basename(dirname(entry)) == "src" ? dirname(entry) : entry)
 end
 
@@ -99,6 +99,13 @@ end
 
 function absent_package!(script::Script, imported::Import)
     name = imported.path[1]
+    if is_dispensable(name) && !(name in script.own_modules)
+        # A run reports this in the same words, so that the user reads it once.
+        outcome = haskey(PLOTTING_PACKAGES, name) ? "the plotting is skipped" : "the script runs only until it needs it"
+        cause = "the package $name is not installed, so $outcome."
+        fix = "To have it, add it to the script's project: `import Pkg; Pkg.add(\"$name\")`."
+        return fault!(script, imported.place, "missing_package", String(name), cause, fix; sure = false)
+    end
     cause = "the package $name is not installed."
     fix = "Remove it and the code that needs it, or add it to the script's project: `import Pkg; Pkg.add(\"$name\")`."
     similar = nearest(name, Symbol[nameof(loaded) for loaded in Base.loaded_modules_array()], 2)

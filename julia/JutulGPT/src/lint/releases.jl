@@ -1,4 +1,4 @@
-# What older releases of JutulDarcy had. A row is looked at only once the installed release has refused the name.
+# What other releases of JutulDarcy have. A row is looked at only once the installed release has refused the name.
 
 "The last release that exported each name, and what to write now."
 const OLD_NAMES = Dict(
@@ -24,13 +24,37 @@ const OLD_WELL_KEYWORDS = Dict(
     :thermal_index_args => "Pass its parts directly, such as `casing_thickness` and `grouting_thickness`.",
 )
 
+"Names that were added after 0.3.7, as far as public scripts and JutulDarcy's later sources show them."
+const NEW_NAMES = Set(Symbol.(split("""
+    reservoir_mesh generate_perm_poro embedded_fracture_domain RectangleFracture EllipticalFracture
+    with_property_evaluator with_property_evaluators SubdomainPropertyEvaluator setup_bc_property_evaluator
+    evaluate_bc_state""")))
+
 function installed_release()
     simulator = package(:JutulDarcy)
     return simulator isa Module ? pkgversion(simulator) : nothing
 end
 
-"Whether the name is one that an older release had."
+"Whether the name is one that a newer release has."
+function added_later!(script::Script, name::Symbol, place::Place, sure::Bool)
+    name in NEW_NAMES && !isnothing(installed_release()) || return false
+    cause = "`$name` is from a newer JutulDarcy than the installed $(installed_release())."
+    fix = "Give the script an instantiated project with the release that it was written for."
+    fault!(script, place, "newer_version", String(name), cause, fix; sure)
+    return true
+end
+
+"Add to a fix that a name may be from a later release, unless it is a slip of the pen for one of `known`."
+function or_newer(fix::String, script::Script, name::Symbol, known::Vector{Symbol})
+    is_slip = !isnothing(nearest(name, known, 2))
+    uses_simulator = any(entry -> entry[1].path[1] === :JutulDarcy, script.imports)
+    (is_slip || !uses_simulator || isnothing(installed_release())) && return fix
+    return "$fix It may be from a newer JutulDarcy than the installed $(installed_release())."
+end
+
+"Whether the name is one that only another release has."
 function renamed!(script::Script, name::Symbol, place::Place, sure::Bool)
+    added_later!(script, name, place, sure) && return true
     haskey(OLD_NAMES, name) || return false
     (last_release, fix), installed = OLD_NAMES[name], installed_release()
     (isnothing(installed) || installed <= last_release) && return false

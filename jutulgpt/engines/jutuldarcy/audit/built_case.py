@@ -15,6 +15,8 @@ AXES: tuple[Literal["x", "y", "z"], ...] = ("x", "y", "z")
 
 def read_case(capture: Capture) -> Case:
     initial = capture.reservoir["initial"]
+    # A compositional model has one for each component, not for each phase.
+    heat_capacities = initial.get("ComponentHeatCapacity") if capture.thermal and not capture.is_compositional else None
     return Case(
         physics=capture.physics,
         thermal=capture.thermal,
@@ -29,11 +31,12 @@ def read_case(capture: Capture) -> Case:
                 saturation=initial["Saturations"].reshape(len(capture.phases), -1)[row],
                 density=initial["PhaseMassDensities"][row],
                 viscosity=initial["PhaseViscosities"][row],
+                heat_capacity=None if heat_capacities is None else np.atleast_2d(heat_capacities)[row],
             )
             for row, name in enumerate(capture.phases)
         ],
         components=capture.components,
-        pressure=initial["Pressure"],
+        pressure=capture.message["pressure"],
         temperature=initial.get("Temperature"),
         wells=[_well(capture, name) for name in capture.wells],
         periods=[_period(capture, stretch) for stretch in capture.stretches],

@@ -34,6 +34,8 @@ class Forces:
     """From one, among the case's sets."""
     parts: Node
     default_limits: Node
+    unapplied: list[str]
+    """The kinds of force on the reservoir for which the solver has no method."""
 
     @cached_property
     def facilities(self) -> dict[str, str]:
@@ -149,7 +151,7 @@ class Capture:
     @cached_property
     def forces(self) -> list[Forces]:
         sets = self.message["forces"]["sets"]
-        return [Forces(number, one["parts"], one["default_limits"]) for number, one in enumerate(sets, 1)]
+        return [Forces(n, one["parts"], one["default_limits"], one["unapplied"]) for n, one in enumerate(sets, 1)]
 
     @cached_property
     def forces_of_steps(self) -> list[Forces]:

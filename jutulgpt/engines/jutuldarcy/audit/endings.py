@@ -7,9 +7,10 @@ from pathlib import Path
 
 from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_files
 from jutulgpt.engines.jutuldarcy.audit.messages import Node
+from jutulgpt.engines.jutuldarcy.audit.omissions import Omissions
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.engines.protocol import Failure
-from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
 
 _MISSING_PACKAGE = re.compile(r"Package (\w+) (?:not found in current path|\[.*\] is required but does not seem)")
 _LONGEST_MESSAGE = 1500
@@ -17,10 +18,12 @@ _FRAMES = 6
 _UNAUDITED_SOLVES = ("simulate_mrst_case", "simulate_reservoir_parray")
 
 
-def failure(thrown: Node, trace: Trace) -> Failure:
+def failure(thrown: Node, trace: Trace, omissions: Omissions) -> Failure:
     places = [trace.place(file, line) for file, line in thrown["places"]]
     text = thrown["text"].replace(f"{trace.program.parent}/", "")
-    if missing := _MISSING_PACKAGE.search(text):
+    if thrown["lack"]:
+        text = omissions.cause(thrown["lack"], text)
+    elif missing := _MISSING_PACKAGE.search(text):
         text = (
             f"The Julia package {missing[1]} is not installed. Add it to a Project.toml beside the script and "
             "instantiate that project, or take out the lines that need it."
@@ -30,6 +33,19 @@ def failure(thrown: Node, trace: Trace) -> Failure:
     callers = [f"\n  called from {place}" for place in dict.fromkeys(places) if place != places[0]]
     message = f"{places[0]}: {_trimmed(text)}{''.join(callers[:_FRAMES])}"
     return Failure(kind="exception", message=message, line=places[0].line)
+
+
+def is_harmless(thrown: Node) -> bool:
+    """Return whether an exception came of an absent package, at a point after which no simulation could start."""
+    return bool(thrown["lack"]) and not thrown["may_yet_solve"]
+
+
+def ended_early(cause: Failure) -> Finding:
+    return warning(
+        "ended_early",
+        f"The script was ended after its last simulation, and the rest of it was not run. {cause.message}",
+        "Install the package in the script's project.",
+    )
 
 
 def _trimmed(text: str) -> str:
@@ -76,7 +92,14 @@ def script_findings(ending: Node, trace: Trace) -> Iterator[Finding]:
             "Build the case in the script and pass it to simulate_reservoir.",
         )
     if inner:
-        yield inner[0].place.locate(note("unaudited_simulation", f"The solves inside {inner[0]} were not audited."))
+        message = f"The solves inside {inner[0]} were not audited."
+        yield inner[0].place.locate(not_checked("unaudited_simulation", message))
+    for place in (trace.place(file, line) for file, line in ending["untraced"]):
+        message = f"The constructor or macro at {place} names a solver, and any solve inside it was not audited."
+        yield place.locate(not_checked("unaudited_simulation", message, "Move the solve into a plain function."))
+    if packages := ending["solving_packages"]:
+        message = f"The script loads {', '.join(packages[:5])}, and any solve inside a package was not audited."
+        yield not_checked("unaudited_simulation", message)
 
 
 def files_read(ending: Node, trace: Trace, started: float) -> list[Path]:

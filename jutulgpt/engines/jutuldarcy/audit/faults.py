@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from jutulgpt.engines.jutuldarcy.audit import ignored_input, left_out, lost_edits, misread_input, unconverted_units
+from jutulgpt.engines.jutuldarcy.audit import (
+    ignored_input,
+    ignored_physics,
+    left_out,
+    lost_edits,
+    misread_input,
+    unconverted_units,
+)
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_faults
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
@@ -10,7 +17,13 @@ from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.ledger.findings import Finding, error
 
-_CHECKS = (*ignored_input.CHECKS, *lost_edits.CHECKS, *misread_input.CHECKS, *unconverted_units.CHECKS)
+_CHECKS = (
+    *ignored_input.CHECKS,
+    *ignored_physics.CHECKS,
+    *lost_edits.CHECKS,
+    *misread_input.CHECKS,
+    *unconverted_units.CHECKS,
+)
 
 
 def unreadable(what: str, why: str) -> Finding:

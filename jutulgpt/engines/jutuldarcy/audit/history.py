@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jutulgpt.engines.jutuldarcy.audit.capture import Capture
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import holding, kind_of
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
 from jutulgpt.engines.packing import Floats
@@ -43,6 +43,7 @@ class History:
         self._flows = {
             name: np.zeros(len(capture.components)) for name in ("injected", "produced", "inflow", "outflow")
         }
+        self._boundary_outflow = np.zeros((len(capture.components), len(capture.initial("Pressure"))))
         self._reloaded = False
         self.effort = Effort()
         self.time = 0.0
@@ -61,9 +62,17 @@ class History:
             flow = _component_rates(well) * step["dt"]
             self._flows["injected"] += np.maximum(flow, 0)
             self._flows["produced"] += np.maximum(-flow, 0)
-        if step["flows"] is not None:
-            self._flows["inflow"] += floats(step["flows"])[:, 0] * step["dt"]
-            self._flows["outflow"] += floats(step["flows"])[:, 1] * step["dt"]
+        for force in step["flows"]:
+            self._add_external_flow(force, step["dt"])
+
+    def _add_external_flow(self, force: Node, dt: float) -> None:
+        """Add what one kind of boundary or source took from its cells, or gave them, in one step."""
+        leaving = floats(force["leaving"]) * dt
+        outflow = np.maximum(leaving, 0)
+        self._flows["inflow"] += np.maximum(-leaving, 0).sum(axis=1)
+        self._flows["outflow"] += outflow.sum(axis=1)
+        if force["part"] == RESERVOIR and force["kind"] == "bc":
+            self._boundary_outflow[:, floats(force["cells"]).astype(int) - 1] += outflow
 
     def add_reloaded(self, steps: list[Node]) -> None:
         """Report steps from an earlier run, which come before the solved ones and have no part in the balance."""
@@ -76,6 +85,7 @@ class History:
         steps, capture = self._steps, self._capture
         reports = [step.fields for step in steps if step.fields is not None]
         times = np.cumsum([step.dt for step in steps])
+        is_open = any(forces.on_reservoir("bc") for forces in capture.forces)
         self.effort.seconds = time.perf_counter() - self._started
         return Result(
             times=times,
@@ -91,6 +101,7 @@ class History:
                 for name in (reports[0] if reports else [])
                 if all(name in report for report in reports)
             },
+            boundary_outflow=dict(zip(capture.components, self._boundary_outflow, strict=True)) if is_open else {},
             effort=self.effort,
             reloaded=self._reloaded,
         )

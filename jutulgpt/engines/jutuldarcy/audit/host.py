@@ -16,13 +16,14 @@ from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, faults_of_a_lo
 from jutulgpt.engines.jutuldarcy.audit.history import History
 from jutulgpt.engines.jutuldarcy.audit.ledger import read_ledger
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, decode
+from jutulgpt.engines.jutuldarcy.audit.omissions import Omissions
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.stalls import Convergence
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Progress
 from jutulgpt.engines.workers.link import Link
 from jutulgpt.errors import UsageError, read_text
-from jutulgpt.ledger.findings import Finding, error, errors, warning
+from jutulgpt.ledger.findings import Finding, error, errors, not_checked
 from jutulgpt.limits import MAX_CELLS, MAX_NESTING, MAX_REQUEST_BYTES, MAX_STEPS, MAX_WELLS
 
 _DECK_SCRIPT = "using JutulDarcy; simulate_data_file(@__FILE__, info_level = -1)"
@@ -130,9 +131,8 @@ class Host:
 
     def _other_model(self, message: Node) -> str:
         call = self._trace.calls[message["call"] - 1]
-        self._attempt.findings.append(
-            warning("unaudited_simulation", f"The model that {call} solves is not a reservoir, so it is unchecked.")
-        )
+        text = f"The model that {call} solves is not a reservoir, so it is unchecked."
+        self._attempt.findings.append(not_checked("unaudited_simulation", text))
         return _GO_ON
 
     def _step(self, message: Node) -> str:
@@ -168,8 +168,15 @@ class Host:
         attempt = self._attempt
         attempt.files = endings.files_read(message, self._trace, self._started)
         attempt.findings += endings.script_findings(message, self._trace)
-        if message["failure"]:
-            attempt.failure = endings.failure(message["failure"], self._trace)
+        omissions = Omissions(message, self._trace)
+        attempt.findings += omissions.findings()
+        if thrown := message["failure"]:
+            failure = endings.failure(thrown, self._trace, omissions)
+            if self._solved and endings.is_harmless(thrown):
+                attempt.findings.append(endings.ended_early(failure))
+            else:
+                attempt.failure = failure
+        if attempt.failure:
             attempt.findings += trace_faults(self._trace)
         elif self._solved == 1 and self._left_out:
             attempt.findings += self._left_out
