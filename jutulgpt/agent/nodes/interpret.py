@@ -1,7 +1,6 @@
 """Interpret: read a task into one draft for each of its variants."""
 
 import functools
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from langgraph.runtime import Runtime
 from jutulgpt.agent.accounting import is_factor, scaled, stacked
 from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions
 from jutulgpt.agent.models.calls import ModelError, Models
-from jutulgpt.agent.nodes.programs import current_ledger
+from jutulgpt.agent.nodes.programs import current_ledger, with_program_of
 from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.agent.reading.claims import Reading
 from jutulgpt.agent.state import Context, Draft, State, Task, Writing
@@ -83,13 +82,10 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     if parent.plan and header.author != "model":
         is_as_it_was = task.keep_assumptions or not (task.text or task.edits)
         return draft.model_copy(update={"given": [e for e in parent.plan if is_as_it_was or _is_lasting(e)]})
-    # The copy is run, so that nothing the program writes can land in its parent's record.
-    shutil.copytree(parent.folder / "program", task.workspace / "program", dirs_exist_ok=True)
-    source = task.workspace / str(header.program)
     kind = "deck" if header.kind == "deck" else "script"
     stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
-    known = {"kind": kind, "source": source, "author": header.author, "only": header.simulation, "ledger": stated}
-    return draft.model_copy(update=known)
+    known = {"kind": kind, "author": header.author, "only": header.simulation, "ledger": stated}
+    return with_program_of(parent, draft.model_copy(update=known), task)
 
 
 def _is_lasting(entry: Entry) -> bool:
