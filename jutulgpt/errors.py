@@ -14,17 +14,23 @@ class UnclearError(Exception):
     """A request or spec that is contradictory, incomplete or cannot be done. The verdict is `unclear`."""
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Return a user's text file of at most `limit` bytes, without its byte-order mark and with plain line ends.
+def decoded(content: bytes) -> str:
+    """Return bytes as text, without a byte-order mark and with plain line ends.
 
     The encoding is the one that a byte-order mark names, or else the first of ENCODINGS that fits every byte.
     """
     from bs4.dammit import UnicodeDammit
 
+    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Return a user's text file of at most `limit` bytes."""
     try:
         if (size := path.stat().st_size) > limit:
             raise UsageError(f"{path} is {size:,} bytes; the limit for such a file is {limit:,}.")
-        text = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS).unicode_markup or ""
+        text = decoded(path.read_bytes())
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
     if "\0" in text[:1000]:
@@ -32,4 +38,4 @@ def read_text(path: Path, limit: int) -> str:
             f"{path} holds zero bytes, so it is a binary file, or UTF-16 without a byte-order mark. "
             "Save it as plain text or CSV, in UTF-8."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text

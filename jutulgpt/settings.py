@@ -50,6 +50,10 @@ class Settings(BaseSettings):
     """Attempts for one case, the first included."""
     allow_unconfined: bool = False
     """Run untrusted code even where the operating system cannot confine it."""
+    own_record: Path = Field(default_factory=lambda: platformdirs.user_data_path("jutulgpt") / "own")
+    """Holds the hashes of the runs that this user made. Only those are resumed, or run again unconfined."""
+    keep_outside_files: bool = False
+    """Copy into the run the files that a script read from outside its folder, and not only their hashes."""
 
     embedding_model: str = "all-MiniLM-L6-v2"
     """For searching the documentation. Any other model needs the `embeddings` extra; `none` leaves keyword search."""

@@ -32,6 +32,14 @@ def pytest_runtest_setup(item):
             pytest.skip(reason)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_record(tmp_path_factory):
+    """The tests' runs stay out of the developer's own record."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUTULGPT_OWN_RECORD", str(tmp_path_factory.mktemp("own")))
+        yield
+
+
 @pytest.fixture
 def settings(tmp_path):
     return load_settings(out=tmp_path / "runs", model="none")

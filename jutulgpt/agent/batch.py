@@ -1,19 +1,23 @@
 """Many tasks side by side, and taking them up again after a kill."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from jutulgpt.agent.running import is_finished, run_task, runs_of
+from jutulgpt.agent.checkpoints import read_own, relocated
+from jutulgpt.agent.parents import require_as_recorded
+from jutulgpt.agent.running import is_finished, run_task, runs_of, stored_task
 from jutulgpt.agent.state import Context, Task
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.protocol import FINISHED
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.record import Run, new_folder_name, write_whole
+from jutulgpt.runs.trust import OwnRecord
 from jutulgpt.settings import Settings
 
 TASKS = TypeAdapter(list[Task])
@@ -23,24 +27,32 @@ def record_batch(tasks: Sequence[Task], settings: Settings) -> Path:
     """The batch's own folder, from which `resume` knows of tasks that never started."""
     folder = settings.out.absolute() / new_folder_name("batch")
     try:
-        write_whole(folder / "batch.json", TASKS.dump_json(list(tasks)))
+        OwnRecord(content := TASKS.dump_json(list(tasks)), settings).add()
+        write_whole(folder / "batch.json", content)
     except OSError as problem:
         raise UsageError(f"Cannot write in {settings.out}: {problem.strerror}.") from problem
     return folder
 
 
-def stored_tasks(folder: Path) -> list[Task]:
-    """The tasks of a batch's folder or a run's; none for a run that is finished."""
-    folder = folder.absolute()
-    try:
-        if (folder / "batch.json").exists():
-            return TASKS.validate_json((folder / "batch.json").read_bytes())
-        if (folder / ".progress" / "task.json").exists():
-            return [Task.model_validate_json((folder / ".progress" / "task.json").read_bytes())]
-    except ValidationError as problem:
-        raise UsageError(f"The list of tasks in {folder} is damaged: {problem.errors()[0]['msg']}.") from None
-    first = Run(folder).first_folder
-    return [] if first == folder else stored_tasks(first)
+def stored_tasks(folder: Path, settings: Settings) -> list[Task]:
+    """The tasks of a batch's folder or a run's, in the place where that now is; none for a run that is finished."""
+    folder = Path(os.path.normpath(folder.absolute()))
+    if (folder / "batch.json").exists():
+        written, _ = read_own(folder / "batch.json", TASKS, settings)
+        tasks = [relocated(task, task.folder, folder.with_name(task.folder.name)) for task in written]
+    elif (folder / ".progress" / "task.json").exists():
+        task, _ = stored_task(folder, settings)
+        tasks = [relocated(task, task.folder, folder)]
+    elif (first := (run := Run(folder)).first_folder) != folder and (first / "run.json").exists():
+        return stored_tasks(first, settings)
+    elif run.header.verdict is None:
+        raise UsageError(f"{folder} is unfinished, and its .progress/ is gone. Give its input to `jutulgpt run` again.")
+    else:
+        return []
+    for parent in {task.parent for task in tasks if task.parent and not is_finished(task.folder)}:
+        if parent.exists():
+            require_as_recorded(Run(parent))
+    return tasks
 
 
 def side_by_side(tasks: Sequence[Task], settings: Settings) -> int:

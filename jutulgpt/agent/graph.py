@@ -8,7 +8,11 @@
 `act` renders a spec or takes the user's program; `write` has a language model do it.
 """
 
+from collections.abc import Callable
+from typing import Any, Protocol
+
 from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
 
 from jutulgpt.agent.nodes.act import act
 from jutulgpt.agent.nodes.ask import ask
@@ -20,6 +24,23 @@ from jutulgpt.agent.nodes.write import write
 from jutulgpt.agent.state import Context, State
 
 AUTHORS = ("act", "write")
+
+
+class Node(Protocol):
+    def __call__(self, state: State, runtime: Runtime[Context]) -> dict[str, Any]: ...
+
+
+AfterStep = Callable[[str, State, State], None]
+"""Hears a step's name, and the state before and after it, before the step counts as done."""
+
+
+def _followed_by(after: AfterStep, name: str, node: Node) -> Node:
+    def step(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+        update = node(state, runtime)
+        after(name, state, state.model_copy(update=update))
+        return update
+
+    return step
 
 
 def _to_author(state: State) -> str:
@@ -37,10 +58,10 @@ def _after_validate(state: State) -> str:
     return "review" if state.draft.outcomes else _to_author(state)
 
 
-def build_graph() -> StateGraph[State, Context]:
+def build_graph(after: AfterStep = lambda name, before, now: None) -> StateGraph[State, Context]:
     graph = StateGraph(State, context_schema=Context)
     for node in (interpret, ask, act, write, validate, review, report):
-        graph.add_node(node)
+        graph.add_node(node.__name__, _followed_by(after, node.__name__, node))
     graph.add_edge(START, "interpret")
     graph.add_edge("interpret", "ask")
     for author in AUTHORS:

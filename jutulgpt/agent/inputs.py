@@ -1,5 +1,7 @@
 """Files and words, as tasks for the graph."""
 
+import hashlib
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,11 +9,14 @@ from typing import Any
 
 from jutulgpt.agent.models.clients import require_usable
 from jutulgpt.agent.overrides import require_known
+from jutulgpt.agent.parents import inheritance
 from jutulgpt.agent.reading.edits import named_program
 from jutulgpt.agent.reading.rules import read_request
+from jutulgpt.agent.script_text import require_no_withheld_variable
 from jutulgpt.agent.state import Task
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_REQUEST_BYTES
+from jutulgpt.runs.programs import script_place
 from jutulgpt.runs.record import InputKind, Run, new_folder_name
 from jutulgpt.settings import Settings
 
@@ -28,8 +33,15 @@ KINDS: dict[str, InputKind] = {
 def _task(name: str, stem: str, settings: Settings, **fields: Any) -> Task:
     if fields.get("attachments") and (fields.get("path") or fields.get("parent")):
         raise UsageError(f"Attachments are read only with a request for a new case, and {name} is not one.")
-    folder = settings.out.absolute() / new_folder_name(stem)
-    return Task(**{"input": name, "folder": folder, "engine": settings.engine} | fields)
+    folder = fields.get("folder") or settings.out.absolute() / new_folder_name(stem)
+    usual = {
+        "input": name,
+        "folder": folder,
+        "engine": settings.engine,
+        "keep_outside_files": settings.keep_outside_files,
+        "copies": settings.cache.absolute() / "copies" / hashlib.sha256(os.fsencode(folder)).hexdigest()[:16],
+    }
+    return Task(**usual | fields)
 
 
 def request_task(text: str, settings: Settings, **options: Any) -> Task:
@@ -45,17 +57,19 @@ def request_task(text: str, settings: Settings, **options: Any) -> Task:
     return _task("request", stem, settings, kind="request", text=text, **options)
 
 
-def derived_task(parent: Run, settings: Settings, **options: Any) -> Task:
-    """A run that starts from another, on the same engine unless one is asked for."""
-    header = parent.header
-    if header.program is None and not parent.plan:
-        raise UsageError(f"{parent.folder} is {header.verdict or 'unfinished'}, and has no case to start from.")
+def derived_task(parent: Run, settings: Settings, inherited: dict[str, Any] | None = None, **options: Any) -> Task:
+    """A run that starts from another, on the same engine unless one is asked for.
+
+    A caller that derives many tasks from one parent passes its `inheritance`, so that the parent is verified once.
+    """
+    header, inherited = parent.header, inherited or inheritance(parent, settings)
     if parent.plan and header.author != "model":
         require_known(options.get("edits", []), parent.ledger)
-    inherited = {"engine": header.engine if settings.engine == "auto" and header.engine else settings.engine}
+    engine = header.engine if settings.engine == "auto" and header.engine else settings.engine
     options["waivers"] = header.waivers | options.get("waivers", {})
+    options["untrusted"] = inherited.get("untrusted") or options.get("untrusted", False)
     stem = options.get("label") or Path(header.input).stem
-    return _task(header.input, stem, settings, kind=header.kind, parent=parent.folder.absolute(), **inherited | options)
+    return _task(header.input, stem, settings, kind=header.kind, **inherited | {"engine": engine} | options)
 
 
 def file_tasks(name: str, settings: Settings, text: str | None = None, **options: Any) -> list[Task]:
@@ -73,6 +87,10 @@ def file_tasks(name: str, settings: Settings, text: str | None = None, **options
     if kind != "request":
         if kind != "deck":
             read_text(path, MAX_REQUEST_BYTES)
+        if kind == "script":
+            options["origin"] = script_place(path)
+        if kind == "script" and not options.get("untrusted"):
+            require_no_withheld_variable(path, options.get("waivers", {}))
         if kind == "spec":
             require_known(options.get("edits", []), [])
         return [_task(name, path.stem, settings, kind=kind, path=path, text=text, **options)]

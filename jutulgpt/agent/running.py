@@ -1,6 +1,7 @@
 """Taking one task through the graph, from its start or from its checkpoint."""
 
 import contextlib
+import dataclasses
 import errno
 import itertools
 import shutil
@@ -11,21 +12,24 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
+from pydantic import TypeAdapter
 
+from jutulgpt.agent.checkpoints import Checkpoint, cannot_resume, read_own, relocated
 from jutulgpt.agent.graph import build_graph
-from jutulgpt.agent.state import CancelledError, Context, Draft, State, Task
+from jutulgpt.agent.state import CancelledError, Context, State, Task
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.runs.events import close_torn_line, log_event
 from jutulgpt.runs.record import Run, write_whole
-from jutulgpt.runs.sealing import seal, write_findings, write_header
+from jutulgpt.runs.sealing import require_no_links, seal, write_findings, write_header
+from jutulgpt.runs.trust import OwnRecord, remember_run
+from jutulgpt.settings import Settings
 
 CONFIG: RunnableConfig = {"configurable": {"thread_id": "task"}, "recursion_limit": 10_000}
-CHECKPOINTED = [(kind.__module__, kind.__name__) for kind in (State, Task, Draft)]
+TASK = TypeAdapter(Task)
 Graph = CompiledStateGraph[State, Context, State, State]
 
 
@@ -33,9 +37,11 @@ def run_task(task: Task, context: Context) -> list[Run]:
     """The task's runs. One that is already finished is not run again."""
     try:
         if not is_finished(task.folder):
+            require_no_links(task.folder)
             task.workspace.mkdir(parents=True, exist_ok=True)
             with FileLock(task.workspace / "lock", timeout=0):
-                _advance(task, context)
+                if not is_finished(task.folder):
+                    _advance(task, context)
     except Timeout:
         raise UsageError(f"{task.folder} is being run by another command.") from None
     except (OSError, sqlite3.OperationalError) as problem:
@@ -53,28 +59,42 @@ def is_finished(folder: Path) -> bool:
 
 def runs_of(folder: Path) -> list[Run]:
     """The run in a folder, and the later cases of the same input."""
+    first = Run(folder)
     siblings = (folder.with_name(f"{folder.name}-{number}") for number in itertools.count(2))
-    return [Run(folder), *map(Run, itertools.takewhile(lambda path: (path / "run.json").exists(), siblings))]
+    later = map(Run, itertools.takewhile(lambda path: (path / "run.json").exists(), siblings))
+    return [first, *itertools.takewhile(lambda run: run.header.created == first.header.created, later)]
+
+
+def stored_task(folder: Path, settings: Settings) -> tuple[Task, OwnRecord]:
+    """Return the task of an unfinished run as it was written, and this user's record of it."""
+    return read_own(folder / ".progress" / "task.json", TASK, settings)
 
 
 def _is_disk_full(problem: BaseException) -> bool:
     if isinstance(problem, sqlite3.OperationalError):
-        return problem.sqlite_errorcode == sqlite3.SQLITE_FULL
+        return getattr(problem, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
     return isinstance(problem, OSError) and problem.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def _advance(task: Task, context: Context) -> None:
+    folder, settings = task.folder, context.settings
     started = (task.workspace / "task.json").exists()
-    if not started:
-        write_whole(task.workspace / "task.json", task.model_dump_json())
-        write_header(task.folder, State(task=task).header())
+    written, record = stored_task(folder, settings) if started else (task, _begin(task, settings))
+    task = relocated(written, written.folder, folder)
+    checkpoint = Checkpoint(task, record)
+
+    def note_as_own(step: str, before: State, now: State) -> None:
+        if step == "act":
+            checkpoint.vouch_for_program(now)
+        for case in range(before.finished + 1, now.finished + 1):
+            remember_run(Run(task.case_folder(case)), task.origin, settings)
+
     with contextlib.closing(sqlite3.connect(task.workspace / "checkpoint.sqlite", check_same_thread=False)) as database:
-        saver = SqliteSaver(database, serde=JsonPlusSerializer(allowed_msgpack_modules=CHECKPOINTED))
-        graph = build_graph().compile(checkpointer=saver)
-        saved = graph.get_state(CONFIG).values
+        graph = build_graph(note_as_own).compile(checkpointer=SqliteSaver(database, serde=checkpoint))
+        saved = _saved(graph, task, checkpoint)
         _log_start(State(**{"task": task} | saved), "resumed" if started else "started")
         try:
-            _drive(graph, None if saved else State(task=task), context)
+            _drive(graph, None if saved else State(task=task), dataclasses.replace(context, vouch=checkpoint.vouch))
         except Exception as problem:
             if _is_disk_full(problem):
                 raise
@@ -82,7 +102,30 @@ def _advance(task: Task, context: Context) -> None:
             if not isinstance(problem, UsageError):
                 return
     (task.workspace / "task.json").unlink()
-    shutil.rmtree(task.workspace, ignore_errors=True)
+    for temporary in (task.workspace, task.private):
+        shutil.rmtree(temporary, ignore_errors=True)
+    if written.folder == folder:  # Otherwise this may be a copy, whose original still needs the record.
+        record.remove()
+
+
+def _begin(task: Task, settings: Settings) -> OwnRecord:
+    record = OwnRecord(content := task.model_dump_json().encode(), settings)
+    record.add()
+    write_whole(task.workspace / "task.json", content)
+    write_header(task.folder, State(task=task).header())
+    return record
+
+
+def _saved(graph: Graph, task: Task, checkpoint: Checkpoint) -> dict[str, Any]:
+    """Return the state to go on from, which is empty for a task that has not taken a step."""
+    try:
+        snapshot = graph.get_state(CONFIG)
+    except (sqlite3.DatabaseError, ValueError, TypeError, KeyError) as problem:
+        if _is_disk_full(problem):
+            raise
+        raise cannot_resume(task.folder, f"its checkpoint cannot be read ({problem})") from None
+    checkpoint.require_unaltered(State(**{"task": task} | snapshot.values), snapshot.next)
+    return dict(snapshot.values)
 
 
 def _log_start(state: State, event: str) -> None:

@@ -32,6 +32,15 @@ class Task(BaseModel):
     path: Path | None = None
     parent: Path | None = None
     """A finished run to start from."""
+    parent_hash: str | None = None
+    """Of the parent's run.json, when it was decided whether to trust its script or deck."""
+    origin: Path | None = None
+    """Where the user's own script lies, of which the parent may hold a copy. Its project and its files are there."""
+    outside_files: list[str] = []
+    """The files that the parent holds only the hashes of, by their paths from the script."""
+    keep_outside_files: bool = False
+    copies: Path | None = None
+    """A folder of the user's own for scripts that are run as copies, so that a shared run holds none of those."""
     base: Path = Field(default_factory=Path.cwd)
     """Where the files that a request or a spec names are looked for."""
     edits: list[Entry] = []
@@ -60,9 +69,14 @@ class Task(BaseModel):
         return self.folder / ".progress"
 
     @property
+    def private(self) -> Path:
+        """The folder for working copies of scripts and their files. It is removed when the task is finished."""
+        return self.copies or self.workspace
+
+    @property
     def readable(self) -> list[Path]:
         """The copies that a confined script may read."""
-        return [path for path in (self.workspace / "program", self.workspace / "written") if path.exists()]
+        return [path for path in (self.private / "program", self.private / "written") if path.exists()]
 
     def case_folder(self, number: int) -> Path:
         return self.folder if number == 1 else self.folder.with_name(f"{self.folder.name}-{number}")
@@ -180,6 +194,11 @@ class State(BaseModel):
         return self.task.workspace / f"attempt-{self.finished + 1}-{self.draft.round}.npz"
 
     @property
+    def readable(self) -> list[Path]:
+        """What the program at hand may read if it is confined. A deck's copy holds all that the deck includes."""
+        return [self.folder / "program"] if self.draft.kind == "deck" else self.task.readable
+
+    @property
     def is_for_mpi(self) -> bool:
         return bool(self.draft.writing and re.search(r"\bMPI\b", self.task.text or "", re.I))
 
@@ -213,6 +232,8 @@ class Context:
     answer: Callable[[Any], Any] | None = None
     """Answers the graph's questions. None where nobody is there to ask."""
     cancel: threading.Event = field(default_factory=threading.Event)
+    vouch: Callable[[Path], None] = lambda file: None
+    """Notes a file that a resumed run may rely on. `run_task` supplies it."""
 
 
 class CancelledError(Exception):

@@ -2,6 +2,9 @@
 
 import io
 import json
+import tokenize
+import zipfile
+import zlib
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -10,6 +13,8 @@ from pydantic import BaseModel, ConfigDict, PlainValidator
 
 Floats = Annotated[NDArray[np.float64], PlainValidator(lambda values: np.asarray(values, dtype=np.float64))]
 Indices = Annotated[NDArray[np.int32], PlainValidator(lambda values: np.asarray(values, dtype=np.int32))]
+_DAMAGE = (zipfile.BadZipFile, zlib.error, tokenize.TokenError, EOFError, OSError, KeyError, TypeError, RuntimeError)
+"""What zipfile and NumPy raise for bytes that were cut off or changed, besides ValueError."""
 
 
 def pack(data: Any) -> bytes:
@@ -30,11 +35,15 @@ def pack(data: Any) -> bytes:
 
 
 def unpack(packed: bytes) -> Any:
-    with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-        return json.loads(
-            arrays["json"].tobytes(),
-            object_hook=lambda item: arrays[item["__array__"]] if "__array__" in item else item,
-        )
+    """Raises ValueError for bytes that are not such an archive."""
+    try:
+        with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+            return json.loads(
+                arrays["json"].tobytes(),
+                object_hook=lambda item: arrays[item["__array__"]] if "__array__" in item else item,
+            )
+    except _DAMAGE as problem:
+        raise ValueError(f"The archive is damaged: {problem}") from problem
 
 
 class Packed(BaseModel):

@@ -9,6 +9,7 @@ from jutulgpt.agent.answers import answer_question
 from jutulgpt.agent.inputs import tasks_for
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.overrides import parse_override
+from jutulgpt.agent.running import runs_of
 from jutulgpt.agent.state import CancelledError, Context, Task
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.errors import UsageError, read_text
@@ -75,8 +76,8 @@ def run(
 
 def resume(folder: Path | str, **settings: Any) -> list[Run]:
     """Go on with a run or a batch that was stopped."""
-    tasks = batch.stored_tasks(Path(folder))
-    return _run_all(tasks, load_settings(**settings)) if tasks else [Run(folder)]
+    tasks = batch.stored_tasks(Path(folder), loaded := load_settings(**settings))
+    return _run_all(tasks, loaded) if tasks else runs_of(Path(folder))
 
 
 def _run_all(tasks: list[Task], settings: Settings) -> list[Run]:

@@ -21,10 +21,11 @@ def log_event(folder: Path, event: str, **details: Any) -> None:
 def read_events(folder: Path) -> list[dict[str, Any]]:
     path = folder / LOG
     events = []
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], start=1):
+    for number, line in enumerate(path.read_bytes().splitlines() if path.is_file() else [], start=1):
         try:
-            events.append(json.loads(line))
-        except ValueError:
+            event = json.loads(line)
+            events.append(event | {"event": event["event"]})
+        except (ValueError, TypeError, KeyError):
             raise UsageError(
                 f"{path} is truncated or damaged at line {number}; the {number - 1} events before it are whole."
             ) from None

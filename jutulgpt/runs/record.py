@@ -7,14 +7,15 @@ import secrets
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from jutulgpt.engines.case import Case
+from jutulgpt.engines.packing import Packed
 from jutulgpt.engines.protocol import EngineName
 from jutulgpt.engines.result import Result
-from jutulgpt.errors import UsageError
+from jutulgpt.errors import UsageError, decoded
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.limits import MAX_THREADS
@@ -24,6 +25,19 @@ InputKind = Literal["request", "spec", "script", "deck"]
 
 LEDGER = TypeAdapter(list[Entry])
 FINDINGS = TypeAdapter(list[Finding])
+HASHES = TypeAdapter(dict[str, str])
+OUTSIDE_FILES = "outside_files.json"
+_RESTORE = "Copy the run from its source again, or run its input again."
+AnyPacked = TypeVar("AnyPacked", bound=Packed)
+
+
+def _inside(name: str) -> str:
+    if Path(name).is_absolute() or ".." in Path(name).parts or "\0" in name:
+        raise ValueError(f"it names {name!r}, which is not in the run's folder")
+    return name
+
+
+FileName = Annotated[str, AfterValidator(_inside)]
 
 
 class Header(BaseModel):
@@ -40,11 +54,14 @@ class Header(BaseModel):
     verdict: Verdict | None = None
     """None until the run is finished."""
     engine: EngineName | None = None
-    program: str | None = None
+    program: FileName | None = None
     author: Literal["user", "renderer", "model"] = "user"
     """Who wrote the program."""
     untrusted: bool = False
-    """The program came from a model or an MCP client, so it only ever runs confined."""
+    """The program came from a model, an MCP client or a received run, so it only ever runs confined.
+
+    False grants nothing: see `runs.trust`.
+    """
     simulation: int = 1
     """Which of the program's simulations this is."""
     changes: dict[str, Any] = {}
@@ -56,7 +73,7 @@ class Header(BaseModel):
     """Each check that applies to the case, as passed, failed or not checked. Older runs have none."""
     metrics: dict[str, float] = {}
     versions: dict[str, str] = {}
-    hashes: dict[str, str] = {}
+    hashes: dict[FileName, str] = {}
 
 
 class _Format(BaseModel):
@@ -95,47 +112,81 @@ class Run:
         self.folder = Path(folder)
         if not (self.folder / "run.json").is_file():
             raise UsageError(f"{folder} is not a run's folder: it has no run.json. `jutulgpt runs` lists the runs.")
-        if (found := self._read("run.json", TypeAdapter(_Format)).format) > FORMAT:
+        self.stored_header = self._bytes("run.json")
+        """The bytes that `header` was read from."""
+        if (found := self._parsed("run.json", self.stored_header, TypeAdapter(_Format)).format) > FORMAT:
             raise UsageError(f"{folder} has format {found}, and this JutulGPT reads up to {FORMAT}. Upgrade JutulGPT.")
-        self.header: Header = self._read("run.json", TypeAdapter(Header))
+        self.header: Header = self._parsed("run.json", self.stored_header, TypeAdapter(Header))
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r}, verdict={self.header.verdict!r})"
 
-    def _read(self, name: str, adapter: TypeAdapter[Any]) -> Any:
+    def _bytes(self, name: str) -> bytes:
+        path = self.folder / name
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder)):
+            raise UsageError(f"{path} is a link to a place outside the run, so it is not read. Put the file there.")
         try:
-            return adapter.validate_json((self.folder / name).read_bytes())
+            return path.read_bytes()
+        except OSError as problem:
+            raise UsageError(f"Cannot read {path}: {problem.strerror}. {_RESTORE}") from None
+
+    def _has(self, name: str) -> bool:
+        """A file that was recorded and is now missing counts, so that reading it says so."""
+        return name in self.header.hashes or (self.folder / name).is_file()
+
+    def _parsed(self, name: str, content: bytes, adapter: TypeAdapter[Any]) -> Any:
+        try:
+            return adapter.validate_json(content)
         except ValidationError as error:
-            raise UsageError(f"{self.folder / name} is damaged: {error.errors()[0]['msg']}.") from None
+            raise UsageError(f"{self.folder / name} is damaged: {error.errors()[0]['msg']}. {_RESTORE}") from None
+
+    def _read(self, name: str, adapter: TypeAdapter[Any], absent: Any) -> Any:
+        return self._parsed(name, self._bytes(name), adapter) if self._has(name) else absent
+
+    def _unpacked(self, name: str, kind: type[AnyPacked]) -> AnyPacked | None:
+        if not self._has(name):
+            return None
+        content = self._bytes(name)
+        try:
+            return kind.from_bytes(content)
+        except ValueError:
+            raise UsageError(f"{self.folder / name} is damaged, and cannot be read. {_RESTORE}") from None
 
     def text(self, name: str | None) -> str | None:
         """One of the run's text files, if it has it."""
         if name is None or not (self.folder / name).is_file():
             return None
-        return (self.folder / name).read_text(encoding="utf-8", errors="replace")
+        return decoded(self._bytes(name))
+
+    @property
+    def header_hash(self) -> str:
+        return hashlib.sha256(self.stored_header).hexdigest()
 
     @cached_property
     def ledger(self) -> list[Entry]:
-        return self._read("ledger.json", LEDGER) if (self.folder / "ledger.json").exists() else []
+        return list(self._read("ledger.json", LEDGER, []))
 
     @cached_property
     def plan(self) -> list[Entry]:
         """The entries that the spec was planned from and to; none for a script or a deck."""
-        return self._read("plan.json", LEDGER) if (self.folder / "plan.json").exists() else []
+        return list(self._read("plan.json", LEDGER, []))
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return self._read("findings.json", FINDINGS) if (self.folder / "findings.json").exists() else []
+        return list(self._read("findings.json", FINDINGS, []))
+
+    @cached_property
+    def outside_files(self) -> dict[str, str]:
+        """The hash of each file that the script read and the run does not hold, by its path from the script."""
+        return dict(self._read(OUTSIDE_FILES, HASHES, {}))
 
     @cached_property
     def case(self) -> Case | None:
-        path = self.folder / "case.npz"
-        return Case.from_bytes(path.read_bytes()) if path.exists() else None
+        return self._unpacked("case.npz", Case)
 
     @cached_property
     def result(self) -> Result | None:
-        path = self.folder / "result.npz"
-        return Result.from_bytes(path.read_bytes()) if path.exists() else None
+        return self._unpacked("result.npz", Result)
 
     @property
     def first_folder(self) -> Path:

@@ -1,6 +1,5 @@
 """Running a stored program again, from its folder alone, and saying where the outcome differs."""
 
-import shutil
 import tempfile
 import tomllib
 from collections.abc import Iterator
@@ -19,8 +18,10 @@ from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.comparison import compare
 from jutulgpt.runs.events import read_events
+from jutulgpt.runs.programs import copy_program, lacking_outside_files
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import altered_files
+from jutulgpt.runs.trust import origin_of
 from jutulgpt.settings import Settings
 
 
@@ -41,6 +42,8 @@ def replay(run: Run, settings: Settings, observer: Observer | None = None, insta
         raise UsageError(
             f"{run.folder} is {header.verdict or 'unfinished'} and built no case, so there is none to replay."
         )
+    if lacking := lacking_outside_files(run, origin_of(run, settings)):
+        return Replay(identical=False, differences=lacking)
     if instantiate and (manifest := run.text("Manifest.toml")):
         project = installer.instantiate(manifest, settings, observer.progress)
         settings = settings.model_copy(update={"julia_project": project, "julia": Installation(settings).julia})
@@ -76,11 +79,8 @@ def _run_again(run: Run, settings: Settings, observer: Observer) -> Attempt:
     with tempfile.TemporaryDirectory() as temporary:
         copy, scratch = Path(temporary) / "run", Path(temporary) / "scratch"
         scratch.mkdir()
-        for name in header.hashes:
-            if not name.startswith("fields/") and name not in ("case.npz", "result.npz"):
-                (copy / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(run.folder / name, copy / name)
-        job = Job(program=copy / header.program, scratch=scratch, changes=header.changes, confined=True, inputs=[copy])
+        program = copy_program(run, origin_of(run, settings), copy)
+        job = Job(program=program, scratch=scratch, changes=header.changes, confined=True, inputs=[copy])
         attempt = engine.run(job, Observer(admit, observer.progress, observer.cancel))
     if attempt.failure and attempt.failure.kind in ("unavailable", "cancelled"):
         raise UsageError(attempt.failure.message)
@@ -88,7 +88,10 @@ def _run_again(run: Run, settings: Settings, observer: Observer) -> Attempt:
 
 
 def _packages(manifest: str | None) -> dict[str, str]:
-    packages = tomllib.loads(manifest or "").get("deps", {})
+    try:
+        packages = tomllib.loads(manifest or "").get("deps", {})
+    except tomllib.TOMLDecodeError as problem:
+        raise UsageError(f"The run's Manifest.toml is damaged: {problem}.") from None
     return {name: entries[0]["version"] for name, entries in packages.items() if "version" in entries[0]}
 
 

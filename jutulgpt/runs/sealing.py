@@ -1,14 +1,18 @@
 """Writing a run's record, and the hashes that vouch for it."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Container, Iterable
 from pathlib import Path
 
+from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding
 from jutulgpt.runs.record import FINDINGS, Header, Run, file_hash, write_whole
 
 REBUILT = ("run.json", "report.html", "comparison.html", "figures", "comparison", "studies")
 """Made from the record, or added to it later, and so not hashed."""
+EXPORTS = ("fields/", "wells.csv")
+"""Recorded for other programs to read. JutulGPT itself reads neither."""
 
 
 def write_header(folder: Path, header: Header) -> None:
@@ -25,8 +29,9 @@ def write_findings(folder: Path, findings: Iterable[Finding]) -> None:
 
 
 def _recorded_files(folder: Path) -> list[str]:
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(p.as_posix() for p in paths if p.parts[0] not in REBUILT and not p.parts[0].startswith("."))
+    tops = [top for top in folder.iterdir() if top.name not in REBUILT and not top.name.startswith(".")]
+    paths = (path for top in tops for path in (top, *top.rglob("*")) if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def seal(folder: Path, header: Header) -> Run:
@@ -38,11 +43,26 @@ def seal(folder: Path, header: Header) -> Run:
     return Run(folder)
 
 
-def altered_files(run: Run) -> list[str]:
+def altered_files(run: Run, leave_out: Container[str] = ()) -> list[str]:
     """A sentence for each recorded file that is missing or no longer has its hash."""
-    present = set(_recorded_files(run.folder))
-    return [
-        f"{name} was edited after the run: its hash has changed." if name in present else f"{name} is missing."
-        for name, digest in run.header.hashes.items()
-        if name not in present or file_hash(run.folder / name) != digest
-    ]
+    faults = {name: _fault(run.folder / name, old) for name, old in run.header.hashes.items() if name not in leave_out}
+    return [f"{name} {fault}." for name, fault in faults.items() if fault]
+
+
+def _fault(path: Path, digest: str) -> str | None:
+    try:
+        if not path.is_file():
+            return "is missing"
+        return None if file_hash(path) == digest else "was edited after the run: its hash has changed"
+    except OSError as problem:
+        return f"cannot be read: {problem.strerror}"
+
+
+def require_no_links(folder: Path) -> None:
+    """JutulGPT records none. Through one, a received folder could have the user's files read or overwritten."""
+    for directory, folders, files in os.walk(folder):
+        for name in (*folders, *files):
+            if (path := Path(directory, name)).is_symlink():
+                raise UsageError(f"{path} is a link, and a run holds none. Put the file or the folder itself there.")
+        if Path(directory).name == ".progress":
+            folders.clear()  # A simulator's scratch folder may hold links, and is made anew before it is used.

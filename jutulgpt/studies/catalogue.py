@@ -14,10 +14,9 @@ from pydantic import ValidationError
 from jutulgpt.agent.state import Context
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.record import Run
+from jutulgpt.settings import Settings
 from jutulgpt.studies.outcome import Outcome
-from jutulgpt.studies.study import Study
-
-STUDIES = ("crosscheck", "refine", "impact", "ensemble", "match", "optimize")
+from jutulgpt.studies.study import Study, study_record
 
 
 def perform(name: str, run: Run, options: Mapping[str, Any], context: Context) -> Outcome:
@@ -31,15 +30,22 @@ def perform(name: str, run: Run, options: Mapping[str, Any], context: Context) -
     study = Study(name, run, parsed, context)
     if name != "crosscheck":
         study.require_own_engine()
-    outcome: Outcome = module.conduct(study, parsed)
+    with study.in_turn():
+        outcome: Outcome = module.conduct(study, parsed)
     return outcome
 
 
-def stored_study(folder: Path) -> tuple[str, Run, dict[str, Any]]:
-    """The name, the run and the options of the study that has this folder."""
-    try:
-        stored = json.loads((folder / "study.json").read_bytes())
-        name, options = STUDIES[STUDIES.index(stored["study"])], dict(stored["options"])
-    except (ValueError, KeyError, TypeError):
-        raise UsageError(f"{folder / 'study.json'} is damaged. Give the study's own command again.") from None
-    return name, Run(folder.resolve().parents[1]), options
+def stored_study(folder: Path, settings: Settings) -> tuple[str, Run, dict[str, Any]]:
+    """The name, the run and the options of the study that has this folder.
+
+    Options can name files to read, so they are taken only from a study that this user asked for.
+    """
+    file = folder / "study.json"
+    run = Run(folder.resolve().parent.parent)
+    if not file.is_file() or not study_record(run, description := file.read_bytes(), settings).exists():
+        raise UsageError(
+            f"{file} is damaged, or is not of a study that you started on this machine. Give the study's own command, "
+            "which reuses the members that are finished."
+        )
+    stored = json.loads(description)
+    return stored["study"], run, stored["options"]

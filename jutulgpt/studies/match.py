@@ -37,6 +37,8 @@ from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.varying import Variation, magnitude
 
+OBSERVATIONS = "observations.csv"
+"""The study's copy of the data as they were when it read them."""
 DETERMINED = 0.5
 """The largest share of its prior spread that a determined parameter keeps."""
 ENTANGLED = 0.9
@@ -64,6 +66,7 @@ def conduct(study: Study, options: Options) -> Match:
         )
     assert run.case
     observed = read_observations(options.data, run.case, Conventions(options.start, options.decimal, options.dates))
+    write_whole(study.folder / OBSERVATIONS, options.data.read_bytes())
     evidence = weighed(observed, run, options.noise)
     parameters = _parameters(options, run)
     unfitted = Match(misfit_before=misfit(evidence.residuals(run)), left_out=observed.left_out)
@@ -80,7 +83,6 @@ def conduct(study: Study, options: Options) -> Match:
         fitted = fit(simulate, len(parameters), members, options.iterations, options.seed)
     except TooFewMembersError as problem:
         return _given_up(study, unfitted, f"{problem} Narrow the ranges after --fit.")
-    write_whole(study.folder / "observations.csv", options.data.read_bytes())
     return _confirmed(study, options, evidence, parameters, fitted, unfitted)
 
 
@@ -143,7 +145,8 @@ def _confirmed(
     spreads = np.sqrt(np.diag(fitted.covariance))
     estimates = [_estimate(*each, study.units) for each in zip(parameters, fitted.scores, spreads, strict=True)]
     change = f"from {number(unfitted.misfit_before, 3)} to {number(misfit(fitted.residuals), 3)} standard deviations"
-    source = f"fitted to {options.data.name} (SHA-256 {file_hash(options.data)[:12]}), which took the misfit {change}"
+    digest = file_hash(study.folder / OBSERVATIONS)
+    source = f"fitted to {options.data.name} (SHA-256 {digest[:12]}), which took the misfit {change}"
     intervals = "; ".join(f"{e.key} {e.shown[2]}{', not determined' * (not e.determined)}" for e in estimates)
     values = _values(parameters, fitted.scores, study.run)
     (member,) = study.run_members([Variation("fitted", values, f"{source}. 95 % intervals: {intervals}")])

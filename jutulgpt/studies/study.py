@@ -10,8 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from filelock import FileLock, Timeout
+
 from jutulgpt.agent.batch import run_tasks
 from jutulgpt.agent.inputs import derived_task
+from jutulgpt.agent.parents import inheritance, require_as_recorded
 from jutulgpt.agent.running import is_finished
 from jutulgpt.agent.state import CancelledError, Context, Task
 from jutulgpt.engines.choice import TITLES
@@ -25,6 +28,9 @@ from jutulgpt.reporting.values import counted, listed, metric_text
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run, write_whole
 from jutulgpt.runs.sealing import altered_files
+from jutulgpt.runs.trust import OwnRecord
+from jutulgpt.runs.versions import own_versions
+from jutulgpt.settings import Settings
 from jutulgpt.studies.headline import chosen_metric
 from jutulgpt.studies.outcome import Member, Options, Outcome, failure_table
 from jutulgpt.studies.varying import Variation, edits_for, without_effect
@@ -35,6 +41,7 @@ if TYPE_CHECKING:
 AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 CIRCUMSTANTIAL = {"engine", "unavailable", "time_limit", "memory_limit", "crash"}
 """Failures that say more about the machine than about the member, so that it is tried again."""
+_LOCK_WAIT = 0.5
 
 
 def _digest(data: Any) -> str:
@@ -47,14 +54,38 @@ def require_valid(run: Run) -> None:
         raise UsageError(
             f"{run.folder} is {run.header.verdict or 'unfinished'}, and a study starts from a valid run.{cause}"
         )
-    if altered := altered_files(run):
-        raise UsageError(f"{run.folder} is not as it was recorded: {altered[0]} Run the case again, and study that.")
+    require_as_recorded(run)
+
+
+def study_record(run: Run, description: bytes, settings: Settings) -> OwnRecord:
+    """Return this user's record of having asked for a study of the run, with the options in its study.json."""
+    return OwnRecord(run.stored_header + description, settings)
+
+
+def _can_be_reused(folder: Path) -> bool:
+    """Say whether a member is finished, whole, and did not fail for the machine's sake."""
+    try:
+        if not is_finished(folder) or (run := Run(folder)).header.verdict is None or altered_files(run):
+            return False
+        return not any(finding.check in CIRCUMSTANTIAL for finding in errors(run.findings))
+    except UsageError:
+        return False
+
+
+def _other_simulator(run: Run, member: Run) -> str | None:
+    """Name a version of the run's simulator that the member did not have. Its effect would pass for the member's."""
+    if run.header.engine == member.header.engine:
+        for name, then in run.header.versions.items():
+            if name not in (*own_versions(), "julia") and (now := member.header.versions.get(name, then)) != then:
+                return f"It ran on {name} {now}, and the run on {then}. Run the case again, and study that."
+    return None
 
 
 class Study:
     def __init__(self, name: str, run: Run, options: Options, context: Context) -> None:
         require_valid(run)
         self.name, self.run, self.context = name, Run(run.folder.absolute()), context
+        self._inherited = inheritance(self.run, context.settings)
         self.metric = chosen_metric(run, options.metric)
         self.units = Units(run.ledger)
         self.members: list[Member] = []
@@ -74,11 +105,30 @@ class Study:
         task = Task(input=self.run.header.input, kind=self.run.header.kind, folder=self.folder, label=self.name)
         self.context.progress(task, Progress(stage=stage))
 
+    @contextlib.contextmanager
+    def in_turn(self) -> Iterator[None]:
+        """Wait for any other study of this name on the run, since the two may share members and files."""
+        lock = FileLock(self.folder.with_name(f".{self.name}.lock"))
+        while not lock.is_locked:
+            try:
+                self.folder.parent.mkdir(exist_ok=True)
+                lock.acquire(timeout=_LOCK_WAIT)
+            except Timeout:
+                self.say(f"waiting for another {self.name} of this run")
+            except OSError as problem:
+                raise UsageError(f"Cannot write the study in {self.folder}: {problem.strerror}.") from problem
+            if self.context.cancel.is_set() and not lock.is_locked:
+                raise CancelledError("The study was cancelled before it began.")
+        try:
+            yield
+        finally:
+            lock.release()
+
     def run_members(self, variations: Sequence[Variation]) -> Iterator[Member]:
         """Side by side, and given in order as they finish. A member that was run before is only read."""
         if not variations:
             return
-        self._write(self.folder / "study.json", self._description)
+        self._describe()
         tasks = [self._task(variation) for variation in variations]
         context = replace(self.context, settings=self.context.settings.model_copy(update={"engine": tasks[0].engine}))
         self.say(f"0 of {counted(len(tasks), 'member')}")
@@ -95,11 +145,12 @@ class Study:
         identity = _digest([variation.label, dict(variation.values), variation.reason, engine])
         slug = re.sub(r"[^a-z0-9]+", "-", variation.label.lower())[:50].strip("-")
         folder = self.folder.with_name("members") / f"{self.name}-{slug}-{identity}"
-        if is_finished(folder) and any(finding.check in CIRCUMSTANTIAL for finding in errors(Run(folder).findings)):
-            shutil.rmtree(folder)
+        if not _can_be_reused(folder):
+            shutil.rmtree(folder, ignore_errors=True)
         return derived_task(
             self.run,
             self.context.settings,
+            self._inherited,
             edits=edits_for(variation, self.name, self.run),
             keep_assumptions=True,
             report=False,
@@ -114,6 +165,8 @@ class Study:
             problem = " ".join(finding.message for finding in errors(run.findings)[:2]) or "It did not finish."
         elif lost := without_effect(variation.values, self.run, run):
             problem = f"Its ledger does not show the change to {listed([f'`{key}`' for key in lost])}."
+        else:
+            problem = _other_simulator(self.run, run)
         return Member(
             label=variation.label,
             folder=run.folder,
@@ -144,7 +197,7 @@ class Study:
             update=common | {"report": report, "failed": failed, "summary": [*outcome.summary, *tally]}
         )
         facts = [engine_title(self.run) or "", counted(len(self.members), "member run")]
-        self._write(self.folder / "study.json", self._description)
+        self._describe()
         write_page(
             report,
             f"{self.name.capitalize()}: {run_name(self.run)}",
@@ -173,6 +226,11 @@ class Study:
         ]
         columns = ("Member", "Verdict", metric(self.metric).title, "Folder")
         return Table("Members", columns, rows, "`jutulgpt show` and `jutulgpt replay` take each folder.", True, True)
+
+    def _describe(self) -> None:
+        """Write what `resume` needs, and note it as this user's own."""
+        self._write(self.folder / "study.json", self._description)
+        study_record(self.run, self._description.encode(), self.context.settings).add()
 
     def _write(self, path: Path, text: str) -> None:
         try:

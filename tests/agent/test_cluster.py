@@ -44,7 +44,7 @@ def test_nothing_is_delivered_outside_the_run(tmp_path, settings):
     (spec := tmp_path / "flood.yaml").write_text("rock.porosity: 0.2")
     (task,) = file_tasks(str(spec), settings)
     with pytest.raises(UsageError, match="no part of"):
-        deliver({f"{task.folder.name}/../../other": b""}, task)
+        deliver({f"{task.folder.name}/../../other": b""}, task, settings)
     assert not list(settings.out.iterdir())
 
 

@@ -6,9 +6,11 @@ import os
 import pytest
 from mcp import Client, StdioServerParameters
 
+from jutulgpt.interfaces import api
 from jutulgpt.runs.record import Run
 from tests.commands import COMMAND, SMALL, checks
 from tests.conftest import ROOT
+from tests.engines import small_deck
 
 
 def with_client(out, conversation, *flags):
@@ -80,3 +82,19 @@ def test_sent_code_is_linted_and_confined(tmp_path):
         assert run["verdict"] == "failed" and "planted" not in str(run)
 
     with_client(tmp_path, conversation)
+
+
+@pytest.mark.opm
+def test_a_deck_with_includes_runs_confined_and_so_does_its_follow_up(tmp_path):
+    (tmp_path / "rock.inc").write_text("PORO\n 12*0.2 /\n")
+    deck = small_deck.write(tmp_path / "deck", ("PORO\n  12*0.2 /", "INCLUDE\n '../rock.inc' /"))
+    (direct,) = api.run(deck, engine="opm", out=tmp_path / "direct")
+
+    async def conversation(client):
+        (run,) = await data(client, "run", kind="file", content=str(deck))
+        return run, *await data(client, "run", kind="run", content=run["run"])
+
+    for run in with_client(tmp_path / "runs", conversation, "--engine", "opm"):
+        assert (run["verdict"], run["metrics"]) == ("valid", direct.header.metrics)
+        assert run["checks"] == direct.as_json()["checks"] != []
+        assert Run(tmp_path / "runs" / run["run"]).header.untrusted

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from jutulgpt.engines.packing import pack
+from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.runs.events import read_events
 from jutulgpt.runs.record import Run
@@ -77,3 +78,14 @@ def test_a_run_on_two_threads_is_replayed_on_two(tmp_path):
     assert (run.header.verdict, run.header.threads) == ("valid", 2)
     assert "update_interval => :ministep" in run.program
     assert api.replay(run).identical
+
+
+@pytest.mark.parametrize("name", ["result.npz", "case.npz", "ledger.json", "plan.json", "findings.json"])
+@pytest.mark.parametrize("damage", ["deleted", "empty", "cut off", "overwritten"])
+def test_a_damaged_file_is_named(stored, name, damage):
+    content = (file := stored.folder / name).read_bytes()
+    middle = len(content) // 2
+    damaged = {"empty": b"", "cut off": content[:middle], "overwritten": content[:middle] + b"\0" * middle}
+    file.write_bytes(damaged[damage]) if damage in damaged else file.unlink()
+    with pytest.raises(UsageError, match=name):
+        getattr(stored, name.partition(".")[0])

@@ -1,13 +1,18 @@
 import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import xarray
 
 from jutulgpt.agent.state import CancelledError, Context
 from jutulgpt.engines.protocol import FINISHED
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.ledger.entries import by_key
-from jutulgpt.studies.catalogue import perform
+from jutulgpt.runs.sealing import seal
+from jutulgpt.settings import load_settings
+from jutulgpt.studies.catalogue import perform, stored_study
 from jutulgpt.studies.outcome import Options, Outcome
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.varying import Variation, without_effect
@@ -75,3 +80,25 @@ def test_an_mcp_client_gets_a_typed_outcome_and_progress(run):
     )
     assert [effect["key"] for effect in found["ranking"]] == ["rock.kv_kh"]
     assert "0 of 1 member" in heard
+
+
+def test_two_ensembles_at_once_both_finish_and_a_damaged_member_is_run_again(run, tmp_path):
+    def ensemble(values):
+        return api.ensemble(run, vary=[f"rock.porosity={values}"])
+
+    with ThreadPoolExecutor(3) as pool:
+        first, same, longer = pool.map(ensemble, ["0.15, 0.25", "0.15, 0.25", "0.15, 0.25, 0.3"])
+    assert first.percentiles == same.percentiles and (first.failed, longer.failed) == (0, 0)
+    assert [xarray.load_dataset(found.dataset).sizes["member"] for found in (first, longer)] == [2, 3]
+    (first.members[0].folder / "result.npz").write_bytes(b"cut off")
+    (first.members[1].folder / "run.json").write_bytes(b"{")
+    assert ensemble("0.15, 0.25").percentiles == first.percentiles
+    with pytest.raises(UsageError, match="not of a study that you started"):
+        stored_study(first.dataset.parent, load_settings(own_record=tmp_path))
+
+
+def test_a_member_on_another_version_of_the_simulator_is_not_used(run, settings, tmp_path):
+    older = run.header.model_copy(update={"versions": run.header.versions | {"OPM Flow": "2001.04"}})
+    copy = seal(shutil.copytree(run.folder, tmp_path / "older", ignore=shutil.ignore_patterns("studies")), older)
+    (member,) = Study("impact", copy, Options(), Context(settings)).run_members([Variation("same")])
+    assert member.verdict == "valid" and "the run on 2001.04" in member.problem

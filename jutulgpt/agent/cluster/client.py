@@ -101,7 +101,7 @@ class Cluster:
 
     def _keep(self, files: dict[str, bytes], task: Task) -> None:
         try:
-            deliver(files, task)
+            deliver(files, task, self._context.settings)
         except OSError as problem:
             raise UsageError(f"Cannot write the run in {task.folder}: {problem.strerror}.") from problem
 

@@ -13,13 +13,16 @@ from pydantic import BaseModel
 from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.rules import read_request
+from jutulgpt.agent.script_text import may_do_without_a_file, named_files
 from jutulgpt.agent.state import Task
 from jutulgpt.engines.decks.deck import read_deck
-from jutulgpt.errors import UsageError, read_text
+from jutulgpt.engines.jutuldarcy.projects import project_of
+from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.limits import MAX_REQUEST_BYTES
-from jutulgpt.runs.record import Run, write_whole
+from jutulgpt.runs.programs import beside, script_place
+from jutulgpt.runs.record import OUTSIDE_FILES, Run, write_whole
 from jutulgpt.runs.sealing import altered_files
+from jutulgpt.runs.trust import remember_run
 from jutulgpt.runs.versions import own_versions
 from jutulgpt.settings import Settings
 from jutulgpt.spec.assignments import parse_block
@@ -30,8 +33,7 @@ from jutulgpt.spec.yaml_files import read_spec
 
 SENT_SETTINGS = {"engine", "threads", "time_limit", "memory_limit", "rounds"}
 """All others are the worker's own, and it calls no language model."""
-_OF_PARENT = ("run.json", "ledger.json", "plan.json", "request.txt", f"{ARRAYS}/input-*", "program/**/*")
-_STRINGS = re.compile(r'"[^"\n$\\]*"(?:\s*,\s*"[^"\n$\\]*")*')
+_OF_PARENT = ("run.json", "ledger.json", "plan.json", "request.txt", OUTSIDE_FILES, f"{ARRAYS}/input-*", "program/**/*")
 
 
 class StaysHereError(Exception):
@@ -53,6 +55,8 @@ def parcel_for(task: Task, settings: Settings) -> Parcel:
     edits = [_relative(edit, base) for edit in task.edits]
     paths = [*_source_files(task), *_data_files([*_stated(task), *edits], base)]
     places = {"base": task.base.resolve(), "parent": task.parent and base, "path": task.path and _plain(task.path)}
+    if task.path and task.kind == "script":
+        places["path"] = script_place(task.path)
     return Parcel(
         task=task.model_copy(update=places | {"edits": edits}),
         files={str(path): path.read_bytes() for path in map(_plain, paths)},
@@ -98,33 +102,40 @@ def _data_files(entries: list[Entry], base: Path) -> Iterator[Path]:
 
 def _source_files(task: Task) -> Iterator[Path]:
     if task.parent:
-        yield from (path for part in _OF_PARENT for path in task.parent.resolve().glob(part) if path.is_file())
+        yield from _parent_files(task, task.parent.resolve())
     elif task.path and task.kind == "deck":
         deck = read_deck(task.path)
         if any(map(_is_absolute, deck.links.values())):
             raise StaysHereError("it includes a file by an absolute path")
         yield from (task.path, *deck.files.values())
     elif task.path:
-        yield from _script_files(task.path) if task.kind == "script" else [task.path]
+        yield from _script_files(script_place(task.path)) if task.kind == "script" else [task.path]
 
 
-def _script_files(script: Path) -> set[Path]:
+def _script_files(script: Path) -> list[Path]:
     """The script, its project, and the files that its strings name. Its whole folder could hold keys."""
-    found = {script, *(path for name in ("Project.toml", "Manifest.toml") if (path := script.with_name(name)).exists())}
-    unread = [script]
-    while unread:
-        source = unread.pop()
-        for strings in _STRINGS.findall(read_text(source, MAX_REQUEST_BYTES)):
-            parts = strings.split('"')[1::2][:8]
-            # Strings in a row may be the arguments of joinpath.
-            for name in {str(Path(*parts[a:b])) for b in range(len(parts) + 1) for a in range(b)}:
-                for path in {_plain(source.parent / name), _plain(script.parent / name)} - found:
-                    if os.path.isfile(path) and _is_absolute(name):  # noqa: PTH113 (Path raises on a long name)
-                        raise StaysHereError(f"it names {path.name} by an absolute path")
-                    if os.path.isfile(path):  # noqa: PTH113
-                        found.add(path)
-                        unread += [path] * (path.suffix == ".jl")
-    return found
+    named = named_files(script)
+    if absolute := next((path for path, name in named.items() if _is_absolute(name)), None):
+        raise StaysHereError(f"it names {absolute.name} by an absolute path")
+    if may_do_without_a_file(script):
+        raise StaysHereError("it looks for files or catches errors, so it might go on without one that was not sent")
+    return [*named, *_project_files(script)]
+
+
+def _parent_files(task: Task, parent: Path) -> Iterator[Path]:
+    yield from (path for part in _OF_PARENT for path in parent.glob(part) if path.is_file())
+    if task.origin is None:
+        return
+    if task.outside_files and (program := Run(parent).header.program) and may_do_without_a_file(parent / program):
+        raise StaysHereError("it looks for files outside its folder")
+    yield from (beside(task.origin, name) for name in task.outside_files)
+    if not task.untrusted:
+        yield from _project_files(task.origin)
+
+
+def _project_files(script: Path) -> list[Path]:
+    project = project_of(script, None)
+    return [project.file, *project.folder.glob("*Manifest*.toml")] if project and project.file else []
 
 
 def unpacked(parcel: Parcel, root: Path) -> Task:
@@ -138,8 +149,8 @@ def unpacked(parcel: Parcel, root: Path) -> Task:
     for name, content in parcel.files.items():
         mirrored(Path(name)).parent.mkdir(parents=True, exist_ok=True)
         mirrored(Path(name)).write_bytes(content)
-    places = {name: mirrored(path) for name in ("base", "parent", "path") if (path := getattr(task, name))}
-    return task.model_copy(update=places | {"folder": root / "runs" / task.folder.name})
+    places = {name: mirrored(path) for name in ("base", "parent", "path", "origin") if (path := getattr(task, name))}
+    return task.model_copy(update=places | {"folder": root / "runs" / task.folder.name, "copies": None})
 
 
 def packed_runs(task: Task) -> dict[str, bytes]:
@@ -148,7 +159,7 @@ def packed_runs(task: Task) -> dict[str, bytes]:
     return {path.relative_to(top).as_posix(): path.read_bytes() for path in top.rglob("*") if path.is_file()}
 
 
-def deliver(files: dict[str, bytes], task: Task) -> None:
+def deliver(files: dict[str, bytes], task: Task, settings: Settings) -> None:
     """Each run appears whole, and the first, which marks the task as finished, appears last."""
     task.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=task.folder.parent, prefix=".arriving-") as staging:
@@ -157,7 +168,9 @@ def deliver(files: dict[str, bytes], task: Task) -> None:
                 raise UsageError(f"A worker of the cluster sent {name}, which is no part of {task.folder.name}.")
             write_whole(Path(staging, name), content)
         for folder in sorted(Path(staging).iterdir(), reverse=True):
-            if altered := altered_files(Run(folder)):
+            if altered := altered_files(run := Run(folder)):
                 raise UsageError(f"{folder.name} did not arrive whole from the cluster: {altered[0]}")
+            if run.header.untrusted or not task.untrusted:
+                remember_run(run, task.origin, settings)
             shutil.rmtree(target := task.folder.with_name(folder.name), ignore_errors=True)
             folder.rename(target)

@@ -32,6 +32,7 @@ def run_parcel(parcel: Parcel, cancel_name: str) -> dict[str, bytes]:
     try:
         with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as root:
             task = unpacked(parcel, Path(root).resolve())
+            context.settings.own_record = Path(root, "own")  # The runs are the sender's, who records them.
             run_task(task, context)
             return packed_runs(task)
     finally:

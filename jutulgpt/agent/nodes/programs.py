@@ -1,7 +1,6 @@
 """The user's own scripts and decks: reading their values, and keeping copies of them with a run."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,9 +9,13 @@ from jutulgpt.agent.choosing import choose_engine
 from jutulgpt.agent.state import Context, Draft, Task
 from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
+from jutulgpt.engines.jutuldarcy.projects import project_of
 from jutulgpt.engines.protocol import Attempt, Job, Observer
-from jutulgpt.errors import UnclearError
+from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.findings import note
+from jutulgpt.runs.programs import beside, copy_in_layout, copy_program, script_place
+from jutulgpt.runs.record import HASHES, OUTSIDE_FILES, Run, file_hash, write_whole
 
 
 def current_ledger(draft: Draft, task: Task, context: Context) -> list[Entry]:
@@ -39,13 +42,61 @@ def first_case(draft: Draft, task: Task, context: Context) -> Attempt:
         return engine.run(job, Observer(cancel=context.cancel))
 
 
-def keep_script(script: Path, files: Iterable[Path], folder: Path) -> Path:
-    """Copy a script and the files that it used into the run, laid out as they were. Returns the script's copy."""
-    originals = {script.resolve(), *(file.resolve() for file in files if file.is_file())}
-    top = Path(os.path.commonpath([file.parent for file in originals]))
-    shutil.rmtree(folder / "program", ignore_errors=True)
-    for file in originals:
-        copy = folder / "program" / file.relative_to(top)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
-    return folder / "program" / script.resolve().relative_to(top)
+def with_program_of(parent: Run, draft: Draft, task: Task) -> Draft:
+    """Return the draft with a copy of its parent's script or deck, so that nothing that it writes lands in a run."""
+    if parent.header_hash != task.parent_hash:
+        raise UsageError(f"{parent.folder} has changed since this run was asked for. Ask for it again.")
+    draft = draft.model_copy(update={"source": copy_program(parent, task.origin, task.private / "program")})
+    _link_project(task)
+    if task.untrusted and not parent.header.untrusted:
+        reason = "its run is not in your own record, or it was asked for through MCP"
+        return draft.noting(note("confined", f"The stored program ran confined: {reason}."))
+    return draft
+
+
+def _link_project(task: Task) -> None:
+    """Give the copy the original's Julia project. An empty project file stops the search for any other."""
+    (file := task.private / "Project.toml").unlink(missing_ok=True)
+    project = project_of(task.origin, None) if task.origin else None
+    if project and project.file:
+        file.symlink_to(project.file)
+    else:
+        file.touch()
+
+
+def copy_script(script: Path, files: Iterable[Path], folder: Path) -> Path:
+    """Copy a script and all the files that it used, laid out as they were, and return the script's copy."""
+    script = script_place(script)
+    return copy_in_layout({file: file for file in (script, *_existing(files))}, folder / "program")[script]
+
+
+def keep_script(script: Path, files: Iterable[Path], folder: Path, task: Task) -> Path:
+    """Put a script in its run with the files that it used, and return the script's copy.
+
+    A run is made to be shared. Of a file outside the script's folder, or a hidden one, it gets only the hash.
+    """
+    script = script_place(script)
+    origin = task.origin.with_name(script.name) if task.origin else script
+    kept, outside = {origin: script}, {}
+    for file in _existing(files):
+        is_copy = file.is_relative_to(task.private.resolve())
+        name = os.path.relpath(file, script.parent if is_copy else origin.parent)
+        was_kept = is_copy and task.parent is not None and name not in task.outside_files
+        if task.keep_outside_files or was_kept or _is_in_plain_view(file, script.parent):
+            kept[beside(origin, name)] = file
+        else:
+            outside[name] = file_hash(file)
+    (folder / OUTSIDE_FILES).unlink(missing_ok=True)
+    if outside:
+        write_whole(folder / OUTSIDE_FILES, HASHES.dump_json(outside, indent=1))
+    return copy_in_layout(kept, folder / "program")[origin]
+
+
+def _existing(files: Iterable[Path]) -> list[Path]:
+    return [Path(os.path.normpath(file.absolute())) for file in files if file.is_file()]
+
+
+def _is_in_plain_view(file: Path, folder: Path) -> bool:
+    """Say whether a file, and what it links to, lie in the folder under no hidden name, such as `.env` or `.ssh`."""
+    names = (Path(os.path.relpath(path, folder)) for path in (file, file.resolve()))
+    return not any(part.startswith(".") for name in names for part in name.parts)

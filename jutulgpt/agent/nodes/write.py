@@ -12,7 +12,7 @@ from jutulgpt.agent.choosing import choose_engine, on_engine
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.models.prompts import prompt
-from jutulgpt.agent.nodes.programs import first_case, keep_script
+from jutulgpt.agent.nodes.programs import copy_script, first_case
 from jutulgpt.agent.state import Context, Draft, State, Writing
 from jutulgpt.agent.writing import mpi
 from jutulgpt.agent.writing.conversation import opening, with_feedback, write_script
@@ -89,10 +89,10 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
 
 def _with_place(draft: Draft, writing: Writing, state: State, context: Context) -> Draft:
     """The script is written in a folder of its own, among copies of the user's files."""
-    place = state.task.workspace / "written"
+    place = state.task.private / "written"
     if draft.source:
         attempt = first_case(draft, state.task, context)
-        program = keep_script(draft.source, attempt.files, place)
+        program = copy_script(draft.source, attempt.files, place)
         built = attempt.simulations[0].case.ledger if attempt.simulations else []
         values = original_values(built, Run(state.task.parent).ledger if state.task.parent else None)
         original = {"original": read_text(draft.source, MAX_REQUEST_BYTES), "original_ledger": values}

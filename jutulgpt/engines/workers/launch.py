@@ -46,5 +46,10 @@ class Launch(BaseModel):
         return {name: value for name, value in variables.items() if not (confined and _NETWORK.fullmatch(name))}
 
 
+def reaches_workers(name: str) -> bool:
+    """Say whether an unconfined worker gets the variable of this name."""
+    return any(name in _inherited(names) for names in (_SHAPING, _INCIDENTAL, _NETWORK))
+
+
 def _inherited(names: re.Pattern[str]) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if names.fullmatch(name) and not _SECRET.search(name)}

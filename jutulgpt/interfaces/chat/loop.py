@@ -11,10 +11,18 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
+from jutulgpt.agent.models.clients import without_keys
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.chat.help import COMMANDS, WELCOME
 from jutulgpt.interfaces.chat.session import Session
 from jutulgpt.settings import Settings
+
+
+class _History(FileHistory):
+    """The lines that were typed, without any API key that was among them."""
+
+    def store_string(self, string: str) -> None:
+        super().store_string(without_keys(string))
 
 
 def _warm_up(settings: Settings) -> None:
@@ -37,7 +45,7 @@ def _prompt(settings: Settings, on_first_prompt: Callable[[], None]) -> Callable
     settings.cache.mkdir(parents=True, exist_ok=True)
     prompts: PromptSession[str] = PromptSession(
         "› ",
-        history=FileHistory(settings.cache / "chat_history"),
+        history=_History(settings.cache / "chat_history"),
         completer=WordCompleter([f"/{name}" for name in COMMANDS], sentence=True),
         complete_while_typing=False,
         key_bindings=keys,

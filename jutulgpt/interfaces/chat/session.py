@@ -25,12 +25,19 @@ class Session(BaseModel):
 
     @classmethod
     def stored(cls, folder: Path) -> "Session":
+        """Open a chat in the place where it now is. The runs that lay beside it are looked for beside it."""
         try:
-            return cls.model_validate_json((folder / FILE).read_bytes()).model_copy(
-                update={"folder": folder.absolute()}
-            )
+            saved = cls.model_validate_json((folder / FILE).read_bytes())
         except (OSError, ValidationError):
             raise UsageError(f"{folder} holds no chat that can be read.") from None
+        folder = folder.resolve()
+
+        def found(run: Path) -> Path:
+            beside = folder.with_name(run.name) if run.parent == saved.folder.parent and run.name else run
+            return beside if beside.exists() else run
+
+        places = {"cases": list(map(found, saved.cases)), "started": list(map(found, saved.started))}
+        return saved.model_copy(update=places | {"folder": folder})
 
     @classmethod
     def latest(cls, out: Path) -> "Session":

@@ -58,8 +58,9 @@ def _cost(chat: "Conversation", _: str) -> None:
 
 
 def _undo(chat: "Conversation", _: str) -> None:
-    undone = _last(chat).folder.name
-    chat.session.cases.pop()
+    if not chat.session.cases:
+        raise UsageError("There is no case to undo.")
+    undone = chat.session.cases.pop().name
     now = f"The last case is now {chat.last.folder.name}." if chat.last else "There is no case now."
     chat.say(f"Set aside {undone}; its folder stays. {now}")
 

@@ -32,6 +32,12 @@ _SETTINGS = (
     click.option(
         "--allow-unconfined", is_flag=True, default=None, help="Run untrusted code where it cannot be confined."
     ),
+    click.option(
+        "--keep-outside-files",
+        is_flag=True,
+        default=None,
+        help="Copy into the run what a script reads from outside its folder.",
+    ),
 )
 
 

@@ -2,11 +2,24 @@
 
 import sys
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 from jutulgpt.interfaces.commands.options import RUN, json_option, print_json, settings_from, settings_options
+
+if TYPE_CHECKING:
+    from jutulgpt.runs.record import Run
+
+
+def _opened(folder: Path) -> "Run":
+    """Open a run, and warn of each file that is no longer as it was recorded."""
+    from jutulgpt.runs.record import Run
+    from jutulgpt.runs.sealing import altered_files
+
+    for alteration in altered_files(run := Run(folder)):
+        click.echo(f"Warning: in {folder}, {alteration}", err=True)
+    return run
 
 
 @click.command()
@@ -45,10 +58,10 @@ def show(folder: Path, part: str | None, as_json: bool, **flags: Any) -> None:
     from jutulgpt.interfaces.screen import program_listing
     from jutulgpt.reporting.terminal import ledger_table, summary
     from jutulgpt.runs.events import read_events
-    from jutulgpt.runs.record import Run
-    from jutulgpt.runs.sealing import altered_files
+    from jutulgpt.runs.sealing import require_no_links
 
-    run = Run(folder)
+    run = _opened(folder)
+    require_no_links(folder)
     if part == "events":
         for event in read_events(folder):
             print_json(event)
@@ -57,8 +70,6 @@ def show(folder: Path, part: str | None, as_json: bool, **flags: Any) -> None:
         read_events(folder)
     except UsageError as damage:
         click.echo(f"Warning: {damage}", err=True)
-    for alteration in altered_files(run):
-        click.echo(f"Warning: {alteration}", err=True)
     if as_json:
         print_json(run.as_json())
     elif part:
@@ -81,9 +92,8 @@ def diff(first: Path, second: Path, as_json: bool, **flags: Any) -> None:
     from rich.console import Console
 
     from jutulgpt.reporting import differences, terminal
-    from jutulgpt.runs.record import Run
 
-    found = differences.diff(Run(first), Run(second))
+    found = differences.diff(_opened(first), _opened(second))
     if as_json:
         print_json(found)
     else:
@@ -101,9 +111,8 @@ def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_jso
     The levels are a prompt that rebuilds the model, a technical report and a journal paragraph.
     """
     from jutulgpt.reporting import descriptions
-    from jutulgpt.runs.record import Run
 
-    text = descriptions.describe(Run(folder), level)
+    text = descriptions.describe(_opened(folder), level)
     if as_json:
         print_json({"level": level, "text": text})
     else:

@@ -94,7 +94,7 @@ def resume(folder: Path, as_json: bool, **flags: Any) -> None:
     from jutulgpt.agent.batch import stored_tasks
     from jutulgpt.agent.running import runs_of
 
-    if tasks := stored_tasks(folder):
+    if tasks := stored_tasks(folder, settings_from(flags)):
         _finish(_run_all(tasks, settings_from(flags), as_json), as_json)
     click.echo(f"{folder} was already finished.", err=True)
     runs = runs_of(folder)

@@ -37,7 +37,7 @@ def run_study(name: str, shared: dict[str, Any], **options: Any) -> None:
 def resume_study(folder: Path, settings: "Settings", as_json: bool) -> None:
     from jutulgpt.studies.catalogue import stored_study
 
-    _perform(*stored_study(folder), settings, as_json)
+    _perform(*stored_study(folder, settings), settings, as_json)
 
 
 def _perform(name: str, run: "Run", options: dict[str, Any], settings: "Settings", as_json: bool) -> None:

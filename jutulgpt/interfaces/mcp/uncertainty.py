@@ -66,6 +66,8 @@ class UncertaintyTools(StudyTools):
     def _kept(self, run: str, content: bytes) -> Path:
         if not ((folder := self._folder(run)) / "run.json").is_file():
             raise ToolError(f"There is no run {run}.")
+        if (folder / "studies").is_symlink():
+            raise ToolError(f"{run}/studies is a link, and a run holds none.")
         path = folder / "studies" / f"observations-{hashlib.sha256(content).hexdigest()[:10]}.csv"
         write_whole(path, content)
         return path
