@@ -1,5 +1,7 @@
 """What each well did at each of Flow's steps, and what it was asked to do there."""
 
+from typing import get_args
+
 import numpy as np
 
 from jutulgpt.engines.case import Case, Control, PhaseName, Target
@@ -23,6 +25,7 @@ _MODES: dict[int, str] = {
     6: "thp",
     7: "bhp",
 }
+_TARGETS: dict[str, Target] = {target: target for target in get_args(Target)}
 _PRODUCING, _INJECTING, _STOPPED = 1, 2, 4
 """Codes of WSTAT."""
 _PRODUCED: dict[Target, str] = {"oil_rate": "O", "water_rate": "W", "gas_rate": "G"}
@@ -76,32 +79,54 @@ class WellReport:
     def _rate(self, vector: str) -> Floats:
         """Return a vector such as WOPR as a mean over time, or zeros for a phase that the deck lacks."""
         if vector not in self._vectors:
-            targets = {} if is_history else self._rates(step, injects, "T")
-        values = {target: rate for target, rate in targets.items() if rate}
-        if is_stated or base.target == "bhp":
-            values["bhp"] = pressure
-        target = base.target or "other"
-        if target == "thp" and base.value is not None and not steered:
-            values["thp"] = base.value
-        is_unset = target not in values and target != "group" and not is_history
-        if is_unset and (steered or target == "other"):
-            # A quantity that the run computes, or an action, has set the target. What holds the well stands for it.
-            target = next((mode for mode in (held, *values) if mode in values or mode == "group"), held)  # type: ignore[assignment]
-            if held == "bhp" and not is_stated and not values:
-                values["bhp"] = pressure
-        control = base.model_copy(
-            update={
-                "target": target,
-                "value": values.pop(target, None if target in ("group", "thp", "bhp", "other") else 0.0),
-                "limits": values,
-                "inherited_limits": {} if is_stated else {"bhp": pressure},
-                "observed": {},
-            }
-        )
+            values = self._summary.well(vector, self._name, _QUANTITIES.get(vector[1], "liquid_rate"))
+            self._vectors[vector] = values * self._summary.well("WEFFG", self._name)
+        return self._vectors[vector]
+
+    def _net(self, letter: str) -> Floats:
+        return self._rate(f"W{letter}IR") - self._rate(f"W{letter}PR")
+
+    def _control(self, step: int, held: str, closed: bool, has_network: bool) -> Control:
+        """Return the deck's control for a step, with the numbers that Flow was working to."""
+        planned = self._case.periods[self._periods[step]].controls[self._name]
+        steered = self._steered_from is not None and step >= self._steered_from
+        if self._status[step] not in (_PRODUCING, _INJECTING):
+            failed = [cause for at, cause in self._closures.items() if at < step][-1:] == ["physical"]
+            return Control(kind="shut") if closed or (steered and not failed) else planned
+        if planned.kind == "shut" and not steered:
+            return planned
+        injects = self._status[step] == _INJECTING
+        if planned.kind != ("injector" if injects else "producer"):
+            keyword = "WCONINJE" if injects else "WCONPROD"
+            planned = Control(kind="injector" if injects else "producer", target="other", keyword=keyword)
+        control = self._reported(step, planned, held, steered, knows_thp=not (steered or has_network))
         if steered:
             # An action may have changed what the well injects.
             control.mix, control.density = {}, None
-        return on_history(control, self._rates(step, injects, "H")) if is_history else control
+        return on_history(control, self._rates(step, injects, "H")) if planned.observed else control
+
+    def _reported(self, step: int, planned: Control, held: str, steered: bool, knows_thp: bool) -> Control:
+        """Flow reports each limit but that on the tubing-head pressure, and zero for a rate that is not set."""
+        rates = {} if planned.observed else self._rates(step, planned.kind == "injector", "T")
+        values = {target: rate for target, rate in rates.items() if rate}
+        pressure = float(self._pressure_limit[step])
+        is_stated = "bhp" in planned.limits or not is_default_limit(planned.kind, pressure)
+        if is_stated or planned.target == "bhp":
+            values["bhp"] = pressure
+        thp = planned.value if planned.target == "thp" else planned.limits.get("thp")
+        if thp and knows_thp:
+            values["thp"] = thp
+        target = planned.target or "other"
+        if target not in (*values, "group") and not planned.observed and (steered or target == "other"):
+            # The run itself has set the target, and the control that holds the well stands for it.
+            target = _TARGETS.get(held, "other")
+            if target == "bhp" and not is_stated and values:
+                target = next(iter(values))
+        value = values.pop(target, pressure if target == "bhp" else 0.0 if target in rates else None)
+        inherited = {} if is_stated else {"bhp": pressure}
+        return planned.model_copy(
+            update={"target": target, "value": value, "limits": values, "inherited_limits": inherited}
+        )
 
     def _rates(self, step: int, injects: bool, suffix: str) -> dict[Target, float]:
         """Return the rates that are targets (suffix T) or observations (H) at a step."""
