@@ -119,7 +119,7 @@ class Keyword:
     def fault(self, problem: str) -> UsageError:
         return UsageError(f"{self.file}, line {self.line}: {self.name} {problem}.")
 
-    def finding(self, check: str, severity: Severity, problem: str, fix: str) -> Finding:
+    def finding(self, check: str, severity: Severity, problem: str, fix: str | None = None) -> Finding:
         """Return a finding at this keyword, whose name and place start the sentence that `problem` ends."""
         message = f"{self.name} ({self.place}) {problem}."
         file, line = self.file or None, self.line or None

@@ -1,12 +1,11 @@
-from functools import cache
-
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jutulgpt.errors import UsageError
 from jutulgpt.formats.scanner import scan
 from jutulgpt.formats.shapes import LIST, NO_DATA, ONE_RECORD, SHAPES
+from tests.formats.opm_parser import parsed_by_opm
 
 
 def keywords(text):
@@ -93,21 +92,6 @@ def decks(draw):
     return "\n".join(lines) + "\n"
 
 
-@cache
-def opm_parser():
-    import opm.io.deck  # noqa: F401
-    from opm.io.parser import Parser
-
-    return Parser()
-
-
-def parsed_by_opm(text):
-    from opm.io.parser import ParseContext, action
-
-    tolerated = ("PARSE_RANDOM_SLASH", "PARSE_MISSING_DIMS_KEYWORD", "PARSE_INVALID_KEYWORD_COMBINATION")
-    return opm_parser().parse_string(text, ParseContext([(fault, action.ignore) for fault in tolerated]))
-
-
 def stated_by_opm(keyword):
     def stated(item):
         if item.is_string():
@@ -121,8 +105,7 @@ def stated_by_opm(keyword):
 
 
 @pytest.mark.opm
-@seed(11)
-@settings(max_examples=150, deadline=None, database=None)
+@settings(max_examples=150)
 @given(decks())
 def test_generated_decks_read_as_in_opm(text):
     ours = [

@@ -67,10 +67,8 @@ _ROUNDING = 1e-6
 def saturation_findings(deck: Deck) -> Iterator[Finding]:
     for name, columns in _SATURATION_TABLES.items():
         for number, table in enumerate(saturation_tables(deck, name), 1):
-            problem = "has only one row" if len(table) < 2 else _problem(table, columns)
+            problem = "has only one row" if len(table) < 2 else _diagnosis(table, columns)
             if problem:
-                if len(columns) > 2 and not _problem(table[:, [0, 2, 1, *range(3, len(columns))]], columns):
-                    problem += f", so the columns {columns[1].name} and {columns[2].name} look swapped"
                 yield _finding(deck.all(name)[-1], "saturation_table", f"in table {number}, {problem}", columns)
                 break
 
@@ -98,12 +96,20 @@ def _pvt_problems(keyword: Keyword, columns: tuple[Column, ...]) -> Iterator[str
         if values.size % len(columns) or not values.size:
             yield f"{where}, the {numbers.size} values do not make whole rows"
             return
-        if problem := _problem(values.reshape(-1, len(columns)), columns):
+        if problem := _diagnosis(values.reshape(-1, len(columns)), columns):
             yield f"{where}, {problem}"
         if is_live:
             saturated = [*saturated[-1:], numbers[:2]]
             if problem := _problem(np.array(saturated), _SATURATED[keyword.name], rows=False):
                 yield f"{where}, {problem}"
+
+
+def _diagnosis(table: Table, columns: tuple[Column, ...]) -> str | None:
+    """Describe a table's first problem, and say so if swapping two columns would mend the whole of it."""
+    problem = _problem(table, columns)
+    if problem and len(columns) > 2 and not _problem(table[:, [0, 2, 1, *range(3, len(columns))]], columns):
+        return f"{problem}; the columns for {columns[1].name} and {columns[2].name} look swapped"
+    return problem
 
 
 def _problem(table: Table, columns: tuple[Column, ...], rows: bool = True) -> str | None:

@@ -5,22 +5,25 @@ about others, and about single items, and asking it costs a start of Julia befor
 lists what its source is known to honour, and anything else counts as not supported.
 """
 
-import fnmatch
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from jutulgpt.engines.decks.cells import OPERATIONS, box_items, box_of, boxed_keywords, targets
 from jutulgpt.engines.decks.deck import Deck, read_deck
+from jutulgpt.engines.decks.no_effect import changes_nothing, switches
+from jutulgpt.engines.jutuldarcy import deck_wells
+from jutulgpt.engines.jutuldarcy.deck_wells import WELL_KEYWORDS, Fault
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.shapes import SECTIONS
-from jutulgpt.ledger.findings import Finding
+from jutulgpt.ledger.findings import Finding, not_checked
 
 _ARRAYS = "PERMX PERMY PERMZ PORO NTG ACTNUM DX DY DZ TOPS SATNUM PVTNUM EQLNUM FIPNUM"
 _OPERATORS = "EQUALS COPY ADD MULTIPLY"
 _MODEL = f"""
-    DIMENS METRIC FIELD START WATER OIL GAS DISGAS VAPOIL NONNC NEWTRAN NOHYST {_ARRAYS} {_OPERATORS} BOX ENDBOX
+    DIMENS METRIC FIELD START WATER OIL GAS DISGAS VAPOIL NONNC NEWTRAN {_ARRAYS} {_OPERATORS} BOX ENDBOX
     SPECGRID COORD ZCORN DXV DYV DZV GRIDUNIT MINPV MINPORV PINCH MULTX MULTY MULTZ MULTPV FAULTS MULTFLT
     DENSITY PVTW PVCDO PVDO PVDG PVTO PVTG ROCK ROCKTAB ROCKCOMP SWOF SGOF SWFN SGFN SOF2 SOF3
     EQUIL RSVD RVVD PBVD PRESSURE SWAT SGAS RS RV
@@ -28,18 +31,11 @@ _MODEL = f"""
     COMPS NCOMPS EOS CNAMES ACF MW PCRIT TCRIT VCRIT ZCRIT BIC SSHIFT STCOND ZMF ZMFVD
     POLYMER PLYADS PLYMAX PLYROCK PLYVISC PLMIXPAR
 """
-_WELLS = "WELSPECS COMPDAT COMPORD WCONPROD WCONHIST WCONINJE WCONINJH WELOPEN WELTARG WTEMP WPOLYMER WINJGAS"
-_SCHEDULE = f"{_WELLS} WELLSTRE GRUPTREE DATES TSTEP"
-_HARMLESS = """
-    TITLE ECHO NOECHO INIT GRIDFILE UNIFIN UNIFOUT UNIFSAVE MULTOUT MULTSAVE SAVE MONITOR MSGFILE MESSAGES MEMORY
-    NOWARN NOWARNEP NOINSPEC NORSSPEC NOSIM EXTRAPMS EXCEL FILLEPS FIPNUM FIPZON MAPAXES MAPUNITS GDORIENT COORDSYS
-    DATUM RUNSUM SEPARATE WRFTPLT WPOTCALC RPTGRID RPTINIT RPTONLY RPTPRINT RPTPROPS RPTREGS RPTRST RPTSCHED RPTSOL
-    TABDIMS EQLDIMS REGDIMS WELLDIMS FAULTDIM AQUDIMS ACTDIMS SMRYDIMS UDADIMS UDQDIMS VFPIDIMS VFPPDIMS WSEGDIMS
-    PIMTDIMS TUNING TUNINGDP NSTACK NUPCOL WSEGITER ZIPPY2 FULLIMP CPR PARALLEL
-"""
+_SCHEDULE = f"{' '.join(WELL_KEYWORDS)} WELLSTRE GRUPTREE DATES TSTEP"
 HONOURED = frozenset(f"{_MODEL} {_SCHEDULE}".split())
-READ_PAST = frozenset(_HARMLESS.split())
-"""These do not affect the physics, but any other of their kind stops the parser."""
+SIZES = frozenset(("TABDIMS", "EQLDIMS", "REGDIMS", "WELLDIMS"))
+"""These do not affect the physics, but its parser counts the tables by them."""
+_UNCOMPARED = {"THERMAL": "thermal", "POLYMER": "polymer", "COMPS": "compositional"}
 
 ITEMS: dict[str, list[tuple[int, str, str]]] = {
     "WELSPECS": [(8, "STD|NO", "inflow equation"), (10, "YES", "ban on crossflow"), (11, "0", "PVT table")],
@@ -68,11 +64,9 @@ ITEMS: dict[str, list[tuple[int, str, str]]] = {
 }
 """The number of an item, the values besides the default that are honoured, and what the item is."""
 
-Fault = tuple[Keyword, str]
-
 
 def unsupported_in_deck(deck: Path) -> list[Finding]:
-    """One error for each keyword and cause, at its first occurrence."""
+    """One error for each keyword and cause, at its first occurrence, and then what is not known to be right."""
     contents = read_deck(deck)
     findings: dict[tuple[str, str], Finding] = {}
     for rule in RULES:
@@ -83,21 +77,40 @@ def unsupported_in_deck(deck: Path) -> list[Finding]:
                     check="unsupported_keyword",
                     severity="error",
                     message=f"{keyword.name} ({keyword.place}): JutulDarcy {cause}.",
-                    fix="Run the deck with --engine opm, or change it if that is what you mean.",
+                    fix="Change the deck, if the model is meant to be without this.",
                     file=keyword.file,
                     line=keyword.line,
                 ),
             )
-    return list(findings.values())
+    return [*findings.values(), *_open_questions(contents)]
+
+
+def is_left_out(deck: Deck, keyword: Keyword) -> bool:
+    """Say whether JutulDarcy is spared a keyword, because its parser stops at many that change nothing."""
+    if keyword.name in (*SECTIONS, *SIZES) or (keyword.name in HONOURED and keyword.section != "SUMMARY"):
+        return False
+    return keyword.name == "OPTIONS" or changes_nothing(deck, keyword)
+
+
+def _open_questions(deck: Deck) -> Iterator[Finding]:
+    for options in deck.all("OPTIONS"):
+        if numbers := ", ".join(map(str, switches(options))):
+            problem = f"sets item {numbers}, a switch of Eclipse's own. The result is that of the deck without it"
+            yield options.finding("ignored_keyword", "warning", problem)
+    for name, kind in _UNCOMPARED.items():
+        if keyword := deck.last(name):
+            yield not_checked(
+                "unsupported_keyword",
+                f"{name} ({keyword.place}): JutulDarcy knows this deck's {kind} keywords, but there is no second "
+                "engine to confirm that it reads each of their items as Eclipse does.",
+            )
 
 
 def _unknown_keywords(deck: Deck) -> Iterator[Fault]:
     for keyword in deck.keywords:
-        if keyword.section == "SUMMARY" or keyword.name in (*SECTIONS, "END") or keyword.name in READ_PAST:
+        if keyword.name in (*SECTIONS, *SIZES) or is_left_out(deck, keyword):
             continue
-        if not keyword.affects_physics:
-            yield keyword, "cannot read past this keyword, though it does not affect the physics"
-        elif keyword.name not in HONOURED:
+        if keyword.name not in HONOURED:
             yield keyword, "ignores this keyword or is not known to honour it, so it would solve another model"
         elif keyword.section == "SCHEDULE" and keyword.name not in _SCHEDULE.split():
             yield keyword, "ignores this keyword in the SCHEDULE section"
@@ -113,34 +126,32 @@ def _ignored_items(deck: Deck) -> Iterator[Fault]:
 
 
 def _misread_repeats(deck: Deck) -> Iterator[Fault]:
-    for keyword in deck.all(*_WELLS.split(), *_OPERATORS.split(), "FAULTS", "MULTFLT", "BOX", "EQUIL"):
+    for keyword in deck.all(*WELL_KEYWORDS, *_OPERATORS.split(), "FAULTS", "MULTFLT", "BOX", "EQUIL"):
         if repeated := re.search(r"(?<!\S)\d+\*[^\s*]+", " ".join(keyword.bodies)):
             yield keyword, f"reads a repeated value such as {repeated[0]} as defaults"
 
 
-def _loose_wildcards(deck: Deck) -> Iterator[Fault]:
-    wells = {record[0] for keyword in deck.all("WELSPECS") for record in keyword.records if record and record[0]}
-    for keyword in deck.all(*_WELLS.split()):
-        for pattern in {record[0] for record in keyword.records if record and record[0] and "*" in record[0]}:
-            anywhere = set(fnmatch.filter(wells, f"*{pattern}*")) - set(fnmatch.filter(wells, pattern))
-            if anywhere:
-                yield keyword, f"matches '{pattern}' anywhere in a name, so it would also apply to {min(anywhere)}"
-
-
-def _rates_in_another_unit(deck: Deck) -> Iterator[Fault]:
-    """It takes the unit of an injection rate from the well's preferred phase, and field units differ by phase."""
-    if not deck.last("FIELD"):
-        return
-    is_gas = {
-        keyword.item(0, record): keyword.word(5, record) == "GAS"
-        for keyword in deck.all("WELSPECS")
-        for record in range(len(keyword.records))
-    }
-    for keyword in deck.all("WCONINJE", "WCONINJH"):
-        for record in range(len(keyword.records) - 1):
-            wells = fnmatch.filter(filter(None, is_gas), keyword.item(0, record) or "")
-            if any(is_gas[well] != (keyword.word(1, record) == "GAS") for well in wells):
-                yield keyword, "reads the rate in the unit of the well's phase in WELSPECS, not of the injected one"
+def _other_boxes(deck: Deck) -> Iterator[Fault]:
+    """It fills a partly defaulted box from the one before, and looks for arrays in the current section only."""
+    nx, ny, nz = deck.dims
+    whole = slice(0, nz), slice(0, ny), slice(0, nx)
+    in_force = whole
+    sections: dict[str, str] = {}
+    for keyword, box in boxed_keywords(deck):
+        records = len(keyword.records) if keyword.name in ("BOX", *OPERATIONS) else 0
+        before = in_force if keyword.name == "BOX" else box
+        for record in range(records):
+            now, items = box_of(keyword, record, before, deck.dims), box_items(keyword, record)
+            edges = [[edge for span in each[::-1] for edge in (span.start, span.stop)] for each in (before, now)]
+            if any(item is None and old != new for item, old, new in zip(items, *edges, strict=True)):
+                yield keyword, "fills a partly defaulted box from the box before it, where OPM takes the grid's edges"
+            before = now
+        if keyword.name in ("ADD", "COPY"):
+            named = {keyword.word(0, record) for record in range(records)} | targets(keyword)
+            if any(sections.get(name, keyword.section) != keyword.section for name in named):
+                yield keyword, "does not find an array of another section"
+        sections |= dict.fromkeys(targets(keyword) - {""}, keyword.section)
+        in_force = box
 
 
 def _other_geometry(deck: Deck) -> Iterator[Fault]:
@@ -181,8 +192,13 @@ RULES: list[Callable[[Deck], Iterator[Fault]]] = [
     _unknown_keywords,
     _ignored_items,
     _misread_repeats,
-    _loose_wildcards,
-    _rates_in_another_unit,
+    deck_wells.loose_wildcards,
+    deck_wells.rates_in_another_unit,
+    deck_wells.moved_wells,
+    deck_wells.cold_injectors,
+    deck_wells.reordered_keywords,
+    deck_wells.lost_targets,
+    _other_boxes,
     _other_geometry,
     _other_depths,
     _other_fluids,

@@ -145,3 +145,59 @@ def test_an_absence_takes_a_value_but_not_a_factor(tmp_path, key, value):
     assert by_key(deck_ledger(changed(path, {key: value})))[key].value == pytest.approx(value)
     with pytest.raises(UnclearError, match="to multiply"):
         changed(path, {key: {"times": 2}})
+
+
+def action(body):
+    return before("TSTEP", f"ACTIONX\n A /\n WWCT 'OUT' > 0.5 /\n/\n{body}\n/\nENDACTIO")
+
+
+@pytest.mark.parametrize(
+    ("body", "records"),
+    [
+        ("WCONINJE\n IN WATER OPEN RATE 5 /", [["IN", "WATER", "OPEN", "RATE", "10"], []]),
+        ("WELTARG\n 'I*' WRAT 5 /", [["I*", "WRAT", "5"], ["IN", "WRAT", "10"], []]),
+        ("WELTARG\n '?' BHP 5 /", [["?", "BHP", "5"], []]),
+        ("WTMULT\n '?' WRAT 0.5 /", [["?", "WRAT", "0.5"], []]),
+    ],
+)
+def test_a_factor_reaches_into_actions(tmp_path, body, records):
+    deck = changed(write(tmp_path, action(body)), {"wells.IN.rate": {"times": 2}})
+    assert deck.last(body.split()[0]).records == records
+
+
+def test_a_factor_holds_while_an_injector_alternates_its_phase(tmp_path):
+    gas = before("END", "WCONINJE\n IN GAS OPEN RATE 1000 /\n/\nTSTEP\n 5 /")
+    settings = read_schedule(changed(write(tmp_path, gas), {"wells.IN.rate": {"times": 2}})).settings("IN")
+    assert [setting.values["rate"].value * DAY for setting in settings] == pytest.approx([40, 2000])
+
+
+def test_a_value_holds_after_a_multiplier(tmp_path):
+    path = write(tmp_path, before("TSTEP", "WTMULT\n IN WRAT 0.5 /\n/"))
+    assert ledger_of(path)["wells.IN.rate"].value * DAY == pytest.approx(10)
+    assert changed(path, {"wells.IN.rate": 30 / DAY}).last("WCONINJE").number(4) == pytest.approx(60)
+
+
+def test_a_porosity_leaves_cells_without_pores_inactive(tmp_path):
+    deck = changed(write(tmp_path, ("12*0.2", "0 11*0.2")), {"rock.porosity": 0.3})
+    assert deck.last("PORO").numbers().tolist() == [0] + [0.3] * 11
+
+
+TWICE = {"times": 2}
+
+
+@pytest.mark.parametrize(
+    ("edit", "changes", "reason"),
+    [
+        (action("WELTARG\n '?' WRAT 5 /"), {"wells.IN.rate": TWICE}, "an action sets it"),
+        (before("END", "WELTARG\n IN WRAT WUINJ /\n/\nTSTEP\n 1 /"), {"wells.IN.rate": TWICE}, "user-defined"),
+        (before("END", "WCONINJH\n IN WATER OPEN 5 /\n/\nTSTEP\n 1 /"), {"wells.IN.rate": TWICE}, "history"),
+        (before("END", "WTADD\n IN WRAT 5 /\n/\nTSTEP\n 1 /"), {"wells.IN.rate": TWICE}, "WTADD"),
+        (before("PROPS", "EDIT\nEQUALS\n PORV 9 1 1 1 1 1 1 /\n/"), {"rock.porosity": TWICE}, "sets PORV"),
+        (before("PROPS", "EDIT\nADD\n TRANX 1 /\n/"), {"rock.permeability": TWICE}, "sets TRANX"),
+        (before("PROPS", "MULTIREG\n PORO 2 1 /\n/"), {"rock.porosity": 0.3}, "Give a factor"),
+        (("150 1600 /", "150 1600 /\n 1700 170 1800 /"), {"initial.pressure": 160e5}, "differs between the regions"),
+    ],
+)
+def test_a_change_that_would_miss_or_spill_is_refused(tmp_path, edit, changes, reason):
+    with pytest.raises(UnclearError, match=reason):
+        apply_changes(read_deck(write(tmp_path, edit)), changes)
