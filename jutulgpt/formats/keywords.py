@@ -27,8 +27,10 @@ _NUMERICAL = re.compile(
 _COMMENT_OR_END = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(--|/)[^\n]*""")
 _COMMENT = re.compile(r"""('[^'\n]*'|"[^"\n]*")|--[^\n]*""")
 _LAST_SLASH = re.compile(r"/[^/\n]*$", re.M)
-_TOKEN = re.compile(r"""(?:(\d+)\*)?(?:'([^']*)'|"([^"]*)"|([^\s,]*))""")
+_TOKEN = re.compile(r"""(?:(\d{1,18})\*)?(?:'([^']*)'|"([^"]*)"|([^\s,]*))""")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s*])-?\d+,\d+(?:[Ee][-+]?\d+)?(?!\S)")
+_LARGEST = 1e150
+"""No quantity comes near this, and products of smaller ones stay finite."""
 END_OF_RECORD = "\0"
 """What `data_of` leaves in place of a closing slash."""
 
@@ -87,11 +89,11 @@ class Keyword:
 
     def to_number(self, item: str) -> float:
         try:
-            if np.isfinite(number := float(item.lower().replace("d", "e"))):
+            if abs(number := float(item.lower().replace("d", "e"))) < _LARGEST:
                 return number
         except ValueError:
             pass
-        raise self.fault(f"has '{item}' where a number belongs. Correct it, or add the / that is missing before it")
+        raise self.fault(f"has '{item:.40}' where a number belongs. Correct it, or add the / that is missing before it")
 
     def numbers(self, record: int = 0) -> NDArray[np.float64]:
         """A whole record as an array, with NaN for a default."""
@@ -108,7 +110,10 @@ class Keyword:
         try:
             counts = [int(token.partition("*")[0]) if "*" in token else 1 for token in tokens]
             values = np.array([token.rpartition("*")[2] for token in tokens], dtype=np.float64)
+            is_plain = bool((np.abs(values) < _LARGEST).all())
         except ValueError:
+            is_plain = False
+        if not is_plain:
             counts, items = self._repeats(body)
             values = np.array([np.nan if item is None else self.to_number(item) for item in items])
         return np.repeat(values, self._at_most(8 * MAX_CELLS, counts))
@@ -132,7 +137,7 @@ class Keyword:
 
     def _at_most(self, limit: int, counts: list[int]) -> list[int]:
         if sum(counts) > limit or min(counts, default=0) < 0:
-            raise self.fault(f"repeats to {sum(counts):,} values; a count is positive, and the limit is {limit:,}")
+            raise self.fault(f"repeats to {min(sum(counts), 10**18):,} values; a count is positive, and the limit is {limit:,}")
         return counts
 
     def _repeats(self, body: str) -> tuple[list[int], list[Item]]:

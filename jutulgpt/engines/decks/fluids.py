@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.units import ATMOSPHERE
 from jutulgpt.formats.keywords import Keyword
@@ -51,14 +52,28 @@ def surface_density(deck: Deck, phase: PhaseName, region: int = 0) -> float | No
 
 def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
     """The one that the deck states, unless that is far below the reservoir's, where a table says little of use."""
-    found = [
+    stated = [
         (pressure * deck.units["pressure"].factor, keyword)
-        for name, item in (("PVTW", 0), ("PVCDO", 0), ("ROCK", 0), ("EQUIL", 1))
-        if (keyword := deck.last(name)) and (pressure := keyword.number(item)) is not None
+        for name in ("PVTW", "PVCDO", "ROCK")
+        if (keyword := deck.last(name)) and (pressure := keyword.number(0)) is not None
     ]
-    if found and found[-1][1].name == "EQUIL" and found[0][0] < found[-1][0] / 2:
-        return found[-1] if deck.last("PVDO", "PVTO", "PVDG", "PVTG") else found[0]
-    return found[0] if found else None
+    if stated and not deck.last("PVDO", "PVTO", "PVDG", "PVTG"):
+        return stated[0]
+    reservoir = _reservoir_pressure(deck)
+    if stated and (reservoir is None or stated[0][0] >= reservoir[0] / 2):
+        return stated[0]
+    return reservoir
+
+
+def _reservoir_pressure(deck: Deck) -> tuple[float, Keyword] | None:
+    """Return the pressure at the datum of EQUIL, or else the mean of the initial pressures."""
+    unit = deck.units["pressure"].factor
+    if (equil := deck.last("EQUIL")) and (pressure := equil.number(1)) is not None:
+        return pressure * unit, equil
+    cells = CellArrays(deck)
+    if (pressures := cells.get("PRESSURE")) is None or not cells.active.any():
+        return None
+    return float(pressures[cells.active].mean()) * unit, cells.origins["PRESSURE"]
 
 
 def properties(deck: Deck, phase: PhaseName, pressure: float | None = None) -> Properties | None:

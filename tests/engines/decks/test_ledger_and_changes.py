@@ -201,3 +201,11 @@ TWICE = {"times": 2}
 def test_a_change_that_would_miss_or_spill_is_refused(tmp_path, edit, changes, reason):
     with pytest.raises(UnclearError, match=reason):
         apply_changes(read_deck(write(tmp_path, edit)), changes)
+
+
+@pytest.mark.parametrize("start", ["EQUIL\n  1500 150 1600 /", "PRESSURE\n 6*149 6*151 /\nSWAT\n 12*0.2 /"])
+def test_tables_are_read_at_the_reservoirs_pressure(tmp_path, start):
+    table = "PVCDO\n  150 1.2 1e-4 2.5 0 /", "PVDO\n 1 1.3 2\n 150 1.2 2.5\n 300 1.1 3 /"
+    ledger = ledger_of(write(tmp_path, table, ("150 1.01", "1 1.01"), ("EQUIL\n  1500 150 1600 /", start)))
+    assert ledger["fluid.reference_pressure"].value == pytest.approx(150e5)
+    assert ledger["fluid.oil.viscosity"].value == pytest.approx(2.5e-3)
