@@ -10,7 +10,7 @@ from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.summary import Summary
-from jutulgpt.engines.opm.well_controls import on_history
+from jutulgpt.engines.opm.well_controls import is_default_limit, on_history
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import WellHistory
 
