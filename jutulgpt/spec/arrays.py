@@ -110,14 +110,16 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
 def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
     """In a split cell the well takes the middle part; of two, the one nearer the grid's edge, to keep symmetry.
 
-    At the end of a single row it stands for the inlet or the outlet face, so it stays at the end.
+    At the end of a single row it stands for the inlet or the outlet face, so it stays at the end. So does one that
+    lies on a side of a symmetry element.
     """
     path = []
+    is_mirrored = dict(zip("xy", well.mirrored_sides(grid), strict=True))
     for axis, heel, toe, count, factor in zip("xyz", well.heel, well.toe, grid.unrefined, grid.refinement, strict=True):
         if axis == well.direction:
             along = np.arange((min(heel, toe) - 1) * factor, max(heel, toe) * factor)
             path.append(along if heel <= toe else along[::-1])
-        elif axis != "z" and min(grid.unrefined[:2]) == 1 < count and heel in (1, count):
+        elif axis != "z" and (is_mirrored[axis] or min(grid.unrefined[:2]) == 1 < count) and heel in (1, count):
             path.append(np.array([0 if heel == 1 else count * factor - 1]))
         else:
             path.append(np.array([(heel - 1) * factor + (factor - (2 * heel <= count + 1)) // 2]))

@@ -17,6 +17,10 @@ AIR_DENSITY = 1.225
 """At 15 °C and one atmosphere, which are our surface conditions."""
 CO2_SURFACE_DENSITY = 1.868048
 WATER_SURFACE_DENSITY = 998.20715
+STANDARD_WATER_DENSITY = 999.0
+"""At 60 °F, to which specific and API gravities refer."""
+_BEAL_GRAVITIES = (10.0, 58.0)
+_BEAL_TEMPERATURES = (288.0, 423.15)
 
 
 def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: ArrayLike) -> Floats:
@@ -27,6 +31,14 @@ def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: 
         return co2_density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
     strain = np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50)
     return np.asarray(phase.density * np.exp(strain))
+
+
+def compressibility_at(fluid: Fluid, name: PhaseName, pressure: float, temperature: float) -> float:
+    """Return the phase's own compressibility in 1/Pa or, if it has none, the slope of its density."""
+    if (own := fluid.phases[name].compressibility) is not None:
+        return own
+    low, high = density_at(fluid, name, [0.99 * pressure, 1.01 * pressure], [temperature] * 2)
+    return float(np.log(high / low) / (0.02 * pressure))
 
 
 def viscosity_at(fluid: Fluid, name: PhaseName, temperature: float) -> float:
@@ -74,6 +86,31 @@ def _compressibility_factor(a: Floats, b: Floats) -> Floats:
     z = np.where(is_physical, roots.real, b + 1)
     energy = np.where(is_physical, z - np.log(z - b) - a / b * np.log1p(b / z), np.inf)
     return np.asarray(np.take_along_axis(z, energy.argmin(axis=-1)[..., None], axis=-1)[..., 0])
+
+
+def oil_density(degrees: float) -> float:
+    """Return the surface density of an oil of this API gravity, in kg/m³."""
+    return STANDARD_WATER_DENSITY * 141.5 / (131.5 + degrees)
+
+
+def api_gravity(density: float) -> float:
+    """Return the API gravity of an oil of this surface density in kg/m³."""
+    return STANDARD_WATER_DENSITY * 141.5 / density - 131.5
+
+
+def dead_oil_viscosity(degrees: float, temperature: float) -> float:
+    """Return the viscosity of gas-free oil in Pa·s, by Standing's fit to Beal's chart, held at the edge of its range.
+
+    In cP it is (0.32 + 1.8e7 / API^4.53) × (360 / (°F + 200))^a, with a = 10^(0.43 + 8.33 / API).
+    """
+    api, fahrenheit = np.clip(degrees, *_BEAL_GRAVITIES), 1.8 * np.clip(temperature, *_BEAL_TEMPERATURES) - 459.67
+    return float(1e-3 * (0.32 + 1.8e7 / api**4.53) * (360 / (fahrenheit + 200)) ** 10 ** (0.43 + 8.33 / api))
+
+
+def is_within_beals_data(degrees: float, temperature: float) -> bool:
+    """Return whether `dead_oil_viscosity` holds for this API gravity and temperature in K."""
+    is_known_oil = _BEAL_GRAVITIES[0] - 0.01 <= degrees <= _BEAL_GRAVITIES[1]
+    return is_known_oil and _BEAL_TEMPERATURES[0] <= temperature <= _BEAL_TEMPERATURES[1]
 
 
 def natural_gas(pressure: Floats, temperature: float, gravity: float) -> tuple[Floats, Floats]:

@@ -25,6 +25,9 @@ class Grid(Part):
     layer_thickness: PerLayer = about("m", "Thickness of every geological layer, or one a layer.", "positive")
     grading: tuple[float, float, float] = about("1", "Growth from one cell to the next along x, y and z.", "positive")
     graded_from: Literal["corner", "centre"] = about("", "Where on the map graded cells start to grow.")
+    well_cell: float = about("m", "Width of the cells at the wells, where the planner grades the grid.", "positive")
+    reach: float = about("m", "Distance from the wells within which graded cells stay narrow.", "not_negative")
+    top_cell: float = about("m", "Thickness of the cells under a seal, where the planner grades them.", "positive")
     dip: float = about("rad", "Angle at which the layers deepen along x.", "not_negative")
 
 
@@ -48,12 +51,16 @@ class Phase(Part):
 
 class Oil(Phase):
     api_gravity: float = about("1", "Degrees API.", "positive")
+    grade: Literal["light", "medium", "heavy", "extra_heavy"] = about(
+        "", "The class of oil, where no gravity is known."
+    )
 
 
 class Fluid(Part):
     phase: PhaseName = about("", "The one phase of a single_phase model.")
     mobility_ratio: float = about("1", "End-point mobility of water over that of oil.", "positive")
     viscosity_ratio: float = about("1", "Viscosity of oil over that of water.", "positive")
+    total_compressibility: float = about("1/Pa", "That of the pores and their fluids at the start.", "positive")
     water: Phase
     oil: Oil
     gas: Phase
@@ -62,6 +69,7 @@ class Fluid(Part):
 class Curves(Part):
     exponent: float = about("1", "Corey exponent of both phases.", "positive")
     residual: float = about("1", "Residual saturation of both phases.", "saturation")
+    wettability: Literal["water_wet", "mixed_wet", "oil_wet"] = about("", "Sets the Corey values that are not given.")
     capillary: bool = about("", "Whether there is capillary pressure.")
     hysteresis: bool = about("", "Whether imbibition traps oil or gas.")
 
@@ -131,6 +139,7 @@ class Schedule(Part):
 
 class Inputs(Part):
     pattern: Pattern = about("", "The layout of the wells.")
+    pattern_repeats: bool = about("", "Whether the model is an element of a repeating pattern, which shares its wells.")
     well_spacing: float = about("m", "Distance between the wells of a doublet.", "positive")
     grid: Grid
     rock: Rock

@@ -19,6 +19,8 @@ Index = tuple[int, int, int]
 
 GRAVITY = 9.80665
 ATMOSPHERE = 101325.0
+FRACTURE_GRADIENT = 1.6e4
+"""Pa/m, which is 0.7 psi/ft: the assumed pressure at which normally pressured rock fractures, over its depth."""
 SIDES: tuple[Side, ...] = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")
 
 
@@ -152,6 +154,7 @@ class Region(Part):
     k: Span = about("1", "First and last cell from the top.", "positive")
     trace: tuple[float, float, float, float] | None = about("m", "x, y, x, y of the ends of a fault's line on the map.")
     width: float | None = about("m", "Width of the zone along the trace.", "positive")
+    cuts_through: bool | None = about("", "Whether a fault overrides the regions that are written after it too.")
     porosity: float | None = about("1", "The region's own porosity.", "share")
     permeability: float | None = about("m^2", "The region's own horizontal permeability.", "not_negative")
     kv_kh: float | None = about("1", "The region's own vertical over horizontal permeability.", "not_negative")
@@ -206,6 +209,20 @@ class Well(Control):
     direction: Literal["x", "y", "z"] = about("", "The axis that the well runs along; z is vertical.")
     radius: float = about("m", "Radius of the wellbore.", "positive")
     skin: float = about("1", "Skin factor.")
+    fraction: float = about(
+        "1",
+        "Share of the well that is in the model: 0.5 on a side of a repeating pattern and 0.25 in its corner. Rates "
+        "are the whole well's, and the model takes this share of them.",
+        "share",
+        default=1.0,
+    )
+
+    def mirrored_sides(self, grid: Grid) -> tuple[bool, bool]:
+        """Return whether the well lies on a side of the model across x, and on one across y."""
+        if self.fraction == 1 or self.direction != "z":
+            return False, False
+        on_x, on_y = (count > 1 and self.heel[axis] in (1, count) for axis, count in enumerate(grid.unrefined[:2]))
+        return on_x, on_y and not (on_x and self.fraction > 0.25)
 
 
 class Period(Part):

@@ -16,24 +16,29 @@ from jutulgpt.spec.files import copy_name, locate
 from jutulgpt.spec.gaps import controls
 from jutulgpt.spec.gaps.accounts import finish_ledger, impossible_values, refuse_impossible_cells, refuse_unused
 from jutulgpt.spec.gaps.capacity import Reservoir
+from jutulgpt.spec.gaps.compressibility import share_total
 from jutulgpt.spec.gaps.curves import settle_curves
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError
 from jutulgpt.spec.gaps.duties import Duty, find_duties
 from jutulgpt.spec.gaps.fluid import settle_fluid
+from jutulgpt.spec.gaps.fractions import settle_fractions
 from jutulgpt.spec.gaps.grid import open_grid_file, settle_grid
 from jutulgpt.spec.gaps.injection import Injection
+from jutulgpt.spec.gaps.oil import likely_viscosity
 from jutulgpt.spec.gaps.patterns import settle_sites
-from jutulgpt.spec.gaps.periods import settle_period_names, settle_spans
-from jutulgpt.spec.gaps.pressure import settle_conditions
+from jutulgpt.spec.gaps.periods import PERIODS, settle_period_names, settle_spans
+from jutulgpt.spec.gaps.pressure import likely_depth, likely_temperature, settle_conditions
 from jutulgpt.spec.gaps.regions import settle_regions
 from jutulgpt.spec.gaps.rock import read_rock_files, settle_rock
 from jutulgpt.spec.gaps.scenarios import SCENARIOS, estimate_demand, phases_of, settle_system
+from jutulgpt.spec.gaps.seals import settle_entry_pressures
 from jutulgpt.spec.gaps.start import settle_boundaries, settle_initial
 from jutulgpt.spec.gaps.stepping import settle_steps
 from jutulgpt.spec.gaps.wells import settle_paths
 from jutulgpt.spec.geology import build_geology
 from jutulgpt.spec.keys import generic, lookup
-from jutulgpt.spec.model import Region, Spec
+from jutulgpt.spec.model import Fluid, Region, Rock, Spec
+from jutulgpt.spec.stored import with_stored_meaning
 from jutulgpt.spec.tables import sample_all
 
 _SHARED = {"wells.*.rate": min, "rock.permeability": max, "schedule.duration": max}
@@ -56,7 +61,7 @@ def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -
     Raises UnclearError for a contradiction, an unknown key or one that the model has no use for, and UsageError for a
     file that cannot be read.
     """
-    entries = _with_varied_as("user", given)
+    entries = with_stored_meaning(_with_varied_as("user", given))
     marked = {key for key, entry in by_key(entries).items() if entry.evidence.startswith((OVERRIDE, VARIED))}
     try:
         planned = _plan(entries, base, {*overriding, *marked})
@@ -121,7 +126,8 @@ def _resolve(draft: Draft, base: Path) -> tuple[Spec, Arrays]:
     reservoir, duties, periods = _settle_reservoir(draft, paths)
     _settle_operation(draft, reservoir, duties, periods)
     refuse_unused(draft)
-    spec = draft.part(Spec)
+    # What is stated of a well in the first period has become the well's own control.
+    spec = draft.part(Spec, without=tuple(f"{PERIODS}.{name}.wells." for name in periods[:1]))
     inputs = {copy_name(DataFile(**draft.keep(key))): path for key, path in paths.items()}
     return spec, make_arrays(spec, reservoir.geology, inputs)
 
@@ -138,14 +144,18 @@ def _locate_files(draft: Draft, base: Path) -> dict[str, Path]:
 def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, list[Duty], list[str]]:
     system = settle_system(draft)
     scenario, phases = SCENARIOS[system], phases_of(draft, system)
-    demand = estimate_demand(draft, scenario, phases)
+    oil_viscosity, _ = likely_viscosity(draft, likely_temperature(draft, likely_depth(draft, scenario)[0]))
+    demand = estimate_demand(draft, scenario, phases, oil_viscosity)
     grid_file = open_grid_file(paths["grid.file"]) if "grid.file" in paths else None
     grid, geometry = settle_grid(draft, grid_file, scenario, demand)
     settle_conditions(draft, system, grid)
     files = read_rock_files(draft, grid, grid_file, paths)
     rock = settle_rock(draft, system, grid, files, scenario, demand)
     names = settle_regions(draft, grid, geometry, rock)
-    curves = settle_curves(draft, phases[1], names) if len(phases) > 1 else None
+    curves = None
+    if len(phases) > 1:
+        settle_entry_pressures(draft, names, geometry, grid, rock, files)
+        curves = settle_curves(draft, phases[1], names)
     fluid = settle_fluid(draft, system, phases, curves)
     regions = {name: draft.part(Region, f"regions.{name}") for name in names}
     geology = build_geology(geometry, grid, rock, regions, files)
@@ -156,7 +166,10 @@ def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, 
     wells = settle_paths(draft, sites, grid, geology, unsealed if unsealed.any() else geology.active)
     periods = settle_period_names(draft, sites, scenario)
     duties, tables = find_duties(draft, sites, periods), sample_all(curves, regions)
+    settle_fractions(draft, sites, duties, grid)
     initial = settle_initial(draft, fluid, tables, duties, geology, wells)
+    share_total(draft, fluid, initial)
+    rock, fluid = draft.part(Rock, "rock"), draft.part(Fluid, "fluid")
     return Reservoir(scenario, grid, geology, rock, fluid, tables, initial, wells), duties, periods
 
 

@@ -19,7 +19,7 @@ class Stage:
     start: float
     end: float
     controls: dict[str, Control]
-    """Every well has one."""
+    """Every well has one. Its rates are those of the part of the well that is in the model."""
     steps: list[float]
     """The length of each report step."""
 
@@ -48,9 +48,15 @@ def timeline(spec: Spec) -> list[Stage]:
     stages = []
     for name, start, end in spans(schedule.periods, schedule.cycles, schedule.duration):
         controls = first | schedule.periods[name].wells if schedule.periods else first
+        controls = {well: _in_model(control, spec.wells[well].fraction) for well, control in controls.items()}
         steps = _steps(start, end, schedule.duration / schedule.steps, schedule.snapshots or [])
         stages.append(Stage(name, start, end, controls, steps))
     return stages
+
+
+def _in_model(control: Control, fraction: float) -> Control:
+    rates = {"rate": control.rate, "rate_limit": control.rate_limit}
+    return control.model_copy(update={name: rate * fraction for name, rate in rates.items() if rate})
 
 
 def _steps(start: float, end: float, step: float, snapshots: list[float]) -> list[float]:

@@ -15,6 +15,7 @@ from jutulgpt.spec.model import Spec
 _LARGEST = 1e18
 _TEMPERATURE = "initial.temperature"
 _NUMERICAL = ("solver.", "schedule.steps", "schedule.snapshot", "grid.refinement", "grid.layer_cells")
+_NUMERICAL += ("grid.well_cell", "grid.reach", "grid.top_cell")
 _BY_THE_ENGINE = ("density", "viscosity", "compressibility")
 
 

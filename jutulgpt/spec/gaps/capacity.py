@@ -8,12 +8,16 @@ import numpy as np
 
 from jutulgpt.spec.equilibrium import State, initial_state, is_water_filled
 from jutulgpt.spec.fluids import density_at, viscosity_at
-from jutulgpt.spec.gaps.scenarios import BAR, Scenario
+from jutulgpt.spec.gaps.scenarios import BAR, OVERPRESSURE, WATER_GRADIENT, Scenario
 from jutulgpt.spec.gaps.wells import Cells
 from jutulgpt.spec.geology import Geology
 from jutulgpt.spec.geometry import Floats
-from jutulgpt.spec.model import Fluid, Grid, Initial, PhaseName, Rock
+from jutulgpt.spec.model import FRACTURE_GRADIENT, Fluid, Grid, Initial, PhaseName, Rock
 from jutulgpt.spec.tables import SampledCurves
+
+_SHALLOWEST = 50.0
+_OVERBURDEN_GRADIENT = 0.23 * BAR
+_STRESS_RATIO = (FRACTURE_GRADIENT - WATER_GRADIENT) / (_OVERBURDEN_GRADIENT - WATER_GRADIENT)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,20 @@ class Reservoir:
         cells = self.paths[well]
         return float(self.state.water_pressure[cells][self.geology.active[cells]].min())
 
+    def allowed_rise(self, well: str) -> float:
+        """Return how far an assumed control may raise the pressure at the top of a well, in Pa.
+
+        That is half the initial pressure, and at most four fifths of the way to fracturing. Overpressured rock is
+        stronger than the fracture gradient says, by Eaton's relation. A depth that cannot be true sets no limit.
+        """
+        cells, pressure = self.paths[well], self.pressure_at(well)
+        depth = float(self.geology.geometry.centroids[cells][self.geology.active[cells]][:, 2].min())
+        usual = OVERPRESSURE * self.initial.pressure
+        if depth < _SHALLOWEST or pressure > _OVERBURDEN_GRADIENT * depth:
+            return usual
+        room = max(FRACTURE_GRADIENT * depth - pressure, _STRESS_RATIO * (_OVERBURDEN_GRADIENT * depth - pressure))
+        return min(usual, 0.8 * room)
+
     def surface_volume(self, phase: PhaseName) -> float:
         """Of a cubic metre in the reservoir."""
         density = density_at(self.fluid, phase, self.initial.pressure, self.initial.temperature)
@@ -82,16 +100,17 @@ class Reservoir:
         columns = cells.sum(axis=0)
         return cells, float(np.exp(np.log(columns[columns > 0]).mean())) if columns.any() else 0.0
 
-    def resistance(self, well: str, radius: float, skin: float) -> float:
-        """The pressure drop between a well and the middle of the model, for each reservoir m³/s."""
+    def resistance(self, well: str, radius: float, skin: float, fraction: float) -> float:
+        """Return the pressure drop between a well and the middle of the model, for each reservoir m³/s in the model."""
         (nx, ny, _), (length, width, thickness), cells = self.grid.unrefined, self.grid.size, self.paths[well]
         each, field = self._flow_capacity
         own, cell = float(each[cells].sum()), float(self.geology.geometry.extents[cells][..., :2].mean())
         if not own:
             return math.inf
-        near = max(math.log(0.2 * cell / radius) + skin, 0.5) / (2 * math.pi) / own
+        near = max(math.log(0.2 * cell / radius) + skin, 0.5) / (2 * math.pi) / own / fraction
         edges = sum(along.start == 0 or along.stop == count for along, count in zip(cells[1:], (ny, nx), strict=True))
-        radial = math.log(min(nx, ny)) * 2**edges / (2 * math.pi) / min(own, field)
+        across = max(min(nx, ny), min(length, width) / cell) if min(nx, ny) > 1 else 1
+        radial = math.log(across) * 2**edges / (2 * math.pi) / min(own, field)
         linear = max(length / width, width / length) / 2 / field
         vertical = thickness**2 / (2 * length * width * field) if (nx, ny) == (1, 1) else 0.0
         return self.viscosity * (near + radial + linear + vertical)

@@ -1,18 +1,23 @@
 """The controls that were stated, as surface rates and pressures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import Finding, note, warning
 from jutulgpt.spec.gaps.capacity import Reservoir
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, show
 from jutulgpt.spec.gaps.duties import OPTIONS, Duty
+from jutulgpt.spec.gaps.fractions import fraction
 from jutulgpt.spec.model import Control, PhaseName
 
 
 def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> list[Duty]:
     """Returns the duties that flow but have neither a rate nor a pressure yet."""
     sharers = Counter((duty.period, key) for duty in duties for key in duty.amount_keys)
+    worth: dict[tuple[str, str], float] = defaultdict(float)
+    for duty in duties:
+        for key in duty.amount_keys:
+            worth[duty.period, key] += fraction(draft, duty)
     flowing = Counter((duty.period, duty.kind) for duty in duties if not duty.is_shut)
     for duty in duties:
         draft.take(duty.kind_key or "")
@@ -29,13 +34,15 @@ def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> lis
             count = sharers[duty.period, key] if key.rpartition(".")[2].startswith(("total", "pore")) else None
             if count and count < flowing[duty.period, duty.kind]:
                 raise UnclearError(f"{draft.cite(key)} is for all {duty.kind}s, but some have controls of their own.")
-            _settle_amount(draft, duty, key, count, reservoir)
+            _settle_amount(draft, duty, key, worth[duty.period, key] if count else 1.0, reservoir)
         for name in ("rate", "bhp", *OPTIONS) if duty.is_shut else ():
             draft.take(duty.key(name))
     repeated = {
-        key: count for (_, key), count in sharers.items() if count > 1 and key.endswith((".rate", ".mass_rate"))
+        key: (count, worth[period, key])
+        for (period, key), count in sharers.items()
+        if count > 1 and key.endswith((".rate", ".mass_rate"))
     }
-    draft.findings += [_in_all(draft, key, count) for key, count in repeated.items()]
+    draft.findings += [_in_all(draft, key, *counts) for key, counts in repeated.items()]
     without = [duty for duty in duties if not duty.is_shut and not duty.amount_keys]
     stated = {(duty.period, duty.kind) for duty in duties if duty.amount_keys}
     if odd := dict.fromkeys(duty.well for duty in without if (duty.period, duty.kind) in stated):
@@ -44,11 +51,12 @@ def settle_stated(draft: Draft, duties: list[Duty], reservoir: Reservoir) -> lis
     return without
 
 
-def _in_all(draft: Draft, key: str, count: int) -> Finding:
+def _in_all(draft: Draft, key: str, count: int, worth: float) -> Finding:
     entry, (owner, _, name) = draft.given[key], key.rpartition(".")
-    total = show(key, count * entry.value, entry.shown_in)
+    total = show(key, worth * entry.value, entry.shown_in)
+    where = "in all" if worth == count else "in the parts of them that the model holds"
     fix = f"For one rate that they share, say 'in total' or give `{owner}.total_{name}`."
-    return note("rate_of_each_well", f"{draft.cite(key)} holds for each of {count} wells: {total} in all.", fix)
+    return note("rate_of_each_well", f"{draft.cite(key)} holds for each of {count} wells: {total} {where}.", fix)
 
 
 def is_first(duty: Duty) -> bool:
@@ -81,7 +89,8 @@ def phase_of(draft: Draft, duty: Duty, reservoir: Reservoir) -> PhaseName:
     )
 
 
-def _settle_amount(draft: Draft, duty: Duty, key: str, sharers: int | None, reservoir: Reservoir) -> None:
+def _settle_amount(draft: Draft, duty: Duty, key: str, sharers: float, reservoir: Reservoir) -> None:
+    """`sharers` is how many whole wells share the amount."""
     name, phase = key.rpartition(".")[2], phase_of(draft, duty, reservoir)
     control, other = ("bhp", "rate") if name == "bhp" else ("rate", "bhp")
     if is_first(duty) and draft.stated(duty.key(other)):
@@ -99,8 +108,8 @@ def _settle_amount(draft: Draft, duty: Duty, key: str, sharers: int | None, rese
     elif name == "pore_volume_rate":
         rate *= reservoir.pore_volume * reservoir.surface_volume(phase)
         formula = f"{key} × the pore volume of {reservoir.pore_volume:.6g} m³, at the surface"
-    if sharers and sharers > 1:
-        rate, formula = rate / sharers, f"{formula} / {sharers} wells"
+    if sharers != 1:
+        rate, formula = rate / sharers, f"{formula} / {sharers:g} wells"
     draft.derive(duty.key("rate"), rate, formula, key, tolerance=0.01)
 
 

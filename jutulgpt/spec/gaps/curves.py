@@ -3,35 +3,73 @@
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError
-from jutulgpt.spec.gaps.scenarios import BAR
+from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError, rounded
+from jutulgpt.spec.gaps.scenarios import BAR, MILLIDARCY
 from jutulgpt.spec.keys import flatten
 from jutulgpt.spec.model import Curves, PhaseName
 from jutulgpt.spec.tables import immobile_saturation, sample
 
 # Exponent, residual and end point of water, then of the other phase.
-_USUAL = {"oil": ((2.0, 0.2, 1.0), (2.0, 0.2, 1.0)), "gas": ((3.0, 0.2, 1.0), (2.0, 0.05, 0.8))}
+_GAS = ((3.0, 0.2, 1.0), (2.0, 0.05, 0.8)), "typical of gas that displaces water from a sandstone"
+_OIL = {
+    None: (
+        ((2.0, 0.2, 1.0), (2.0, 0.2, 1.0)),
+        "the same plain curve for water and oil, since no wettability was given",
+    ),
+    "water_wet": (((3.0, 0.25, 0.3), (2.0, 0.25, 1.0)), "a water-wet rock, by Craig's rules"),
+    "mixed_wet": (((2.5, 0.18, 0.5), (3.0, 0.15, 1.0)), "a mixed-wet rock, between water-wet and oil-wet"),
+    "oil_wet": (((2.0, 0.12, 0.75), (3.0, 0.3, 1.0)), "an oil-wet rock, by Craig's rules"),
+}
+_WETTABILITY = "curves.wettability"
 
 
 def settle_curves(draft: Draft, other: PhaseName, regions: list[str]) -> Curves:
+    """Settle the model's curves and those of the regions, whose entry pressures are settled by now."""
+    draft.take(_WETTABILITY)
     if draft.mentions("curves.table"):
         _check_table(draft, "curves")
     else:
         _settle_corey(draft, other)
-    _switch(draft, "curves.capillary", "curves.entry_pressure", 0.1 * BAR, "a typical sandstone")
+    _switch(draft, "curves.capillary", "curves.entry_pressure", *_usual_entry_pressure(draft))
+    _refuse_other_wetting(draft, other)
     trapped = max(0.3, (draft.keep(f"curves.{other}.residual") or 0.0) + 0.1)
-    _switch(draft, "curves.hysteresis", "curves.trapped_saturation", trapped, "typical trapping in a sandstone")
+    _switch(
+        draft,
+        "curves.hysteresis",
+        "curves.trapped_saturation",
+        trapped,
+        "a sandstone's typical 0.3, or 0.1 over the residual",
+    )
     curves = _finish(draft, "curves")
     for name in regions:
         _settle_region(draft, f"regions.{name}", curves, other)
     return curves
 
 
+def _usual_entry_pressure(draft: Draft) -> tuple[float, str]:
+    if not (permeability := float(np.max(draft.keep("rock.permeability") or 0.0))):
+        return 0.1 * BAR, "a sandstone of about 200 mD"
+    scaled = rounded(0.1 * BAR * (200 * MILLIDARCY / permeability) ** 0.5, BAR)
+    return scaled, "a sandstone's 0.1 bar at 200 mD, scaled to the highest rock.permeability (Leverett)"
+
+
+def _refuse_other_wetting(draft: Draft, other: PhaseName) -> None:
+    if draft.peek(_WETTABILITY) in (None, "water_wet"):
+        return
+    if other == "gas":
+        raise UnclearError(f"{draft.cite(_WETTABILITY)} needs oil. Against gas, water wets the rock.")
+    if draft.keep("curves.entry_pressure"):
+        raise UnclearError(
+            f"{draft.cite(_WETTABILITY)} does not fit a Brooks-Corey capillary pressure, which draws water in as "
+            "water-wet rock does. Give `curves.table` with its `capillary_pressure`, or leave capillary pressure out."
+        )
+
+
 def _settle_corey(draft: Draft, other: PhaseName) -> None:
-    reason = f"typical of water and {other} in a water-wet sandstone"
+    values, reason = _GAS if other == "gas" else _OIL[draft.peek(_WETTABILITY)]
     held = draft.peek(f"initial.{other}_saturation")
     initial = draft.peek("initial.water_saturation") if held is None else round(1 - held, 12)
-    for phase, usual in zip(("water", other), _USUAL[other], strict=True):
+    for phase, usual in zip(("water", other), values, strict=True):
         for name, value in zip(("exponent", "residual", "endpoint"), usual, strict=True):
             key = f"curves.{phase}.{name}"
             if not draft.stated(key):
@@ -57,10 +95,7 @@ def _switch(draft: Draft, switch: str, key: str, usual: float, reason: str) -> N
 
 def _settle_region(draft: Draft, region: str, shared: Curves, other: PhaseName) -> None:
     prefix = f"{region}.curves"
-    draft.copy(f"{prefix}.entry_pressure", f"{region}.entry_pressure")
     has_table = draft.mentions(f"{prefix}.table")
-    if draft.keep(f"{region}.kind") == "caprock" and prefix not in draft.absent and not has_table:
-        draft.assume(f"{prefix}.entry_pressure", 20 * BAR, "a shale that holds a column of some hundred metres")
     if not draft.mentions(prefix) and draft.keep(f"{prefix}.entry_pressure") is None:
         return
     if has_table:
@@ -70,7 +105,7 @@ def _settle_region(draft: Draft, region: str, shared: Curves, other: PhaseName) 
     for name, value in flatten(shared).items():
         key = f"{prefix}.{name}"
         is_replaced = has_table and name != "trapped_saturation"
-        is_replaced |= name == "table.capillary_pressure" and f"{prefix}.entry_pressure" in draft.given
+        is_replaced |= name == "table.capillary_pressure" and draft.keep(f"{prefix}.entry_pressure") is not None
         is_replaced |= name == "entry_pressure" and key in draft.ledger
         if value is not None and not is_replaced and key not in draft.absent:
             draft.follow(key, value, f"curves.{name}")

@@ -17,6 +17,7 @@ P = TypeVar("P", bound=Part)
 FORMULA = "= "
 """How the evidence of our own derived entries starts. They are worked out afresh when a ledger is planned again."""
 _ASSUMED_INPUTS = {"pattern", *(f"grid.{name}" for name in ("length", "width", "thickness", "nx", "ny", "nz"))}
+_ASSUMED_INPUTS |= {"grid.well_cell", "grid.reach", "grid.top_cell"}
 _ASSUMED_INPUTS |= {"fluid.water.formation_volume_factor", "fluid.oil.formation_volume_factor"}
 
 
@@ -165,13 +166,13 @@ class Draft:
         entry = self.ledger.get(key) or self.given[key]
         return f"`{key}` = {show(key, entry.value, entry.shown_in)} ({entry.evidence.removeprefix(FORMULA)})"
 
-    def part(self, kind: type[P], prefix: str = "") -> P:
-        """What is settled under a prefix, with None for the rest."""
+    def part(self, kind: type[P], prefix: str = "", without: tuple[str, ...] = ()) -> P:
+        """Return what is settled under a prefix, with None for the rest. Keys that start as in `without` stay out."""
         start = f"{prefix}." if prefix else ""
         values = {
             key.removeprefix(start): entry.value
             for key, entry in self.ledger.items()
-            if key.startswith(start) and not CATALOGUE[generic(key)].input_only
+            if key.startswith(start) and not key.startswith(without) and not CATALOGUE[generic(key)].input_only
         }
         return kind.model_validate(nest(values))
 

@@ -4,13 +4,15 @@ import numpy as np
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.spec import fluids
+from jutulgpt.spec.gaps import oil
 from jutulgpt.spec.gaps.curves import take_columns
 from jutulgpt.spec.gaps.draft import Draft, ImpossibleError, rounded
 from jutulgpt.spec.gaps.scenarios import BAR
 from jutulgpt.spec.model import Curves, Fluid, PhaseName, System
 from jutulgpt.spec.tables import sample
 
-_USUAL = {"water": (1000.0, 4e-5 / BAR, "fresh water"), "oil": (850.0, 1e-4 / BAR, "a light oil without gas")}
+_WATER_DENSITY = 1000.0, "fresh water, since nothing was said of its salt"
+_WATER_COMPRESSIBILITY = 4e-5 / BAR, "usual for formation water"
 _GAS_ROWS = 41
 
 
@@ -50,47 +52,51 @@ def _settle_correlated(draft: Draft, system: System) -> None:
 def _read_gravity(draft: Draft, phase: PhaseName) -> None:
     surface = f"fluid.{phase}.surface_density"
     if gravity := draft.take(key := f"fluid.{phase}.specific_gravity"):
-        standard = fluids.AIR_DENSITY if phase == "gas" else 999.0
+        standard = fluids.AIR_DENSITY if phase == "gas" else fluids.STANDARD_WATER_DENSITY
         draft.derive(surface, gravity * standard, f"{key} × {standard:g} kg/m³", key, tolerance=0.01)
     if degrees := draft.take(key := f"fluid.{phase}.api_gravity"):
-        draft.derive(
-            surface, 999.0 * 141.5 / (131.5 + degrees), f"999 kg/m³ × 141.5 / (131.5 + {key})", key, tolerance=0.01
-        )
+        draft.derive(surface, fluids.oil_density(degrees), f"999 kg/m³ × 141.5 / (131.5 + {key})", key, tolerance=0.01)
 
 
 def _read_ratios(draft: Draft, curves: Curves) -> None:
     table = sample(curves)
     endpoints = float(table.water[np.argmax(table.nonwetting <= 0)] / table.nonwetting[0])
-    water, oil = "fluid.water.viscosity", "fluid.oil.viscosity"
+    water, viscous = "fluid.water.viscosity", "fluid.oil.viscosity"
     for key, scale in (("fluid.viscosity_ratio", 1.0), ("fluid.mobility_ratio", endpoints)):
         if ratio := draft.take(key):
             factor = key if scale == 1 else f"({key} × end point of oil / end point of water)"
-            if draft.stated(oil) and not draft.stated(water):
-                draft.derive(water, draft.take(oil) * scale / ratio, f"{oil} / {factor}", key)
+            if draft.stated(viscous) and not draft.stated(water):
+                draft.derive(water, draft.take(viscous) * scale / ratio, f"{viscous} / {factor}", key)
             else:
-                draft.derive(
-                    oil, _assume_viscosity(draft, "water") * ratio / scale, f"{water} × {factor}", key, tolerance=0.01
-                )
+                value = _assume_viscosity(draft, "water") * ratio / scale
+                draft.derive(viscous, value, f"{water} × {factor}", key, tolerance=0.01)
 
 
 def _assume_viscosity(draft: Draft, phase: PhaseName) -> float:
+    if phase == "oil":
+        return oil.assume_viscosity(draft)
     viscosity = rounded(fluids.water_viscosity(draft.keep("initial.temperature")), 1e-3)
-    usual = (viscosity, "water at initial.temperature") if phase == "water" else (2e-3, _USUAL[phase][2])
-    return float(draft.assume(f"fluid.{phase}.viscosity", *usual))
+    return float(draft.assume("fluid.water.viscosity", viscosity, "fresh water at initial.temperature"))
+
+
+def _likely_density(draft: Draft, phase: PhaseName) -> tuple[float, str]:
+    return oil.likely_density(draft) if phase == "oil" else _WATER_DENSITY
 
 
 def _settle_liquid(draft: Draft, phase: PhaseName) -> None:
-    usual, compressibility, reason = _USUAL[phase]
     density, surface = f"fluid.{phase}.density", f"fluid.{phase}.surface_density"
-    leading, following = (surface, density) if draft.stated(surface) else (density, surface)
-    value = draft.assume(leading, usual, reason)
     key = f"fluid.{phase}.formation_volume_factor"
+    # A usual density is that at the surface. Where nothing shrinks, the reservoir's may as well lead.
+    is_surface_known = draft.stated(surface) or (draft.stated(key) and density not in draft.given)
+    leading, following = (surface, density) if is_surface_known else (density, surface)
+    value = draft.assume(leading, *_likely_density(draft, phase))
     if draft.take(following) is None or draft.stated(key):
-        factor = draft.assume(key, 1.0, "a liquid without gas hardly shrinks on its way up")
+        factor = draft.assume(key, 1.0, "no gas comes out of solution here, so it hardly shrinks")
         scale, sign = (1 / factor, "/") if leading == surface else (factor, "×")
         draft.derive(following, value * scale, f"{leading} {sign} {key}", key, tolerance=0.01)
     _assume_viscosity(draft, phase)
-    draft.assume(f"fluid.{phase}.compressibility", compressibility, reason)
+    usual = oil.likely_compressibility(draft) if phase == "oil" else _WATER_COMPRESSIBILITY
+    draft.assume(f"fluid.{phase}.compressibility", *usual)
 
 
 def _settle_gas(draft: Draft) -> None:
@@ -128,8 +134,7 @@ def _settle_table(draft: Draft, phase: PhaseName) -> None:
     names = ("pressure", "density", "viscosity", "formation_volume_factor")
     needs_density = phase != "gas" and not draft.stated(f"{table}.formation_volume_factor")
     pressure, density, viscosity, factors = take_columns(draft, table, names, required=1 + needs_density)
-    usual, _, reason = _USUAL.get(phase, _USUAL["water"])
-    surface = draft.assume(f"{prefix}.surface_density", usual, reason)
+    surface = draft.assume(f"{prefix}.surface_density", *_likely_density(draft, phase))
     source = "fluid.gas.surface_density and initial.temperature"
     if factors:
         key = f"{table}.formation_volume_factor"

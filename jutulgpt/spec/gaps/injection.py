@@ -10,15 +10,16 @@ from jutulgpt.spec.gaps.capacity import Reservoir
 from jutulgpt.spec.gaps.controls import phase_of
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError, rounded, show
 from jutulgpt.spec.gaps.duties import Duty
+from jutulgpt.spec.gaps.fractions import fraction, wells_worth
 from jutulgpt.spec.gaps.periods import CYCLES, DURATION, Span
-from jutulgpt.spec.gaps.scenarios import BAR, DAY, OVERPRESSURE, YEAR
+from jutulgpt.spec.gaps.scenarios import BAR, DAY, YEAR
 
 _SNAPSHOTS = "schedule.snapshot_pore_volumes"
 
 
 @dataclass
 class Injection:
-    """Volumes and rates are those in the reservoir, at the initial density."""
+    """Volumes and rates are those in the reservoir, at the initial density, and of the wells' parts in the model."""
 
     draft: Draft
     reservoir: Reservoir
@@ -32,7 +33,8 @@ class Injection:
         ]
 
     def scale(self, duty: Duty) -> float:
-        return self.reservoir.surface_volume(phase_of(self.draft, duty, self.reservoir))
+        """Return the whole well's surface volume for each reservoir m³ that flows in the model."""
+        return self.reservoir.surface_volume(phase_of(self.draft, duty, self.reservoir)) / fraction(self.draft, duty)
 
     def rate(self, duty: Duty) -> float | None:
         """None unless the duty's rate is settled."""
@@ -40,7 +42,7 @@ class Injection:
         return entry.value / self.scale(duty) if entry else None
 
     def resistance(self, duty: Duty) -> float:
-        bore = (self.draft.keep(f"wells.{duty.well}.{name}") for name in ("radius", "skin"))
+        bore = (self.draft.keep(f"wells.{duty.well}.{name}") for name in ("radius", "skin", "fraction"))
         return self.reservoir.resistance(duty.well, *bore)
 
     def capacity(self, period: str) -> float:
@@ -53,7 +55,11 @@ class Injection:
 
     def _capacity(self, injectors: list[Duty], producers: list[Duty]) -> float:
         outlet = len(injectors) / sum(1 / self.resistance(duty) + 1e-300 for duty in producers) if producers else 0.0
-        return OVERPRESSURE * self.reservoir.initial.pressure / (max(map(self.resistance, injectors)) + outlet)
+        return self.allowed_rise(injectors) / (max(map(self.resistance, injectors)) + outlet)
+
+    def allowed_rise(self, injectors: list[Duty]) -> float:
+        """Return the rise of pressure, in Pa, that keeps all these injectors short of fracturing."""
+        return min(self.reservoir.allowed_rise(duty.well) for duty in injectors)
 
     def targets(self) -> dict[str, float]:
         keys = [key for key in self.draft.under("targets") if self.draft.keep(key)]
@@ -66,7 +72,7 @@ class Injection:
         density = self.reservoir.fluid.phases[phase_of(self.draft, duty, self.reservoir)].surface_density
         if key == "targets.pore_volumes_injected":
             return self.reservoir.pore_volume
-        return 1 / self.scale(duty) / (density if key == "targets.injected_mass" else 1)
+        return 1 / (self.scale(duty) * fraction(self.draft, duty)) / (density if key == "targets.injected_mass" else 1)
 
     def throughput(self) -> float:
         """Pore volumes to inject where nothing says how many."""
@@ -102,6 +108,7 @@ class Injection:
         times: dict[str, float] = {}
         for name, start, end in spans:
             times[name] = times.get(name, 0.0) + end - start
+        open_duties = [duty for duty in open_duties if not self._carry_on(duty)]
         on_rate = [duty for duty in open_duties if duty.kind == "injector" and self._injects_on_rate(duty)]
         if on_rate and self.targets():
             self._share_target(on_rate, times)
@@ -115,13 +122,29 @@ class Injection:
                 self._assume_producer(duty, times)
         self._check_targets(times)
 
+    def _carry_on(self, duty: Duty) -> bool:
+        """Give a well the control that was last stated for it, and return whether there was one."""
+        draft, before = self.draft, self.duties[: self.duties.index(duty)]
+        earlier = [d for d in before if (d.well, d.kind) == (duty.well, duty.kind) and d.amount_keys]
+        if not earlier or draft.stated(duty.key("control")) or (duty.kind == "injector" and self.targets()):
+            return False
+        control, reason = draft.keep(earlier[-1].key("control")), f"as in the period {earlier[-1].period}"
+        is_alike = draft.keep(duty.key("phase")) == draft.keep(earlier[-1].key("phase"))
+        if not is_alike or f"{control}_limit" in duty.option_keys:
+            return False
+        if draft.assume(duty.key("control"), control, reason) != control:
+            return False
+        draft.assume(duty.key(control), draft.keep(earlier[-1].key(control)), reason)
+        return True
+
     def _injects_on_rate(self, duty: Duty) -> bool:
         if not self.draft.stated(duty.key("control")) and self.targets():
             return bool(self.draft.derive(duty.key("control"), "rate", "a stated total is met by a rate"))
         producers = self.flowing("producer", duty.period)
         needs_pressure = producers and all(map(self.rate, producers)) and not self.draft.stated(_SNAPSHOTS)
         if needs_pressure or "rate_limit" in duty.option_keys:
-            return bool(self.draft.assume(duty.key("control"), "bhp", "it replaces what is produced") == "rate")
+            reason = "it replaces what is produced" if needs_pressure else "a rate limit needs a well on pressure"
+            return bool(self.draft.assume(duty.key("control"), "bhp", reason) == "rate")
         return bool(self.draft.assume(duty.key("control"), "rate", "usual for an injector") == "rate")
 
     def _share_target(self, duties: list[Duty], times: dict[str, float]) -> None:
@@ -132,23 +155,30 @@ class Injection:
         volume -= sum((self.rate(duty) or 0.0) * times[duty.period] for duty in others)
         if volume <= 0:
             raise UnclearError(f"The injectors with stated rates already pass {self.draft.cite(key)}.")
-        rate = volume / sum(times[duty.period] for duty in duties)
+        rate = volume / self._well_time(duties, times)
         formula = f"{key}, {volume:.6g} m³ in the reservoir, shared evenly over the injectors and their time"
         for duty in duties:
-            self.draft.derive(duty.key("rate"), rate * self.scale(duty), formula)
+            self.draft.derive(duty.key("rate"), rate * fraction(self.draft, duty) * self.scale(duty), formula)
+
+    def _well_time(self, duties: list[Duty], times: dict[str, float]) -> float:
+        """Return the time for which the duties flow, summed over whole wells."""
+        return sum(
+            times[period] * wells_worth(self.draft, [d for d in duties if d.period == period]) for period in times
+        )
 
     def _assume_rates(self, duties: list[Duty], times: dict[str, float], spans: list[Span]) -> None:
         reservoir, cycles = self.reservoir, self.draft.keep(CYCLES)
-        well_time = sum(times[duty.period] for duty in self.flowing("injector"))
+        whole_time = self._well_time(self.flowing("injector"), times)
         is_storage = len(spans) > 1 and bool(self.flowing("producer"))
         pore_volumes = self.throughput() * (cycles if is_storage and reservoir.fluid.gas else 1)
         for duty in duties:
+            well_time = whole_time / fraction(self.draft, duty)
             options = [
                 (pore_volumes * reservoir.pore_volume / well_time, f"about {pore_volumes:g} pore volumes in all"),
                 (self.capacity(duty.period), "what the rock takes without nearing its fracture pressure"),
             ]
             if self.is_closed and not self.flowing("producer", duty.period):
-                stored = 0.5 * OVERPRESSURE * reservoir.initial.pressure * reservoir.storage
+                stored = 0.5 * self.allowed_rise([duty]) * reservoir.storage
                 options.append((stored * (cycles if is_storage else 1) / well_time, "what the closed model can hold"))
             rate, reason = options[0] if self.draft.stated(_SNAPSHOTS) else min(options)
             exact = rate * self.scale(duty)
@@ -165,8 +195,10 @@ class Injection:
         base = max([self.reservoir.pressure_at(duty.well), *self._settled_pressures("producer", duty.period)])
         produced = sum(self.rate(other) or 0.0 for other in self.flowing("producer", duty.period))
         needed = produced / len(self.flowing("injector", duty.period)) * self.resistance(duty) if produced else 0.0
-        pressure = base + rounded(min(max(0.2 * base, needed), OVERPRESSURE * base), BAR)
-        self.draft.assume(duty.key("bhp"), _tidy(pressure), "above the initial pressure, short of fracturing")
+        pressure = base + rounded(min(max(0.2 * base, needed), self.allowed_rise([duty])), BAR)
+        is_natural = base == self.reservoir.pressure_at(duty.well)
+        reason = "above the initial pressure, short of fracturing" if is_natural else "above the producers' pressures"
+        self.draft.assume(duty.key("bhp"), _tidy(pressure), reason)
 
     def _assume_producer(self, duty: Duty, times: dict[str, float]) -> None:
         reservoir, draft = self.reservoir, self.draft
@@ -174,13 +206,15 @@ class Injection:
         is_storage = reservoir.fluid.system == "water_gas" and not self.flowing("injector", duty.period)
         returns_all = injected and (reservoir.fluid.system == "geothermal" or (is_storage and not reservoir.is_aquifer))
         on_rate = "bhp_limit" in duty.option_keys or (returns_all and "rate_limit" not in duty.option_keys)
-        usual = ("rate", "it takes out what is put in") if on_rate else ("bhp", "usual for a producer")
+        why_rate = "it takes out what is put in" if injected else "a pressure limit needs a well on rate"
+        usual = ("rate", why_rate) if on_rate else ("bhp", "usual for a producer")
         base = min([reservoir.pressure_at(duty.well), *self._settled_pressures("injector", duty.period)])
         if draft.assume(duty.key("control"), *usual) == "bhp":
-            fraction, reason = (0.9, "a tenth") if self.flowing("injector") or not self.is_closed else (0.5, "half")
-            draft.assume(duty.key("bhp"), _tidy(fraction * base), f"{reason} below the initial pressure")
+            share, reason = (0.9, "a tenth") if self.flowing("injector") or not self.is_closed else (0.5, "half")
+            level = "the initial pressure" if base == reservoir.pressure_at(duty.well) else "the injectors' pressure"
+            draft.assume(duty.key("bhp"), _tidy(share * base), f"{reason} below {level}")
             return
-        well_time = sum(times[other.period] for other in self.flowing("producer"))
+        well_time = self._well_time(self.flowing("producer"), times) / fraction(draft, duty)
         if injected:
             draft.derive(duty.key("rate"), injected / well_time * self.scale(duty), "the volume that is injected")
         else:

@@ -1,8 +1,10 @@
 """Depth, pressure and temperature that agree with each other and with the wells' pressures."""
 
+import math
+
 from jutulgpt.spec.gaps.draft import Draft, rounded
 from jutulgpt.spec.gaps.scenarios import BAR, GEOTHERMAL_GRADIENT, SURFACE_TEMPERATURE, WATER_GRADIENT, Scenario
-from jutulgpt.spec.model import ATMOSPHERE, Grid, System
+from jutulgpt.spec.model import ATMOSPHERE, FRACTURE_GRADIENT, Grid, System
 
 
 def well_pressures(draft: Draft, kind: str) -> list[float]:
@@ -53,6 +55,9 @@ def likely_depth(draft: Draft, scenario: Scenario) -> tuple[float, str]:
         reason = "near where the geothermal gradient gives initial.temperature"
     if pressure := pressure_between_wells(draft, _pressure_at(depth)):
         return _depth_of(pressure), "where a water column's pressure suits the wells' stated pressures"
+    holding = 50.0 * math.ceil(max(well_pressures(draft, "injector"), default=0.0) / (0.95 * FRACTURE_GRADIENT) / 50)
+    if holding > depth and not temperature and pressure_between_wells(draft, _pressure_at(holding)) is None:
+        return holding, "deep enough for the rock to hold the injectors' stated pressures"
     return depth, reason
 
 
@@ -60,8 +65,13 @@ def likely_pressure(draft: Draft, depth: float) -> tuple[float, str]:
     if pressure := draft.peek("initial.pressure"):
         return pressure, "stated"
     if between := pressure_between_wells(draft, _pressure_at(depth)):
-        return between, "above the producers' and below the injectors' stated pressures"
+        return between, "chosen to suit the wells' stated pressures"
     return _pressure_at(depth), "that of a water column from the surface, at 0.1 bar/m"
+
+
+def likely_temperature(draft: Draft, depth: float, gradient: float = GEOTHERMAL_GRADIENT) -> float:
+    """Return the stated initial temperature, or else the natural one at a depth, in K."""
+    return float(draft.peek("initial.temperature") or SURFACE_TEMPERATURE + round(gradient * max(depth, 0.0)))
 
 
 def _depth_of(pressure: float) -> float:
@@ -86,5 +96,5 @@ def settle_conditions(draft: Draft, system: System, grid: Grid) -> tuple[float, 
     else:
         draft.derive("initial.temperature_gradient", 0.0, "an isothermal fluid.system")
         gradient = GEOTHERMAL_GRADIENT
-    natural = SURFACE_TEMPERATURE + round(gradient * max(datum, 0.0))
+    natural = likely_temperature(draft, datum, gradient)
     return pressure, draft.assume("initial.temperature", natural, f"15 °C at the surface and {1000 * gradient:g} K/km")

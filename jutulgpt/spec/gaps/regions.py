@@ -1,36 +1,66 @@
-"""Where each named region lies, and the rock of caprocks and faults."""
+"""Where each named region lies, and which one holds where they overlap."""
 
 import numpy as np
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.spec.gaps.draft import Draft, ImpossibleError, rounded
-from jutulgpt.spec.gaps.scenarios import MILLIDARCY
+from jutulgpt.spec.gaps.seals import has_own_permeability, settle_caprock, settle_fault
+from jutulgpt.spec.geology import region_mask
 from jutulgpt.spec.geometry import Floats, Geometry
-from jutulgpt.spec.model import Grid, Rock
+from jutulgpt.spec.model import Grid, Region, Rock
 
 _PLACES = ("i", "j", "k", "x", "y", "layers", "thickness", "trace")
 
 
 def settle_regions(draft: Draft, grid: Grid, geometry: Geometry, rock: Rock) -> list[str]:
-    """Everything but their curves. Returns their names."""
+    """Settle everything but the regions' curves. Return their names, each overriding those before it."""
     names = draft.names("regions")
-    for name in names:
-        prefix = f"regions.{name}"
-        kind = draft.assume(f"{prefix}.kind", region_kind(draft, name), "going by its name")
+    caprocks = [f"regions.{name}" for name in names if region_kind(draft, name) == "caprock"]
+    for name in sorted(names, key=lambda name: f"regions.{name}" not in caprocks):
+        prefix, kind = f"regions.{name}", region_kind(draft, name)
+        draft.assume(f"{prefix}.kind", kind, "its name says no other" if kind == "zone" else "going by its name")
         is_placed = any(draft.stated(f"{prefix}.{place}") for place in _PLACES)
         if kind == "zone" and not is_placed:
             raise UnclearError(f"`{prefix}` has no place. Give its layers, its i, j or k, or its x and y.")
-        _settle_box(draft, prefix, kind, grid, geometry)
-        if kind == "fault" and not is_placed:
-            trace = [grid.size[0] / 2, 0.0, grid.size[0] / 2, 0.7 * grid.size[1]]
-            draft.assume(f"{prefix}.trace", trace, "across the middle of the model, with a gap to flow around")
-        if trace := draft.keep(f"{prefix}.trace"):
-            if trace[:2] == trace[2:]:
-                raise ImpossibleError("impossible_value", f"{draft.cite(f'{prefix}.trace')} has no length.")
-            draft.assume(f"{prefix}.width", rounded(0.5 * grid.size[0] / grid.unrefined[0]), "one cell wide")
-        _settle_rock(draft, prefix, kind, grid, rock)
+        _settle_box(draft, prefix, kind, grid, geometry, caprocks)
+        _settle_trace(draft, prefix, grid, geometry, is_open=kind == "fault" and not is_placed)
+        if kind == "caprock":
+            settle_caprock(draft, prefix, grid, rock)
+        elif kind == "fault":
+            draft.follow(f"{prefix}.cuts_through", True, "a fault is younger than the rock that it crosses")
+            settle_fault(draft, prefix, caprocks, rock)
+        for key in ("porosity", "permeability", "kv_kh", "porosity_multiplier", "permeability_multiplier"):
+            draft.keep(f"{prefix}.{key}")
+    names = _in_overriding_order(draft, names, geometry)
+    # The spec lists its regions in the order in which the ledger first names them.
+    for key in [key for name in names for key in draft.ledger if key.startswith(f"regions.{name}.")]:
+        draft.ledger[key] = draft.ledger.pop(key)
     return names
+
+
+def _in_overriding_order(draft: Draft, names: list[str], geometry: Geometry) -> list[str]:
+    """Faults go last, but for a later region that lies wholly inside one: that is a window in it."""
+    if not (faults := [name for name in names if draft.keep(f"regions.{name}.cuts_through")]):
+        return names
+    masks = {name: region_mask(geometry, draft.part(Region, f"regions.{name}")) for name in names}
+    last = set(faults)
+    for fault in faults:
+        last |= {name for name in names[names.index(fault) :] if not (masks[name] & ~masks[fault]).any()}
+    return sorted(names, key=lambda name: name in last)
+
+
+def _settle_trace(draft: Draft, prefix: str, grid: Grid, geometry: Geometry, is_open: bool) -> None:
+    if is_open:
+        across = 0.6 * grid.size[0]
+        reach, reason = (0.7, ", with a gap to flow around") if grid.unrefined[1] > 3 else (1.0, "")
+        trace = [across, 0.0, across, reach * grid.size[1]]
+        draft.assume(f"{prefix}.trace", trace, f"across the model just east of its middle{reason}")
+    if trace := draft.keep(f"{prefix}.trace"):
+        if trace[:2] == trace[2:]:
+            raise ImpossibleError("impossible_value", f"{draft.cite(f'{prefix}.trace')} has no length.")
+        narrowest = float(np.median(geometry.extents[..., :2], axis=0).min()) or grid.size[0] / grid.unrefined[0]
+        draft.assume(f"{prefix}.width", rounded(0.5 * narrowest), "so narrow that it takes only the cells it crosses")
 
 
 def region_kind(draft: Draft, name: str) -> str:
@@ -48,7 +78,7 @@ def cells_of_layers(draft: Draft, key: str, grid: Grid) -> list[int]:
     return [sum(grid.layer_cells[: first - 1]) + 1, sum(grid.layer_cells[:last])]
 
 
-def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geometry) -> None:
+def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geometry, caprocks: list[str]) -> None:
     centres = geometry.centroids[..., :2] - geometry.origin
     for index, axis, along in (("i", "x", centres[..., 0].mean((0, 1))), ("j", "y", centres[..., 1].mean((0, 2)))):
         if interval := draft.take(key := f"{prefix}.{axis}"):
@@ -64,6 +94,11 @@ def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geom
             draft.findings.append(warning("region_thickness", message, "Set grid.dz or grid.layer_thickness."))
     if kind == "caprock":
         draft.assume(f"{prefix}.k", [1, 1], "the top layer of cells")
+    is_described = has_own_permeability(draft, prefix) or draft.stated(f"{prefix}.entry_pressure")
+    if kind == "fault" and caprocks and not (is_described or draft.mentions(f"{prefix}.curves")):
+        under = min(draft.keep(f"{caprock}.k")[1] for caprock in caprocks) + 1
+        if under <= grid.unrefined[2]:
+            draft.follow(f"{prefix}.k", [under, grid.unrefined[2]], "the cells under the caprock, which stays whole")
     for index, count in zip("ijk", grid.unrefined, strict=True):
         key = f"{prefix}.{index}"
         first, last = draft.keep(key) or draft.derive(key, [1, count], "all cells along that axis")
@@ -78,21 +113,3 @@ def _span(draft: Draft, key: str, centres: Floats, interval: list[float]) -> lis
     if not inside.size:
         raise ImpossibleError("outside_grid", f"{draft.cite(key)} holds the centre of no cell.", "Widen or move it.")
     return [int(inside[0]) + 1, int(inside[-1]) + 1]
-
-
-def _settle_rock(draft: Draft, prefix: str, kind: str, grid: Grid, rock: Rock) -> None:
-    for name in ("porosity", "permeability", "kv_kh", "porosity_multiplier", "permeability_multiplier"):
-        draft.keep(f"{prefix}.{name}")
-    if kind == "fault":
-        draft.assume(f"{prefix}.permeability", 0.1 * MILLIDARCY, "a fault zone that mostly seals")
-    if kind != "caprock":
-        return
-    first, last = draft.keep(f"{prefix}.k")
-    layered = np.repeat(rock.permeability, grid.layer_cells) if isinstance(rock.permeability, list) else None
-    if layered is not None and layered[first - 1 : last].max() < 0.01 * layered.max():
-        return
-    draft.assume(f"{prefix}.permeability", 1e-4 * MILLIDARCY, "a shale")
-    draft.assume(f"{prefix}.porosity", 0.05, "a shale")
-    if layered is not None and first == 1 and last >= grid.layer_cells[0]:
-        message = f"`{prefix}` takes the place of the top layer of {draft.cite('rock.permeability')}."
-        draft.findings.append(warning("hidden_layer", message, "Add a layer for the caprock."))

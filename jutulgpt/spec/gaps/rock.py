@@ -13,6 +13,7 @@ from jutulgpt.spec.grdecl import Grdecl, read_properties
 from jutulgpt.spec.model import Grid, Rock, System
 
 _KEYWORDS = {"porosity": ("PORO",), "permeability": ("PERMX", "PERMY", "PERMZ")}
+_BEST_SAND = 5000 * MILLIDARCY
 _SPREADS = ("rock.lognormal", "rock.permeability_std", "rock.porosity_std", "rock.dykstra_parsons")
 
 
@@ -48,7 +49,7 @@ def settle_rock(
         ratio = _over(draft, key, vertical, "rock.permeability")
         draft.derive("rock.kv_kh", ratio.tolist(), f"{key} / rock.permeability", key)
     elif "PERMZ" not in files or draft.stated("rock.kv_kh"):
-        draft.assume("rock.kv_kh", 1.0, "isotropic, since one permeability is all that is known")
+        draft.assume("rock.kv_kh", 1.0, "isotropic, since no vertical permeability was given")
     draft.assume("rock.compressibility", 4e-5 / BAR, "a consolidated sandstone")
     if (draft.under("rock.heterogeneity") and "rock.heterogeneity" not in draft.absent) or any(
         map(draft.stated, _SPREADS)
@@ -67,9 +68,17 @@ def _assume_permeability(draft: Draft, grid: Grid, scenario: Scenario, demand: D
     rate = max(demand.rate, demand.pore_volume_rate * pore_volume)
     slenderness = max(length / width, width / length)
     needed = needed_kh(rate, demand, draft.keep("initial.pressure"), slenderness) / thickness
-    if needed > scenario.permeability:
-        permeability = rounded(min(needed, 5000 * MILLIDARCY), MILLIDARCY)
-        draft.assume("rock.permeability", permeability, "a sandstone good enough to take the stated flow")
+    vertical = float(np.max(draft.peek("rock.vertical_permeability") or 0.0))
+    if vertical > max(needed, scenario.permeability):
+        draft.assume("rock.permeability", vertical, "no less than rock.vertical_permeability")
+    elif needed > _BEST_SAND:
+        draft.assume(
+            "rock.permeability", _BEST_SAND, "about the best sand there is, since the stated flow asks for more"
+        )
+    elif needed > scenario.permeability:
+        draft.assume(
+            "rock.permeability", rounded(needed, MILLIDARCY), "a sandstone good enough to take the stated flow"
+        )
     else:
         draft.assume("rock.permeability", scenario.permeability, "a typical sandstone")
 

@@ -93,7 +93,8 @@ class Demand:
     """That `volume` may come to."""
 
 
-def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName]) -> Demand:
+def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName], oil_viscosity: float) -> Demand:
+    """Return the demand of the stated rates and totals. `oil_viscosity` holds where none is stated."""
     surface, reservoir = _GAS.densities if phases == ["gas"] else scenario.densities
     duration = draft.peek("schedule.injection_time") or draft.peek("schedule.duration") or scenario.years * YEAR
     if is_depleted := draft.peek("injector.count") == 0:
@@ -110,7 +111,7 @@ def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName]) -
     rate = max(mass_rates, default=0.0) / reservoir
     is_cyclic = draft.peek("schedule.seasonal") or draft.stated("schedule.cycles")
     sweeps = [*draft.every("pore_volume_rate"), *(n / duration for n in draft.every("pore_volumes_injected"))]
-    viscosities = [draft.peek(f"fluid.{name}.viscosity") or 0.0 for name in phases]
+    viscosities = [draft.peek(f"fluid.{name}.viscosity") or (oil_viscosity if name == "oil" else 0) for name in phases]
     viscosities += [5e-4 * ratio for ratio in draft.every("mobility_ratio", "viscosity_ratio")]
     return Demand(
         rate=rate,

@@ -68,5 +68,5 @@ def settle_boundaries(draft: Draft, fluid: Fluid, grid: Grid, duties: list[Duty]
         if is_open and position < 4 and grid.unrefined[position // 2] > 1 and not is_chosen:
             draft.assume(key, "open", "the formation goes on past the model, and takes what is displaced")
         else:
-            draft.assume(key, "closed", "sealed above and below" if position >= 4 else "no flow across the side")
+            draft.assume(key, "closed", "a seal lies there" if position >= 4 else "no flow across the side")
     return draft.part(Boundaries, "boundaries")

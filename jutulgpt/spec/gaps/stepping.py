@@ -5,7 +5,7 @@ import math
 from jutulgpt.spec.gaps.draft import Draft
 from jutulgpt.spec.gaps.injection import Injection
 from jutulgpt.spec.gaps.periods import CYCLES, DURATION, Span, refuse_many_steps
-from jutulgpt.spec.gaps.scenarios import DAY, OVERPRESSURE
+from jutulgpt.spec.gaps.scenarios import DAY
 
 _STEPS = 40
 _STEPS_IN_A_CYCLE = 12
@@ -40,11 +40,13 @@ def _longest_step(injection: Injection, spans: list[Span], report_step: float) -
     *across, along = sorted(reservoir.grid.cells)
     sweep = reservoir.pore_volume / rate if rate else math.inf
     if along >= 10 * across[-1]:
-        step = max(_CELLS_IN_A_STEP * sweep / along / reservoir.front_speed, duration / _MOST_STEPS_IN_A_ROW)
-        reason = "moves the front half a cell, which keeps it sharp"
+        step, most = _CELLS_IN_A_STEP * sweep / along / reservoir.front_speed, _MOST_STEPS_IN_A_ROW
+        reason = "moves the front at most half a cell, which keeps it sharp"
     else:
-        step = max(_PORE_VOLUMES_IN_A_STEP * sweep, duration / _MOST_STEPS)
-        reason = "injects 2.5 % of the pore volume"
+        step, most = _PORE_VOLUMES_IN_A_STEP * sweep, _MOST_STEPS
+        reason = "injects at most 2.5 % of the pore volume"
+    if step < duration / most:
+        step, reason = duration / most, f"keeps the run to about {most} steps"
     if step > 0.9 * report_step:
         return report_step, "one report step"
     return report_step / math.ceil(report_step / step), reason
@@ -62,5 +64,5 @@ def _throughput(injection: Injection, period: str) -> float:
             total += rate
         else:
             drive = max(draft.keep(duty.key("bhp")) - lowest, 0.0)
-            total += injection.capacity(period) * drive / (OVERPRESSURE * pressure)
+            total += injection.capacity(period) * drive / injection.allowed_rise([duty])
     return total

@@ -1,0 +1,43 @@
+"""What the specs and plans of earlier releases left unsaid, so that they still plan to the model that was run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.spec.keys import generic, lookup
+
+_EVIDENCE = "as in the stored run"
+_IN_EVERY_RESOLVED_SPEC = ("grid.refinement", "initial.temperature_gradient", "boundaries.bottom", "solver.max_cuts")
+
+
+def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
+    """Return the entries, with those added that fix what a resolved spec without well fractions meant."""
+    known = by_key(entries)
+    kinds = {generic(key) for key in known}
+    if not kinds >= {*_IN_EVERY_RESOLVED_SPEC, "wells.*.toe"} or "wells.*.fraction" in kinds:
+        return entries
+    pinned = {
+        key: Entry(key=key, value=value, unit=lookup(key).unit, source="derived", evidence=_EVIDENCE)
+        for key, value in _unsaid(known)
+        if key not in known or known[key].source != "user"
+    }
+    return [pinned.pop(entry.key, entry) for entry in entries] + list(pinned.values())
+
+
+def _unsaid(known: dict[str, Entry]) -> Iterator[tuple[str, Any]]:
+    values = {key: entry.value for key, entry in known.items()}
+    if not values.keys() & {"injector.fraction", "producer.fraction", "pattern_repeats"}:
+        yield from ((key.replace(".toe", ".fraction"), 1.0) for key in values if generic(key) == "wells.*.toe")
+    yield from ((key, None) for key in ("grid.dx", "grid.dy", "grid.dz") if values.get(key, 0) is None)
+    regions = {key.removesuffix(".kind"): kind for key, kind in values.items() if generic(key) == "regions.*.kind"}
+    for region, kind in regions.items():
+        if kind == "fault":
+            yield f"{region}.cuts_through", False
+        if kind == "fault" and "caprock" in regions.values() and f"{region}.k" in values:
+            yield f"{region}.k", values[f"{region}.k"]
+        for name in ("curves", "curves.entry_pressure"):
+            if kind != "caprock" and values.get(f"{region}.{name}", 0) is None:
+                yield f"{region}.{name}", None
+        for name in ("porosity", "permeability"):
+            if values.get(f"{region}.{name}_multiplier") and values.get(f"{region}.{name}"):
+                yield f"{region}.{name}", values[f"{region}.{name}"]
