@@ -27,7 +27,9 @@ def read_grid(mesh: Node, data: Node) -> Grid:
         faces = _Faces(mesh["faces"], points)
         extents = faces.cell_extents(len(volumes))
         if points.shape[1] == 3 and (hexahedra := faces.hexahedra(len(volumes))) is not None:
-            nodes = points
+            # A corner-point mesh keeps nodes far above and below its cells, which belong to none of them.
+            used, numbers = np.unique(hexahedra, return_inverse=True)
+            nodes, hexahedra = points[used], numbers.reshape(hexahedra.shape)
     else:
         extents = np.repeat(volumes[:, None] ** (1 / centres.shape[1]), centres.shape[1], axis=1)
     absent = ((0, 0), (0, 3 - centres.shape[1]))
