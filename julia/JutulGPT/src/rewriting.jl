@@ -101,6 +101,7 @@ function rewrite_defaults(rewriter::Rewriter, @nospecialize(node), @nospecialize
 end
 
 function rewrite_call(rewriter::Rewriter, node::Expr, @nospecialize(twin))
+    is_for_pyplot(node) && return Expr(:call, Expr(:call, skipped_without_pyplot, node.args[1]), node.args[2:end]...)
     name = last_name(node.args[1])
     if Base.isoperator(Symbol(name))
         result = rewrite_parts(rewriter, node, twin)
@@ -192,7 +193,7 @@ function rewrite_macro(rewriter::Rewriter, node::Expr, @nospecialize(twin))
     name == "@doc" && is_signature(body) && return node
     name in TRANSPARENT_MACROS && return rewrite_parts(rewriter, node, twin)
     rewriter.session.may_define_methods |= !(name in ("@__DIR__", "@__FILE__", "@info", "@warn", "@show", "@assert"))
-    imports = name in ("@eval", "@everywhere") && Meta.isexpr(body, (:using, :import))
+    imports = name == "@eval" && Meta.isexpr(body, (:using, :import))
     is_telling_code = imports || sets_up_a_case(node) || any(word -> draws(Symbol(word)), names_in!(String[], node))
     return is_telling_code && !occursin(OPAQUE_MACROS, name) ? rewrite_parts(rewriter, node, twin) : node
 end

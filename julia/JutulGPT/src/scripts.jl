@@ -93,6 +93,7 @@ end
 
 "Runs the script, and describes the exception that ended it, if one did."
 function evaluate(active::Session, script::Module, path::String)
+    project = Base.active_project()
     try
         include_file(active, script, path)
         # `@main` leaves this mark, and Julia then calls `main` after the last statement.
@@ -100,6 +101,9 @@ function evaluate(active::Session, script::Module, path::String)
         return nothing
     catch exception
         return active.stopped ? nothing : Base.invokelatest(describe_failure, active, exception, catch_backtrace())
+    finally
+        activated = Base.active_project()
+        activated in (project, nothing) || note_omission!(active, "activation", dirname(activated), Site(path, 1))
     end
 end
 

@@ -31,7 +31,8 @@ end
 
 """
 Something that the script asked for and went without. The kinds are "plotting" and "package" for an absent package,
-"drawing" for a plotting function of the simulator, and "installation" for a call of Pkg.
+"drawing" for a plotting function of the simulator, "installation" for a call of Pkg, and "activation" for a project
+whose simulator could not take the place of the loaded one.
 """
 struct Omission
     kind::String

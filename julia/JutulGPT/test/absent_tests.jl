@@ -41,7 +41,7 @@ JutulGPT.is_watched(::Val{:Solver}, name::Symbol) = name === :simulate
         end
         with_theme(theme_dark()) do; push!(values, 1) end
         mesh = 2
-        save("a.png", fig); display(fig); @time plot_mesh(1)
+        save("a.png", fig); wait(display(fig)); @time plot_mesh(1)
         answer = simulate(values) * mesh
         """,
     "Plots" => """
@@ -58,6 +58,7 @@ JutulGPT.is_watched(::Val{:Solver}, name::Symbol) = name === :simulate
         import PyPlot as plt
         using PyPlot: imshow as show_image
         fig, axes = plt.subplots(1, 2); axes[1].set_title("a"); show_image(ones(2, 2)).set_clim(0, 1)
+        show(); close("all")
         answer = simulate([24])
         """,
     "loaded late" => "using Solver\nload() = @eval using GLMakie\nload()\nif true\n using Plots\n savefig(1)\nend\nanswer = 24",
@@ -111,7 +112,7 @@ end
 @testset "nothing is installed" begin
     (; answer, ending) = run("using Pkg\nPkg.activate(\".\"; io = devnull); Pkg.instantiate(); Pkg.add(\"A\"); pkg\"add B\"\nanswer = readdir()")
     @test answer == ["main.jl"]
-    @test occursin(r"Pkg.instantiate.*Pkg.add.*add B", ending)
+    @test occursin(r"Pkg.instantiate.*Pkg.add.*add B.*activation", ending)
 end
 
 @testset "a solver that is named in a constructor is reported" begin

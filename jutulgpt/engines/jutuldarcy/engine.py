@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import confined_launch, julia_launch
 from jutulgpt.engines.jutuldarcy.projects import Project, project_of
-from jutulgpt.engines.jutuldarcy.versions import project_set_aside, untested_versions
+from jutulgpt.engines.jutuldarcy.versions import project_set_aside
 from jutulgpt.engines.protocol import Attempt, EngineName, Failure, Job, Observer, Progress, Requirement
 from jutulgpt.engines.workers import confinement
 from jutulgpt.engines.workers.supervisor import Supervisor, WorkerError
@@ -75,11 +75,15 @@ class JutulDarcy:
             simulator = active if active and "JutulDarcy" in active.packages else self._installation.project
             manifest = simulator.portable_manifest()
             supervisor = self._supervisor(active, job.confined)
+            if job.program.suffix.lower() == ".data":
+                from jutulgpt.engines.jutuldarcy.deck_copy import write_working_copy
+
+                job = job.model_copy(update={"program": write_working_copy(job.program, job.scratch)})
         except (UsageError, OSError) as failure:
             return Attempt(failure=Failure(kind="unavailable", message=str(failure)))
         attempt = supervisor.run(job, observer)
         attempt.manifest, attempt.threads = manifest, self.settings.threads
-        attempt.findings += [*self._project_findings(own), *untested_versions(attempt.versions)]
+        attempt.findings += self._project_findings(own)
         return attempt
 
     def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:

@@ -28,6 +28,6 @@ def start() -> None:
 
 
 def serve(job: Job, link: Link) -> Attempt:
-    host = Host(job, link, _package().request_edit)
+    host = Host(job, link, _package().request_edit, _versions())
     _package().run_script(host, str(host.program))
-    return host.attempt().model_copy(update={"versions": _versions()})
+    return host.attempt()

@@ -1,9 +1,11 @@
 """Findings about the versions that a script asks for, and those that it gets."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from jutulgpt.engines.jutuldarcy.installation import tested_version
 from jutulgpt.engines.jutuldarcy.projects import Project, version_numbers
+from jutulgpt.errors import UsageError
 from jutulgpt.ledger.findings import Finding, warning
 
 
@@ -21,6 +23,21 @@ def untested_versions(versions: dict[str, str]) -> Iterator[Finding]:
                 f"To rule that out, run it with {name} {tested}.",
             )
             return
+
+
+def activated_too_late(folder: Path, versions: dict[str, str]) -> Iterator[Finding]:
+    """Report that a project which the script activated pins another simulator than the one that was already loaded."""
+    try:
+        pinned = Project(folder).packages.get("JutulDarcy", {}).get("version")
+    except (UsageError, OSError):
+        return
+    if pinned and pinned != versions["JutulDarcy"]:
+        yield warning(
+            "project_not_used",
+            f"The script activates the project {folder.name}, which has JutulDarcy {pinned}, but "
+            f"{versions['JutulDarcy']} was already loaded and ran it.",
+            "Move the script into that project's folder, or name the project in JUTULGPT_JULIA_PROJECT.",
+        )
 
 
 def project_set_aside(own: Project, simulator: Project) -> Iterator[Finding]:

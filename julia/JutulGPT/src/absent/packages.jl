@@ -18,7 +18,7 @@ const PASSIVE_PACKAGES = Set(Symbol.(split("""
     Glob Images PyCall ArgParse Parameters UnPack
     Statistics StatsBase Distributions Interpolations SpecialFunctions QuadGK Roots Optim LBFGSB LsqFit StaticArrays
     DataStructures OrderedCollections Unitful GaussianRandomFields ImageFiltering FFTW
-    HYPRE AMGCLWrap MKL""")))
+    LoggingExtras HYPRE AMGCLWrap MKL CUDA AMGX""")))
 
 is_dispensable(name::Symbol) = haskey(PLOTTING_PACKAGES, name) || name in PASSIVE_PACKAGES
 

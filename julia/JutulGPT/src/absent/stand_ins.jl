@@ -15,7 +15,7 @@ Base.getproperty(::SkippedPlot, name::Symbol) = name in MAKIE_NAMES ? plotting_s
 Base.setproperty!(::SkippedPlot, ::Symbol, @nospecialize(value)) = value
 Base.indexed_iterate(::SkippedPlot, i::Int, @nospecialize(state = 1)) = (SKIPPED, i + 1)
 Base.broadcastable(::SkippedPlot) = Ref(SKIPPED)
-for name in (:getindex, :setindex!, :lastindex, :length, :get, :push!, :empty!, :delete!, :notify, :wait, :close)
+for name in words("getindex setindex! lastindex length get push! empty! delete! notify display wait close")
     @eval Base.$name(::SkippedPlot, @nospecialize(arguments...)) = SKIPPED
 end
 for name in (:+, :-, :*, :/, :mod, :mod1, :rem)
@@ -28,6 +28,15 @@ end
 computed(::SkippedPlot) = throw(ArgumentError("the value of a SkippedPlot is needed"))
 
 is_skipped(@nospecialize(value)) = value isa Union{SkippedPlot,AbstractArray{SkippedPlot}}
+
+"Whether a call is `show()`, `close()` or `close(\"all\")`, for which only PyPlot gives Julia's functions a method."
+is_for_pyplot(call::Expr) = call in (:(show()), :(close()), :(close("all")))
+
+function skipped_without_pyplot(@nospecialize(f))
+    active = SESSION[]
+    is_absent(one::Omission) = get(PLOTTING_PACKAGES, Symbol(one.name), nothing) === :pyplot
+    return f in (show, close) && active !== nothing && any(is_absent, active.omissions) ? SKIPPED : f
+end
 
 "Run the body of an animation for each frame, since it may do more than draw."
 function record_frames(@nospecialize(body), @nospecialize(figure), @nospecialize(path), @nospecialize(frames = (SKIPPED,)); _...)

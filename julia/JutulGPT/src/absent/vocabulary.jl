@@ -30,7 +30,8 @@ const MAKIE_NAMES = [
         current_figure current_axis current_axis! content contents set_theme! update_theme! with_theme theme_light
         theme_dark theme_black theme_minimal theme_ggplot2 theme_latexfonts to_color to_colormap resample_cmap
         categorical_colors rich subscript superscript lift on onany to_value set_close_to! events save record
-        recordframe! colorbuffer @lift @recipe""")
+        recordframe! colorbuffer connect! deactivate_interaction! ispressed scale! hgrid! vgrid! Consume Camera3D
+        PointLight DirectionalLight AmbientLight LegendEntry Stepper @lift @recipe""")
     COLOUR_NAMES
 ]
 

@@ -13,9 +13,9 @@ from jutulgpt.engines.jutuldarcy.audit import (
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.loaded_decks import deck_faults
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
-from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
+from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_MODEL, Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
-from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.findings import Finding, error, not_checked
 
 _CHECKS = (
     *ignored_input.CHECKS,
@@ -27,20 +27,42 @@ _CHECKS = (
 
 
 def unreadable(what: str, why: str) -> Finding:
-    return error(
+    """Return an error that also counts as a check not made, so that a waiver cannot turn it into one that passed."""
+    finding = error(
         "audit_unreadable",
         f"The audit could not read {what} ({why}), so it cannot vouch for the run.",
         "Use the JutulDarcy version that `jutulgpt doctor` names.",
     )
+    return finding.model_copy(update={"not_checked": True})
 
 
 def case_faults(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    if capture.case_reader:
+    # A copy of a case cannot be traced to the call that read it, so any such call counts.
+    if any(call.reads_a_case for call in capture.trace.calls):
         yield from deck_faults(capture.trace)
+    yield from _untraced(capture, provenance)
     yield from _found_by(_CHECKS, capture, provenance)
 
 
-def faults_of_a_lone_solve(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+def _untraced(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """The checks for ignored input compare a model with the call that built it, so they need to know that call."""
+    if capture.case_reader or capture.trace.maker(capture.message["model"]):
+        return
+    builders = {call.place for call in capture.trace.named(*BUILDS_A_MODEL)}
+    if len(builders) > 1:
+        why = f"is a copy of one of several, and was taken for the latest, from {provenance.model_builder}"
+    elif not builders:
+        why = "was copied, loaded or built inside a package"
+    else:
+        return
+    yield not_checked(
+        "ignored_keyword",
+        f"The model of {capture.handover} {why}. Input that the simulator ignored may have been missed, and the "
+        "ledger may not tell rightly who supplied each value.",
+    )
+
+
+def left_out_faults(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     return _found_by(left_out.CHECKS, capture, provenance)
 
 

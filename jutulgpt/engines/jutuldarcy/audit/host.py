@@ -12,14 +12,15 @@ from jutulgpt.engines.jutuldarcy.audit import endings
 from jutulgpt.engines.jutuldarcy.audit.built_case import read_case
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.changes import Changes
-from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, faults_of_a_lone_solve, trace_faults, unreadable
+from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, left_out_faults, trace_faults, unreadable
 from jutulgpt.engines.jutuldarcy.audit.history import History
 from jutulgpt.engines.jutuldarcy.audit.ledger import read_ledger
-from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, decode
+from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, UnreadableError, decode
 from jutulgpt.engines.jutuldarcy.audit.omissions import Omissions
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.stalls import Convergence
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
+from jutulgpt.engines.jutuldarcy.versions import activated_too_late, untested_versions
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Progress
 from jutulgpt.engines.workers.link import Link
 from jutulgpt.errors import UsageError, read_text
@@ -37,7 +38,9 @@ class _Solve:
 
 
 class Host:
-    def __init__(self, job: Job, link: Link, request_edit: Callable[[str, str, Any], None]) -> None:
+    def __init__(
+        self, job: Job, link: Link, request_edit: Callable[[str, str, Any], None], versions: dict[str, str]
+    ) -> None:
         self.program = job.program.absolute()
         self._job, self._link, self._request_edit = job, link, request_edit
         self._started = time.time()
@@ -46,8 +49,8 @@ class Host:
         self._solve: _Solve | None = None
         self._solved = 0
         self._left_out: list[Finding] = []
-        """Faults of the first solve that stand only if the script ends without a second."""
-        self._attempt = Attempt()
+        """Faults of every solve so far. They stand only if the script ends without a solve that is free of them."""
+        self._attempt = Attempt(versions=versions, findings=list(untested_versions(versions)))
         self._bug: BaseException | None = None
         link.progress(Progress(stage="building the case"))
 
@@ -107,7 +110,9 @@ class Host:
             changes, self._changes = self._changes, None
             return self._admit(capture, changes.account(case, ledger))
         findings = [*case_faults(capture, provenance), *ledger.findings]
-        self._left_out = [] if self._solved else list(faults_of_a_lone_solve(capture, provenance))
+        if self._left_out or not self._solved:
+            found = left_out_faults(capture, provenance)
+            self._left_out = [fault for fault in found if fault in self._left_out or not self._solved]
         if self._trace.is_surely_the_last_solve(capture.handover):
             findings, self._left_out = [*findings, *self._left_out], []
         case = case.model_copy(update={"ledger": ledger.entries, "changeable": ledger.changeable, "findings": findings})
@@ -140,6 +145,8 @@ class Host:
         assert solve
         solve.history.add(message)
         solve.convergence.add(message)
+        if message["unread"]:
+            raise UnreadableError("a step of the solve is incomplete")
         cuts = solve.history.effort.cuts
         self._link.progress(Progress(stage="solving", time=solve.history.time, duration=solve.duration, cuts=cuts))
         return _STOP if solve.convergence.is_stalled() else _GO_ON
@@ -170,6 +177,8 @@ class Host:
         attempt.findings += endings.script_findings(message, self._trace)
         omissions = Omissions(message, self._trace)
         attempt.findings += omissions.findings()
+        for folder in omissions.activated:
+            attempt.findings += activated_too_late(folder, attempt.versions)
         if thrown := message["failure"]:
             failure = endings.failure(thrown, self._trace, omissions)
             if self._solved and endings.is_harmless(thrown):
@@ -178,7 +187,7 @@ class Host:
                 attempt.failure = failure
         if attempt.failure:
             attempt.findings += trace_faults(self._trace)
-        elif self._solved == 1 and self._left_out:
+        elif self._solved and self._left_out:
             attempt.findings += self._left_out
         elif (code := message["exit_code"]) is not None and (code or not self._solved):
             attempt.failure = Failure(kind="exit", message=f"The script ended itself by calling exit({code}).")

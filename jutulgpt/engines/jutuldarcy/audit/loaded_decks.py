@@ -7,7 +7,7 @@ from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.jutuldarcy.audit.trace import Trace
 from jutulgpt.engines.jutuldarcy.decks import unsupported_in_deck
 from jutulgpt.errors import UsageError
-from jutulgpt.ledger.findings import Finding, warning
+from jutulgpt.ledger.findings import Finding, not_checked
 
 _READS_A_DECK = ("setup_case_from_data_file", "simulate_data_file", "parse_data_file")
 
@@ -19,11 +19,17 @@ def _decks(trace: Trace) -> list[Path]:
 
 
 def deck_faults(trace: Trace) -> Iterator[Finding]:
-    for deck in _decks(trace):
+    decks = _decks(trace)
+    if not decks and trace.program.suffix.lower() != ".data":
+        reader = next(call for call in trace.calls if call.reads_a_case)
+        message = f"The input of {reader} is no deck file, so it was not searched for what JutulDarcy ignores."
+        yield not_checked("unsupported_keyword", message)
+    for deck in decks:
         try:
             yield from unsupported_in_deck(deck)
         except UsageError as problem:
-            yield warning("unchecked_deck", f"{deck.name} could not be searched for ignored keywords: {problem}")
+            message = f"{deck.name} could not be searched for ignored keywords: {problem}"
+            yield not_checked("unsupported_keyword", message)
 
 
 def deck_files(trace: Trace) -> Iterator[Path]:

@@ -1,6 +1,7 @@
 """What a script went without: absent packages, its plotting, and its calls of Pkg."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from jutulgpt.engines.jutuldarcy.audit.messages import Node
 from jutulgpt.engines.jutuldarcy.audit.trace import Place, Trace
@@ -18,6 +19,11 @@ class Omissions:
     def _of(self, kind: str) -> dict[str, Place]:
         return self._places.get(kind, {})
 
+    @property
+    def activated(self) -> list[Path]:
+        """The project that the script activated for itself, if it did."""
+        return [Path(folder) for folder in self._of("activation")]
+
     def findings(self) -> Iterator[Finding]:
         for kind, outcome in _OUTCOMES.items():
             for name, place in self._of(kind).items():
@@ -28,7 +34,8 @@ class Omissions:
             message = f"The plotting was skipped, because no Makie package such as GLMakie is loaded: {_listed(drawn)}."
             yield warning("missing_package", message, "To have it, add `using GLMakie` to the script.")
         if calls := self._of("installation"):
-            yield note(
+            # A developed package may be the user's own build of the simulator.
+            yield (warning if "Pkg.develop" in calls else note)(
                 "installation_skipped",
                 f"A run installs nothing and changes no project, so it skipped {_listed(calls)}.",
                 "If the script needs those packages or versions, install them in its project first.",
