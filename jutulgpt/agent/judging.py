@@ -55,8 +55,10 @@ class Judge:
 
     def _checks(self, simulation: Simulation | None, findings: list[Finding]) -> list[CheckStatus]:
         if simulation is None:
-            return [made("schedule_incomplete", whole=False)]
-        checks = checks_made(simulation.case, simulation.result, findings)
+            return [*self.draft.checks, made("schedule_incomplete", whole=False)]
+        checks = [*self.draft.checks, *checks_made(simulation.case, simulation.result, findings)]
+        if self.draft.kind == "deck" and self.draft.edits:
+            checks.append(made("edit_as_asked"))
         if self._plan or self.draft.writing:
             checks.append(made("stated_value"))
         if self._plan and self._plan.spec and any(dict(self._plan.spec.targets).values()):

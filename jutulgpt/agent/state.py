@@ -132,6 +132,8 @@ class Draft(BaseModel):
     ledger: list[Entry] = []
     """What is known before an engine builds the case."""
     findings: list[Finding] = []
+    checks: list[CheckStatus] = []
+    """Those that were made before any engine started."""
     engine: EngineName | None = None
     program: Path | None = None
     author: Literal["user", "renderer", "model"] = "user"
@@ -170,7 +172,7 @@ class Draft(BaseModel):
 
     def ended(self, verdict: Verdict, *findings: Finding) -> "Draft":
         """With a verdict that no engine was needed for."""
-        outcome = Outcome(verdict=verdict, findings=[*self.findings, *findings], ledger=self.ledger)
+        outcome = Outcome(verdict=verdict, findings=[*self.findings, *findings], ledger=self.ledger, checks=self.checks)
         return self.model_copy(update={"outcomes": [outcome]})
 
 

@@ -10,10 +10,9 @@ from jutulgpt.engines.case import Case, Well
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.findings import Finding, error, not_checked, warning
-from jutulgpt.spec.model import GRAVITY
+from jutulgpt.spec.model import FRACTURE_GRADIENT, GRAVITY
 
 OVERBURDEN_GRADIENT = 0.23 * BAR
-FRACTURE_GRADIENT = 0.16 * BAR
 HYDROSTATIC_GRADIENT = 0.1 * BAR
 STRESS_RATIO = (FRACTURE_GRADIENT - HYDROSTATIC_GRADIENT) / (OVERBURDEN_GRADIENT - HYDROSTATIC_GRADIENT)
 """Eaton's ratio of the least effective stress to the vertical one."""
@@ -37,7 +36,7 @@ def fracture_pressure(case: Case) -> Floats | None:
     return np.maximum(FRACTURE_GRADIENT * depth + BAR, case.pressure + STRESS_RATIO * (weight - case.pressure))
 
 
-def _injection_pressure(case: Case, well: Well, history: WellHistory, cell: int) -> Floats:
+def injection_pressure(case: Case, well: Well, history: WellHistory, cell: int) -> Floats:
     """Return the pressure in the well at that cell's depth for each step, and zero while it injects nothing."""
     below_datum = 0.0 if well.reference_depth is None else case.grid.centroids[cell, 2] - well.reference_depth
     pressure = np.zeros_like(history.bhp)
@@ -63,7 +62,7 @@ def rock_holds(case: Case, result: Result) -> Iterator[Finding]:
     for well in case.wells:
         if well.cells.size and (history := result.wells.get(well.name)):
             top = int(well.cells[np.argmin(case.grid.centroids[well.cells, 2])])
-            pressure = _injection_pressure(case, well, history, top)
+            pressure = injection_pressure(case, well, history, top)
             if (above := pressure > strength[top]).any():
                 span = f"The well is above the fracture pressure for {in_time(float(result.steps[above].sum()))}."
                 found.append(_fractured(case, f"Injector {well.name}", float(pressure.max()), top, strength, span))

@@ -10,10 +10,10 @@ from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.state import Context, Draft, State, Task
 from jutulgpt.checks.planned import planned_case
-from jutulgpt.checks.verdict import before_solve, checks_made
-from jutulgpt.engines.case import Case
+from jutulgpt.checks.verdict import before_solve, checks_made, made, waive
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.engines.decks.deck import read_deck
+from jutulgpt.engines.decks.findings import deck_checks, deck_findings
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
@@ -53,8 +53,9 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     write_whole(folder / "spec.yaml", write_spec(spec, ledger))
     case = planned_case(spec, planned.arrays, ledger)
     found = before_solve(case, task.waivers, "spec")
+    checks = checks_made(case, None, found)
     if errors(found):
-        return _with_checks(draft.ended("invalid", *found), case)
+        return draft.model_copy(update={"checks": checks}).ended("invalid", *found)
     write_arrays(planned.arrays, folder)
     choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), only=draft.engine)
     if not (choice.capable and choice.installed) and (simpler := _without_dissolution(draft, folder, task, context)):
@@ -63,16 +64,10 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
         draft = draft.model_copy(update={"program": choice.engine.render(spec, folder)})
     if task.dry_run and not draft.edits:
         unbuilt = note("dry_run", "No simulator was started, so the ledger lacks the values that it would supply.")
-        draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt]})
+        draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt], "checks": checks})
         draft = on_engine(draft, choice, task, "unclear")
-        return _with_checks(draft if draft.outcomes else draft.ended("planned"), case)
+        return draft if draft.outcomes else draft.ended("planned")
     return on_engine(draft, choice, task, "unclear")
-
-
-def _with_checks(draft: Draft, planned: Case) -> Draft:
-    """Return the ended draft with the checks that were made on its plan, before any engine started."""
-    outcomes = [o.model_copy(update={"checks": checks_made(planned, None, o.findings)}) for o in draft.outcomes]
-    return draft.model_copy(update={"outcomes": outcomes})
 
 
 def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Context) -> Draft | None:
@@ -103,6 +98,10 @@ def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draf
         for e in changed
     ]
     draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})
+    found = waive(deck_findings(deck), task.waivers)
+    draft = draft.noting(*found).model_copy(update={"checks": [made(name) for name in deck_checks(deck)]})
+    if errors(found):
+        return draft.ended("invalid")
     choice = choose_engine(task, context, lambda engine: engine.unsupported_in_deck(program))
     return on_engine(draft, choice, task, "invalid")
 

@@ -6,6 +6,7 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.choosing import on_next_engine
+from jutulgpt.agent.deck_edits import edit_findings
 from jutulgpt.agent.judging import Judge
 from jutulgpt.agent.nodes.report import preload_drawing
 from jutulgpt.agent.repair import numerically_repaired
@@ -76,4 +77,6 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
     attempt = engine.run(job, observer)
+    if draft.kind == "deck" and draft.edits and draft.source:
+        linted += edit_findings(draft.source, draft.edits, engine, job, attempt, context.cancel)
     return attempt.model_copy(update={"findings": [*linted, *attempt.findings]})
