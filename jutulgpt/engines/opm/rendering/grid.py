@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from jutulgpt.engines.opm.faces import cell_corners, face_shapes
 from jutulgpt.engines.opm.rendering.text import BAR, MILLIDARCY, Record, array, cell_array, keyword, listing
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import density_at
@@ -77,9 +78,8 @@ def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
         entry = np.array([table.capillary_pressure[-1] for table in curve_tables(spec)])
         pressure = arrays.water_pressure[cells] + entry[arrays.curve_index[cells]]
     nx, ny, nz = spec.grid.cells
-    i, j, k = arrays.ijk[cells].T
-    corners = arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)[k, :, j, :, i, :]
-    direction = _DIRECTIONS[side]
-    face = corners.take(0 if direction.endswith("-") else 1, axis=3 - "XYZ".index(direction[0]))
+    pillars, depths = arrays.coord.reshape(ny + 1, nx + 1, 2, 3), arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)
+    direction = _DIRECTIONS[side].translate(str.maketrans("XYZ", "IJK"))
+    drop = face_shapes(cell_corners(pillars, depths, arrays.ijk[cells]), [direction] * len(cells)).reach[:, 2]
     density = density_at(spec.fluid, next(iter(spec.fluid.phases)), pressure, arrays.temperature[cells])
-    return np.asarray(pressure + density * GRAVITY * (face.mean(axis=(1, 2)) - corners.mean(axis=(1, 2, 3))))
+    return np.asarray(pressure + density * GRAVITY * np.round(drop, 9))
