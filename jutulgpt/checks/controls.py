@@ -80,7 +80,7 @@ def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]
         series = {str(target): measured(history, control, target) for target in (control.target, *control.limits)}
         for step in steps:
             held, forward = history.control[step], flow[step] if control.kind == "injector" else -flow[step]
-            if control.kind == "shut" or control.value == 0 or _has_nothing_to_do(control):
+            if _calls_for_no_flow(control, held, trickle):
                 if abs(forward) <= leak:
                     continue
                 standing = _Standing("leaking")
@@ -95,8 +95,15 @@ def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]
     return spent
 
 
-def _has_nothing_to_do(control: Control) -> bool:
-    return bool(control.observed) and control.target != "bhp" and not any(control.observed.values())
+def _calls_for_no_flow(control: Control, held: str, trickle: float) -> bool:
+    rates = {str(target): value for target, value in control.limits.items() if target not in _PRESSURES}
+    if control.kind == "shut" or 0 < rates.get(held, 0) <= trickle:
+        return True
+    if control.target in _PRESSURES:
+        return False
+    if control.value is not None:
+        return control.value <= trickle
+    return bool(control.observed) and not any(control.observed.values())
 
 
 def _without_flow(control: Control, held: str) -> _Standing:

@@ -40,27 +40,29 @@ class _Match:
 
 def history_kept(case: Case, result: Result) -> Iterator[Finding]:
     """Compare the total of the rate that each well was to keep, and those of its other rates, with the observed."""
-    missed, unmatched, keywords = [], [], set()
+    missed: dict[str, set[str]] = {}
+    unmatched: dict[str, set[str]] = {}
     for name in result.wells:
         match = _match(case, result, name)
-        keywords |= match.keywords
         shortfalls = list(_shares(match.kept, TOLERANCE))
         if match.off_voidage > TOLERANCE * match.on_voidage:
             shortfalls.append(f"off its reservoir rate for {match.off_voidage / match.on_voidage:.0%} of the time")
-        if shortfalls:
-            missed.append(f"{name} ({', '.join(shortfalls)})")
-        elif gaps := list(_shares(match.free, MATCH)):
-            unmatched.append(f"{name} ({', '.join(gaps)})")
-    source = f" in {' and '.join(sorted(keywords))}" if keywords else ""
+        if gaps := shortfalls or list(_shares(match.free, MATCH)):
+            (missed if shortfalls else unmatched)[f"{name} ({', '.join(gaps)})"] = match.keywords
     if missed:
         yield warning(
             "history_missed",
-            f"{listed(missed, 'Well')} could not keep the observed history{source}.",
+            f"{listed(list(missed), 'Well')} could not keep {_source(missed)}.",
             "Check the rates' units, and the connections, permeability and pressure support around each such well.",
         )
     if unmatched:
-        message = f"{listed(unmatched, 'Well')} kept the target of the history{source}, but not its other rates."
-        yield note("history_missed", message)
+        who = listed(list(unmatched), "Well")
+        yield note("history_missed", f"{who} kept the target of {_source(unmatched)}, but not its other rates.")
+
+
+def _source(keywords: dict[str, set[str]]) -> str:
+    names = sorted(set().union(*keywords.values()))
+    return f"the observed history in {' and '.join(names)}" if names else "the observed history"
 
 
 def _shares(totals: dict[str, _Totals], tolerance: float) -> Iterator[str]:

@@ -14,6 +14,7 @@ from jutulgpt.engines.opm.grid import active_cells, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.spec.model import GRAVITY
 
 _FACE_CORNERS = {
@@ -27,6 +28,15 @@ _FACE_CORNERS = {
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
 _CARRIED: dict[PhaseName, tuple[PhaseName, str, str]] = {"oil": ("gas", "DISGAS", "RS"), "gas": ("oil", "VAPOIL", "RV")}
 """What a phase can dissolve, the keyword that allows it, and the name of the ratio."""
+
+
+def left_out(deck: Deck) -> Keyword | None:
+    """Return a keyword that bears on the flow through a deck's open faces, and that Darcy's law here lacks."""
+    if not deck.last("BCPROP"):
+        return None
+    multipliers = [keyword for keyword in deck.keywords if keyword.section == "SCHEDULE" and keyword.name[:4] == "MULT"]
+    regions = deck.last("PVTNUM") if table_count(deck, 1) > 1 else None
+    return deck.last("ENDSCALE", "ROCKCOMP") or regions or next(iter(multipliers), None)
 
 
 @dataclass
@@ -90,6 +100,11 @@ class BoundaryFlow:
         self._area = np.linalg.norm(normal, axis=1)
         permeability = self._case.permeability[self._cells, axis]
         self._transmissibility = permeability * np.abs((normal * reach).sum(axis=1)) / (reach**2).sum(axis=1)
+        init = self._outputs.arrays("INIT")
+        for direction in set(directions):
+            if (name := f"MULT{'XYZ'['IJK'.index(direction[0])]}{direction[1:]}") in init:
+                faces = np.array(directions) == direction
+                self._transmissibility[faces] *= init.get(name)[self._cells[faces]]
         self._drop = np.where(axis == 2, np.sign(reach[:, 2]) * grid.extents[self._cells, 2] / 2, reach[:, 2])
         self._depth_rounding = np.where((axis < 2) & (self._drop != 0), np.abs(corners[:, 0, 2]), 0.0)
 

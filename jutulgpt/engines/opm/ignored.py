@@ -5,21 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.no_effect import changes_nothing, switches
 from jutulgpt.engines.opm.support import refusal
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding
 
-_WITHOUT_EFFECT = re.compile(
-    r"CART|NOCASC|NODPPM|NOHM[DO]|NRSOUT|NARROW|OFM|FORMFEED|FMTHMD|UNCODHMD|LICENSES|INSPEC|RSS?SPEC?|SIMULATE|LGR"
-    r"|D?IMPES|IMPLICIT|DIMPLICT|TIGHTENP?|MATCORR|SAMG|GCONTOL|WSEGSOLV|WELDEBUG|VFPCHK|HYSTCHCK|DUMP(FLUX|CUPL)"
+_NAMES_AND_SIZES = (
+    *("WELSPECS", "GRUPTREE", "WELSEGS", "FAULTS", "MULTFLT", "THPRESFT"),
+    *("ENDSCALE", "TRACERS", "NETWORK", "NETBALAN", "EQUIL", "FIELDSEP"),
 )
-"""These restate a default, size an array, ask for output or choose how Eclipse solves the same equations."""
-_NAMES_AND_SIZES = frozenset(
-    ("WELSPECS", "GRUPTREE", "WELSEGS", "FAULTS", "MULTFLT", "THPRESFT", "ENDSCALE", "TRACERS", "UDQPARAM", "NETWORK")
-) | {"NETBALAN", "WPAVE", "WWPAVE", "EQUIL", "FIELDSEP"}
 """Flow's lesser complaints about these are about long names, array sizes, iteration counts and output."""
 _STATE_PHYSICS = ("WCONPROD", "GCONPROD", "GCONINJE", "ROCKCOMP")
 """Flow only warns of some items of these, although they state a limit or a law of permeability."""
+_ZERO = re.compile(r"value '0(\.0*)?'")
 
 
 @dataclass(frozen=True)
@@ -51,44 +49,21 @@ def _finding(deck: Deck, complaint: Complaint) -> Finding | None:
     keyword = complaint.keyword
     if _changes_nothing(deck, complaint):
         return None
+    reason = complaint.reason
     if keyword.name == "OPTIONS":
-        switches = ", ".join(str(number) for number in _switches(keyword))
-        return _ignored(keyword, f"OPM Flow ignores its item {switches}, a switch of Eclipse's own")
-    if complaint.critical or keyword.name in _STATE_PHYSICS:
-        return refusal(keyword, complaint.reason)
-    return _ignored(keyword, complaint.reason)
+        reason = f"OPM Flow ignores Eclipse's switches (item {', '.join(map(str, switches(keyword)))})"
+    elif complaint.critical or keyword.name in _STATE_PHYSICS:
+        return refusal(keyword, reason)
+    return keyword.finding("ignored_keyword", "warning", f"may bear on the result, but {reason}")
 
 
 def _changes_nothing(deck: Deck, complaint: Complaint) -> bool:
     keyword = complaint.keyword
-    words = {item.upper() for record in keyword.records for item in record if item} if keyword.name == "PETOPTS" else ()
-    match keyword.name:
-        case "OPTIONS":
-            return not _switches(keyword)
-        case "NUMRES":
-            return keyword.integer(0, default=1) == 1
-        case "NOHYST":
-            return not any("HYSTER" in str(options.records).upper() for options in deck.all("SATOPTS"))
-        case "PETOPTS":
-            return set(words) <= {"INITNNC", "EDITSUPP"}
-        case "EHYSTR" if complaint.problem.endswith("item 3"):
-            # Only the models with Killough's curve for the wetting phase read it.
-            return keyword.integer(1) not in (4, 7)
-    if not complaint.critical and (keyword.name in _NAMES_AND_SIZES or re.search(r"'0(\.0*)?'", complaint.problem)):
+    if keyword.name == "PETOPTS":
+        return {item.upper() for record in keyword.records for item in record if item} <= {"INITNNC", "EDITSUPP"}
+    if keyword.name == "EHYSTR" and complaint.problem.endswith("item 3"):
+        # Only the models with Killough's curve for the wetting phase read it.
+        return keyword.integer(1) not in (4, 7)
+    if not complaint.critical and (keyword.name in _NAMES_AND_SIZES or _ZERO.search(complaint.problem)):
         return True
-    return not keyword.affects_physics or bool(_WITHOUT_EFFECT.fullmatch(keyword.name))
-
-
-def _switches(options: Keyword) -> list[int]:
-    """Return the numbers of the items that are set."""
-    return [item + 1 for record in options.records[:1] for item in range(len(record)) if options.integer(item)]
-
-
-def _ignored(keyword: Keyword, reason: str) -> Finding:
-    return Finding(
-        check="ignored_keyword",
-        severity="warning",
-        message=f"{keyword.name} ({keyword.place}): {reason}. The result is that of the deck without it.",
-        file=keyword.file or None,
-        line=keyword.line or None,
-    )
+    return changes_nothing(deck, keyword)

@@ -20,7 +20,9 @@ _ROUTINE = re.compile(r" *\d+ Reading |(Initializing|Complete) report step|Proce
 _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n +In file: .*, line (\d+)\n(.*)", re.M)
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
 _HARMLESS = re.compile(
-    r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS|Tuning item", re.I
+    r"Unsupported keywords|OMP_NUM_THREADS|summary|RPTRST|restart|8 char|missing \w+DIMS|Tuning item"
+    r"|keyword (FILEUNIT|EXTRAPMS)|missing NUMRES",
+    re.I,
 )
 _INTERNAL = re.compile(
     r"Assertion|terminate called|std::|::\w+\(|_M_range_check|\w::at\b|\bst(od|oi)\b|bad.(optional|variant|alloc)"

@@ -7,8 +7,9 @@ import numpy as np
 from jutulgpt.engines.case import Case, Phase
 from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.engines.opm.boundaries import source_masses
-from jutulgpt.engines.opm.boundary_flow import BoundaryFlow
+from jutulgpt.engines.opm.boundary_flow import BoundaryFlow, left_out
 from jutulgpt.engines.opm.events import Events
+from jutulgpt.engines.opm.groups import group_findings
 from jutulgpt.engines.opm.outputs import Arrays, Outputs, volume_of
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.engines.opm.shut_ins import ShutIns
@@ -20,7 +21,7 @@ from jutulgpt.engines.opm.well_histories import WellReport, first_steered
 from jutulgpt.engines.opm.working_copy import retries_wells
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
-from jutulgpt.ledger.findings import Finding, error, note
+from jutulgpt.ledger.findings import Finding, error, not_checked, note
 
 
 class Solution:
@@ -61,9 +62,15 @@ class Solution:
                 f"OPM Flow counts whole milliseconds, and solved {solved:.6g} s in place of {result.times[-1]:.6g} s.",
                 "Ask for fewer report steps.",
             )
-        yield from ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times).findings(
-            self._events
-        )
+        shut_ins = ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times)
+        yield from shut_ins.findings(self._events)
+        yield from group_findings(self._deck, self._summary, self._steps)
+        if keyword := left_out(self._deck):
+            yield not_checked(
+                "mass_balance",
+                f"OPM Flow does not report the flow through BCPROP faces, and with {keyword.name} ({keyword.place}) "
+                "it cannot be worked out. It is taken from the change in the fluids in place.",
+            )
         if (reopened := self._events.reopened) and retries_wells(self._deck) and not is_rendered(self._deck):
             yield note(
                 "well_control",
@@ -144,6 +151,8 @@ class Solution:
             np.hstack([boundary, aquifers]) * self._steps[:, None],
             [mass for component, mass in sources if component == phase.name],
         )
+        if left_out(self._deck):
+            otherwise = np.array([(final - initial) * density - through_wells.sum()])
         return Balance(
             initial=max(initial * density, 0.0),
             final=max(final * density, 0.0),

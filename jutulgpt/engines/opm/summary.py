@@ -26,14 +26,18 @@ class Summary:
         self._rows = np.array(list(_rows(outputs, reports)))
         if self._rows.size:
             heading = EclFile(str(outputs.path("SMSPEC")))
-            self._numbers = heading["NUMS"]
-            for column, (keyword, name) in enumerate(zip(heading["KEYWORDS"], heading["WGNAMES"], strict=True)):
+            self._names, self._numbers = heading["WGNAMES"], heading["NUMS"]
+            for column, (keyword, name) in enumerate(zip(heading["KEYWORDS"], self._names, strict=True)):
                 self._columns.setdefault(keyword, []).append(column)
                 self._named.setdefault((keyword, name), []).append(column)
 
     def every(self, keyword: str, quantity: Quantity = "ratio") -> Floats:
         """(steps, all that the keyword was asked for)"""
         return self._take(self._columns.get(keyword, []), quantity)
+
+    def names(self, keyword: str) -> list[str]:
+        """Return the well or group of each of `every`'s columns."""
+        return [str(self._names[column]) for column in self._columns.get(keyword, [])]
 
     def field(self, keyword: str, quantity: Quantity = "ratio") -> Floats:
         return self._take(self._columns[keyword][:1] if self._columns else [0], quantity)[:, 0]

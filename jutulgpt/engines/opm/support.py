@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.schedule import unconditional, well_records
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, error, note, warning
@@ -72,10 +73,26 @@ def unsupported_keywords(deck: Deck) -> list[Finding]:
         reasons |= dict.fromkeys(("CO2STORE", "H2STORE"), "storage with other phases than WATER and GAS")
     if deck.last("CO2STORE", "H2STORE"):
         reasons["DISGAS"] = reasons["DISGASW"]
-    return [
+    refused = [
         refusal(keyword, f"OPM Flow, as it is run here, cannot do {physics}")
         for name, physics in reasons.items()
         for keyword in deck.all(name)[:1]
+    ]
+    return refused + _wells_from_actions(deck)
+
+
+def _wells_from_actions(deck: Deck) -> list[Finding]:
+    """Flow settles which wells it reports before the run, so one that an action defines would flow unseen."""
+    plain = set(unconditional(deck))
+    named = [(keyword, name) for keyword in deck.all("WELSPECS") for _, name in well_records(keyword)]
+    known = {name for keyword, name in named if keyword in plain}
+    fix = "Define the well, shut, before the action, and let the action open it."
+    return [
+        keyword.finding(
+            CHECK, "error", f"defines {name} in an action, and OPM Flow reports nothing of such a well", fix
+        )
+        for keyword, name in named
+        if name not in known and not set(name) & set("*?")
     ]
 
 
@@ -98,6 +115,7 @@ def unsupported(spec: "Spec") -> list[Finding]:
     missing = {
         "heat transport (a geothermal model)": spec.fluid.system == "geothermal",
         "CO2 that dissolves in the brine (fluid.dissolution)": carbon and spec.fluid.dissolution,
+        "CO2 above 135 °C, where its table ends": carbon and (spec.initial.temperature or 0) > 408.15,
         "a table for the water (fluid.water.pvt)": spec.fluid.water and spec.fluid.water.pvt,
         f"a rate that adds water to gas (well {', '.join(sorted(mixed))})": mixed
         and set(spec.fluid.phases) == {"water", "gas"},

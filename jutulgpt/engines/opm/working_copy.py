@@ -26,6 +26,10 @@ _PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _OUTPUT_CONTROLS = re.compile(
     r"RPT\w*|(UNIF|FMT|MULT)OUTS?|(NO)?(ECHO|WARN)|TITLE|INIT|GRIDFILE|NOGGF|SUMTHIN|NOSIM|MESSAGES|WRFT(PLT)?|SAVE"
 )
+_GROUP_VECTORS = {
+    "GCONPROD": ("MCTP", *(f"{letter}PR{target}" for letter in "OWGL" for target in ("", "T"))),
+    "GCONINJE": ("MCTW", "MCTG", "WIR", "WIRT", "GIR", "GIRT"),
+}
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,9 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
         observed = [f"W{letter}{way}RH" for letter in letters for way in "IP"]
         states = ["WBHP", "WBHPT", "WTHP", "WMCTL", "WSTAT", "WEFFG"]
         yield from (added(name, []) for name in (*states, *rates, *targets, *observed))
+    for keyword, vectors in _GROUP_VECTORS.items():
+        for vector in vectors if deck.last(keyword) else ():
+            yield from (added(f"F{vector}"), added(f"G{vector}", []))
     if deck.last(*AQUIFERS):
         yield added("AAQR", [])
     if deck.last("BCPROP"):

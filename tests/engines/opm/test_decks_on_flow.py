@@ -95,6 +95,18 @@ def test_laboratory_units_give_the_same_flood(flow, tmp_path):
     assert other.balances["oil"].produced == pytest.approx(metric.balances["oil"].produced, rel=1e-4)
 
 
+def test_atmospheres_give_the_same_flood_as_bar(flow, tmp_path):
+    atm = 1 / 1.01325
+    atmospheres = [
+        *[("METRIC", "PVT-M"), ("150 1.01 4e-5", f"{150 * atm} 1.01 {4e-5 / atm}")],
+        *[("150 1.2 1e-4", f"{150 * atm} 1.2 {1e-4 / atm}"), ("150 5e-5", f"{150 * atm} {5e-5 / atm}")],
+        *[("1500 150", f"1500 {150 * atm}"), ("1* 400", f"1* {400 * atm}"), ("5* 140", f"5* {140 * atm}")],
+    ]
+    metric, other = (solved(flow, write(tmp_path, *units)) for units in ([], atmospheres))
+    assert other.case.grid.centroids == pytest.approx(metric.case.grid.centroids)
+    assert other.result.wells["IN"].bhp == pytest.approx(metric.result.wells["IN"].bhp, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     "form",
     [
@@ -124,6 +136,11 @@ FACES = before("PROPS", "BCCON\n 1 6 6 1 1 1 2 X /\n 2 1 6 1 1 2 2 Z /\n/")
     "supply",
     [
         [FACES, before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 155 /\n 2 NONE /\n/")],
+        [
+            FACES,
+            before("PROPS", "MULTX\n 12*0.1 /"),
+            before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 155 /\n 2 NONE /\n/"),
+        ],
         [FACES, before("TSTEP", "BCPROP\n 1 FREE /\n 2 RATE WATER -0.5 /\n/")],
         [before("TSTEP", "SOURCE\n 3 1 1 WATER 4000 /\n/\nTSTEP\n 20 /\nSOURCE\n 3 1 1 WATER 1000 /\n/")],
         [
@@ -134,6 +151,22 @@ FACES = before("PROPS", "BCCON\n 1 6 6 1 1 1 2 X /\n 2 1 6 1 1 2 2 Z /\n/")
 )
 def test_water_from_outside_is_in_the_balance(flow, tmp_path, supply):
     assert gap(solved(flow, write(tmp_path, *supply)).result.balances["water"]) < 1e-3
+
+
+def test_what_leaves_through_an_open_face_is_booked_to_its_cells(flow, tmp_path):
+    outlet = before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 130 /\n 2 NONE /\n/")
+    result = solved(flow, write(tmp_path, FACES, outlet)).result
+    assert np.flatnonzero(result.boundary_outflow["oil"]).tolist() == [5, 11]
+    assert result.boundary_outflow["oil"].sum() == pytest.approx(result.balances["oil"].outflow)
+
+
+def test_a_boundary_flow_that_cannot_be_worked_out_leaves_the_balance_not_checked(flow, tmp_path):
+    scaled = [before("GRID", "ENDSCALE\n/"), before("SOLUTION", "KRW\n 12*0.3 /")]
+    supply = before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 155 /\n 2 NONE /\n/")
+    outcome = attempt(flow, write(tmp_path, FACES, supply, *scaled))
+    assert [(f.check, f.not_checked, "ENDSCALE" in f.message) for f in outcome.findings] == [
+        ("mass_balance", True, True)
+    ]
 
 
 def test_wells_with_long_names_that_begin_alike_stay_apart(flow, tmp_path):
@@ -188,7 +221,7 @@ def test_a_change_reaches_the_solve_and_the_ledger(flow, tmp_path):
 
 @pytest.mark.parametrize(
     ("section", "text"),
-    [("GRID", "THERMAL"), ("GRID", "DIFFUSE"), ("TSTEP", "WELDRAW\n 'OUT' 5 /\n/"), ("GRID", "HWELLS")],
+    [("GRID", "THERMAL"), ("GRID", "DIFFUSE"), ("TSTEP", "WELDRAW\n 'OUT' 5 /\n/"), ("GRID", "NINEPOIN")],
 )
 def test_physics_that_flow_would_ignore_is_an_error_that_names_it(flow, tmp_path, section, text):
     path, keyword = write(tmp_path, before(section, text)), text.split()[0]
