@@ -7,6 +7,7 @@ from jutulgpt.engines.jutuldarcy.audit import (
     ignored_physics,
     left_out,
     lost_edits,
+    misbuilt_mesh,
     misread_input,
     unconverted_units,
 )
@@ -21,6 +22,7 @@ _CHECKS = (
     *ignored_input.CHECKS,
     *ignored_physics.CHECKS,
     *lost_edits.CHECKS,
+    *misbuilt_mesh.CHECKS,
     *misread_input.CHECKS,
     *unconverted_units.CHECKS,
 )
