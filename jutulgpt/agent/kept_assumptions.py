@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from jutulgpt.agent.questions import TOPICS
 from jutulgpt.ledger.comparison import compare
-from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.entries import VARIED, Entry
 from jutulgpt.ledger.findings import Finding, warning
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
@@ -13,7 +13,7 @@ from jutulgpt.reporting.values import entry_text
 FITTED = re.compile(
     r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.(periods\.[^.]+\.)?duration|rock\.permeability"
     r"|fluid\.(dissolution|oil\.(viscosity|(surface_)?density|compressibility))"
-    r"|grid\.(size|length|width|thickness|top_depth|well_cell|reach|top_cell)|initial\.(pressure|water_saturation)"
+    r"|grid\.(size|length|width|thickness|top_depth)|well_spacing|initial\.(pressure|water_saturation)"
 )
 """Assumptions that planning chooses to fit the other values, so that any change would move them."""
 FOLLOWERS = {
@@ -25,21 +25,36 @@ FOLLOWERS = {
     r"fluid\.oil\.(grade|\w*_gravity|\w*density|formation_volume_factor|pvt\..*)": r"fluid\.oil\..*",
     r"fluid\.total_compressibility": r"fluid\.oil\.compressibility",
     r"initial\.temperature.*": r"fluid\.oil\.viscosity",
-    r"regions\.[^.]+\.(kind|thickness)": r"grid\.(size|thickness|top_depth|top_cell)",
+    r"regions\.[^.]+\.(kind|thickness)": r"grid\.(size|thickness|top_depth)",
     r"fluid\.(system|phase)|(.*\.)?(injector|wells\.[^.]+)\.(phase|kind)|grid\.(file|dimensions)": r".*",
 }
 """For a changed key, the assumptions that would be wrong if they stayed as they are."""
+DESCRIPTIONS = {
+    r"fluid\.oil\.(grade|\w*_gravity)": r"fluid\.oil\..*",
+    r"curves\.wettability": r"curves\.(water|oil)\..*|initial\.water_saturation",
+}
+"""Keys that act only through assumptions. A study that kept those would vary nothing."""
 MOST_NAMED = 8
+
+
+def _follows(entry: Entry, changed: Collection[str], followers: dict[str, str]) -> bool:
+    """Return whether the entry is an assumption that one of the changed keys takes along."""
+    causes = [cause for cause, following in followers.items() if re.fullmatch(following, entry.key)]
+    return entry.source == "assumed" and any(re.fullmatch(cause, key) for cause in causes for key in changed)
+
+
+def kept_in_study(earlier: list[Entry], varied: Collection[str]) -> list[Entry]:
+    """Return the earlier plan whole, but for the assumptions through which a varied key acts."""
+    return [e for e in earlier if e.evidence.startswith(VARIED) or not _follows(e, varied, DESCRIPTIONS)]
 
 
 def kept_assumptions(earlier: list[Entry], changed: Collection[str]) -> list[Entry]:
     """Return the earlier plan's assumptions that stay, so that a change shows its own effect."""
-    following = [ends for cause, ends in FOLLOWERS.items() if any(re.fullmatch(cause, key) for key in changed)]
     return [
         entry
         for entry in earlier
         if entry.source == "assumed" and entry.value is not None and FITTED.fullmatch(entry.key)
-        if not any(re.fullmatch(ends, entry.key) for ends in following)
+        if not _follows(entry, changed, FOLLOWERS)
     ]
 
 

@@ -15,7 +15,7 @@ from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
 from jutulgpt.studies import outcome
 from jutulgpt.studies.headline import relative_change, title_of
 from jutulgpt.studies.study import Study
-from jutulgpt.studies.unknowns import Unknown, unknowns
+from jutulgpt.studies.unknowns import Unknown, surroundings_of, unknowns
 from jutulgpt.studies.varying import Variation, magnitude
 
 NOTICEABLE = 1e-3
@@ -127,9 +127,10 @@ def _halfway(present: Any, tried: Any) -> Any:
 
 def _rank(study: Study, chosen: list[Unknown]) -> Impact:
     tried = _try(study, [(unknown, *trial) for unknown in chosen for trial in unknown.trials])
+    case = surroundings_of(study.run)
     # A value that wrecks the run at the end of its range matters most of all, so it must not rank by its other end.
     nearer = [
-        (unknown, middle, dict.fromkeys(unknown.trials[0][1], middle))
+        (unknown, middle, case.with_followers(unknown.entry.key, middle))
         for unknown, trial in tried
         if trial.problem and (middle := _halfway(unknown.entry.value, trial.value)) is not None
     ]

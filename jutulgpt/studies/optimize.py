@@ -7,18 +7,20 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from jutulgpt.checks.fracturing import fracture_pressure
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
 from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.drawing.curves import overlay_figure
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
-from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage
+from jutulgpt.reporting.values import counted, listed, number, percentage
 from jutulgpt.runs.record import Run
 from jutulgpt.studies import outcome
 from jutulgpt.studies.controls.figures import controls_figure, search_figure
-from jutulgpt.studies.controls.goals import Goal, Limit, MetricGoal, PresentValue, measured
+from jutulgpt.studies.controls.goals import Goal, Limit, MetricGoal, PresentValue, present_metrics
 from jutulgpt.studies.controls.outcome import Optimum, Setting
+from jutulgpt.studies.controls.pressures import FractureLimit
 from jutulgpt.studies.controls.search import Search
 from jutulgpt.studies.controls.wells import Controls, read_controls
 from jutulgpt.studies.headline import relative_change
@@ -47,7 +49,7 @@ class _Problem:
     study: Study
     goal: Goal
     controls: Controls
-    limits: list[Limit]
+    limits: list[Limit | FractureLimit]
 
     def outcome_of(self, run: Run) -> Floats:
         base = self.study.run
@@ -113,12 +115,13 @@ def _goal(study: Study, options: Options) -> Goal:
     return MetricGoal(next((name for name in purposes if known.get(name)), study.metric), 1)
 
 
-def _limits(options: Options, run: Run) -> list[Limit]:
+def _limits(options: Options, run: Run) -> list[Limit | FractureLimit]:
     """The search would otherwise buy its gain with a pressure that no rock holds."""
+    assert run.case
     limits = [Limit.read(text, run) for text in options.limits]
-    if not any(limit.metric.startswith("peak_pressure") and limit.sign > 0 for limit in limits):
-        limits.append(Limit("peak_pressure", PRESSURE_ROOM * run.header.metrics["peak_pressure"], 1))
-    return limits
+    if not any(limit.holds_pressure for limit in limits):
+        limits.append(Limit("peak_pressure", PRESSURE_ROOM * present_metrics(run)["peak_pressure"], 1))
+    return [*limits] if fracture_pressure(run.case) is None else [*limits, FractureLimit()]
 
 
 def _confirming_run(problem: _Problem, search: Search, best: Floats) -> Run | None:
@@ -144,9 +147,7 @@ def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> O
         for p, amount, (low, high) in zip(controls.parameters, controls.amounts(best), controls.ranges.T, strict=True)
     ]
     limits = {
-        limit.text(units): tuple(
-            metric_text(limit.metric, measured(limit.metric, r), units) for r in (controls.run, final)
-        )
+        limit.text(units): (limit.value_text(controls.run, units), limit.value_text(final, units))
         for limit in problem.limits
     }
     known = {"after": after, "change": relative_change(after, found.before), "optimised_run": final.folder}
@@ -180,9 +181,11 @@ def _circumstances(problem: _Problem, options: Options, final: Run) -> Iterator[
         yield "No --control was given, so each well's rate or pressure was free within a usual range."
     for group in problem.controls.shared:
         unit = parameters[group[0]].unit(problem.study.units)
-        total = number(unit.of(sum(parameters[place].current or 0.0 for place in group)))
+        total = number(unit.of(problem.controls.own_total(group)))
         names = listed([f"`{parameters[place].name}`" for place in group])
         yield f"{names} share at most the run's own total of {total} {unit.label}."
-    if len(problem.limits) > len(options.limits):
+    if FractureLimit() not in problem.limits:
+        yield "The pressures were not compared with the rock's strength, since the model has no true depths."
+    if sum(isinstance(limit, Limit) for limit in problem.limits) > len(options.limits):
         yield f"No --limit holds the pressure, so it may rise {percentage(PRESSURE_ROOM - 1)} above the run's peak."
     yield f"The confirming run is `{final.folder.relative_to(run.folder)}` in the run's folder."

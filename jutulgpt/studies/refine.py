@@ -23,6 +23,10 @@ Refined = Literal["grid and time", "grid", "time"]
 NEGLIGIBLE = 5e-4
 """A relative error of the size of the solvers' tolerances, which follows no trend."""
 _LEAST_SHORTENING = 0.8
+_ONE_CELL_THICK = (
+    "This is the error of a model that is one cell thick, in which the phases cannot segregate. The effect of gravity "
+    "on the front is not in it, and is large for gas or CO2. To include it, refine a run with several cells downwards."
+)
 _MEANS = {"grid and time": "cells and time steps", "grid": "cells", "time": "time steps"}
 
 
@@ -115,9 +119,17 @@ def conduct(study: Study, options: Options) -> Refinement:
     if found.refined == "time":
         reason = "No finer grid gave a valid run." if wanted[with_grid] else _why_not_the_grid(study.run, options)
         found.summary.insert(1, f"The error of the grid is not included. {reason}")
+    elif found.refined and _has_unsplit_thickness(study.run):
+        found.summary.insert(1, _ONE_CELL_THICK)
     found = study.conclude(found, figures, Banner(headlines=headlines))
     write_report(study.run)
     return found
+
+
+def _has_unsplit_thickness(run: Run) -> bool:
+    """Return whether two phases share a model that is one cell thick, which no finer run divides."""
+    assert run.case
+    return len(run.case.phases) > 1 and run.case.grid.dims is not None and run.case.grid.dims[2] == 1
 
 
 def _why_not_the_grid(run: Run, options: Options) -> str:

@@ -7,13 +7,18 @@ from typing import Any
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.reporting.outline import is_from_spec
+from jutulgpt.reporting.values import listed
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import initial_mean_pressure
-from jutulgpt.studies.ranges import Surroundings, plausible_range
+from jutulgpt.studies.ranges import plausible_range
+from jutulgpt.studies.surroundings import Surroundings
+from jutulgpt.studies.varying import magnitude
 
 _SIDES = {"xmin": 0, "xmax": 0, "ymin": 1, "ymax": 1}
 _SAID_BY_THE_SPEC = ("curves.", "boundaries.", "deck.", "wells.")
 """What an engine reports under these names, for a spec, says again what the spec has under others."""
+_FOLLOW_TEMPERATURE = {"fluid.salinity", "fluid.gas.pvt.density"}
+"""Keys of a spec whose fluids come from correlations, and so change with the temperature."""
 _DIP = math.radians(2)
 
 
@@ -26,9 +31,14 @@ class Unknown:
     """A value to try, and the ledger keys to vary for that."""
 
 
+def surroundings_of(run: Run) -> Surroundings:
+    assert run.case
+    return Surroundings.of(run.ledger, initial_mean_pressure(run.case))
+
+
 def unknowns(run: Run) -> list[Unknown]:
     assert run.case
-    case = Surroundings({entry.key: entry.value for entry in run.ledger}, initial_mean_pressure(run.case))
+    case = surroundings_of(run)
     planned = by_key(run.plan) if is_from_spec(run) else {}
     entries = [
         entry
@@ -39,7 +49,7 @@ def unknowns(run: Run) -> list[Unknown]:
     found = {}
     for entry in entries:
         if entry.key in planned:
-            found[entry.key] = _in_spec(entry, case, planned)
+            found[entry.key] = _in_spec(entry, case)
         elif entry.key in run.case.changeable:
             found[entry.key] = _ranged(entry, case)
         else:
@@ -49,17 +59,30 @@ def unknowns(run: Run) -> list[Unknown]:
 
 
 def _ranged(entry: Entry, case: Surroundings) -> Unknown:
-    if (plausible := plausible_range(entry)) is None:
+    if (plausible := plausible_range(entry, case)) is None:
         return Unknown(entry, "no range is plausible in general")
-    ends = plausible.ends(entry.key, entry.value, case)
-    trials = [(end, {entry.key: end}) for end in ends if not same_value(end, entry.value)]
-    return Unknown(
-        entry, plausible.reason if trials or entry.key == "boundaries.top" else "no other value fits", trials
-    )
+    ends: list[Any] = []
+    for end in plausible.ends(entry.key, entry.value, case):
+        possible = _as_tried(entry, case.bounded(entry.key, end)) if isinstance(end, float) else end
+        if not any(same_value(possible, other) for other in (entry.value, *ends)):
+            ends.append(possible)
+    trials = [(end, case.with_followers(entry.key, end)) for end in ends]
+    if not trials:
+        return Unknown(entry, plausible.reason if entry.key == "boundaries.top" else "no other value fits")
+    followers = [f"`{key}`" for key in trials[0][1] if key != entry.key]
+    return Unknown(entry, plausible.reason + (f"; with it move {listed(followers)}" if followers else ""), trials)
 
 
-def _in_spec(entry: Entry, case: Surroundings, planned: dict[str, Entry]) -> Unknown:
-    """Some absences are filled under other keys, and some values take another with them."""
+def _as_tried(entry: Entry, end: float) -> Any:
+    """Return the end itself or, for a value that differs from place to place, the factor that takes its mean there."""
+    mean = magnitude(entry.value)
+    if isinstance(entry.value, int | float) or not mean:
+        return end
+    return {"times": float(f"{end / mean:.3g}")}
+
+
+def _in_spec(entry: Entry, case: Surroundings) -> Unknown:
+    """Some absences are filled under other keys, and some values act only through others."""
     key, value = entry.key, entry.value
     if key == "rock.heterogeneity":
         field = {"rock.heterogeneity.permeability": 1.0}
@@ -69,11 +92,9 @@ def _in_spec(entry: Entry, case: Surroundings, planned: dict[str, Entry]) -> Unk
         return Unknown(entry, "a gentle dip along x", [("a dip of 2°", dipping)])
     if key.endswith("surface_density") and case.values["fluid.system"] in ("co2_brine", "geothermal"):
         return Unknown(entry, "it is a constant of the pure fluid")
-    unknown, connate = _ranged(entry, case), planned.get("initial.water_saturation")
-    if key == "curves.water.residual" and connate and connate.source == "assumed" and connate.value == value:
-        trials = [(end, values | {connate.key: end}) for end, values in unknown.trials]
-        return Unknown(entry, f"{unknown.reason}; the initial water stays connate", trials)
-    return unknown
+    if key == "initial.temperature" and not any(case.values.get(name) is not None for name in _FOLLOW_TEMPERATURE):
+        return Unknown(entry, "here it only sets the assumed viscosities, which are varied themselves")
+    return _ranged(entry, case)
 
 
 def _with_sides_together(found: dict[str, Unknown], cells: list[int]) -> dict[str, Unknown]:

@@ -243,3 +243,9 @@ def test_a_thickness_beside_a_caprock_must_say_what_it_includes(plan):
     sealed = plan(prompt="CO2 storage in a 50 m thick aquifer under a 20 m caprock.")
     assert checks(plan(sealed, prompt="make the aquifer 100 m thick")) == {"ambiguous"}
     assert entry(plan(sealed, prompt="make the model 100 m thick"), "grid.size").value[2] == 100
+
+
+def test_words_under_a_reproduction_prompt_are_not_passed_over(plan):
+    prompt = api.describe(plan(prompt=FLOODS[1]), "prompt")
+    assert plan(prompt=prompt).header.verdict == "planned"
+    assert plan(prompt=f"{prompt}\nThe oil is saturated.").header.verdict == "unclear"

@@ -1,13 +1,14 @@
 """Interpret: read a task into one draft for each of its variants."""
 
 import functools
+import re
 from pathlib import Path
 from typing import Any
 
 from langgraph.runtime import Runtime
 
 from jutulgpt.agent.accounting import is_factor, scaled, stacked
-from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions
+from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions, kept_in_study
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.nodes.programs import current_ledger, with_program_of
 from jutulgpt.agent.overrides import is_spec_key
@@ -65,6 +66,8 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
         return [blank.model_copy(update={"source": task.path})]
     block, words = parse_block((task.text or "").removesuffix(task.change))
     if block and not task.attachments and _determines_everything(block, task.base):
+        if added := re.search(r"\w.*", str(task.text).removesuffix(task.change).rpartition(block[-1].evidence)[2]):
+            raise UnclearError(f"'{added[0]:.80}' comes after lines that fix every value. Give a change with -p.")
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
     reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
@@ -80,8 +83,9 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     edits = [ledger[key].model_copy(update={"value": value}) for key, value in header.changes.items() if key in ledger]
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
-        is_as_it_was = task.keep_assumptions or not (task.text or task.edits)
-        return draft.model_copy(update={"given": [e for e in parent.plan if is_as_it_was or _is_lasting(e)]})
+        if task.keep_assumptions or not (task.text or task.edits):
+            return draft.model_copy(update={"given": kept_in_study(parent.plan, [edit.key for edit in task.edits])})
+        return draft.model_copy(update={"given": list(filter(_is_lasting, parent.plan))})
     kind = "deck" if header.kind == "deck" else "script"
     stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
     known = {"kind": kind, "author": header.author, "only": header.simulation, "ledger": stated}

@@ -9,9 +9,10 @@ import numpy as np
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.units import YEAR, Units
 from jutulgpt.reporting.values import metric_text, number, percentage
-from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.metrics import metric, metrics
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.units import UnitError, parse_quantity, parse_unit
+from jutulgpt.studies.controls.pressures import peak_rise
 from jutulgpt.studies.quantities import by_step
 
 PRICES = {
@@ -103,6 +104,12 @@ def measured(name: str, run: Run) -> float:
     return run.header.metrics.get(name, never)
 
 
+def present_metrics(run: Run) -> dict[str, float]:
+    """Return the run's metrics as they are worked out now. An older run's peak pressure left out its wells."""
+    assert run.case and run.result
+    return run.header.metrics | metrics(run.case, run.result)
+
+
 @dataclass(frozen=True)
 class Limit:
     metric: str
@@ -113,10 +120,10 @@ class Limit:
     @classmethod
     def read(cls, text: str, run: Run) -> "Limit":
         parts = re.fullmatch(r"\s*([\w.-]+)\s*([<>])=?(.*)", text)
-        if not parts or parts[1] not in run.header.metrics:
+        if not parts or parts[1] not in present_metrics(run):
             raise UsageError(
                 f"--limit {text}: write METRIC<=VALUE or METRIC>=VALUE, as in 'peak_pressure<=300 bar', with one of "
-                f"{', '.join(run.header.metrics)}."
+                f"{', '.join(present_metrics(run))}."
             )
         try:
             bound, unit = parse_quantity(parts[3])
@@ -126,10 +133,27 @@ class Limit:
             raise UsageError(f"--limit {text}: the value needs a unit of the kind of {metric(parts[1]).unit}.")
         return cls(parts[1], bound - unit.offset * ("rise" in parts[1]), 1 if parts[2] == "<" else -1)
 
+    @property
+    def holds_pressure(self) -> bool:
+        """Whether it is a ceiling on the pressure of the whole model or of its injectors."""
+        return self.sign > 0 and self.metric in ("peak_pressure", "peak_pressure_rise", "max_injector_bhp")
+
+    def value(self, run: Run) -> float:
+        """Return the limited result. A pressure, or its rise, includes the wells' at every solver step."""
+        name, _, region = self.metric.partition(".")
+        if name == "peak_pressure_rise":
+            return peak_rise(run, region)
+        if name in ("peak_pressure", "max_injector_bhp"):
+            return present_metrics(run).get(self.metric, np.nan)
+        return measured(self.metric, run)
+
     def room(self, run: Run, base: Run) -> float:
         """As a share of the bound, and negative beyond it."""
-        scale = abs(self.bound) or abs(measured(self.metric, base)) or 1.0
-        return self.sign * (self.bound - measured(self.metric, run)) / scale
+        scale = abs(self.bound) or abs(self.value(base)) or 1.0
+        return self.sign * (self.bound - self.value(run)) / scale
+
+    def value_text(self, run: Run, units: Units) -> str:
+        return metric_text(self.metric, self.value(run), units)
 
     def text(self, units: Units) -> str:
         side = "at most" if self.sign > 0 else "at least"

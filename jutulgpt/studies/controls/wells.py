@@ -50,9 +50,18 @@ class Controls:
         widths = np.ptp(self.ranges, axis=0)
         rows = np.zeros((len(self.shared), len(self.parameters)))
         for row, group in zip(rows, self.shared, strict=True):
-            row[group] = [self.parameters[place].value_of(widths[place]) for place in group]
-            row /= sum(self.parameters[place].current or 0.0 for place in group)
+            row[group] = [self._fraction(place) * self.parameters[place].value_of(widths[place]) for place in group]
+            row /= self.own_total(group)
         return rows
+
+    def own_total(self, group: list[int]) -> float:
+        """Return the rate that a group of wells has in the run, counting what lies in the model."""
+        return sum(self._fraction(place) * (self.parameters[place].current or 0.0) for place in group)
+
+    def _fraction(self, place: int) -> float:
+        well = self.parameters[place].name.rpartition("wells.")[2].rpartition(".")[0]
+        entry = by_key(self.run.ledger).get(f"wells.{well}.fraction")
+        return float(entry.value) if entry else 1.0
 
     def values(self, point: Floats) -> dict[str, object]:
         return held_operation(self.run, _TOTALS) | ledger_values(self.parameters, self.amounts(point), self.run)
@@ -61,7 +70,7 @@ class Controls:
 def read_controls(texts: Sequence[str], run: Run) -> Controls:
     known = movable_entries(run)
     usual = [key for key, entry in known.items() if _CONTROL.fullmatch(key) and isinstance(entry.value, int | float)]
-    if not texts and not (texts := [key for key in usual if known[key].value > 0]):
+    if not texts and not (texts := [key for key in usual if known[key].value > 0 and not _is_limit(key, run)]):
         raise UsageError("This run has no well rate or pressure that can be changed.")
     # Keys without a range get theirs below, once it is known which of them share a capacity.
     unranged = "x1..x2"
@@ -73,6 +82,8 @@ def read_controls(texts: Sequence[str], run: Run) -> Controls:
     for place, parameter in enumerate(parameters):
         if not re.match(r"(schedule\.periods\.[^.]+\.)?wells\.", parameter.name) or parameter.current is None:
             raise UsageError(f"`{parameter.name}` is no control that a well has in this run, as wells.NAME.rate is.")
+        if _is_limit(parameter.name, run):
+            raise UsageError(f"`{parameter.name}` is that well's limit, which stays in force. Move its target instead.")
         if parameter.choices or parameter.distribution.dist.name != "uniform":
             raise UsageError(f"`{parameter.name}` takes a range, LOW..HIGH.")
         if parameter.name in bare and parameter.name.endswith(".rate"):
@@ -85,6 +96,15 @@ def read_controls(texts: Sequence[str], run: Run) -> Controls:
             low, high = _usual_factors(parameter, any(place in group for group in shared), run)
             parameters[place] = replace(parameter, distribution=stats.uniform(low, high - low))
     return Controls(parameters, shared, run)
+
+
+def _is_limit(key: str, run: Run) -> bool:
+    """Whether a `rate` or a `bhp` is the limit of a well whose target is the other."""
+    ledger, (well, _, name) = by_key(run.ledger), key.rpartition(".")
+    control = ledger.get(f"{well}.control")
+    if name not in ("rate", "bhp") or control is None or not isinstance(control.value, str):
+        return False
+    return (control.value.casefold() == "bhp") != (name == "bhp")
 
 
 def _trait(parameter: Parameter, name: str, run: Run) -> object:

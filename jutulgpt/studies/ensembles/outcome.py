@@ -15,7 +15,7 @@ class Ensemble(Outcome):
     """Each parameter's choices or distribution."""
     convention: str = CONVENTION
     percentiles: dict[str, dict[str, float]] = {}
-    """P90, P50 and P10 of each metric, over the members that have it."""
+    """P90, P50 and P10 of each metric, over the members that have it. One of a breakthrough may lie past the end."""
     dataset: InRun = Path()
 
     @property
@@ -25,9 +25,9 @@ class Ensemble(Outcome):
     def tables(self, units: Units) -> list[Table]:
         rows = []
         for name, values in self.percentiles.items():
-            if name == self.metric or ("." not in name and values["P90"] != values["P10"]):
+            if name == self.metric or ("." not in name and values.get("P90") != values.get("P10")):
                 count = sum(name in member.metrics for member in self.members)
-                texts = (metric_text(name, value, units) for value in values.values())
+                texts = (metric_text(name, values[p], units) if p in values else "after the end" for p in PERCENTILES)
                 rows.append((metric(name).title, *texts, f"{count:,}"))
         return [
             Table("Varied", ("Key", "Values"), list(self.varied.items()), keyed=True),

@@ -1,6 +1,7 @@
 """Percentiles of curves, and the running mean and spread of fields."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jutulgpt.engines.packing import Floats
+from jutulgpt.runs.metrics import BREAKTHROUGHS
+from jutulgpt.studies.outcome import Member
 
 PERCENTILES = {"P90": 10, "P50": 50, "P10": 90}
 CONVENTION = "P90 is the low case, which 90 % of members exceed, and P10 the high one, as in reserves reporting."
+_NEVER = 1e30
+"""Seconds. It is finite, since no percentile can be interpolated towards infinity."""
 
 
 def percentiles(values: ArrayLike) -> dict[str, Any]:
@@ -18,6 +23,22 @@ def percentiles(values: ArrayLike) -> dict[str, Any]:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         found = np.nanpercentile(np.asarray(values, dtype=float), list(PERCENTILES.values()), axis=0)
     return dict(zip(PERCENTILES, found, strict=True))
+
+
+def metric_percentiles(members: Sequence[Member]) -> dict[str, dict[str, float]]:
+    """Return the percentiles of each metric over the usable members.
+
+    A member whose breakthrough never came counts as later than any that did. A percentile that falls among such
+    members is not known, and is left out.
+    """
+    usable = [member.metrics for member in members if member.usable]
+    found = {}
+    for name in dict.fromkeys(name for metrics in usable for name in metrics):
+        lacking = _NEVER if name in BREAKTHROUGHS.values() else np.nan
+        latest = max(metrics.get(name, -np.inf) for metrics in usable)
+        every = percentiles([metrics.get(name, lacking) for metrics in usable])
+        found[name] = {label: float(value) for label, value in every.items() if not value > latest + 1e-9 * abs(latest)}
+    return found
 
 
 @dataclass
