@@ -26,7 +26,8 @@ class Grid(Part):
     grading: tuple[float, float, float] = about("1", "Growth from one cell to the next along x, y and z.", "positive")
     graded_from: Literal["corner", "centre"] = about("", "Where on the map graded cells start to grow.")
     well_cell: float = about("m", "Width of the cells at the wells, where the planner grades the grid.", "positive")
-    reach: float = about("m", "Distance from the wells within which graded cells stay narrow.", "not_negative")
+    reach: float = about("m", "Distance from the wells within which graded cells stay narrow.", "positive")
+    margin: float = about("m", "Distance from the middle to the sides, in a formation without end.", "positive")
     top_cell: float = about("m", "Thickness of the cells under a seal, where the planner grades them.", "positive")
     dip: float = about("rad", "Angle at which the layers deepen along x.", "not_negative")
 

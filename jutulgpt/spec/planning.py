@@ -22,6 +22,7 @@ from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError
 from jutulgpt.spec.gaps.duties import Duty, find_duties
 from jutulgpt.spec.gaps.fluid import settle_fluid
 from jutulgpt.spec.gaps.fractions import settle_fractions
+from jutulgpt.spec.gaps.grading import outline_of
 from jutulgpt.spec.gaps.grid import open_grid_file, settle_grid
 from jutulgpt.spec.gaps.injection import Injection
 from jutulgpt.spec.gaps.oil import likely_viscosity
@@ -32,7 +33,7 @@ from jutulgpt.spec.gaps.regions import settle_regions
 from jutulgpt.spec.gaps.rock import read_rock_files, settle_rock
 from jutulgpt.spec.gaps.scenarios import SCENARIOS, estimate_demand, phases_of, settle_system
 from jutulgpt.spec.gaps.seals import settle_entry_pressures
-from jutulgpt.spec.gaps.start import settle_boundaries, settle_initial
+from jutulgpt.spec.gaps.start import note_insulation, settle_boundaries, settle_initial
 from jutulgpt.spec.gaps.stepping import settle_steps
 from jutulgpt.spec.gaps.wells import settle_paths
 from jutulgpt.spec.geology import build_geology
@@ -41,7 +42,8 @@ from jutulgpt.spec.model import Fluid, Region, Rock, Spec
 from jutulgpt.spec.stored import with_stored_meaning
 from jutulgpt.spec.tables import sample_all
 
-_SHARED = {"wells.*.rate": min, "rock.permeability": max, "schedule.duration": max}
+_SHARED = {"wells.*.rate": min, "rock.permeability": max, "schedule.duration": max, "grid.top_cell": min}
+_SHARED |= dict.fromkeys(("grid.margin", "grid.reach", "grid.well_cell", "well_spacing"), max)
 """Assumptions that depend on how hard a case is to flow, and which of several suits them all."""
 
 
@@ -147,7 +149,7 @@ def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, 
     oil_viscosity, _ = likely_viscosity(draft, likely_temperature(draft, likely_depth(draft, scenario)[0]))
     demand = estimate_demand(draft, scenario, phases, oil_viscosity)
     grid_file = open_grid_file(paths["grid.file"]) if "grid.file" in paths else None
-    grid, geometry = settle_grid(draft, grid_file, scenario, demand)
+    grid, geometry, box = settle_grid(draft, grid_file, scenario, demand)
     settle_conditions(draft, system, grid)
     files = read_rock_files(draft, grid, grid_file, paths)
     rock = settle_rock(draft, system, grid, files, scenario, demand)
@@ -162,7 +164,7 @@ def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, 
     refuse_impossible_cells(draft, geology)
     seals = [geology.regions[name] for name, region in regions.items() if region.kind == "caprock"]
     unsealed = geology.active & ~np.any(seals, axis=0)
-    sites = settle_sites(draft, system, grid, scenario)
+    sites = settle_sites(draft, scenario, outline_of(draft, box.size, grid.unrefined[1], box.spread))
     wells = settle_paths(draft, sites, grid, geology, unsealed if unsealed.any() else geology.active)
     periods = settle_period_names(draft, sites, scenario)
     duties, tables = find_duties(draft, sites, periods), sample_all(curves, regions)
@@ -170,7 +172,7 @@ def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, 
     initial = settle_initial(draft, fluid, tables, duties, geology, wells)
     share_total(draft, fluid, initial)
     rock, fluid = draft.part(Rock, "rock"), draft.part(Fluid, "fluid")
-    return Reservoir(scenario, grid, geology, rock, fluid, tables, initial, wells), duties, periods
+    return Reservoir(scenario, grid, geology, rock, fluid, tables, initial, wells, box.project_share), duties, periods
 
 
 def _settle_operation(draft: Draft, reservoir: Reservoir, duties: list[Duty], periods: list[str]) -> None:
@@ -178,6 +180,7 @@ def _settle_operation(draft: Draft, reservoir: Reservoir, duties: list[Duty], pe
         message = f"{draft.cite('initial.pressure')} leaves the water at {lowest / 1e5:.3g} bar in part of the model."
         raise ImpossibleError("impossible_value", message, "Check `initial.datum_depth` and the capillary pressure.")
     boundaries = settle_boundaries(draft, reservoir.fluid, reservoir.grid, duties, reservoir.is_aquifer)
+    note_insulation(draft, reservoir.fluid, reservoir.grid)
     injection = Injection(draft, reservoir, duties, is_closed=not boundaries.open_sides)
     open_duties = controls.settle_stated(draft, duties, reservoir)
     spans = settle_spans(draft, periods) if periods else injection.settle_duration()

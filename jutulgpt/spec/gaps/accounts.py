@@ -14,8 +14,8 @@ from jutulgpt.spec.model import Spec
 
 _LARGEST = 1e18
 _TEMPERATURE = "initial.temperature"
-_NUMERICAL = ("solver.", "schedule.steps", "schedule.snapshot", "grid.refinement", "grid.layer_cells")
-_NUMERICAL += ("grid.well_cell", "grid.reach", "grid.top_cell")
+_GRADING = ("grid.well_cell", "grid.reach", "grid.top_cell", "grid.margin")
+_NUMERICAL = ("solver.", "schedule.steps", "schedule.snapshot", "grid.refinement", "grid.layer_cells", *_GRADING)
 _BY_THE_ENGINE = ("density", "viscosity", "compressibility")
 
 

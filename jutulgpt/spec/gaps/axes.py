@@ -2,14 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.limits import MAX_CELLS
 from jutulgpt.spec.gaps.draft import ConflictError, Draft, ImpossibleError, rounded
+from jutulgpt.spec.gaps.focus import Spread, kind_of_flow
+from jutulgpt.spec.gaps.grading import (
+    Grading,
+    can_grade,
+    is_boundless,
+    project_area,
+    room_for,
+    settle_grading,
+    settle_margin,
+)
+from jutulgpt.spec.gaps.layering import TOP_CELL, Layering, is_free, settle_layering
+from jutulgpt.spec.gaps.patterns import Outline, Site, settle_sites
 from jutulgpt.spec.gaps.regions import region_kind
-from jutulgpt.spec.gaps.scenarios import Demand, Scenario, needed_kh
+from jutulgpt.spec.gaps.scenarios import Demand, Scenario, needed_kh, phases_of
 
 COUNTS = ("grid.nx", "grid.ny", "grid.nz")
 LENGTHS = ("grid.length", "grid.width", "grid.thickness")
@@ -26,9 +39,22 @@ def refuse_large(cells: Sequence[int]) -> None:
         )
 
 
-def settle_axes(
-    draft: Draft, cells_key: str, layers: int, scenario: Scenario, demand: Demand, pressure: float
-) -> tuple[list[int], list[float]]:
+@dataclass(frozen=True)
+class Box:
+    """The cells and the size along each axis, and how the planner grades those that it chose."""
+
+    cells: list[int]
+    size: list[float]
+    spread: Spread | None = None
+    grading: Grading | None = None
+    layering: Layering | None = None
+    owns_nz: bool = False
+    """Whether the planner chose the cells along z."""
+    project_share: float = 1.0
+    """The share of the map that is the project's, and not a margin around it."""
+
+
+def settle_axes(draft: Draft, cells_key: str, layers: int, scenario: Scenario, demand: Demand, pressure: float) -> Box:
     _read_lists(draft, layers)
     cell_size = _cell_size(draft)
     lengths = _known(draft, "grid.size", LENGTHS)
@@ -39,13 +65,58 @@ def settle_axes(
     counts = _known(draft, cells_key, COUNTS)
     _read_dimensions(draft, counts, cells_key)
     usual = _usual_counts(draft, counts, lengths, layers, scenario)
-    cells = _whole(draft, cells_key, COUNTS, counts, usual, f"a modest grid for {scenario.title}")
-    refuse_large(cells)
+    owns_nz = not counts[2] and not cell_size[2] and is_free(draft)
+    even = _whole(draft.trial(), cells_key, COUNTS, counts, usual, "")
+    refuse_large(even)
     for axis, width in enumerate(cell_size):
         if width and not lengths[axis]:
-            lengths[axis] = draft.derive(LENGTHS[axis], width * cells[axis], f"grid.cell_size × {cells_key}")
-    usual_size, reason = _usual_size(draft, cells, lengths, scenario, demand, pressure)
-    return cells, _whole(draft, "grid.size", LENGTHS, lengths, usual_size, reason)
+            lengths[axis] = draft.derive(LENGTHS[axis], width * even[axis], f"grid.cell_size × {cells_key}")
+    shape = [count or default for count, default in zip(counts, usual, strict=True)]
+    usual_size, reason = _usual_size(draft, shape, lengths, scenario, demand, pressure)
+    project = [length or default for length, default in zip(lengths, usual_size, strict=True)]
+    phases, sites = phases_of(draft, draft.keep("fluid.system")), _likely_sites(draft, scenario, shape)
+    if not (flow := kind_of_flow(draft, sites, phases)):
+        size = _whole(draft, "grid.size", LENGTHS, lengths, project, reason)
+        cells = _whole(draft, cells_key, COUNTS, counts, usual, f"a modest grid for {scenario.title}")
+        return Box(cells, size, owns_nz=owns_nz)
+    spread = Spread(draft, flow, scenario, demand, phases, pressure, project)
+    # Stated numbers of cells are meant to be even. Only a doublet, which needs a wide box, grades them.
+    is_free_map = not any(counts[:2]) or (flow == "doublet" and not any(lengths[:2]) and min(shape[:2]) > 10)
+    is_graded = is_free_map and min(shape[:2]) > 1 and can_grade(draft, sites)
+    size, has_margin = _settle_size(draft, spread, lengths, reason, is_graded, is_row=min(shape[:2]) == 1)
+    grading = settle_grading(draft, spread, size) if is_graded and (has_margin or not any(counts[:2])) else None
+    is_layered = owns_nz and flow == "plume" and _is_first_choice(draft, cells_key)
+    layering = settle_layering(draft, spread, layers, size[2]) if is_layered else None
+    usual = [*(grading.counts(size) if grading else usual[:2]), layering.count() if layering else usual[2]]
+    quality = "graded to the flow of" if grading or layering else "a modest grid for"
+    cells = _whole(draft, cells_key, COUNTS, counts, usual, f"{quality} {scenario.title}")
+    share = project_area(draft, spread) / (size[0] * size[1]) if flow == "doublet" or not any(lengths[:2]) else 1.0
+    return Box(cells, size, spread, grading, layering, owns_nz, min(share, 1.0))
+
+
+def _settle_size(
+    draft: Draft, spread: Spread, lengths: list[Any], reason: str, is_graded: bool, is_row: bool
+) -> tuple[list[float], bool]:
+    """Return the size of a box around wells, and whether it has a margin of wide cells."""
+    if any(lengths[:2]) or is_row:
+        return _whole(draft, "grid.size", LENGTHS, lengths, spread.size, reason), False
+    if is_graded and is_boundless(draft, spread):
+        margin = settle_margin(draft, spread)
+        sides = [draft.derive(key, 2 * margin, "twice grid.margin") for key in LENGTHS[:2]]
+        return _whole(draft, "grid.size", LENGTHS, [*sides, lengths[2]], spread.size, reason), True
+    if (roomy := room_for(draft, spread)) != spread.size[:2]:
+        reason = f"{reason}, and wide enough for the flow around the wells"
+    return _whole(draft, "grid.size", LENGTHS, lengths, [*roomy, spread.size[2]], reason), False
+
+
+def _likely_sites(draft: Draft, scenario: Scenario, cells: list[int]) -> list[Site]:
+    """Return the wells as they would lie on a map so large that any spacing fits."""
+    return settle_sites(draft.trial(), scenario, Outline(1e9, cells[1], draft.peek("grid.structure") == "anticline"))
+
+
+def _is_first_choice(draft: Draft, cells_key: str) -> bool:
+    """Return False where an earlier plan chose the cells along z without grading them."""
+    return TOP_CELL in draft.given or not draft.given.keys() & {cells_key, "grid.nz"}
 
 
 def _read_lists(draft: Draft, layers: int) -> None:
@@ -149,6 +220,8 @@ def _usual_counts(draft: Draft, counts: list[Any], lengths: list[Any], layers: i
     is_shaped = draft.peek("grid.structure") not in (None, "flat") or _has_caprock(draft)
     if is_shaped or any(map(draft.peek, keys)) or draft.peek("grid.dimensions") == 3 or _is_section(draft, counts):
         nz = max(nz, 5)
+    if draft.peek("initial.contact_depth"):
+        nz = max(nz, 8)
     if layers > 1:
         nz = layers * math.ceil(nz / layers)
     indices = [[*cell, 1] for cell in draft.every("cell")] + draft.every("heel", "toe")

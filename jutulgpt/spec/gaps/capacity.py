@@ -32,6 +32,13 @@ class Reservoir:
     tables: list[SampledCurves]
     initial: Initial
     paths: dict[str, Cells]
+    project_share: float = 1.0
+    """The share of the pore volume that is the project's, and not a margin around it."""
+
+    @property
+    def project_volume(self) -> float:
+        """The pore volume, in m³, that assumed rates, durations and time steps are measured by."""
+        return self.project_share * self.pore_volume
 
     @functools.cached_property
     def pore_volume(self) -> float:

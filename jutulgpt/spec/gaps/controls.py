@@ -66,7 +66,10 @@ def is_first(duty: Duty) -> bool:
 def _settle_phase(draft: Draft, duty: Duty, reservoir: Reservoir) -> None:
     key, phases = duty.key("phase"), list(reservoir.fluid.phases)
     draft.copy(key, duty.option_keys.get("phase", key))
-    if duty.kind == "injector":
+    own = f"wells.{duty.well}"
+    if duty.is_shut and not is_first(duty) and duty.kind == draft.keep(f"{own}.kind"):
+        phase = draft.follow(key, draft.keep(f"{own}.phase"), f"{own}.phase")
+    elif duty.kind == "injector":
         phase = draft.follow(key, "gas" if "gas" in phases else phases[0], "what fluid.system injects")
     else:
         counted = "gas" if reservoir.fluid.system == "water_gas" and not reservoir.is_aquifer else "total"

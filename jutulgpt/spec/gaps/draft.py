@@ -1,5 +1,6 @@
 """A spec in the making: what was given, and the ledger of what has been settled."""
 
+import copy
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ P = TypeVar("P", bound=Part)
 FORMULA = "= "
 """How the evidence of our own derived entries starts. They are worked out afresh when a ledger is planned again."""
 _ASSUMED_INPUTS = {"pattern", *(f"grid.{name}" for name in ("length", "width", "thickness", "nx", "ny", "nz"))}
-_ASSUMED_INPUTS |= {"grid.well_cell", "grid.reach", "grid.top_cell"}
+_ASSUMED_INPUTS |= {"grid.well_cell", "grid.reach", "grid.top_cell", "grid.margin", "well_spacing"}
 _ASSUMED_INPUTS |= {"fluid.water.formation_volume_factor", "fluid.oil.formation_volume_factor"}
 
 
@@ -68,6 +69,13 @@ class Draft:
             self.absent[key] = entry
             for taken_back in [*self.under(key), key] if generic(key) in GROUPS else [key]:
                 self.given.pop(taken_back, None)
+
+    def trial(self) -> "Draft":
+        """Return a copy in which values can be settled without touching this draft."""
+        other = copy.copy(self)
+        other.given, other.ledger, other.absent = dict(self.given), dict(self.ledger), dict(self.absent)
+        other.findings, other.shadows = [], {}
+        return other
 
     def stated(self, key: str) -> bool:
         """Whether the key is fixed. An earlier assumption is kept too, but gives way to what can be derived."""

@@ -7,11 +7,12 @@ import numpy as np
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
-from jutulgpt.spec.gaps.axes import WIDTHS, refuse_large, settle_axes
+from jutulgpt.spec.gaps.axes import WIDTHS, Box, refuse_large, settle_axes
 from jutulgpt.spec.gaps.draft import Draft, ImpossibleError, rounded
+from jutulgpt.spec.gaps.layering import split_at, warn_of_thick_cells
 from jutulgpt.spec.gaps.pressure import likely_depth, likely_pressure
 from jutulgpt.spec.gaps.scenarios import Demand, Scenario
-from jutulgpt.spec.geometry import Geometry, layered
+from jutulgpt.spec.geometry import Geometry, layered, widths
 from jutulgpt.spec.grdecl import Grdecl
 from jutulgpt.spec.keys import CATALOGUE
 from jutulgpt.spec.model import Grid
@@ -19,7 +20,8 @@ from jutulgpt.spec.model import Grid
 _PER_LAYER = [name for name, key in CATALOGUE.items() if {float, list[float]} <= set(key.alternatives)]
 
 
-def settle_grid(draft: Draft, file: Grdecl | None, scenario: Scenario, demand: Demand) -> tuple[Grid, Geometry]:
+def settle_grid(draft: Draft, file: Grdecl | None, scenario: Scenario, demand: Demand) -> tuple[Grid, Geometry, Box]:
+    """Return the grid, its geometry, and what the planner chose of it."""
     factors = draft.assume("grid.refinement", [1, 1, 1], "the cells are not split")
     cells_key = _unrefined_key(draft, factors)
     layers = _count_layers(draft)
@@ -27,18 +29,24 @@ def settle_grid(draft: Draft, file: Grdecl | None, scenario: Scenario, demand: D
         cells = draft.derive(cells_key, file.dims, "SPECGRID of grid.file")
     else:
         pressure, _ = likely_pressure(draft, likely_depth(draft, scenario)[0])
-        cells, size = settle_axes(draft, cells_key, layers, scenario, demand, pressure)
+        box = settle_axes(draft, cells_key, layers, scenario, demand, pressure)
+        cells = box.cells
     refuse_large(split := [count * factor for count, factor in zip(cells, factors, strict=True)])
     if cells_key != "grid.cells":
         draft.derive("grid.cells", split, "grid.base_cells × grid.refinement", "grid.base_cells", "grid.refinement")
-    _settle_layers(draft, layers, cells[2])
     if file:
-        return _measure_file(draft, file)
-    _settle_widths(draft, cells, size)
-    _settle_structure(draft, size)
-    _settle_top(draft, scenario, size[2])
+        _settle_layers(draft, layers, cells[2])
+        grid, geometry = _measure_file(draft, file)
+        return grid, geometry, Box(cells, list(grid.size))
+    _settle_structure(draft, box.size)
+    _settle_top(draft, scenario, box)
+    _settle_graded_widths(draft, box, layers)
+    _settle_layers(draft, layers, cells[2])
+    _settle_widths(draft, box)
     grid = draft.part(Grid, "grid")
-    return grid, layered(grid)
+    if box.spread and box.spread.flow == "plume" and grid.is_box and min(cells) > 1 and not box.layering:
+        warn_of_thick_cells(draft, box.spread, float(widths(grid)[2].min()) / factors[2])
+    return grid, layered(grid), box
 
 
 def _unrefined_key(draft: Draft, factors: list[int]) -> str:
@@ -77,9 +85,19 @@ def _settle_layers(draft: Draft, layers: int, nz: int) -> None:
         raise UnclearError(f"{draft.cite('grid.layer_cells')} must add up to the grid's {nz} cells along z.")
 
 
-def _settle_widths(draft: Draft, cells: list[int], size: list[float]) -> None:
-    layer_cells = draft.keep("grid.layer_cells")
-    if thickness := draft.peek("grid.layer_thickness"):
+def _settle_graded_widths(draft: Draft, box: Box, layers: int) -> None:
+    for axis in (0, 1) if box.grading else ():
+        if box.grading and (along := box.grading.widths(box.size, axis, box.cells[axis])):
+            draft.derive(WIDTHS[axis], along, "grid.well_cell at the wells, growing slowly within grid.reach of them")
+    if box.layering and (beds := box.layering.widths(box.cells[2])):
+        draft.derive("grid.dz", [cell for bed in beds for cell in bed], "grid.top_cell under a seal, growing downwards")
+        if layers > 1:
+            draft.derive("grid.layer_cells", [len(bed) for bed in beds], "more cells in the layers under a seal")
+
+
+def _settle_widths(draft: Draft, box: Box) -> None:
+    layer_cells, cells, size = draft.keep("grid.layer_cells"), box.cells, box.size
+    if (thickness := draft.peek("grid.layer_thickness")) and not (box.layering and draft.stated("grid.dz")):
         dz = np.repeat(np.divide(thickness, layer_cells), layer_cells)
         if np.ptp(dz) > 1e-9 * dz.max():
             draft.derive("grid.dz", dz.tolist(), "grid.layer_thickness / grid.layer_cells", "grid.layer_thickness")
@@ -91,16 +109,16 @@ def _settle_widths(draft: Draft, cells: list[int], size: list[float]) -> None:
             if steps.max() * abs(math.log(growth)) > math.log(1e9):
                 message = f"{draft.cite('grid.grading')} makes one cell over a billion times as wide as another."
                 raise ImpossibleError("impossible_value", message, "Use a growth nearer to 1.")
-            widths = size[axis] * growth**steps / (growth**steps).sum()
-            draft.derive(WIDTHS[axis], widths.tolist(), "grid.size, graded by grid.grading", "grid.grading")
+            graded = size[axis] * growth**steps / (growth**steps).sum()
+            draft.derive(WIDTHS[axis], graded.tolist(), "grid.size, graded by grid.grading", "grid.grading")
     caps = [key for key in draft.under("regions") if key.endswith(".thickness") and draft.peek(key) < size[2]]
-    if caps and len(layer_cells) == 1 and cells[2] > 1 and not draft.stated("grid.dz"):
-        cap = draft.peek(caps[0])
-        above = min(max(1, round(cells[2] * cap / size[2])), cells[2] - 1)
-        below = cells[2] - above
-        draft.derive(
-            "grid.dz", [cap / above] * above + [(size[2] - cap) / below] * below, f"cells that end at {caps[0]}"
-        )
+    if len(layer_cells) > 1 or cells[2] == 1 or draft.stated("grid.dz"):
+        return
+    column = (draft.peek("initial.contact_depth") or -math.inf) - draft.keep("grid.top_depth")
+    if caps:
+        draft.derive("grid.dz", split_at(draft.peek(caps[0]), size[2], cells[2]), f"cells that end at {caps[0]}")
+    elif box.owns_nz and not draft.keep("grid.relief") and 0.02 < column / size[2] < 0.98:
+        draft.derive("grid.dz", split_at(column, size[2], cells[2]), "cells that end at initial.contact_depth")
 
 
 def _settle_structure(draft: Draft, size: list[float]) -> None:
@@ -119,10 +137,11 @@ def _settle_structure(draft: Draft, size: list[float]) -> None:
         draft.assume("grid.relief", rounded(0.03 * size[0]), "3 % of the length: flanks that dip a few degrees")
 
 
-def _settle_top(draft: Draft, scenario: Scenario, thickness: float) -> None:
+def _settle_top(draft: Draft, scenario: Scenario, box: Box) -> None:
     depth, reason = likely_depth(draft, scenario)
     if contact := draft.peek("initial.contact_depth"):
-        depth = round(contact - 0.7 * (thickness + draft.keep("grid.relief")), 1)
+        share = round(0.7 * box.cells[2]) / box.cells[2] if box.cells[2] > 1 else 0.7
+        depth = round(contact - share * (box.size[2] + draft.keep("grid.relief")), 2)
         reason = "puts initial.contact_depth in the lower part of the model"
     draft.assume("grid.top_depth", depth, reason)
 

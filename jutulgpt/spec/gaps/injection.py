@@ -78,6 +78,10 @@ class Injection:
         """Pore volumes to inject where nothing says how many."""
         return float(max([self.reservoir.scenario.throughput, *(self.draft.peek(_SNAPSHOTS) or [])]))
 
+    def _in_words(self, pore_volumes: float) -> str:
+        where = " of the rock around the wells" if self.reservoir.project_share < 0.99 else ""
+        return f"about {pore_volumes:g} pore volumes{where}"
+
     def settle_duration(self) -> list[Span]:
         """Of a schedule without periods."""
         draft, scenario, targets = self.draft, self.reservoir.scenario, self.targets()
@@ -94,9 +98,9 @@ class Injection:
         # Time scales with the square of length, so a laboratory model takes hours where a field takes years.
         usual = scenario.years * YEAR * min(1.0, max(self.reservoir.grid.size) / 50) ** 2
         duration, reason = usual, f"usual for {scenario.title} of this size"
-        wanted = self.throughput() * self.reservoir.pore_volume
+        wanted = self.throughput() * self.reservoir.project_volume
         if total and (total * usual > 3 * wanted or (draft.stated(_SNAPSHOTS) and total * usual < wanted)):
-            duration, reason = 1.05 * wanted / total, f"time to inject about {self.throughput():g} pore volumes"
+            duration, reason = 1.05 * wanted / total, f"time to inject {self._in_words(self.throughput())}"
         elif rates and not total and (targets or draft.stated(_SNAPSHOTS)) and (most := self.capacity("run")):
             needed = 1.05 * next(iter(targets.values()), wanted) / most / len(rates)
             duration, reason = max((usual, reason), (needed, "time for the rock to take what is to be injected"))
@@ -174,7 +178,7 @@ class Injection:
         for duty in duties:
             well_time = whole_time / fraction(self.draft, duty)
             options = [
-                (pore_volumes * reservoir.pore_volume / well_time, f"about {pore_volumes:g} pore volumes in all"),
+                (pore_volumes * reservoir.project_volume / well_time, f"{self._in_words(pore_volumes)} in all"),
                 (self.capacity(duty.period), "what the rock takes without nearing its fracture pressure"),
             ]
             if self.is_closed and not self.flowing("producer", duty.period):

@@ -8,7 +8,7 @@ from jutulgpt.limits import MAX_WELLS
 from jutulgpt.spec.gaps.draft import Draft, ImpossibleError
 from jutulgpt.spec.gaps.scenarios import Scenario
 from jutulgpt.spec.inputs import Pattern
-from jutulgpt.spec.model import Grid, Kind, System
+from jutulgpt.spec.model import Kind
 
 Point = tuple[float, float]
 
@@ -43,7 +43,19 @@ class Site:
     """None for a well that has a place of its own."""
 
 
-def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -> list[Site]:
+@dataclass(frozen=True)
+class Outline:
+    """What a pattern needs to know of the map."""
+
+    length: float
+    rows: int
+    is_anticline: bool
+    span: float = 1.0
+    """The share of the map, about its centre, over which wells that are not on its sides are spread."""
+
+
+def settle_sites(draft: Draft, scenario: Scenario, outline: Outline) -> list[Site]:
+    """Return the wells, each with its place in the pattern."""
     named = {name: draft.peek(f"wells.{name}.kind") for name in draft.names("wells")}
     declared = {kind: [name for name, own in named.items() if own == kind] for kind in KINDS}
     placed = {name for name in named if any(draft.stated(f"wells.{name}.{key}") for key in LOCATIONS)}
@@ -57,9 +69,9 @@ def settle_sites(draft: Draft, system: System, grid: Grid, scenario: Scenario) -
         counts = [len(declared[kind]) for kind in KINDS] if is_listed else counts
         if sum(filter(None, counts)) > MAX_WELLS:
             raise ImpossibleError("too_large", f"`injector.count` and `producer.count` may add up to {MAX_WELLS:,}.")
-        pattern, injectors, producers = _settle_pattern(draft, system, scenario, counts, grid)
+        pattern, injectors, producers = _settle_pattern(draft, scenario, counts, outline.rows)
         sites = []
-        for kind, points in zip(KINDS, _points(draft, pattern, injectors, producers, grid), strict=True):
+        for kind, points in zip(KINDS, _points(draft, pattern, injectors, producers, outline), strict=True):
             stem = "INJ" if kind == "injector" else "PROD"
             usual = [stem] if len(points) == 1 else [f"{stem}{n + 1}" for n in range(len(points))]
             sites += _name_sites(
@@ -97,9 +109,8 @@ def _name_sites(kind: Kind, points: dict[str, Point], declared: list[str], place
     return sites + [Site(name, kind, None) for name in declared if name not in {site.name for site in sites}]
 
 
-def _settle_pattern(
-    draft: Draft, system: System, scenario: Scenario, counts: list[int | None], grid: Grid
-) -> tuple[Pattern, int, int]:
+def _settle_pattern(draft: Draft, scenario: Scenario, counts: list[int | None], rows: int) -> tuple[Pattern, int, int]:
+    system = draft.keep("fluid.system")
     stores = draft.peek("schedule.seasonal") or "injector" in draft.every("kind")
     injects = bool(stores or system == "co2_brine" or draft.mentions("injector") or draft.mentions("targets"))
     injects &= (
@@ -117,7 +128,7 @@ def _settle_pattern(
         usual = "line_drive" if counts[0] == counts[1] else "peripheral"
         pattern = draft.derive("pattern", (fits or [usual])[0], "the layout that fits the number of wells")
     if pattern not in _COUNTS:
-        row = next(filter(None, counts), min(3, grid.unrefined[1]))
+        row = next(filter(None, counts), min(3, rows))
         usual_counts = (row, row) if pattern == "line_drive" else (4, 1)
         injectors, producers = (n if count is None else count for count, n in zip(counts, usual_counts, strict=True))
         return pattern, injectors, producers
@@ -131,22 +142,22 @@ def _settle_pattern(
     )
 
 
-def _points(draft: Draft, pattern: Pattern, injectors: int, producers: int, grid: Grid) -> list[list[Point]]:
+def _points(draft: Draft, pattern: Pattern, injectors: int, producers: int, outline: Outline) -> list[list[Point]]:
     centre = [PLACES["centre"]]
     if pattern == "quarter_five_spot":
         return [[PLACES["southwest"]], [PLACES["northeast"]]]
     if pattern == "five_spot":
         return [_CORNERS, centre] if injectors == 4 else [centre, _CORNERS]
     if pattern == "doublet":
-        reach = (draft.take("well_spacing") or 0.4 * grid.size[0]) / grid.size[0] / 2
+        reach = (draft.keep("well_spacing") or 0.4 * outline.span * outline.length) / outline.length / 2
         if reach > 0.5:
             raise ImpossibleError("outside_grid", f"{draft.cite('well_spacing')} puts the wells outside the grid.")
         return [[(0.5 - reach, 0.5)], [(0.5 + reach, 0.5)]]
     if pattern == "line_drive":
         return [_row(0.0, injectors), _row(1.0, producers)]
     if not producers or not injectors:
-        return [_inside(injectors, grid), _inside(producers, grid)]
-    return [_around(injectors), _inside(producers, grid)]
+        return [_inside(injectors, outline), _inside(producers, outline)]
+    return [_around(injectors), _inside(producers, outline)]
 
 
 def _row(x: float, count: int) -> list[Point]:
@@ -163,9 +174,10 @@ def _around(count: int) -> list[Point]:
     return points
 
 
-def _inside(count: int, grid: Grid) -> list[Point]:
+def _inside(count: int, outline: Outline) -> list[Point]:
     """Along an anticline's crest, or else in a ring about the centre."""
-    if count == 1 or grid.structure == "anticline":
+    if count == 1 or outline.is_anticline:
         return [(x, 0.2 + 0.6 * y) for x, y in _row(0.5, count)]
     angles = [2 * math.pi * n / count for n in range(count)]
-    return [(0.5 + 0.22 * math.cos(angle), 0.5 + 0.22 * math.sin(angle)) for angle in angles]
+    radius = 0.22 * outline.span
+    return [(0.5 + radius * math.cos(angle), 0.5 + radius * math.sin(angle)) for angle in angles]

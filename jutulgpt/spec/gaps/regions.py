@@ -59,8 +59,20 @@ def _settle_trace(draft: Draft, prefix: str, grid: Grid, geometry: Geometry, is_
     if trace := draft.keep(f"{prefix}.trace"):
         if trace[:2] == trace[2:]:
             raise ImpossibleError("impossible_value", f"{draft.cite(f'{prefix}.trace')} has no length.")
-        narrowest = float(np.median(geometry.extents[..., :2], axis=0).min()) or grid.size[0] / grid.unrefined[0]
-        draft.assume(f"{prefix}.width", rounded(0.5 * narrowest), "so narrow that it takes only the cells it crosses")
+        line = draft.part(Region, prefix).model_copy(update={"width": 1e-9})
+        crossed = geometry.extents[region_mask(geometry, line) & geometry.flagged][:, :2].min(axis=1)
+        cell = float(np.median(crossed)) if crossed.size else grid.size[0] / grid.unrefined[0]
+        width = draft.assume(
+            f"{prefix}.width", rounded(0.5 * cell), "so narrow that it takes only the cells it crosses"
+        )
+        is_fault = draft.keep(f"{prefix}.kind") == "fault" and draft.peek(f"{prefix}.cuts_through") is not False
+        if is_fault and draft.stated(f"{prefix}.width") and has_own_permeability(draft, prefix) and width < 0.4 * cell:
+            raise UnclearError(
+                f"{draft.cite(f'{prefix}.width')} is narrower than the cells of {cell:.3g} m that the fault crosses. "
+                f"It would fill them, and seal or leak {cell / width:.2g} times as much as it should. Use narrower "
+                f"cells, or leave the width out and give the permeability of the whole cell: {cell / width:.2g} times "
+                "the fault's for one that seals, and the fault's over that factor for one that leaks."
+            )
 
 
 def region_kind(draft: Draft, name: str) -> str:
@@ -82,7 +94,9 @@ def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geom
     centres = geometry.centroids[..., :2] - geometry.origin
     for index, axis, along in (("i", "x", centres[..., 0].mean((0, 1))), ("j", "y", centres[..., 1].mean((0, 2)))):
         if interval := draft.take(key := f"{prefix}.{axis}"):
-            draft.derive(f"{prefix}.{index}", _span(draft, key, along, interval), f"the cells centred in {key}", key)
+            first, last = _span(draft, key, along, interval)
+            draft.derive(f"{prefix}.{index}", [first, last], f"the cells centred in {key}", key)
+            _warn_of_width(draft, key, geometry, "xy".index(axis), slice(first - 1, last))
     if draft.stated(key := f"{prefix}.layers"):
         draft.derive(f"{prefix}.k", cells_of_layers(draft, key, grid), f"the cells of {key}", key)
     if thickness := draft.take(key := f"{prefix}.thickness"):
@@ -93,7 +107,8 @@ def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geom
             message = f"{draft.cite(key)} does not end between two cells; the region is {bottoms[last]:.4g} m thick."
             draft.findings.append(warning("region_thickness", message, "Set grid.dz or grid.layer_thickness."))
     if kind == "caprock":
-        draft.assume(f"{prefix}.k", [1, 1], "the top layer of cells")
+        top = geometry.extents[0, ..., 2].mean()
+        draft.assume(f"{prefix}.k", [1, 1], f"the top layer of cells, {top:.3g} m of the model's thickness")
     is_described = has_own_permeability(draft, prefix) or draft.stated(f"{prefix}.entry_pressure")
     if kind == "fault" and caprocks and not (is_described or draft.mentions(f"{prefix}.curves")):
         under = min(draft.keep(f"{caprock}.k")[1] for caprock in caprocks) + 1
@@ -106,6 +121,13 @@ def _settle_box(draft: Draft, prefix: str, kind: str, grid: Grid, geometry: Geom
             raise ImpossibleError("outside_grid", f"{draft.cite(key)} is outside the grid's cells 1 to {count}.")
     if kind == "caprock" and draft.keep(f"{prefix}.k") == [1, grid.unrefined[2]]:
         raise UnclearError(f"{draft.cite(f'{prefix}.k')} leaves no reservoir under the caprock. Add cells along z.")
+
+
+def _warn_of_width(draft: Draft, key: str, geometry: Geometry, axis: int, cells: slice) -> None:
+    built = float(geometry.extents[..., axis].mean((0, 1 + axis))[cells].sum())
+    if built > 1.5 * np.ptp(draft.take(key)):
+        message = f"{draft.cite(key)} is narrower than its cells, so the region is {built:.4g} m wide."
+        draft.findings.append(warning("region_width", message, "Set grid.dx or grid.dy so that cells end there."))
 
 
 def _span(draft: Draft, key: str, centres: Floats, interval: list[float]) -> list[int]:

@@ -1,5 +1,6 @@
 """Porosity, permeability and their variation."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -112,8 +113,12 @@ def _settle_heterogeneity(draft: Draft, grid: Grid) -> None:
             raise UnclearError(f"{draft.cite(key)} cannot vary a {name} that comes from a file. Give its mean instead.")
         if np.max(sigma) > 10:
             raise ImpossibleError("impossible_value", f"{draft.cite(key)} is of the logarithm, and at most 10.")
-    lateral, vertical = rounded(max(grid.size[:2]) / 5), rounded(grid.size[2] / len(grid.layer_cells) / 2)
-    reason = "a fifth of the model on the map, and half a layer downwards"
+    reach = draft.keep("grid.reach") or math.inf
+    lateral, vertical = (
+        rounded(min(max(grid.size[:2]), 4 * reach) / 5),
+        rounded(grid.size[2] / len(grid.layer_cells) / 2),
+    )
+    reason = "a fifth of the area in play on the map, and half a layer downwards"
     draft.assume(f"{prefix}.correlation_length", [lateral, lateral, vertical], reason)
     draft.assume(f"{prefix}.correlation", 0.8, "porous rock tends to be permeable")
     draft.assume(f"{prefix}.seed", 1, "any fixed seed makes the fields repeatable")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jutulgpt.ledger.findings import warning
+from jutulgpt.ledger.findings import note, warning
 from jutulgpt.spec.gaps.draft import Draft
 from jutulgpt.spec.gaps.duties import Duty
 from jutulgpt.spec.gaps.wells import Cells
@@ -56,7 +56,8 @@ def settle_boundaries(draft: Draft, fluid: Fluid, grid: Grid, duties: list[Duty]
         periods.setdefault(duty.period, set()).update([] if duty.is_shut else [duty.kind])
     only_injects = {"injector"} == set().union(*periods.values())
     needs_outlet = only_injects or (is_aquifer and {"injector"} in periods.values())
-    is_open = needs_outlet or fluid.system in ("co2_brine", "geothermal")
+    has_wells_on_sides = draft.keep("pattern") in ("five_spot", "quarter_five_spot", "line_drive")
+    is_open = needs_outlet or (fluid.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
     for position, side in enumerate(SIDES):
         key = f"boundaries.{side}"
         general = [name for name in ["boundaries.sides"] * (position < 4) + ["boundaries.all"] if draft.stated(name)]
@@ -70,3 +71,18 @@ def settle_boundaries(draft: Draft, fluid: Fluid, grid: Grid, duties: list[Duty]
         else:
             draft.assume(key, "closed", "a seal lies there" if position >= 4 else "no flow across the side")
     return draft.part(Boundaries, "boundaries")
+
+
+def note_insulation(draft: Draft, fluid: Fluid, grid: Grid) -> None:
+    """Say that no heat comes from the rock above and below a geothermal model that holds none of that rock."""
+    if fluid.system == "geothermal" and "caprock" not in map(draft.keep, _kind_keys(draft)):
+        message = (
+            f"No heat crosses the top and bottom of this {grid.size[2]:.3g} m reservoir. Real rock above and below "
+            "warms the cooled water, from about 30 m away in 30 years, so the real reservoir cools later."
+        )
+        fix = "To count that heat, add layers of tight rock above and below as regions of the kind caprock."
+        draft.findings.append(note("insulated_reservoir", message, fix))
+
+
+def _kind_keys(draft: Draft) -> list[str]:
+    return [f"regions.{name}.kind" for name in draft.names("regions")]

@@ -38,7 +38,7 @@ def _longest_step(injection: Injection, spans: list[Span], report_step: float) -
     reservoir, duration = injection.reservoir, spans[-1][2]
     rate = max(_throughput(injection, period) for period in {name for name, _, _ in spans})
     *across, along = sorted(reservoir.grid.cells)
-    sweep = reservoir.pore_volume / rate if rate else math.inf
+    sweep = reservoir.project_volume / rate if rate else math.inf
     if along >= 10 * across[-1]:
         step, most = _CELLS_IN_A_STEP * sweep / along / reservoir.front_speed, _MOST_STEPS_IN_A_ROW
         reason = "moves the front at most half a cell, which keeps it sharp"

@@ -53,7 +53,7 @@ def _settle_ends(
     top, bottom, depth_key = _perforations(draft, site, grid, reservoir[:, j - 1, i - 1])
     formula = f"{place_key or 'its place in the pattern'}; {depth_key or 'the reservoir cells there'}"
     if not heel:
-        heel = [i, j, top if axis == 2 else (top + bottom) // 2]
+        heel = [i, j, top if axis == 2 else _middle(draft, top, bottom)]
         toe = [i, j, bottom] if axis == 2 else list(heel)
         if axis < 2:
             heel[axis], toe[axis] = _lateral(
@@ -71,6 +71,14 @@ def _settle_ends(
         ends = " and ".join(draft.cite(f"{prefix}.{end}") for end in ("heel", "toe"))
         raise UnclearError(f"{ends} are not in a line along {direction}. A well runs along one axis.")
     return heel, toe
+
+
+def _middle(draft: Draft, top: int, bottom: int) -> int:
+    """Return the k halfway between two, by depth where the planner made the top cells thin."""
+    if "grid.top_cell" not in draft.ledger or not draft.keep("grid.dz"):
+        return (top + bottom) // 2
+    bottoms = np.cumsum(draft.keep("grid.dz")[top - 1 : bottom])
+    return top + int(np.searchsorted(bottoms, bottoms[-1] / 2))
 
 
 def _settle_direction(draft: Draft, site: Site) -> str:
@@ -95,18 +103,29 @@ def _column(draft: Draft, site: Site, key: str | None, grid: Grid, geology: Geol
     if not key:
         if not site.point:
             raise UnclearError(f"Well {site.name} has no place. Give `wells.{site.name}.cell` or its `position`.")
-        return _nearest_column(site.point, reservoir)
+        return _column_of(draft, site.point, grid, geology, reservoir)
     value = draft.take(key)
     if key.endswith("place"):
-        return _nearest_column(PLACES[value], reservoir)
+        return _column_of(draft, PLACES[value], grid, geology, reservoir)
     if key.endswith("cell"):
         _refuse_outside(draft, key, value, grid)
         return list(value)
     if not all(-1e-9 <= along / size <= 1 + 1e-9 for along, size in zip(value, grid.size, strict=False)):
         message = f"{draft.cite(key)} puts the well outside the grid of {grid.size[0]:g} m × {grid.size[1]:g} m."
         raise ImpossibleError("outside_grid", message)
+    return _column_at(value, geology)
+
+
+def _column_of(draft: Draft, point: Point, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
+    """Return the column at a fraction of the map. Where the planner graded the grid, a cell is centred there."""
+    if "grid.reach" in draft.ledger:
+        return _column_at([point[0] * grid.size[0], point[1] * grid.size[1]], geology)
+    return _nearest_column(point, reservoir)
+
+
+def _column_at(position: list[float], geology: Geology) -> list[int]:
     geometry = geology.geometry
-    away = np.abs(geometry.centroids[0, ..., :2] - geometry.origin - value) / (geometry.extents[0, ..., :2] + 1e-30)
+    away = np.abs(geometry.centroids[0, ..., :2] - geometry.origin - position) / (geometry.extents[0, ..., :2] + 1e-30)
     j, i = np.unravel_index(np.round((np.maximum(away, 0.5) ** 2).sum(axis=-1), 9).argmin(), away.shape[:2])
     return [int(i) + 1, int(j) + 1]
 

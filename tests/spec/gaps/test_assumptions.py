@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.spec.planned import BAR, planned
+from jutulgpt.spec.timeline import timeline
+from tests.spec.planned import BAR, DAY, planned
 
 pressures = st.floats(2, 900).map(round)
 
@@ -97,3 +98,23 @@ def test_a_gas_table_in_formation_volume_factors():
         "fluid.gas.pvt.formation_volume_factor = 0.01, 0.005; fluid.gas.pvt.viscosity = 0.01, 0.02 cP"
     ).spec.fluid.gas
     assert (gas.pvt.density, gas.density, gas.viscosity) == ([80, 160], pytest.approx(120), pytest.approx(1.5e-5))
+
+
+PERIODS = "schedule.periods.a.duration = 1 year; schedule.periods.b.duration = 1 year"
+
+
+@pytest.mark.parametrize(("later", "rate"), [("schedule.periods.b.wells.INJ.rate = 80 m3/d", 80), ("", 50)])
+def test_a_control_of_the_first_period_holds_until_another_is_given(later, rate):
+    spec = planned(f"{PERIODS}; schedule.periods.a.wells.INJ.rate = 50 m3/d; {later}").spec
+    assert [stage.controls["INJ"].rate * DAY for stage in timeline(spec)] == pytest.approx([50, rate])
+
+
+@pytest.mark.parametrize("bar", [100, 140, 155])
+def test_an_assumed_injection_pressure_is_short_of_fracturing(bar):
+    spec = planned(f"grid.top_depth = 1000 m; initial.pressure = {bar} bar; producer.rate = 5000 m3/d").spec
+    eaton = bar + (230 - bar) * 6 / 13
+    assert bar < spec.wells["INJ"].bhp / BAR < eaton
+
+
+def test_an_assumed_depth_holds_a_stated_injection_pressure():
+    assert 0.16 * planned("injector.bhp = 400 bar").spec.grid.top_depth > 400
