@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.schedule import Schedule, unconditional, well_records
+from jutulgpt.engines.decks.schedule import Schedule, well_records
 from jutulgpt.formats.keywords import Keyword, added
 
 _SETS_CONTROLS = ("WCONPROD", "WCONINJE", "WCONHIST", "WCONINJH", "WELOPEN", "WELTARG", "WTMULT", "WEFAC", "WCYCLE")
@@ -32,12 +32,6 @@ def wells_steered(body: list[Keyword], wells: list[str], matched: list[str]) -> 
                 # A list may itself be changed by an action.
                 steered.update(well for well in wells if pattern.startswith("*") or fnmatchcase(well, pattern))
     return steered
-
-
-def until_exit(deck: Deck) -> Deck:
-    """Return the deck up to an EXIT outside any action. Flow would take that as an order not to start."""
-    end = next((keyword for keyword in unconditional(deck) if keyword.name == "EXIT"), None)
-    return deck.replaced({keyword: [] for keyword in deck.keywords[deck.keywords.index(end) :]}) if end else deck
 
 
 def with_stops(deck: Deck, schedule: Schedule, stops: dict[int, list[str]]) -> Deck:

@@ -10,21 +10,16 @@ from jutulgpt.engines.decks.curves import saturation_tables, table_count
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.engines.opm.boundaries import conditions, outer_faces
+from jutulgpt.engines.opm.faces import face_shapes
 from jutulgpt.engines.opm.grid import active_cells, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
 from jutulgpt.formats.keywords import Keyword
+from jutulgpt.spec import co2
 from jutulgpt.spec.model import GRAVITY
+from jutulgpt.spec.units import to_si
 
-_FACE_CORNERS = {
-    "I-": [0, 3, 7, 4],
-    "I": [1, 2, 6, 5],
-    "J-": [0, 1, 5, 4],
-    "J": [3, 2, 6, 7],
-    "K-": [0, 1, 2, 3],
-    "K": [4, 5, 6, 7],
-}
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
 _CARRIED: dict[PhaseName, tuple[PhaseName, str, str]] = {"oil": ("gas", "DISGAS", "RS"), "gas": ("oil", "VAPOIL", "RV")}
 """What a phase can dissolve, the keyword that allows it, and the name of the ratio."""
@@ -90,13 +85,11 @@ class BoundaryFlow:
 
     def _measure(self, directions: list[str]) -> None:
         """Each face's area, its half-cell transmissibility, and how far it lies below the cell's centre."""
-        grid, rows = self._case.grid, np.arange(len(directions))
+        grid = self._case.grid
         assert grid.nodes is not None and grid.hexahedra is not None
         corners = grid.nodes[grid.hexahedra[self._cells]]
-        face = corners[rows[:, None], [_FACE_CORNERS[direction] for direction in directions]]
+        reach, normal = face_shapes(corners, directions)
         axis = np.array(["IJK".index(direction[0]) for direction in directions])
-        normal = np.cross(face[:, 2] - face[:, 0], face[:, 3] - face[:, 1]) / 2
-        reach = face.mean(axis=1) - corners.mean(axis=1)
         self._area = np.linalg.norm(normal, axis=1)
         permeability = self._case.permeability[self._cells, axis]
         self._transmissibility = permeability * np.abs((normal * reach).sum(axis=1)) / (reach**2).sum(axis=1)
@@ -105,8 +98,9 @@ class BoundaryFlow:
             if (name := f"MULT{'XYZ'['IJK'.index(direction[0])]}{direction[1:]}") in init:
                 faces = np.array(directions) == direction
                 self._transmissibility[faces] *= init.get(name)[self._cells[faces]]
-        self._drop = np.where(axis == 2, np.sign(reach[:, 2]) * grid.extents[self._cells, 2] / 2, reach[:, 2])
-        self._depth_rounding = np.where((axis < 2) & (self._drop != 0), np.abs(corners[:, 0, 2]), 0.0)
+        is_level = (axis == 2) & (np.ptp(corners[:, :4, 2], axis=1) == 0)
+        self._drop = np.where(is_level, np.sign(reach[:, 2]) * grid.extents[self._cells, 2] / 2, reach[:, 2])
+        self._depth_rounding = np.where(~is_level & (np.abs(self._drop) > 1e-9), np.abs(corners[:, 0, 2]), 0.0)
 
     def _conditions(self, times: Floats) -> list[np.ndarray]:
         """The kind, component, mass flux and stated pressure, each by (step, face)."""
@@ -140,6 +134,12 @@ class BoundaryFlow:
         if found and all(at and at.density and at.viscosity for at in found):
             given, level = np.isfinite(stated), np.searchsorted(levels, stated[np.isfinite(stated)])
             density[given], viscosity[given] = np.array([(at.density, at.viscosity) for at in found if at])[level].T
+        elif found and phase == "gas" and self._case.physics == "co2_brine" and (heat := self._deck.last("RTEMP")):
+            # CO2 is in no table of the deck, and its weight across the half cell is what lifts it out.
+            kelvin = to_si(heat.number(0, 0) or 0.0, "degF" if self._deck.last("FIELD") else "degC")
+            given = np.isfinite(stated)
+            at_start = np.broadcast_to(co2.density(pressure, kelvin), stated.shape)[given]
+            density[given] *= co2.density(levels, kelvin)[np.searchsorted(levels, stated[given])] / at_start
         regions = self._outputs.arrays("INIT").get("SATNUM").astype(int)[cells] - 1
         alone = component == phase.upper()
         most, gap_without, gap_alone = _end_points(self._deck, phase)[regions].T

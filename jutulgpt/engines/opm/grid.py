@@ -4,11 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.case import Grid
+from jutulgpt.engines.opm.faces import VTK_CORNERS, cell_corners
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.packing import Floats
-
-_VTK_CORNERS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)])
 
 
 def active_cells(outputs: Outputs) -> NDArray[np.bool_]:
@@ -42,23 +41,15 @@ def built_grid(outputs: Outputs, parsed: Parsed, active: NDArray[np.bool_]) -> G
 def _corners(outputs: Outputs, ijk: NDArray[np.intp]) -> Floats:
     nx, ny, nz = outputs.deck.dims
     egrid = outputs.arrays("EGRID")
-    i, j, k = (ijk[:, None, axis] for axis in range(3))
-    di, dj, dk = _VTK_CORNERS.T
-    depth = egrid.get("ZCORN", "length").reshape(nz, 2, ny, 2, nx, 2)[k, dk, j, dj, i, di]
     pillars = egrid.get("COORD", "length").reshape(ny + 1, nx + 1, 2, 3)
-    top, span = pillars[:, :, 0], pillars[:, :, 1] - pillars[:, :, 0]
-    slant = np.divide(span, span[..., 2:], out=np.zeros_like(span), where=span[..., 2:] != 0)
-    corners: Floats = top[j + dj, i + di]
-    corners += slant[j + dj, i + di] * (depth - corners[..., 2])[..., None]
-    corners[..., 2] = depth
-    return corners
+    return cell_corners(pillars, egrid.get("ZCORN", "length").reshape(nz, 2, ny, 2, nx, 2), ijk)
 
 
 def _shared_nodes(
     corners: Floats, ijk: NDArray[np.intp], dims: tuple[int, int, int]
 ) -> tuple[Floats, NDArray[np.intp]]:
     """Neighbours share a node, except where a fault or a gap parts them."""
-    lattice = (ijk[:, None, :] + _VTK_CORNERS) @ np.array([1, dims[0] + 1, (dims[0] + 1) * (dims[1] + 1)])
+    lattice = (ijk[:, None, :] + VTK_CORNERS) @ np.array([1, dims[0] + 1, (dims[0] + 1) * (dims[1] + 1)])
     nodes = np.zeros((lattice.max() + 1, 3))
     nodes[lattice] = corners
     parted = nodes[lattice, 2] != corners[..., 2]

@@ -59,6 +59,9 @@ def _finding(deck: Deck, complaint: Complaint) -> Finding | None:
 
 def _changes_nothing(deck: Deck, complaint: Complaint) -> bool:
     keyword = complaint.keyword
+    if keyword.name == "NOHYST":
+        # `as_meant` has carried it out.
+        return True
     if keyword.name == "PETOPTS":
         return {item.upper() for record in keyword.records for item in record if item} <= {"INITNNC", "EDITSUPP"}
     if keyword.name == "EHYSTR" and complaint.problem.endswith("item 3"):

@@ -15,6 +15,7 @@ from jutulgpt.engines.decks.schedule import Schedule, read_schedule
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.built_case import built_case
 from jutulgpt.engines.opm.defaults import flow_entries
+from jutulgpt.engines.opm.disobeyed import as_meant
 from jutulgpt.engines.opm.ignored import judged
 from jutulgpt.engines.opm.log import FlowLog
 from jutulgpt.engines.opm.outputs import Outputs
@@ -45,7 +46,7 @@ def serve(job: Job, link: Link) -> Attempt:
     try:
         deck = read_deck(job.program)
         attempt.files = list(deck.files.values())[1:]
-        deck, changed = apply_changes(actions.until_exit(deck), job.changes)
+        deck, changed = apply_changes(as_meant(deck), job.changes)
         attempt.findings = unsupported_keywords(deck)
         if not attempt.findings:
             _Run(job, link, deck, changed, attempt).carry_out()

@@ -82,15 +82,13 @@ def unsupported_keywords(deck: Deck) -> list[Finding]:
 
 
 def _wells_from_actions(deck: Deck) -> list[Finding]:
-    """Flow settles which wells it reports before the run, so one that an action defines would flow unseen."""
+    """Flow settles which wells there are before the run."""
     plain = set(unconditional(deck))
     named = [(keyword, name) for keyword in deck.all("WELSPECS") for _, name in well_records(keyword)]
     known = {name for keyword, name in named if keyword in plain}
     fix = "Define the well, shut, before the action, and let the action open it."
     return [
-        keyword.finding(
-            CHECK, "error", f"defines {name} in an action, and OPM Flow reports nothing of such a well", fix
-        )
+        keyword.finding(CHECK, "error", f"defines {name} in an action, and OPM Flow aborts on such a well", fix)
         for keyword, name in named
         if name not in known and not set(name) & set("*?")
     ]

@@ -67,3 +67,11 @@ def test_tuning_leaves_the_steps_to_flow_unless_its_comment_switches_it_on(flow,
 
     assert longest_step("") == solved(flow, write(tmp_path)).result.steps.max()
     assert longest_step("-- solver.max_cuts 10\n") == pytest.approx(5 * 86400, rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "saturations"), [("CASE1", [0.690, 0.088, 0.0]), ("CASE2", [0.201, 0.394, 0.148])])
+def test_nohyst_switches_off_the_hysteresis_of_the_punq_s3_plume(flow, decks, name, saturations):
+    simulation = solved(flow, decks / f"PUNQ-S3/{name}.DATA")
+    cells = simulation.case.grid.ijk.tolist()
+    watched = [cells.index(cell) for cell in ([12, 17, 0], [6, 20, 0], [10, 10, 0])]
+    assert simulation.result.fields["gas_saturation"][-1, watched] == pytest.approx(saturations, abs=0.005)
