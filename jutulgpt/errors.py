@@ -1,9 +1,11 @@
 """Errors that users are meant to read. Each says what is wrong, where, and what to do."""
 
+import logging
 from pathlib import Path
 
 ENCODINGS = ("utf-8", "cp1252", "latin-1")
 """A fixed order. Detectors that go by statistics take a lone ° or ³ for a Chinese or Japanese character."""
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It takes an empty file for one that it could not decode.
 
 
 class UsageError(Exception):

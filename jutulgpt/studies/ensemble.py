@@ -15,14 +15,14 @@ from jutulgpt.errors import UsageError
 from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.values import counted, listed, metric_text
-from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
 from jutulgpt.runs.record import Run
 from jutulgpt.studies import outcome
 from jutulgpt.studies.ensembles.dataset import Dataset
 from jutulgpt.studies.ensembles.design import sample, sweep
 from jutulgpt.studies.ensembles.figures import fan_figure, map_figures, metric_figure
 from jutulgpt.studies.ensembles.outcome import Ensemble
-from jutulgpt.studies.ensembles.statistics import CONVENTION, Moments, percentiles
+from jutulgpt.studies.ensembles.statistics import CONVENTION, Moments, metric_percentiles
 from jutulgpt.studies.parameters.parameter import Parameter, ledger_values, movable_entries
 from jutulgpt.studies.parameters.reading import read_parameters, with_absolute_files
 from jutulgpt.studies.parameters.usual import usual_spread
@@ -55,8 +55,7 @@ def conduct(study: Study, options: Options) -> Ensemble:
         dataset.add_inputs(parameters, design)
         dataset.add_members(study.members)
         figures = {"fans": fan_figure(dataset, study.metric, study.units)} if dataset.curves else {}
-    names = dict.fromkeys(name for member in study.members for name in member.metrics)
-    found = {name: percentiles([m.metrics.get(name, np.nan) for m in study.members]) for name in names}
+    found = metric_percentiles(study.members)
     if study.metric in found:
         figures["metric"] = metric_figure(study.metric, study.members, parameters, design, study.units)
     spread = {name: metric_text(study.metric, v, study.units) for name, v in found.get(study.metric, {}).items()}
@@ -134,6 +133,10 @@ def _run(
 
 def _verdict(study: Study, spread: dict[str, str]) -> list[str]:
     title, count = metric(study.metric).title, sum(study.metric in member.metrics for member in study.members)
+    if count and study.metric in BREAKTHROUGHS.values():
+        count = sum(member.usable for member in study.members)
+        if not spread:
+            return [f"{title} is after the end of the run in nearly all of the {counted(count, 'member')}."]
     if not spread:
         return [f"No usable member gave a value for {title.lower()}."]
     values = ", ".join(f"{name} {text}" for name, text in spread.items())
@@ -144,7 +147,13 @@ def _verdict(study: Study, spread: dict[str, str]) -> list[str]:
 def _caveats(study: Study, options: Options, other_grids: int) -> Iterator[str]:
     if not options.vary:
         yield "No --vary was given, so the ranges are JutulGPT's usual ones, and not knowledge of this reservoir."
-    if lacking := sum(member.usable and study.metric not in member.metrics for member in study.members):
+    lacking = sum(member.usable and study.metric not in member.metrics for member in study.members)
+    if lacking and study.metric in BREAKTHROUGHS.values():
+        yield (
+            f"{counted(lacking, 'valid member')} had no breakthrough by the end. Those count as later than the others, "
+            "and a percentile among them is left out."
+        )
+    elif lacking:
         yield f"{counted(lacking, 'valid member')} gave no such result, so the percentiles hold only for the others."
     if not all(member.usable for member in study.members):
         yield "Members that could not be used are not in the percentiles, which may be too narrow for it."

@@ -72,12 +72,16 @@ def _can_be_reused(folder: Path) -> bool:
         return False
 
 
-def _other_simulator(run: Run, member: Run) -> str | None:
-    """Name a version of the run's simulator that the member did not have. Its effect would pass for the member's."""
-    if run.header.engine == member.header.engine:
-        for name, then in run.header.versions.items():
-            if name not in (*own_versions(), "julia") and (now := member.header.versions.get(name, then)) != then:
-                return f"It ran on {name} {now}, and the run on {then}. Run the case again, and study that."
+def _unintended_change(run: Run, member: Run) -> str | None:
+    """Name a version of the simulator, or a script's file, that is not the run's. Its effect would pass as varied."""
+    if run.header.engine != member.header.engine:
+        return None
+    for name, then in run.header.versions.items():
+        if name not in (*own_versions(), "julia") and (now := member.header.versions.get(name, then)) != then:
+            return f"It ran on {name} {now}, and the run on {then}. Run the case again, and study that."
+    for name, then in run.header.hashes.items():
+        if run.header.kind == "script" and name.startswith("program/") and member.header.hashes.get(name, then) != then:
+            return f"It read another {Path(name).name} than the run did. Run the case again, and study that."
     return None
 
 
@@ -166,7 +170,7 @@ class Study:
         elif lost := without_effect(variation.values, self.run, run):
             problem = f"Its ledger does not show the change to {listed([f'`{key}`' for key in lost])}."
         else:
-            problem = _other_simulator(self.run, run)
+            problem = _unintended_change(self.run, run)
         return Member(
             label=variation.label,
             folder=run.folder,

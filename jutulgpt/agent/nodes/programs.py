@@ -81,8 +81,11 @@ def keep_script(script: Path, files: Iterable[Path], folder: Path, task: Task) -
     for file in _existing(files):
         is_copy = file.is_relative_to(task.private.resolve())
         name = os.path.relpath(file, script.parent if is_copy else origin.parent)
-        was_kept = is_copy and task.parent is not None and name not in task.outside_files
-        if task.keep_outside_files or was_kept or _is_in_plain_view(file, script.parent):
+        was_kept = is_copy and task.parent is not None
+        is_open = name not in task.outside_files and (
+            was_kept or _is_in_plain_view(beside(origin, name), origin.parent)
+        )
+        if task.keep_outside_files or is_open:
             kept[beside(origin, name)] = file
         else:
             outside[name] = file_hash(file)
