@@ -5,6 +5,7 @@ from functools import cached_property
 from jutulgpt.agent.accounting import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
+from jutulgpt.checks.properties import has_tables, within_tables
 from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, checks_made, made, waive
@@ -36,8 +37,8 @@ class Judge:
 
     def _before(self, built: Case) -> list[Finding]:
         found = before_solve(self._accounted(built), self.task.waivers, self._language)
-        if self._plan and self._plan.arrays:
-            found += waive(built_as_planned(self._plan.ledger, self._plan.arrays, built), self.task.waivers)
+        if (plan := self._plan) and plan.spec and plan.arrays:
+            found += waive(built_as_planned(plan.spec, plan.ledger, plan.arrays, built), self.task.waivers)
         if writing := self.draft.writing:
             found += waive(as_requested(self.draft.ledger, built), self.task.waivers)
             if writing.substance:
@@ -50,7 +51,7 @@ class Judge:
             found += after_solve(self._accounted(simulation.case), result, self.task.waivers, self._language)
             if self._plan and self._plan.spec and self._plan.arrays and not errors(found):
                 missed = targets_reached(self._plan.spec, self._plan.arrays, simulation.case, result)
-                found += waive(missed, self.task.waivers)
+                found += waive([*missed, *within_tables(self._plan.spec, result)], self.task.waivers)
         return found
 
     def _checks(self, simulation: Simulation | None, findings: list[Finding]) -> list[CheckStatus]:
@@ -61,6 +62,8 @@ class Judge:
             checks.append(made("edit_as_asked"))
         if self._plan or self.draft.writing:
             checks.append(made("stated_value"))
+        if self._plan and self._plan.spec and has_tables(self._plan.spec):
+            checks.append(made("beyond_table", simulation.result is not None and not errors(findings)))
         if self._plan and self._plan.spec and any(dict(self._plan.spec.targets).values()):
             checks.append(made("target_missed", simulation.result is not None and not errors(findings)))
         return checks

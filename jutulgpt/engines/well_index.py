@@ -4,10 +4,11 @@ import numpy as np
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.model import Well
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.symmetry import index_factor
 
 
-def perforated_widths(name: str, arrays: Arrays) -> Floats:
+def _perforated_widths(name: str, arrays: Arrays) -> Floats:
     """Return a row for each of a well's cells: its widths on the map along i and j, and its vertical thickness."""
     cells = arrays.wells[name]
     nx, ny, nz = arrays.dims
@@ -18,12 +19,14 @@ def perforated_widths(name: str, arrays: Arrays) -> Floats:
     return np.column_stack([np.sqrt(along_i**2 - drop_i**2), np.sqrt(along_j**2 - drop_j**2), thickness])
 
 
-def well_index(name: str, well: Well, arrays: Arrays) -> Floats:
+def well_index(spec: Spec, arrays: Arrays, name: str) -> Floats:
     """Return each perforation's index in m³, which is NaN where the rock is tight along an axis across the well."""
-    widths, permeability = perforated_widths(name, arrays), arrays.permeability[arrays.wells[name]]
+    well = spec.wells[name]
+    widths, permeability = _perforated_widths(name, arrays), arrays.permeability[arrays.wells[name]]
     axis = "xyz".index(well.direction)
     (d1, d2), (k1, k2) = np.delete(widths, axis, axis=1).T, np.delete(permeability, axis, axis=1).T
     with np.errstate(divide="ignore", invalid="ignore"):
         equivalent_radius = 0.28 * np.sqrt(k2 * d1**2 + k1 * d2**2) / (np.sqrt(k1) + np.sqrt(k2))
         resistance = np.log(equivalent_radius / well.radius) + well.skin
-        return np.where(k1 * k2 > 0, 2 * np.pi * np.sqrt(k1 * k2) * widths[:, axis] / resistance, np.nan)
+        whole = 2 * np.pi * np.sqrt(k1 * k2) * widths[:, axis] / resistance
+    return np.where(k1 * k2 > 0, whole * index_factor(spec, arrays, name), np.nan)

@@ -26,7 +26,7 @@ def added_density(pressure: ArrayLike, temperature: ArrayLike, salinity: float) 
 
 def surface_density(salinity: float) -> float:
     """Return the mass of a cubic metre of brine at one atmosphere and 15.56 °C."""
-    return _FRESH_AT_SURFACE + round(float(added_density(101325.0, 288.71, salinity)), 2)
+    return round(_FRESH_AT_SURFACE + float(added_density(101325.0, 288.71, salinity)), 5)
 
 
 def viscosity_polynomial(salinity: float) -> list[float]:

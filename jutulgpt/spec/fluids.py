@@ -7,6 +7,7 @@ pressure's gradient and turn pore volumes into rates.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from jutulgpt.spec import brine, co2
 from jutulgpt.spec.model import Fluid, PhaseName, Spec
 
 Floats = NDArray[np.float64]
@@ -16,7 +17,6 @@ AIR_MOLAR_MASS = 0.028965
 AIR_DENSITY = 1.225
 """At 15 °C and one atmosphere, which are our surface conditions."""
 CO2_SURFACE_DENSITY = 1.868048
-WATER_SURFACE_DENSITY = 998.20715
 STANDARD_WATER_DENSITY = 999.0
 """At 60 °F, to which specific and API gravities refer."""
 _BEAL_GRAVITIES = (10.0, 58.0)
@@ -28,7 +28,7 @@ def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: 
     if phase.pvt:
         return np.asarray(np.interp(p, phase.pvt.pressure, phase.pvt.density))
     if phase.density is None:
-        return co2_density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
+        return co2.density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
     strain = np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50)
     return np.asarray(phase.density * np.exp(strain))
 
@@ -55,24 +55,15 @@ def injected_density(spec: Spec) -> float:
 
 def brine_density(pressure: Floats, temperature: Floats, salinity: float) -> Floats:
     """Batzle and Wang (1992), in their units of MPa, °C and g/cm³."""
-    p, t, s = np.minimum(pressure / 1e6, 200), np.clip(temperature - 273.15, 0, 350), salinity
+    p, t = np.minimum(pressure / 1e6, 200), np.clip(temperature - 273.15, 0, 350)
     heated = -80 * t - 3.3 * t**2 + 0.00175 * t**3
     pressed = 489 * p - 2 * t * p + 0.016 * t**2 * p - 1.3e-5 * t**3 * p - 0.333 * p**2 - 0.002 * t * p**2
-    salted = 0.668 + 0.44 * s + 1e-6 * (300 * p - 2400 * p * s + t * (80 + 3 * t - 3300 * s - 13 * p + 47 * p * s))
-    return np.asarray(1000 * (1 + 1e-6 * (heated + pressed) + s * salted))
+    return np.asarray(1000 + 1e-3 * (heated + pressed) + brine.added_density(1e6 * p, t + 273.15, salinity))
 
 
 def water_viscosity(temperature: float) -> float:
     """Vogel's equation."""
     return float(2.414e-5 * 10 ** (247.8 / (max(temperature, 273.15) - 140)))
-
-
-def co2_density(pressure: Floats, temperature: Floats) -> Floats:
-    """Redlich-Kwong with the constants of Spycher, Pruess and Ennis-King (2003)."""
-    attraction, covolume = 7.54 - 4.13e-3 * temperature, 27.8e-6
-    a = attraction * pressure / (GAS_CONSTANT**2 * temperature**2.5)
-    b = covolume * pressure / (GAS_CONSTANT * temperature)
-    return 0.04401 * pressure / (_compressibility_factor(a, b) * GAS_CONSTANT * temperature)
 
 
 def _compressibility_factor(a: Floats, b: Floats) -> Floats:

@@ -23,10 +23,6 @@ from jutulgpt.studies.varying import Variation
 
 _JUDGED_CURVES = ("liquid", "gas", "pressure", "mass")
 """Amounts and the mean pressure. Rates and ratios jump with the engines' own time steps."""
-_OPEN_SIDES = (
-    "This case has open boundaries, where the engines differ by design: what flows in has the mobility of the cell's "
-    "own fluids on JutulDarcy, and that of water on OPM Flow. It matters most where a well is near such a side."
-)
 
 
 class Options(outcome.Options):
@@ -117,7 +113,7 @@ def _other_run(study: Study, engine: EngineName, against: Path | None) -> tuple[
 def _judge(found: Crosscheck, study: Study, other: Run) -> None:
     ours, theirs = found.metrics
     found.differences = {name: abs(relative_change(theirs[name], ours[name])) for name in ours if name in theirs}
-    found.curves = _curve_gaps(study.run, other)
+    found.curves = curve_gaps(study.run, other)
     gap, name, limit = found.differences.get(study.metric), title_of(study.metric), percentage(found.tolerance)
     apart = [f"{title.lower()} ({percentage(gap)})" for title, gap in found.curves.items() if gap > found.tolerance]
     found.agree = gap is not None and gap <= found.tolerance and not apart
@@ -131,9 +127,7 @@ def _judge(found: Crosscheck, study: Study, other: Run) -> None:
             "No physical entry that both engines report differs. `jutulgpt refine --only time` shows how much of the "
             "gap is the error of the time steps."
         ]
-    assert study.run.case
-    is_open = any(np.size(p.boundary_pressures) for p in study.run.case.periods if p.boundary_pressures is not None)
-    found.summary += causes + [_OPEN_SIDES] * (is_open and not found.agree)
+    found.summary += causes
 
 
 def _named_causes(found: Crosscheck) -> list[str]:
@@ -142,8 +136,8 @@ def _named_causes(found: Crosscheck) -> list[str]:
     return [f"The two cases differ in {listed(named)}."] if keys else []
 
 
-def _curve_gaps(run: Run, other: Run) -> dict[str, float]:
-    """A trace of water is judged against all the liquid, and not against itself."""
+def curve_gaps(run: Run, other: Run) -> dict[str, float]:
+    """Return how far apart two runs' curves are. A trace of water is judged against all the liquid, not itself."""
     from jutulgpt.reporting.drawing.curves import field_curves
 
     assert run.case and run.result and other.case and other.result

@@ -13,6 +13,9 @@ from jutulgpt.studies.varying import magnitude
 
 TOLERANCE = 1e-4
 """Above single precision and the digits of a rendered deck, and below what moves a result."""
+_CELL_TOLERANCE = 1e-3
+_FLUID_TOLERANCE = 5e-3
+"""Each engine has its own tables of water and CO2, and they agree to about this."""
 _ENGINES_OWN = ("engine", "waivers.", "deck.", "solver.flow.")
 
 
@@ -38,8 +41,13 @@ def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
     for key, ours in reversed(by_key(first).items()):
         other = theirs.get(key)
         is_used = other and not ours.role == other.role == "unused" and not key.startswith(_ENGINES_OWN)
-        if other and is_used and not _datum_against_cells(ours, other) and _differ(ours.value, other.value):
+        tolerance = _FLUID_TOLERANCE if _is_from_tables(key) else TOLERANCE
+        if other and is_used and not _datum_against_cells(ours, other) and _differ(ours.value, other.value, tolerance):
             yield Difference(key=key, before=ours, after=other)
+
+
+def _is_from_tables(key: str) -> bool:
+    return key.startswith("built.") or key.endswith(".surface_density")
 
 
 def _datum_against_cells(first: Entry, second: Entry) -> bool:
@@ -47,14 +55,14 @@ def _datum_against_cells(first: Entry, second: Entry) -> bool:
     return first.key.startswith("initial.") and isinstance(first.value, float) != isinstance(second.value, float)
 
 
-def _differ(first: Any, second: Any) -> bool:
+def _differ(first: Any, second: Any, tolerance: float) -> bool:
     if first is None or second is None:
         return bool(first or second)
     if (magnitude(first) is None) != (magnitude(second) is None):
         return False  # Such as gravity, which is "on" in a deck and an acceleration in a script.
     if magnitude(first) is not None and (is_array_summary(first) or is_array_summary(second)):
-        return not same_value(_extremes(first), _extremes(second), TOLERANCE)
-    return not same_value(first, second, TOLERANCE)
+        return not same_value(_extremes(first), _extremes(second), tolerance)
+    return not same_value(first, second, tolerance)
 
 
 def _extremes(value: Any) -> list[float]:
@@ -67,10 +75,16 @@ def _arrays(case: Case) -> dict[str, tuple[Any, str]]:
         "rock.porosity": (case.porosity, "1"),
         "rock.permeability": (case.permeability[:, :2], "m^2"),
         "rock.vertical_permeability": (case.permeability[:, 2], "m^2"),
+        "grid.depths": (case.grid.centroids[:, 2], "m"),
+        "grid.volumes": (case.grid.volumes, "m^3"),
         "initial.pressure": (case.pressure, "Pa"),
     }
     for phase in case.phases:
         arrays[f"initial.{phase.name}_saturation"] = (phase.saturation, "1")
+        arrays[f"fluid.{phase.name}.surface_density"] = (np.array([phase.surface_density]), "kg/m^3")
+        for name, values, unit in (("density", phase.density, "kg/m^3"), ("viscosity", phase.viscosity, "Pa*s")):
+            if values is not None:
+                arrays[f"built.{phase.name}.{name}"] = (values, unit)
     for well in case.wells:
         arrays[f"wells.{well.name}.cells"] = (np.sort(well.cells) + 1, "1")
         if well.well_index is not None:
@@ -85,7 +99,8 @@ def _in_cells(first: Case, second: Case) -> Iterator[Difference]:
         if key not in theirs:
             continue
         other = theirs[key][0]
-        relative, floor = 0 if key.endswith(".cells") else 10 * TOLERANCE, 10 * TOLERANCE * key.endswith("saturation")
+        relative = 0 if key.endswith(".cells") else _FLUID_TOLERANCE if _is_from_tables(key) else _CELL_TOLERANCE
+        floor = _CELL_TOLERANCE if key.endswith("saturation") else 0.0
         if ours.shape != other.shape or not np.allclose(ours, other, rtol=relative, atol=floor):
             before, after = (
                 Entry(key=key, value=array_summary(values), unit=unit, source="derived", evidence="the built cells")

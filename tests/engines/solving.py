@@ -41,7 +41,7 @@ def solved_plan(engine, plan, folder):
     assert engine.unsupported(plan.spec) == []
     write_arrays(plan.arrays, folder)
     simulation = solved(engine, engine.render(plan.spec, folder))
-    assert list(built_as_planned(plan.ledger, plan.arrays, simulation.case)) == []
+    assert list(built_as_planned(plan.spec, plan.ledger, plan.arrays, simulation.case)) == []
     return simulation
 
 

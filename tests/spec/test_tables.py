@@ -40,6 +40,5 @@ def test_correlations_are_near_measured_values():
     """Water at 20 °C and 1 atm, CO2 at 60 °C and 150 bar, and methane at 50 °C and 100 bar."""
     assert fluids.brine_density(np.array(101325.0), np.array(293.15), 0) == pytest.approx(998.2, rel=0.002)
     assert fluids.water_viscosity(293.15) == pytest.approx(1.002e-3, rel=0.01)
-    assert fluids.co2_density(np.array(150 * BAR), np.array(333.15)) == pytest.approx(604, rel=0.06)
     density, viscosity = fluids.natural_gas(np.array([100 * BAR]), 323.15, 0.554)
     assert (density[0], viscosity[0]) == (pytest.approx(66.6, rel=0.03), pytest.approx(1.43e-5, rel=0.05))

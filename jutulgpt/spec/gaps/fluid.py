@@ -3,7 +3,7 @@
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.spec import fluids
+from jutulgpt.spec import brine, fluids
 from jutulgpt.spec.gaps import oil
 from jutulgpt.spec.gaps.curves import take_columns
 from jutulgpt.spec.gaps.draft import Draft, ImpossibleError, rounded
@@ -38,7 +38,6 @@ def settle_fluid(draft: Draft, system: System, phases: list[PhaseName], curves: 
 
 def _settle_correlated(draft: Draft, system: System) -> None:
     reason = "the value that the engines' correlations use"
-    draft.assume("fluid.water.surface_density", fluids.WATER_SURFACE_DENSITY, reason)
     if system == "co2_brine":
         draft.assume("fluid.gas.surface_density", fluids.CO2_SURFACE_DENSITY, reason)
         draft.assume("fluid.dissolution", True, "CO2 dissolves in brine")
@@ -47,6 +46,7 @@ def _settle_correlated(draft: Draft, system: System) -> None:
         salinity = draft.assume("fluid.salinity", 0.0, "fresh water")
     if salinity > 0.3:
         raise ImpossibleError("impossible_value", f"{draft.cite('fluid.salinity')} is more salt than water can hold.")
+    draft.assume("fluid.water.surface_density", brine.surface_density(salinity), "water of this salinity at 15.6 °C")
 
 
 def _read_gravity(draft: Draft, phase: PhaseName) -> None:

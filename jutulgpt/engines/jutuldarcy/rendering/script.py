@@ -4,8 +4,11 @@ import functools
 from pathlib import Path
 
 import jinja2
+import numpy as np
 
 from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
+from jutulgpt.engines.well_index import well_index
+from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import load_arrays
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
@@ -48,12 +51,14 @@ def render(spec: Spec, folder: Path) -> Path:
             dict(spec),
             arrays=arrays,
             phases=spec.fluid.phases,
+            brine=brine,
             tables=tables,
             capillary=any(table.capillary_pressure.any() for table in tables),
             keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
             forces=forces,
             blocks=blocks,
             pvt_table=functools.partial(pvt_table, spec),
+            well_index=lambda name: np.nan_to_num(well_index(spec, arrays, name)),
             spelt_out=functools.partial(cells.spelt_out, arrays=arrays),
             perforations=functools.partial(cells.perforations, arrays=arrays),
         )

@@ -1,7 +1,5 @@
 """What a spec can state and JutulDarcy cannot do."""
 
-import math
-
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.model import Control, Spec
 
@@ -9,7 +7,6 @@ CHECK = "unsupported_physics"
 
 MODEL_PARTS = ("Reservoir", "Facility", "Fractures")
 """JutulDarcy keeps these beside the wells, by name."""
-SURFACE_DENSITIES = {"water": 998.20715, "gas": 1.868048}
 TABLE_TEMPERATURES = (274.15, 473.15)
 TABLE_PRESSURES = (101325.0, 1e8)
 """Of its CO2 and water models. Beyond the tables, it holds their last values without a word."""
@@ -22,7 +19,7 @@ def unsupported(spec: Spec) -> list[Finding]:
         if name in MODEL_PARTS
     ]
     if spec.fluid.system in ("co2_brine", "geothermal"):
-        findings += _other_surface_densities(spec) + _beyond_tables(spec)
+        findings += _beyond_tables(spec)
     if spec.fluid.dissolution and any(c.phase == "total" and (c.rate or c.rate_limit) for c in _controls(spec)):
         message = "JutulDarcy cannot hold a producer to one rate for brine and CO2 together where CO2 dissolves."
         findings.append(error(CHECK, message, "Set producer.phase to water or gas, or hold the well at a pressure."))
@@ -33,19 +30,6 @@ def _controls(spec: Spec) -> list[Control]:
     return [
         *spec.wells.values(),
         *(each for period in spec.schedule.periods.values() for each in period.wells.values()),
-    ]
-
-
-def _other_surface_densities(spec: Spec) -> list[Finding]:
-    return [
-        error(
-            CHECK,
-            f"JutulDarcy's {spec.fluid.system} model fixes the surface density of {name} at "
-            f"{SURFACE_DENSITIES[name]} kg/m³, not {phase.surface_density:g}.",
-            f"Leave fluid.{name}.surface_density out.",
-        )
-        for name, phase in spec.fluid.phases.items()
-        if not math.isclose(phase.surface_density, SURFACE_DENSITIES[name], rel_tol=1e-6)
     ]
 
 

@@ -10,6 +10,7 @@ from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
 from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Control, Solver, Spec
+from jutulgpt.spec.symmetry import index_factor
 from jutulgpt.spec.timeline import timeline
 
 _GROUP = "ALL.W"
@@ -33,6 +34,10 @@ def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     yield listing("COMPORD", "Perforations run from heel to toe", [["*", "INPUT"]])
     about = "Name, i, j, k1, k2, status, 2*, diameter in m, 1*, skin, D factor, direction (Peaceman's well index)"
     yield listing("COMPDAT", about, perforations)
+    fractional = [name for name, well in spec.wells.items() if well.fraction != 1]
+    if fractional:
+        factors: list[Record] = [[name, index_factor(spec, arrays, name)] for name in fractional]
+        yield listing("WPIMULT", "Factor on the index of a well that lies on a side of the model", factors)
     for name, cells in arrays.wells.items() if is_laboratory_scale(arrays) else []:
         yield from _slim_bore(name, cells, arrays)
     yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])

@@ -75,7 +75,6 @@ def test_the_usual_model_of_each_kind_is_supported(system):
         ({"wells.Reservoir.kind": "producer"}, "name Reservoir"),
         ({"fluid.system": "geothermal", "initial.temperature": "250 °C"}, "250 °C"),
         ({"fluid.system": "co2_brine", "injector.bhp": "1200 bar"}, "1200 bar"),
-        ({"fluid.system": "co2_brine", "fluid.gas.surface_density": 1.98}, "1.98"),
         ({"fluid.system": "co2_brine", "producer.rate": 0.01, "producer.phase": "total"}, "together"),
     ],
 )

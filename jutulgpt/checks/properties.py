@@ -1,0 +1,123 @@
+"""The densities and viscosities that a spec's fluids must have, and the pressures at which they are known."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jutulgpt.checks.scales import BAR, in_bar
+from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Result
+from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.spec import brine, co2
+from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
+from jutulgpt.spec.model import Fluid, PhaseName, Spec
+
+HIGHEST_TABULATED = 1000 * BAR
+_ROW_PRESSURE, _ROW_TEMPERATURE = 5 * BAR, 2.0
+"""The spacing of the engines' tables of water and CO2."""
+_BOILING_POINT = 373.15
+_TABLE_MARGIN = 0.1
+
+
+class Band(NamedTuple):
+    """The lowest and the highest value that is right in each cell."""
+
+    low: Floats
+    high: Floats
+
+
+def _band(candidates: list[Floats], tolerance: float | Floats) -> Band:
+    return Band(np.min(candidates, axis=0) * (1 - tolerance), np.max(candidates, axis=0) * (1 + tolerance))
+
+
+def expected_properties(
+    fluid: Fluid, name: PhaseName, pressures: list[Floats], temperature: Floats
+) -> tuple[Band, Band]:
+    """Return the bands of a phase's density and viscosity. An engine may evaluate them at any of the `pressures`."""
+    phase = fluid.phases[name]
+    if table := phase.pvt:
+        densities, viscosities = (
+            [_along_table(pressure, table.pressure, column) for pressure in pressures]
+            for column in (table.density, table.viscosity)
+        )
+        return _band(densities, 2e-3), _band(viscosities, 0.01)
+    if phase.viscosity is not None:
+        densities = [density_at(fluid, name, pressure, temperature) for pressure in pressures]
+        return _band(densities, 3e-3), _band([np.full_like(temperature, phase.viscosity)], 2e-3)
+    if name == "gas":
+        return _co2(pressures, temperature)
+    return _brine(fluid.salinity or 0.0, pressures[0], temperature)
+
+
+def _along_table(pressure: Floats, rows: list[float], column: list[float]) -> Floats:
+    """Interpolate, and beyond the rows go on along the nearest slope, as both engines do."""
+    row = np.clip(np.searchsorted(rows, pressure) - 1, 0, len(rows) - 2)
+    slope = np.diff(column) / np.diff(rows)
+    return np.asarray(np.take(column, row) + slope[row] * (pressure - np.take(rows, row)))
+
+
+def _co2(pressures: list[Floats], temperature: Floats) -> tuple[Band, Band]:
+    """Near the critical point the properties change fast, so the band spans the rows that an engine interpolates."""
+    corners = [
+        (np.maximum(np.min(pressures, axis=0) - _ROW_PRESSURE, 0), temperature + _ROW_TEMPERATURE),
+        (np.max(pressures, axis=0) + _ROW_PRESSURE, temperature - _ROW_TEMPERATURE),
+    ]
+    densities = [co2.density(*corner) for corner in corners]
+    return _band(densities, 0.01), _band([co2.viscosity(density, temperature) for density in densities], 0.05)
+
+
+def _brine(salinity: float, pressure: Floats, temperature: Floats) -> tuple[Band, Band]:
+    """Dissolved CO2 adds up to a hundredth to the density, and Vogel's viscosity knows nothing of the pressure."""
+    fresh = np.array([water_viscosity(float(kelvin)) for kelvin in temperature])
+    viscosity = fresh * brine.viscosity_factor(temperature, salinity)
+    return _band([brine_density(pressure, temperature, salinity)], 0.02), _band([viscosity], 0.04 + 2e-9 * pressure)
+
+
+def has_tables(spec: Spec) -> bool:
+    """Return whether any phase takes its properties from a table, the spec's or the engine's."""
+    return any(phase.pvt or phase.density is None for phase in spec.fluid.phases.values())
+
+
+def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
+    """Check that the run kept to the pressures at which its fluids' properties are known."""
+    in_wells = [well.while_open(well.bhp) for well in result.wells.values()]
+    pressures = np.concatenate([result.fields["pressure"].ravel(), *in_wells])
+    lowest, highest = float(np.nanmin(pressures)), float(np.nanmax(pressures))
+    if spec.fluid.system in ("co2_brine", "geothermal"):
+        yield from _stays_liquid(spec, result)
+        if highest > HIGHEST_TABULATED:
+            message = f"The pressure reached {in_bar(highest)}, and the tables of water and CO2 end at 1,000 bar."
+            yield error("beyond_table", message, "Inject less, or give the injectors a `bhp_limit`.")
+    for name, phase in spec.fluid.phases.items():
+        if not phase.pvt:
+            continue
+        first, last = phase.pvt.pressure[0], phase.pvt.pressure[-1]
+        if lowest < first * (1 - _TABLE_MARGIN) or highest > last * (1 + _TABLE_MARGIN):
+            # A liquid is nearly linear in pressure, and a gas is not.
+            yield (error if name == "gas" else warning)(
+                "beyond_table",
+                f"The pressure ran from {in_bar(lowest)} to {in_bar(highest)}, but `fluid.{name}.pvt` covers "
+                f"{in_bar(first)} to {in_bar(last)}, so the {name}'s properties were extrapolated.",
+                "Extend the table.",
+            )
+
+
+def _stays_liquid(spec: Spec, result: Result) -> Iterator[Finding]:
+    """The tables hold steam below the boiling pressure, and mix it with water up to one row above."""
+    initial = np.array(spec.initial.temperature)
+    cells = (result.fields["pressure"], result.fields.get("temperature", initial))
+    wells = (
+        (well.while_open(well.bhp), initial if well.temperature is None else well.temperature)
+        for well in result.wells.values()
+    )
+    for pressure, temperature in itertools.chain([cells], wells):
+        boils = (temperature > _BOILING_POINT) & (pressure < brine.boiling_pressure(temperature) + _ROW_PRESSURE)
+        if boils.any():
+            yield error(
+                "beyond_table",
+                f"The water comes close to boiling, at {in_bar(float(pressure[boils].min()))}. The model has no steam.",
+                "Keep the reservoir and the producers at a higher pressure.",
+            )
+            return

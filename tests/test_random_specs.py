@@ -1,0 +1,41 @@
+"""A quick sample of the specs that benchmarks/random_specs.py runs by the hundred."""
+
+import pytest
+
+from benchmarks.random_specs import TOLERANCE, examine
+from jutulgpt.engines.choice import TITLES, engine_named
+from jutulgpt.ledger.findings import errors
+from jutulgpt.spec.arrays import write_arrays
+from jutulgpt.spec.planning import plan
+from jutulgpt.spec.yaml_files import read_spec
+from tests.random_specs import write_spec
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_random_spec_is_planned_and_an_engine_renders_it(seed, settings, tmp_path):
+    (variant,) = read_spec(write_spec(seed, tmp_path))
+    planned = plan(variant.entries, tmp_path)
+    assert planned.spec and not errors(planned.findings)
+    write_arrays(planned.arrays, tmp_path)
+    able = [engine for name in TITLES if not (engine := engine_named(name, settings)).unsupported(planned.spec)]
+    assert able
+    for engine in able:
+        program = engine.render(planned.spec, tmp_path).read_text(encoding="utf-8")
+        assert all(name in program for name in planned.spec.wells)
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("seed", range(8))
+def test_flow_gives_a_valid_run_or_names_the_physics_that_it_lacks(seed, tmp_path):
+    line = examine(seed, ["opm"], tmp_path)
+    assert line["opm"] in ("valid", "unsupported"), line
+
+
+@pytest.mark.opm
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize("seed", [1, 3, 4])
+def test_both_engines_build_the_same_case_and_agree(seed, tmp_path):
+    line = examine(seed, ["jutuldarcy", "opm"], tmp_path)
+    assert (line["jutuldarcy"], line["opm"]) == ("valid", "valid"), line
+    assert line["differ"] == []
+    assert line.get("finer", [line])[-1]["gap"] <= TOLERANCE
