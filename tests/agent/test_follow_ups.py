@@ -194,6 +194,8 @@ def test_uniform_takes_back_a_random_field(plan, words):
     ("words", "key", "value"),
     [
         ("increase the rate to 300 m3/day", "wells.INJ.rate", 300 / DAY),
+        ("change permeability to 100 mD", "rock.permeability", 9.869233e-14),
+        ("run it again with porosity 0.3", "rock.porosity", 0.3),
         ("double the flow rate", "wells.INJ.rate", 300 / DAY),
         ("add a skin of 3 to the producer", "wells.PROD.skin", 3),
         ("refine the grid to 12 x 12 x 2", "grid.cells", [12, 12, 2]),

@@ -10,7 +10,8 @@ WORD = r"(?:(?:Dr|Prof|Mrs?|Ms|[A-ZÀ-Þ])\.|[A-ZÀ-Þ][a-zß-ÿ]{1,20})"
 NAME = rf"(?P<name>{WORD}(?: {WORD}){{0,2}})"
 GREETING = re.compile(rf"\A\s{{0,9}}(?i:hi|hello|hey|dear|good morning|good afternoon) {NAME}(?:,|!|\r?\n)")
 SIGNATURE = re.compile(
-    rf"(?im:^(?:\w+ )?(?:thanks|thank you|regards|cheers|wishes|sincerely|faithfully)[,!]?) ?\r?\n{NAME}\s{{0,9}}\Z"
+    r"(?im:^(?:\w+ )?(?:thanks(?: again| in advance)?|thank you|regards|cheers|best|wishes|sincerely|faithfully))"
+    rf"[,!]? ?\r?\n{NAME}\s{{0,9}}\Z"
 )
 
 

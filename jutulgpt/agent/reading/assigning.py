@@ -21,8 +21,10 @@ SPANNING = ("over", "cover", "covers", "covering", "spanning", "spans", "in", "o
 FOR_A_TIME = re.compile(r"(?: of \w+)? for ")
 SIDE = re.compile(r"\b(?:side|edge)s?\b")
 OF_THE_FIELD = re.compile(
-    r"(?i)\b(?:field|pattern)(?:'s)?(?: water| oil| gas| liquid| co2)? (?:injection|production|rate|target|total)\b"
-    r"|\b(?:for|across|over) the (?:field|pattern)\b|\b(?:whole|entire|full) (?:field|pattern|reservoir|model)\b"
+    r"(?i)\b(?:field|pattern|project)(?:'s)?(?: water| oil| gas| liquid| co2)?"
+    r" (?:injection|production|rate|target|total)\b"
+    r"|\b(?:field|pattern|model|system|project) (?:injects|produces|takes|makes)\b"
+    r"|\b(?:for|across|over|into) the (?:field|pattern)\b|\b(?:whole|entire|full) (?:field|pattern|reservoir|model)\b"
 )
 LARGEST_CELL = 100.0
 """Metres. A smaller size that follows "20 x 20 x 1 cells" may well be each cell's."""

@@ -41,6 +41,8 @@ IDIOMS = {
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thicker\b": r"increase the thickness by \1",
     r"\b(?:it|the (?:reservoir|model)) (\S{1,12} ?(?:m|ft|%)) thinner\b": r"reduce the thickness by \1",
     r"\b(?:refine|coarsen) the grid to\b": "make the grid",
+    r"(?:(?<!\w )|(?<=and )|(?<=please )|(?<=now )|(?<=you ))\bchange\b": "set",
+    r"\bagain\b": "",
     r"\b(?:turn|switch) on\b": "include",
     r"\badd (?=a skin)": "set ",
     r"\bmove (?=the (?:injector|producer) to)": "put ",

@@ -194,13 +194,15 @@ def _apply_unit_labels(tokens: list[Token]) -> None:
 
 def _settle_words_before_numbers(tokens: list[Token]) -> None:
     """ "Over 5 years" and "covers an area of 40 acres" say nothing more than their numbers; "over water" does."""
-    leads_to_number = False
+    leads_to_number, following = False, None
     for token in reversed(tokens):
         if has(token, "before_number"):
-            token.tags = frozenset() if leads_to_number else frozenset({"unknown"})
+            is_adjective = has(following, *PROPERTIES)  # As in "pump pressure 100 bar".
+            token.tags = frozenset() if leads_to_number and not is_adjective else frozenset({"unknown"})
             token.unused = set(token.tags)
         if isinstance(token, Quantity) or not token.tags <= PROPERTIES | {"loose", "total", "label", "bhp", "above"}:
             leads_to_number = isinstance(token, Quantity)
+        following = token
 
 
 def group(tokens: list[Token]) -> list[Token]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading.clauses import WELLS, Clause
+from jutulgpt.agent.reading.grouping import PROPERTIES
 from jutulgpt.agent.reading.statements import Analysis, Doubt
 from jutulgpt.agent.reading.tokens import Term
+from jutulgpt.agent.reading.wording import COMPASS, PROCESSES
 
 FLUIDS = frozenset({"water", "oil", "gas"})
-PROCESSES = ("flood", "depletion", "injector", "producer")
+NOT_ROCK = ("well", "injector", "producer", "rate", "contact", "initial", "pressure", "curves", *FLUIDS)
 ARTICLES = ("a", "an", "the")
 FIX = "Say it with a value, as in 'oil-water contact at 2030 m', or leave it out."
 
@@ -18,7 +20,8 @@ def misleading_phrases(analysis: Analysis, clauses: list[Clause]) -> Iterator[Do
     for clause in clauses:
         terms = [term for term in clause.terms if term.text not in ARTICLES]
         for term, following, after in zip(terms, terms[1:], [*terms[2:], None], strict=False):
-            if complaint := _of_pair(analysis, clause, term, following, after):
+            complaint = _of_pair(analysis, clause, term, following, after) or _of_wrong_noun(term, following, after)
+            if complaint:
                 found.append((term, following, complaint))
     for first, last, complaint in found:
         yield Doubt(first.start, last.end, "not_used", complaint, FIX)
@@ -37,9 +40,27 @@ def _of_pair(analysis: Analysis, clause: Clause, term: Term, following: Term, af
         return None if has_number or any(other.has("label", "show") for other in clause.terms) else "gives no value"
     if term.has("held") and following.has(*PROCESSES, *FLUIDS) and not following.has("well") and not has_number:
         return "asks for a control that has no value"
-    other = after if following.text in ("as", "is") else following
+    if term.text in ("in", "through") and following.has("caprock") and not has_number:
+        return "puts something in the seal"
+    is_turned = following.text == "to" and clause.terms[0].text.startswith("change")
+    other = after if is_turned or following.text in ("as", "is") else following
     if term.has("well") and other and len((term.tags | other.tags) & WELLS) == 2 and not has_number:
         return "gives one well both roles" if len(term.tags & WELLS) == len(other.tags & WELLS) == 1 else None
+    return None
+
+
+def _of_wrong_noun(term: Term, following: Term, after: Term | None) -> str | None:
+    """Return the complaint where a word is said of something that its key is not for: "a tilted contact"."""
+    is_of_rock = term.has("dip", "lognormal", "isotropic") or any("structure=" in tag for tag in term.tags)
+    if is_of_rock and following.has(*NOT_ROCK) and not following.has("reservoir", "storage"):
+        return "is understood of the rock only"
+    is_layer_of = term.has("layer") and following.text == "of" and after is not None and after.has(*FLUIDS)
+    if is_layer_of or (term.has(*FLUIDS) and following.has("layer")):
+        return "gives one fluid a part of the reservoir"
+    if term.has("flood") and after and following.text == "to" and after.tags & (PROPERTIES | FLUIDS):
+        return "gives a goal, and not a value"
+    if term.has("flood") and after and following.text == "from" and after.has(*COMPASS):
+        return "may be an aquifer or an injector"
     return None
 
 
@@ -65,6 +86,8 @@ def _unexplained_processes(analysis: Analysis) -> Iterator[tuple[Term, Term, str
         yield term, term, "would inject oil; an oil rate needs its producer"
     if system == "co2_brine" and injected == "water" and (term := analysis.mention("co2")):
         yield term, term, "would not be injected, as the injectors would take water"
+    if system == "geothermal" and "fluid.salinity" not in keys and (term := analysis.mention("brine")):
+        yield term, term, "would be taken for fresh water, since no salinity is given"
     has_producer = any(key.startswith(("producer.", "pattern")) for key in keys)
     if system == "co2_brine" and not has_producer and (term := analysis.mention("producer")):
         yield term, term, "needs a producer with a rate or a pressure"

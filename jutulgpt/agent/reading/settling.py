@@ -32,6 +32,7 @@ def _system(analysis: Analysis) -> tuple[str, Term] | None:
     clashes += [(oil, next((term for term in analysis.terms if {"brine", "has_water"} <= term.tags), None))]
     # Gas can be stored in an aquifer. An aquifer beside a gas field is a drive.
     is_gas_field = gas is not None and not co2 and not analysis.mention("storage", "injector")
+    is_gas_field |= any({"reservoir", "has_gas"} <= term.tags for term in analysis.terms)
     clashes += [(gas if is_gas_field else None, aquifer)]
     for first, second in clashes:
         if first and second:
@@ -225,7 +226,9 @@ def settle_wells(analysis: Analysis) -> None:
         kind, _, name = statement.key.partition(".")
         is_shared = name in ("rate", "mass_rate") and (analysis.stated(f"{kind}.count") or 0) > 1
         counts = [s for s in analysis.statements if s.key == f"{kind}.count"] if is_shared else []
-        if counts and not statement.has("each") and not _follows(analysis, counts[0], statement):
+        is_apart = bool(counts) and not _follows(analysis, counts[0], statement)
+        is_of_several = name in ("rate", "mass_rate") and any({kind, "plural"} <= term.tags for term in statement.terms)
+        if (is_apart or (is_of_several and not counts)) and not statement.has("each", "both"):
             analysis.decline(statement, "may be the rate of each well or of all together", "Add 'each' or 'in total'.")
             break
 

@@ -42,6 +42,7 @@ reservoir aquifer brine: brine formation
 reservoir has_oil: oil reservoir, oil field, oilfield, oil bearing, oil filled
 reservoir has_oil: undersaturated oil reservoir, undersaturated reservoir
 has_oil: above its bubble point, above the bubble point, above bubble point
+reservoir has_oil given:permeability|oil.viscosity: oil sand
 reservoir has_gas: gas reservoir, gas field, gas sand
 reservoir injector: into the reservoir, into the aquifer, into the formation
 caprock: caprock, cap rock, seal, top seal, shale caprock, shale seal, sealing layer, shale cap, sealing caprock
@@ -309,7 +310,7 @@ flood has_oil reservoir grid.dimensions=1 given:grid.(size|length): coreflood~, 
 has_oil: initially full of oil, initially oil saturated, initially oil filled, initially filled with oil
 has_oil: initially saturated with oil, oil water, water oil, oil/water system, water/oil system, oil/water model
 has_oil: oil/water flow, oil water flow, saturated with oil, filled with oil
-producer has_oil: oil out at
+producer has_oil: oil out at, oil out
 has_gas has_water: gas water, water gas
 storage co2 gas: geological carbon storage, geological co2 storage
 co2 brine: co2 brine, co2/brine, brine co2
@@ -342,6 +343,7 @@ pattern=five_spot inverted: inverted five spot, inverted 5 spot
 pattern=line_drive: line drive, linedrive, direct line drive, end to end, opposite ends, left to right
 pattern=line_drive: one end to the other
 pattern=peripheral: peripheral, periphery, perimeter
+pattern=peripheral given:injector.: flanks
 pattern=none: no wells, without wells
 injector.count=0: no injector~, no injection, without injection, without an injector, no water injection
 injector.count=0: no pressure support, without pressure support, nothing is injected
@@ -353,7 +355,7 @@ grid.dimensions=3: 3d, three dimensional, 3 dimensional
 grid.structure=dome: dome, domed, domal, dome shaped
 grid.structure=anticline: anticline, anticlinal
 grid.structure=flat: flat
-initial.state=hydrostatic: hydrostatic, hydrostatically, hydrostatic equilibrium, gravity equilibrium, equilibrium
+initial.state=hydrostatic: hydrostatic, hydrostatically, hydrostatic equilibrium, gravity equilibrium
 initial.state=hydrostatic: equilibrated
 initial.state=hydrostatic initial pressure: hydrostatic pressure, hydrostatic initial pressure
 lognormal: lognormal, log normal, lognormally, log normally, heterogeneous, heterogeneity, random, stochastic

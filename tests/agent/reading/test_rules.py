@@ -23,13 +23,12 @@ CASES = [
 ]
 # Sound requests that the rules decline. Reading one of them rightly is no failure.
 DECLINED_IDS = """
-alberta_kpa anticline bhp_3 bp1 co2_field_units context_first field_3 kilometres l2 plain_2 r10_11 r10_16 r10_19 r10_2
-r10_20 r10_21 r10_23 r10_25 r10_28 r10_29 r10_3 r10_30 r10_31 r10_35 r10_4 r10_5 r11_16 r11_17 r11_2 r11_21 r11_22
-r11_24 r11_25 r11_26 r11_28 r11_30 r11_32 r11_33 r11_34 r11_4 r11_6 r11_9 r12_10 r12_11 r12_12 r12_15 r12_2 r12_21
-r12_23 r12_25 r12_27 r12_3 r12_32 r12_33 r13_10 r13_12 r13_13 r13_15 r13_18 r13_21 r13_26 r13_28 r13_31 r13_32 r13_35
-r13_5 r13_6 r13_9 r14_15 r14_18 r14_2 r14_20 r14_23 r14_25 r14_28 r14_3 r14_30 r14_31 r14_4 r14_5 r14_8 r5_layer_1
-r5_layer_4 r8_1 r8_17 r8_2 r8_20 r8_22 r8_23 r8_24 r8_32 r8_4 r9_11 r9_13 r9_14 r9_18 r9_2 r9_22 r9_23 r9_24 r9_26 r9_27
-r9_3 r9_30 r9_31 r9_35 r9_8 v1 well_wider_than_block ww1
+alberta_kpa bhp_3 bp1 co2_field_units field_3 formal_email_field kilometres permian_field_units plain_2 r10_11 r10_2
+r10_20 r10_21 r10_23 r10_25 r10_28 r10_29 r10_31 r10_4 r10_5 r11_16 r11_17 r11_2 r11_22 r11_24 r11_25 r11_27 r11_30
+r11_32 r11_33 r11_4 r11_9 r12_10 r12_11 r12_15 r12_21 r12_25 r12_27 r12_3 r12_32 r12_33 r13_12 r13_13 r13_15 r13_18
+r13_21 r13_26 r13_31 r13_32 r13_5 r13_6 r13_9 r14_15 r14_18 r14_20 r14_23 r14_3 r14_30 r14_31 r14_5 r14_8 r5_layer_4
+r5_plain_3 r8_1 r8_20 r8_22 r8_23 r8_4 r9_11 r9_13 r9_14 r9_18 r9_2 r9_21 r9_23 r9_26 r9_27 r9_3 r9_30 r9_31 r9_32 r9_35
+r9_8 restated
 """
 DECLINED = set(DECLINED_IDS.split())
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
