@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 
-from jutulgpt.agent.questions import TOPICS
 from jutulgpt.ledger.comparison import compare
 from jutulgpt.ledger.entries import VARIED, Entry
 from jutulgpt.ledger.findings import Finding, warning
@@ -34,6 +33,7 @@ DESCRIPTIONS = {
     r"curves\.wettability": r"curves\.(water|oil)\..*|initial\.water_saturation",
 }
 """Keys that act only through assumptions. A study that kept those would vary nothing."""
+TIME_STEPPING = ("solver.", "schedule.steps", "schedule.report")
 MOST_NAMED = 8
 
 
@@ -63,7 +63,7 @@ def assumed_anew(earlier: list[Entry], now: list[Entry]) -> list[Finding]:
     units, moved = Units(now), []
     for difference in compare(earlier, now):
         key, before, after = difference.key, difference.before, difference.after
-        if after is None or after.source != "assumed" or (after.role != "physics" and key not in TOPICS):
+        if after is None or after.source != "assumed" or key.startswith(TIME_STEPPING):
             continue
         if before is not None:
             moved.append((key, f"`{key}` from {entry_text(before, units)} to {entry_text(after, units)}"))

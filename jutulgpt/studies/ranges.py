@@ -187,6 +187,7 @@ FIELDS: dict[str, Range] = {
     "grid.width": times(0.5, 2, "a reservoir that was not mapped"),
     "grid.thickness": times(0.3, 3, "a reservoir that was not logged"),
     "grid.top_depth": between("the depths of most fields", 1000.0, 3500.0),
+    "well_spacing": times(0.6, 1.5, "close to wide doublets"),
     "grid.relief": times(0.3, 3, "gentle to steep structures"),
     "regions.*.width": times(0.3, 3, "narrow to wide fault zones"),
     "initial.state": between("with and without gravity equilibrium", "uniform", "hydrostatic"),

@@ -71,7 +71,10 @@ def test_what_was_read_between_the_lines_outlasts_a_follow_up(plan, request_, ke
     first = plan(prompt=request_)
     second = plan(first, prompt="porosity 0.3")
     assert entry(first, key).value == entry(second, key).value == value
-    assert physics_changed(first, second) == {"rock.porosity"}
+    # The box around a well in an endless aquifer follows the rock, and says so.
+    box = {key for key in physics_changed(first, second) if key.startswith("grid.")}
+    assert physics_changed(first, second) - box == {"rock.porosity"}
+    assert bool(box) == ("`grid.margin` from" in reassumed(second))
 
 
 def test_a_field_that_gains_an_injector_keeps_its_gas(plan):
