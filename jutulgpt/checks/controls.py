@@ -53,7 +53,7 @@ def controls_met(case: Case, result: Result) -> Iterator[Finding]:
             if standing.state != "met":
                 at = _pressure_reached(case, history) if standing[:2] == ("inherited", "bhp") else ""
                 span = f"{name} ({at}for {in_time(seconds)} of {in_time(total)})"
-                departures[standing, _severity(standing.state, seconds / total)].append(span)
+                departures[standing, _severity(standing, seconds / total)].append(span)
     if dead:
         yield error(
             "well_never_flows",
@@ -136,10 +136,11 @@ def _with_flow(control: Control, held: str, values: dict[str, float]) -> _Standi
     return _Standing("met" if held == control.target else "limit", held)
 
 
-def _severity(state: State, share: float) -> Severity:
-    if state in ("limit", "still", "unknown"):
+def _severity(standing: _Standing, share: float) -> Severity:
+    if standing.state in ("limit", "still", "unknown"):
         return "note"
-    return "error" if share > 0.01 else "warning"
+    # A lift curve has an unstable branch, on which a dying well can slip past its tubing-head limit for a step.
+    return "error" if share > 0.01 and standing.quantity != "thp" else "warning"
 
 
 def _pressure_reached(case: Case, history: WellHistory) -> str:

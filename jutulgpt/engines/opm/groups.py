@@ -50,7 +50,8 @@ def _is_target(deck: Deck, mode: _Mode, group: str) -> bool:
 
 def group_findings(deck: Deck, summary: Summary, steps: Floats) -> Iterator[Finding]:
     """A group falls short where its wells are at their own limits, which is a note. It should never give more."""
-    short, over = [], []
+    short: list[str] = []
+    over: list[str] = []
     for mode in _MODES:
         for level in "FG" if deck.last(mode.keyword) and steps.size else "":
             quantity: Quantity = "gas_rate" if mode.rate.startswith("G") else "liquid_rate"

@@ -15,7 +15,7 @@ _STEP = re.compile(r"(?:Starting time|Time) step (\d+), stepsize (\S+) days, at 
 _REPORT = re.compile(r"Report step +(\d+)/")
 _ITERATIONS = re.compile(r"Newton its= *(\d+)")
 _VERSION = re.compile(r"This is flow (\S+)")
-_MESSAGE = re.compile(r"(Error|Problem|Warning|Bug)\b|terminate called|Traceback|.*Assertion")
+_MESSAGE = re.compile(r"(Error|Problem|Warning|Bug):|terminate called|Simulation aborted|Traceback|.*Assertion")
 _ROUTINE = re.compile(r" *\d+ Reading |(Initializing|Complete) report step|Processing keyword|Restart file")
 _UNSUPPORTED = re.compile(r"^ +(\S+): (keyword not supported|invalid value .*)\n +In file: .*, line (\d+)\n(.*)", re.M)
 _GAVE_UP = re.compile(r"Solver failed to converge|Time step.* too small|failed to converge", re.I)
@@ -29,6 +29,9 @@ _INTERNAL = re.compile(
     r"|Segmentation|Traceback|basic_string"
 )
 """Signs of a message that was meant for Flow's programmers."""
+_PREAMBLE = re.compile(
+    r"^(Error|Problem|Warning): *|\[\S+:\d+\] *|Simulation aborted as .*? exception: (Could not \w+ the problem: )?"
+)
 _ASSERTION = re.compile(r".*Assertion [`'](.*)' failed\.?")
 _STALL_WINDOW = 300
 
@@ -92,9 +95,9 @@ class FlowLog:
     def cause(self) -> str:
         """Flow's errors, with places in the user's own files."""
         lines = [*self._setup, *self._solve]
-        errors = list(dict.fromkeys(self._messages(lines, "Error|Bug|terminate called|.*Assertion")))
+        errors = list(dict.fromkeys(self._messages(lines, "Error|Bug|terminate called|Simulation aborted|.*Assertion")))
         errors = [text for text in errors if not text.startswith("Unrecoverable errors")] or errors
-        cause = " ".join(errors[:3] or [line.strip() for line in lines if line.strip()][-1:])[:2000]
+        cause = " ".join(errors[:3] or "".join(lines).strip().rpartition("\n\n")[2][-400:].split())[:2000]
         if ", line " in cause:
             return cause
         if not errors or _INTERNAL.search(cause):
@@ -116,7 +119,7 @@ class FlowLog:
                 "and the REGIONS section name, and that the initial state covers every cell."
             )
         said = _ASSERTION.sub(r"the condition `\1` did not hold", said)[:300]
-        return f"It met a case that it has no message for, {stage}. {advice} Its last words: {said}"
+        return f"It stopped {stage}. {advice} Its own words: {said}"
 
     def line_of_cause(self) -> int | None:
         places = re.findall(r", line (\d+) \(", self.cause())
@@ -129,6 +132,6 @@ class FlowLog:
     def _messages(self, lines: "list[str] | deque[str]", kinds: str) -> Iterator[str]:
         for paragraph in re.split(rf"\n\s*\n|\n(?={_MESSAGE.pattern.replace('(', '(?:')})", "".join(lines)):
             if re.match(kinds, paragraph.strip()):
-                text = re.sub(r"^(Error|Problem|Warning): *|\[\S+:\d+\] *", "", " ".join(paragraph.split()))
+                text = _PREAMBLE.sub("", " ".join(paragraph.split()))
                 if text:
                     yield self.copy.with_places(text)

@@ -11,11 +11,11 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.changes import apply_changes, changeable_keys
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
-from jutulgpt.engines.decks.schedule import Schedule, read_schedule
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.built_case import built_case
 from jutulgpt.engines.opm.defaults import flow_entries
 from jutulgpt.engines.opm.disobeyed import as_meant
+from jutulgpt.engines.opm.essentials import solvable_schedule
 from jutulgpt.engines.opm.ignored import judged
 from jutulgpt.engines.opm.log import FlowLog
 from jutulgpt.engines.opm.outputs import Outputs
@@ -66,7 +66,7 @@ class _Run:
 
     def __init__(self, job: Job, link: Link, deck: Deck, changed: list[Entry], attempt: Attempt) -> None:
         self._job, self._link, self._deck, self._attempt = job, link, deck, attempt
-        self._schedule = _solvable_schedule(deck)
+        self._schedule = solvable_schedule(deck)
         self._stated = list(by_key([*deck_ledger(deck), *changed]).values())
         self._outputs = Outputs(job.scratch, deck)
         self._ignored: list[Finding] = []
@@ -200,11 +200,3 @@ class _Run:
         how = f"crashed (signal {-status}) and could" if crashed else "could"
         message = f"OPM Flow {how} not {verb} {self._deck.name}. {self._log.cause()}"
         return Failure(kind="crash" if crashed else "exception", message=message, line=self._log.line_of_cause())
-
-
-def _solvable_schedule(deck: Deck) -> Schedule:
-    if not deck.phases:
-        raise UsageError(f"{deck.name} has no phase. Put WATER, OIL or GAS in its RUNSPEC section.")
-    if not (schedule := read_schedule(deck)).times:
-        raise deck.all("SCHEDULE")[0].fault("has no TSTEP or DATES, so there is nothing to solve")
-    return schedule

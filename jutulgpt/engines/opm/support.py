@@ -1,5 +1,6 @@
 """The physics that this engine cannot do, whatever Flow's own parser lets through."""
 
+import math
 import re
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,8 @@ from jutulgpt.engines.decks.schedule import unconditional, well_records
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.spec import brine
+from jutulgpt.spec.fluids import CO2_SURFACE_DENSITY
 
 if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
@@ -103,6 +106,11 @@ def wellbore_storage(deck: Deck, case: Case) -> list[Finding]:
     ]
 
 
+def _has_flows_densities(spec: "Spec") -> bool:
+    own = [(spec.fluid.water, brine.surface_density(spec.fluid.salinity or 0.0)), (spec.fluid.gas, CO2_SURFACE_DENSITY)]
+    return all(phase is None or math.isclose(phase.surface_density, density, rel_tol=1e-3) for phase, density in own)
+
+
 def unsupported(spec: "Spec") -> list[Finding]:
     controls = [
         *spec.wells.items(),
@@ -114,6 +122,8 @@ def unsupported(spec: "Spec") -> list[Finding]:
         "heat transport (a geothermal model)": spec.fluid.system == "geothermal",
         "CO2 that dissolves in the brine (fluid.dissolution)": carbon and spec.fluid.dissolution,
         "CO2 above 135 °C, where its table ends": carbon and (spec.initial.temperature or 0) > 408.15,
+        "other surface densities than its own in a CO2 model (leave out fluid.water.surface_density and "
+        "fluid.gas.surface_density)": carbon and not _has_flows_densities(spec),
         "a table for the water (fluid.water.pvt)": spec.fluid.water and spec.fluid.water.pvt,
         f"a rate that adds water to gas (well {', '.join(sorted(mixed))})": mixed
         and set(spec.fluid.phases) == {"water", "gas"},

@@ -157,7 +157,8 @@ class WellControls:
 
     def _efficiencies(self, step: int) -> dict[str, float]:
         """Return each well's share of the time, with that of every group above it."""
-        own, groups, parents = {}, {}, {}
+        own: dict[str, float] = {}
+        groups, parents = {}, {}
         for keyword, record in self.records("WEFAC", step):
             own |= dict.fromkeys(self.named(keyword, record), _share(keyword, record))
         for keyword, record in self.records("GEFAC", step):

@@ -59,7 +59,10 @@ class WellReport:
         control, closed = None, False
         for step, status in enumerate(self._status):
             closed = closed and status not in (_PRODUCING, _INJECTING)
-            before, control = control, self._control(step, held[step], closed, has_network=bool(deck.last("NODEPROP")))
+            before, control = (
+                control,
+                self._control(step, held[step], closed, has_network=bool(deck.last("NODEPROP", "GRUPNET"))),
+            )
             if control != before:
                 in_force[step] = control
             if status == _STOPPED and control.kind == "shut":
@@ -88,7 +91,7 @@ class WellReport:
 
     def _control(self, step: int, held: str, closed: bool, has_network: bool) -> Control:
         """Return the deck's control for a step, with the numbers that Flow was working to."""
-        planned = self._case.periods[self._periods[step]].controls[self._name]
+        planned: Control = self._case.periods[self._periods[step]].controls[self._name]
         steered = self._steered_from is not None and step >= self._steered_from
         if self._status[step] not in (_PRODUCING, _INJECTING):
             failed = [cause for at, cause in self._closures.items() if at < step][-1:] == ["physical"]

@@ -154,8 +154,8 @@ def test_water_from_outside_is_in_the_balance(flow, tmp_path, supply):
 
 
 def test_what_leaves_through_an_open_face_is_booked_to_its_cells(flow, tmp_path):
-    outlet = before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 130 /\n 2 NONE /\n/")
-    result = solved(flow, write(tmp_path, FACES, outlet)).result
+    outlet = before("TSTEP", "BCPROP\n 1 DIRICHLET WATER 1* 141 /\n 2 NONE /\n/")
+    result = solved(flow, write(tmp_path, FACES, outlet, ("'OUT' 'OPEN'", "'OUT' 'SHUT'"))).result
     assert np.flatnonzero(result.boundary_outflow["oil"]).tolist() == [5, 11]
     assert result.boundary_outflow["oil"].sum() == pytest.approx(result.balances["oil"].outflow)
 

@@ -4,10 +4,12 @@ import pytest
 
 from jutulgpt.engines.protocol import Observer
 from jutulgpt.ledger.findings import errors
-from tests.engines.small_deck import before, write
+from tests.engines.small_deck import TEXT, before, write
 from tests.engines.solving import attempt, produced, solved
 
 pytestmark = pytest.mark.opm
+
+SWOF = TEXT[TEXT.index("SWOF") : TEXT.index("\nSOLUTION")]
 
 
 def findings(flow, path):
@@ -75,3 +77,18 @@ def test_nohyst_switches_off_the_hysteresis_of_the_punq_s3_plume(flow, decks, na
     cells = simulation.case.grid.ijk.tolist()
     watched = [cells.index(cell) for cell in ([12, 17, 0], [6, 20, 0], [10, 10, 0])]
     assert simulation.result.fields["gas_saturation"][-1, watched] == pytest.approx(saturations, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("replacement", "said"),
+    [
+        (("PVTW\n  150 1.01 4e-5 0.6 0 /", ""), "has no PVT data for its water. Put PVTW in its PROPS section"),
+        ((SWOF, ""), "has no saturation tables"),
+        ((SWOF, "SWOF\n 0.2 0 1 0 /\n"), "while it built the model. Check that each phase"),
+        (before("SOLUTION", "REGIONS\nSATNUM\n 12*2 /"), "SMALL.DATA. Invalid region numbers"),
+    ],
+)
+def test_a_deck_that_flow_cannot_build_gets_a_cause_in_plain_words(flow, tmp_path, replacement, said):
+    message = attempt(flow, write(tmp_path, replacement)).failure.message
+    assert said in message
+    assert "::" not in message
