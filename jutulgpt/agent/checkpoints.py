@@ -104,18 +104,12 @@ class Checkpoint(JsonPlusSerializer):
     def require_unaltered(self, state: State, next_steps: tuple[str, ...]) -> None:
         """Refuse to go on from files that are not the ones that were written."""
         task = self._task
-        for case in range(1, state.finished + 2):
-            require_no_links(task.case_folder(case))
-        for case in range(1, state.finished + 1):
-            if not (task.case_folder(case) / "run.json").is_file():
-                raise cannot_resume(task.folder, f"its case {task.case_folder(case)} is missing")
+        self._require_case_folders(state)
         for attempt in task.workspace.glob("attempt-*.npz"):
             if self._line(attempt) not in self._known:
                 attempt.unlink()
         if not state.drafts:
             return
-        if (state.folder / "run.json").is_file() and Run(state.folder).header.created != task.created:
-            raise UsageError(f"{task.folder} needs the name {state.folder.name} for a case, and another run has it.")
         draft = state.draft
         if draft.outcomes and self._name(state.attempt_file) in self._known and not state.attempt_file.exists():
             raise cannot_resume(task.folder, f"its solve, {state.attempt_file.name}, is missing or damaged")
@@ -126,6 +120,17 @@ class Checkpoint(JsonPlusSerializer):
         for file in _program_files(state):
             if not file.is_file() or self._line(file) not in self._known:
                 raise cannot_resume(task.folder, f"{file} is not as it was written")
+
+    def _require_case_folders(self, state: State) -> None:
+        """The finished cases must have moved with the first, and no other run may have the name of one to come."""
+        task = self._task
+        for case in range(1, state.finished + len(state.drafts) + 1):
+            require_no_links(folder := task.case_folder(case))
+            is_run = (folder / "run.json").is_file()
+            if case <= state.finished and not is_run:
+                raise cannot_resume(task.folder, f"its case {folder} is missing")
+            if is_run and Run(folder).header.created != task.created:
+                raise UsageError(f"{task.folder} needs the name {folder.name} for a case, and another run has it.")
 
     def _note(self, lines: Iterable[str]) -> None:
         if new := set(lines) - self._known:

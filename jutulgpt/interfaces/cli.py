@@ -45,3 +45,8 @@ def main() -> None:
     except UsageError as problem:
         click.echo(f"Error: {problem}", err=True)
         sys.exit(2)
+    except OSError as problem:
+        if problem.filename is None:
+            raise
+        click.echo(f"Error: Cannot use {problem.filename}: {problem.strerror}.", err=True)
+        sys.exit(2)
