@@ -9,12 +9,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import numpy as np
-
-from jutulgpt.engines.decks.cells import OPERATIONS, box_items, box_of, boxed_keywords, targets
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.no_effect import changes_nothing, switches
-from jutulgpt.engines.jutuldarcy import deck_wells
+from jutulgpt.engines.jutuldarcy import deck_grid, deck_wells
 from jutulgpt.engines.jutuldarcy.deck_wells import WELL_KEYWORDS, Fault
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.shapes import SECTIONS
@@ -131,53 +128,6 @@ def _misread_repeats(deck: Deck) -> Iterator[Fault]:
             yield keyword, f"reads a repeated value such as {repeated[0]} as defaults"
 
 
-def _other_boxes(deck: Deck) -> Iterator[Fault]:
-    """It fills a partly defaulted box from the one before, and looks for arrays in the current section only."""
-    nx, ny, nz = deck.dims
-    whole = slice(0, nz), slice(0, ny), slice(0, nx)
-    in_force = whole
-    sections: dict[str, str] = {}
-    for keyword, box in boxed_keywords(deck):
-        records = len(keyword.records) if keyword.name in ("BOX", *OPERATIONS) else 0
-        before = in_force if keyword.name == "BOX" else box
-        for record in range(records):
-            now, items = box_of(keyword, record, before, deck.dims), box_items(keyword, record)
-            edges = [[edge for span in each[::-1] for edge in (span.start, span.stop)] for each in (before, now)]
-            if any(item is None and old != new for item, old, new in zip(items, *edges, strict=True)):
-                yield keyword, "fills a partly defaulted box from the box before it, where OPM takes the grid's edges"
-            before = now
-        if keyword.name in ("ADD", "COPY"):
-            named = {keyword.word(0, record) for record in range(records)} | targets(keyword)
-            if any(sections.get(name, keyword.section) != keyword.section for name in named):
-                yield keyword, "does not find an array of another section"
-        sections |= dict.fromkeys(targets(keyword) - {""}, keyword.section)
-        in_force = box
-
-
-def _other_geometry(deck: Deck) -> Iterator[Fault]:
-    nx, ny, nz = deck.dims
-    if (nonnc := deck.last("NONNC")) and deck.last("ZCORN"):
-        yield nonnc, "connects cells across faults all the same"
-    if (unit := deck.last("GRIDUNIT")) and unit.word(0)[:1] != ("F" if deck.last("FIELD") else "M"):
-        yield unit, "reads the grid in the deck's own units all the same"
-    for axis, name in enumerate(("DZ", "DY", "DX")):
-        if (keyword := deck.last(name)) and (sizes := keyword.numbers()).size == nx * ny * nz:
-            along = np.moveaxis(sizes.reshape(nz, ny, nx), axis, 0)
-            if not np.allclose(along, along[:, :1, :1]):
-                yield keyword, "needs sizes that change only along their own axis"
-
-
-def _other_depths(deck: Deck) -> Iterator[Fault]:
-    if not (keyword := deck.last("TOPS")):
-        return
-    tops, layer = keyword.numbers(), deck.dims[0] * deck.dims[1]
-    dz = stated.numbers() if (stated := deck.last("DZ")) else np.empty(0)
-    if (tops[:layer] != tops[:1]).any():
-        yield keyword, "bends the cells to fit uneven tops, where the deck means level cells in steps"
-    elif tops.size == dz.size and not np.allclose((tops + dz)[:-layer], tops[layer:]):
-        yield keyword, "reads only the first layer's tops, and closes the gaps between layers"
-
-
 def _other_fluids(deck: Deck) -> Iterator[Fault]:
     if deck.phases == ["water", "gas"]:
         for keyword in deck.all("SWFN", "SGFN"):
@@ -198,8 +148,10 @@ RULES: list[Callable[[Deck], Iterator[Fault]]] = [
     deck_wells.cold_injectors,
     deck_wells.reordered_keywords,
     deck_wells.lost_targets,
-    _other_boxes,
-    _other_geometry,
-    _other_depths,
+    deck_grid.other_boxes,
+    deck_grid.other_arrays,
+    deck_grid.other_geometry,
+    deck_grid.other_depths,
+    deck_grid.contacts_within_cells,
     _other_fluids,
 ]

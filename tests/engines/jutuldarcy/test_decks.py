@@ -1,7 +1,8 @@
 import pytest
 
 from jutulgpt.engines.choice import engine_named
-from jutulgpt.engines.jutuldarcy.decks import HONOURED, READ_PAST, unsupported_in_deck
+from jutulgpt.engines.jutuldarcy.deck_copy import write_working_copy
+from jutulgpt.engines.jutuldarcy.decks import HONOURED, SIZES, unsupported_in_deck
 from jutulgpt.interfaces import api
 from tests.engines.solving import attempt
 
@@ -75,8 +76,28 @@ def test_a_plain_deck_is_supported(tmp_path):
     assert findings_of(DECK, tmp_path) == []
 
 
+HARMLESS = "\nCART\nNUMRES\n 1 /\nNOHYST\nOPTIONS\n 9* 0 /\nRPTRUNSP\nIMPLICIT\nGRID"
+
+
+def test_keywords_that_change_nothing_are_left_out_and_not_refused(tmp_path):
+    assert findings_of(DECK.replace("\nGRID", HARMLESS).replace("TSTEP", "NEXTSTEP\n 1 /\nTSTEP"), tmp_path) == []
+    (tmp_path / "copy").mkdir()
+    copy = write_working_copy(tmp_path / "CASE.DATA", tmp_path / "copy")
+    assert copy.read_text().split() == DECK.replace("FOPR", "").removesuffix("END\n").split()
+
+
+@pytest.mark.parametrize("contact", ["1005 0", "1003 0 4* 0"])
+def test_a_contact_that_cuts_no_cell_or_is_taken_at_centres_is_supported(tmp_path, contact):
+    assert findings_of(DECK.replace("2000 0", contact), tmp_path) == []
+
+
+def test_a_switch_of_eclipses_own_is_a_warning(tmp_path):
+    (finding,) = findings_of(DECK.replace("\nGRID", "\nOPTIONS\n 76* 1 /\nGRID"), tmp_path)
+    assert (finding.severity, "item 77" in finding.message) == ("warning", True)
+
+
 def test_a_deck_as_windows_saves_it_gives_the_same_finding(tmp_path):
-    text = DECK.replace("TSTEP", "DRSDT\n 0 /\nTSTEP")
+    text = DECK.replace("TSTEP", "WEFAC\n PROD 0.5 /\n/\nTSTEP")
     assert findings_of("\ufeff" + text.replace("\n", "\r\n"), tmp_path) == findings_of(text, tmp_path) != []
 
 
@@ -87,7 +108,18 @@ def test_a_deck_as_windows_saves_it_gives_the_same_finding(tmp_path):
         ({"PROPS": "MADEUP\n 4*1 /\nPROPS"}, "MADEUP", "not known"),
         ({"PROPS": "MULTX-\n 4*0 /\nPROPS"}, "MULTX-", "not known"),
         ({"TSTEP": "MULTX\n 4*0 /\nTSTEP"}, "MULTX", "SCHEDULE"),
-        ({"TSTEP": "NEXTSTEP\n 1 /\nTSTEP"}, "NEXTSTEP", "does not affect the physics"),
+        ({"\nGRID": "\nNUMRES\n 2 /\nGRID"}, "NUMRES", "not known"),
+        ({"PROPS": "EQUALS\n PORO 0.3 1 1 1 1 1 1 /\n PORO 0.1 4* 2 2 /\n/\nPROPS"}, "EQUALS", "partly defaulted"),
+        ({"PROPS": "EQUALS\n NTG 0.5 1 1 1 1 1 1 /\n/\nPROPS"}, "EQUALS", "NTG"),
+        ({"PROPS": "EQUALS\n DZ 8 1 1 1 1 1 1 /\n/\nPROPS"}, "EQUALS", "own axis"),
+        ({"PROPS": "PORO\n 2* 2*0.1 /\nPROPS"}, "PORO", "earlier value"),
+        ({"PROPS": "EDIT\nMULTPV\n 4*2 /\nPROPS"}, "MULTPV", "EDIT"),
+        ({"100 2000 0": "100 1003 0"}, "EQUIL", "item 9"),
+        ({"TSTEP": "WELTARG\n INJ WRAT 5 /\n/\nTSTEP"}, "WELTARG", "keeps the old target"),
+        ({"TSTEP": "WELOPEN\n PROD SHUT /\n/\nWELTARG\n PROD BHP 50 /\n/\nTSTEP"}, "WELTARG", "shut"),
+        ({"'P*' 'OPEN'": "'P*' 'SHUT'", "TSTEP": "WELOPEN\n PROD OPEN /\n/\nTSTEP"}, "WELOPEN", "says SHUT"),
+        ({"TSTEP": "WELOPEN\n INJ SHUT /\n/\nWCONINJE\n INJ WATER OPEN RATE 2 /\n/\nTSTEP"}, "WCONINJE", "before"),
+        ({"END": "WELSPECS\n PROD G 2 1 900 OIL /\n/\nEND"}, "WELSPECS", "reference depth"),
         ({"'BHP' 5* 90": "'BHP' 4* 50 90"}, "WCONPROD", "reservoir rate"),
         ({"'P*' 'OPEN'": "'P*' 'STOP'"}, "WCONPROD", "STOP"),
         ({"1* 'OIL'": "1* 'OIL' 3* 'NO'"}, "WELSPECS", "crossflow"),
@@ -142,7 +174,7 @@ def test_the_installed_parser_agrees_with_the_lists(tmp_path, settings):
     assert "DRSDT" in lists["skipped"]
     # Neither flag changes anything: NEWTRAN is how it always works, and a rule refuses NONNC where it matters.
     assert HONOURED - lists["parsed"] == {"NEWTRAN", "NONNC"}
-    assert READ_PAST - lists["parsed"] - lists["skipped"] == set()
+    assert SIZES - lists["parsed"] - lists["skipped"] == set()
 
 
 @pytest.mark.jutuldarcy
