@@ -105,7 +105,7 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
         if all(isinstance(value, int | float) for value in column):
             value = condensed(column)
         else:
-            value = described(column[0] if all(one == column[0] for one in column) else column)
+            value = described(column[0] if all(as_data(one) == as_data(column[0]) for one in column) else column)
         changer = None
         if field in ("pressure", "temperature", "trans_flow", "value"):
             changer = together(
