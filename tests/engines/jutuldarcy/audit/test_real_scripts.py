@@ -8,7 +8,7 @@ from tests.engines.solving import produced
 pytestmark = pytest.mark.jutuldarcy
 
 OPEN_SIDE = """model = flood()
-side = flow_boundary_condition([5, 10], reservoir_domain(model), 140bar)
+side = flow_boundary_condition([5, 10], reservoir_domain(model), 110bar)
 open_flood(bc) = solve(model, forces = setup_reservoir_forces(model; control = controls(), bc))
 """
 
@@ -81,7 +81,7 @@ def test_what_leaves_through_a_boundary_is_booked_to_its_cells(run):
 
 @pytest.mark.parametrize(("direction", "checks"), [("", ["boundary_direction"]), (", dir = :y", [])])
 def test_a_boundary_on_a_y_side_needs_its_direction(run, direction, checks):
-    code = OPEN_SIDE.replace("[5, 10]", "[2, 3]").replace("140bar", f"140bar{direction}") + "open_flood(side)"
+    code = OPEN_SIDE.replace("[5, 10]", "[2, 3]").replace("110bar", f"110bar{direction}") + "open_flood(side)"
     assert list(case_findings(run(code, solve=False))) == checks
 
 
