@@ -26,7 +26,7 @@ from jutulgpt.spec.gaps.grading import outline_of
 from jutulgpt.spec.gaps.grid import open_grid_file, settle_grid
 from jutulgpt.spec.gaps.injection import Injection
 from jutulgpt.spec.gaps.oil import likely_viscosity
-from jutulgpt.spec.gaps.patterns import settle_sites
+from jutulgpt.spec.gaps.patterns import absorb_places, settle_sites
 from jutulgpt.spec.gaps.periods import PERIODS, settle_period_names, settle_spans
 from jutulgpt.spec.gaps.pressure import likely_depth, likely_temperature, settle_conditions
 from jutulgpt.spec.gaps.regions import settle_regions
@@ -145,6 +145,7 @@ def _locate_files(draft: Draft, base: Path) -> dict[str, Path]:
 
 def _settle_reservoir(draft: Draft, paths: dict[str, Path]) -> tuple[Reservoir, list[Duty], list[str]]:
     system = settle_system(draft)
+    absorb_places(draft)
     scenario, phases = SCENARIOS[system], phases_of(draft, system)
     oil_viscosity, _ = likely_viscosity(draft, likely_temperature(draft, likely_depth(draft, scenario)[0]))
     demand = estimate_demand(draft, scenario, phases, oil_viscosity)

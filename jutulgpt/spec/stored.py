@@ -24,11 +24,19 @@ def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
     return [pinned.pop(entry.key, entry) for entry in entries] + list(pinned.values())
 
 
+def is_pinned(entry: Entry) -> bool:
+    """Return whether the entry is one that `with_stored_meaning` added."""
+    return entry.source == "derived" and entry.evidence == _EVIDENCE
+
+
 def _unsaid(known: dict[str, Entry]) -> Iterator[tuple[str, Any]]:
     values = {key: entry.value for key, entry in known.items()}
     if not values.keys() & {"injector.fraction", "producer.fraction", "pattern_repeats"}:
         yield from ((key.replace(".toe", ".fraction"), 1.0) for key in values if generic(key) == "wells.*.toe")
     yield from ((key, None) for key in ("grid.dx", "grid.dy", "grid.dz") if values.get(key, 0) is None)
+    if values.get("pattern") == "line_drive":
+        kinds = [kind for key, kind in values.items() if generic(key) == "wells.*.kind"]
+        yield from ((f"{kind}.count", kinds.count(kind)) for kind in ("injector", "producer"))
     regions = {key.removesuffix(".kind"): kind for key, kind in values.items() if generic(key) == "regions.*.kind"}
     for region, kind in regions.items():
         if kind == "fault":

@@ -17,8 +17,9 @@ def chosen_metric(run: Run, name: str | None) -> str:
 
 
 def _fallbacks(known: dict[str, float]) -> tuple[str, ...]:
-    """What matters in a run that only injects is its pressure."""
-    return ("water_produced",) if known.get("water_produced") else ("peak_pressure_rise", "mean_pressure")
+    """What matters in a run that only injects is the wells' pressure. A cell's would depend on its size."""
+    pressures = ("max_injector_bhp", "peak_pressure_rise", "mean_pressure")
+    return ("water_produced",) if known.get("water_produced") else pressures
 
 
 def relative_change(value: float, base: float) -> float:

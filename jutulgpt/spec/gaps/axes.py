@@ -208,6 +208,8 @@ def _whole(draft: Draft, key: str, parts: Sequence[str], known: list[Any], usual
 
 def _usual_counts(draft: Draft, counts: list[Any], lengths: list[Any], layers: int, scenario: Scenario) -> list[int]:
     nx, ny, nz = scenario.cells
+    if draft.peek("pattern") == "five_spot":
+        nx, ny = nx | 1, ny | 1
     if counts[1] == 1:
         nx = _CELLS_IN_A_ROW if counts[2] == 1 else 2 * nx + nx % 2
     elif lengths[0] and lengths[1]:

@@ -9,6 +9,7 @@ from jutulgpt.spec.gaps.draft import Draft, ImpossibleError
 from jutulgpt.spec.gaps.scenarios import Scenario
 from jutulgpt.spec.inputs import Pattern
 from jutulgpt.spec.model import Kind
+from jutulgpt.spec.stored import is_pinned
 
 Point = tuple[float, float]
 
@@ -128,7 +129,7 @@ def _settle_pattern(draft: Draft, scenario: Scenario, counts: list[int | None], 
         usual = "line_drive" if counts[0] == counts[1] else "peripheral"
         pattern = draft.derive("pattern", (fits or [usual])[0], "the layout that fits the number of wells")
     if pattern not in _COUNTS:
-        row = next(filter(None, counts), min(3, rows))
+        row = next(filter(None, counts), min(_usual_row(draft), rows))
         usual_counts = (row, row) if pattern == "line_drive" else (4, 1)
         injectors, producers = (n if count is None else count for count, n in zip(counts, usual_counts, strict=True))
         return pattern, injectors, producers
@@ -142,6 +143,31 @@ def _settle_pattern(draft: Draft, scenario: Scenario, counts: list[int | None], 
     )
 
 
+def _usual_row(draft: Draft) -> int:
+    """Return the wells at each end of a line drive. With a stated rate they add up to one whole well."""
+    if not any(draft.stated(f"{kind}.{name}") for kind in KINDS for name in ("rate", "mass_rate")):
+        return 3
+    return 1 if draft.peek("pattern_repeats") is False else 2
+
+
+def absorb_places(draft: Draft) -> None:
+    """Let a pattern stand for the places that only describe it.
+
+    Those are a doublet's west and east, and "the corner" for the four outer wells of a five-spot.
+    """
+    if any(map(is_pinned, draft.given.values())):
+        return
+    ends = {"injector.place": "west", "producer.place": "east"}
+    is_sized = any(map(draft.stated, ("grid.size", "grid.length", "grid.area", "grid.file", "grid.cell_size")))
+    is_doublet = draft.stated("well_spacing") or (draft.keep("fluid.system") == "geothermal" and not is_sized)
+    absorbed = list(ends) if is_doublet and all(draft.peek(key) == place for key, place in ends.items()) else []
+    for kind in KINDS if draft.peek("pattern") == "five_spot" else ():
+        if draft.peek(f"{kind}.count") == 4 and PLACES.get(draft.peek(f"{kind}.place")) in _CORNERS:
+            absorbed.append(f"{kind}.place")
+    for key in absorbed:
+        draft.ledger[key] = draft.given.pop(key)
+
+
 def _points(draft: Draft, pattern: Pattern, injectors: int, producers: int, outline: Outline) -> list[list[Point]]:
     centre = [PLACES["centre"]]
     if pattern == "quarter_five_spot":
@@ -149,6 +175,9 @@ def _points(draft: Draft, pattern: Pattern, injectors: int, producers: int, outl
     if pattern == "five_spot":
         return [_CORNERS, centre] if injectors == 4 else [centre, _CORNERS]
     if pattern == "doublet":
+        earlier = draft.given.get("well_spacing")
+        if earlier and not draft.stated(earlier.key) and earlier.value > 0.8 * outline.length:
+            del draft.given[earlier.key]
         reach = (draft.keep("well_spacing") or 0.4 * outline.span * outline.length) / outline.length / 2
         if reach > 0.5:
             raise ImpossibleError("outside_grid", f"{draft.cite('well_spacing')} puts the wells outside the grid.")

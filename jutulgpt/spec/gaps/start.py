@@ -7,7 +7,7 @@ from jutulgpt.spec.gaps.draft import Draft
 from jutulgpt.spec.gaps.duties import Duty
 from jutulgpt.spec.gaps.wells import Cells
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.model import SIDES, Boundaries, Fluid, Grid, Initial
+from jutulgpt.spec.model import SIDES, Boundaries, Fluid, Grid, Initial, Side
 from jutulgpt.spec.tables import SampledCurves
 
 _SATURATION = "initial.water_saturation"
@@ -58,6 +58,7 @@ def settle_boundaries(draft: Draft, fluid: Fluid, grid: Grid, duties: list[Duty]
     needs_outlet = only_injects or (is_aquifer and {"injector"} in periods.values())
     has_wells_on_sides = draft.keep("pattern") in ("five_spot", "quarter_five_spot", "line_drive")
     is_open = needs_outlet or (fluid.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
+    free = _sides_to_open(draft, grid, duties)
     for position, side in enumerate(SIDES):
         key = f"boundaries.{side}"
         general = [name for name in ["boundaries.sides"] * (position < 4) + ["boundaries.all"] if draft.stated(name)]
@@ -66,11 +67,24 @@ def settle_boundaries(draft: Draft, fluid: Fluid, grid: Grid, duties: list[Duty]
         if general and not draft.stated(key):
             draft.copy(key, general[0])
         is_chosen = any(draft.peek(f"boundaries.{other}") == "open" for other in SIDES)
-        if is_open and position < 4 and grid.unrefined[position // 2] > 1 and not is_chosen:
+        if is_open and side in free and not is_chosen:
             draft.assume(key, "open", "the formation goes on past the model, and takes what is displaced")
         else:
             draft.assume(key, "closed", "a seal lies there" if position >= 4 else "no flow across the side")
     return draft.part(Boundaries, "boundaries")
+
+
+def _sides_to_open(draft: Draft, grid: Grid, duties: list[Duty]) -> list[Side]:
+    """Return the lateral sides without a well on them, which would flow straight through. Failing those, return all."""
+    heels = [draft.keep(f"wells.{duty.well}.heel") for duty in duties]
+    sides, free = [], []
+    for position, side in enumerate(SIDES[:4]):
+        axis, is_far = divmod(position, 2)
+        if (count := grid.unrefined[axis]) > 1:
+            sides.append(side)
+            if all(heel[axis] != (count if is_far else 1) for heel in heels):
+                free.append(side)
+    return free or sides
 
 
 def note_insulation(draft: Draft, fluid: Fluid, grid: Grid) -> None:

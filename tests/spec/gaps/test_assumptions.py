@@ -56,6 +56,11 @@ def test_injection_alone_opens_the_sides_or_fits_what_a_closed_model_holds():
         ("pattern = quarter_five_spot", [(1, 1)], [(9, 9)]),
         ("pattern = five_spot", [(1, 1), (9, 1), (9, 9), (1, 9)], [(5, 5)]),
         ("pattern = five_spot; injector.count = 1", [(5, 5)], [(1, 1), (9, 1), (9, 9), (1, 9)]),
+        (
+            "pattern = five_spot; producer.count = 4; producer.place = northeast",
+            [(5, 5)],
+            [(1, 1), (9, 1), (9, 9), (1, 9)],
+        ),
         ("pattern = line_drive", [(1, 2), (1, 5), (1, 8)], [(9, 2), (9, 5), (9, 8)]),
         ("injector.count = 8", [(1, 1), (5, 1), (9, 1), (9, 5), (9, 9), (5, 9), (1, 9), (1, 5)], [(5, 5)]),
         ("pattern = doublet; well_spacing = 400 m", [(3, 5)], [(7, 5)]),
@@ -114,6 +119,11 @@ def test_an_assumed_injection_pressure_is_short_of_fracturing(bar):
     spec = planned(f"grid.top_depth = 1000 m; initial.pressure = {bar} bar; producer.rate = 5000 m3/d").spec
     eaton = bar + (230 - bar) * 6 / 13
     assert bar < spec.wells["INJ"].bhp / BAR < eaton
+
+
+def test_a_side_with_a_well_on_it_is_not_assumed_open():
+    spec = planned("producer.count = 0; grid.dimensions = 1; injector.place = west").spec
+    assert spec.boundaries.open_sides == ["xmax"]
 
 
 def test_an_assumed_depth_holds_a_stated_injection_pressure():

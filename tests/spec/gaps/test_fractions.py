@@ -20,7 +20,9 @@ def injected_daily(spec):
     [
         ("pattern = five_spot", 80),
         ("pattern = five_spot; injector.count = 1", 80),
-        ("pattern = line_drive", 120),
+        ("pattern = line_drive", 80),
+        ("pattern = line_drive; injector.count = 3", 120),
+        ("pattern = line_drive; pattern_repeats = false", 80),
         ("pattern = quarter_five_spot", 80),
         ("pattern = quarter_five_spot; pattern_repeats = true", 20),
         ("pattern = five_spot; pattern_repeats = false", 320),

@@ -41,8 +41,9 @@ def test_each_layer_keeps_its_thickness_when_graded():
     assert shares == pytest.approx([arrays.volumes.sum() / 4] * 4)
 
 
-def test_a_doublets_wells_are_exactly_as_far_apart_as_stated():
-    arrays = planned("fluid.system = geothermal; well_spacing = 1234 m").arrays
+@pytest.mark.parametrize("more", ["", "injector.place = west; producer.place = east"])
+def test_a_doublets_wells_are_exactly_as_far_apart_as_stated(more):
+    arrays = planned(f"fluid.system = geothermal; well_spacing = 1234 m; {more}").arrays
     injector, producer = (arrays.centroids[arrays.wells[name][0]] for name in ("INJ", "PROD"))
     assert math.dist(injector, producer) == pytest.approx(1234, abs=0.2)
     assert injector[0] > 4 * 1234
