@@ -9,6 +9,7 @@ from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.jutuldarcy.deck_wells import Fault
 
 _WITH_DEFAULTS = {"ACTNUM", "NTG", "SATNUM", "PVTNUM", "EQLNUM"}
+_NEGLIGIBLE_PORE_VOLUME = 1e-5
 _READ_IN_EDIT = ("EDIT", "BOX", "ENDBOX", "MULTX", "MULTY", "MULTZ", "MULTFLT")
 _CELL_ARRAYS = ("PORO", "NTG", "PERMX", "PERMY", "PERMZ", "MULTX", "MULTY", "MULTZ", "MULTPV", "ACTNUM")
 
@@ -60,6 +61,9 @@ def other_geometry(deck: Deck) -> Iterator[Fault]:
         yield nonnc, "connects cells across faults all the same"
     if (unit := deck.last("GRIDUNIT")) and unit.word(0, default="M")[:1] != ("F" if deck.last("FIELD") else "M"):
         yield unit, "reads the grid in the deck's own units all the same"
+    for least in deck.all("MINPV", "MINPORV") if not deck.last("ZCORN") or deck.last("MULTPV") else []:
+        if (least.number(0) or 0.0) > _NEGLIGIBLE_PORE_VOLUME:
+            yield least, "leaves MULTPV, and the volume of a block-centred cell, out of the pore volume that it tests"
     cells = CellArrays(deck)
     for axis, name in enumerate(("DZ", "DY", "DX")):
         along = np.moveaxis(cells.partly(name), axis, 0)

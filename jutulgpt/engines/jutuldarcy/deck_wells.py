@@ -1,6 +1,7 @@
 """The ways in which JutulDarcy misreads the wells of a deck whose keywords it knows."""
 
 import fnmatch
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -114,3 +115,27 @@ def _is_idle(setting: Setting) -> bool:
 
 def _was_stated_shut(setting: Setting) -> bool:
     return setting.keyword.word(2 if setting.kind == "injector" else 1, setting.record, "OPEN") != "OPEN"
+
+
+def reopened_connections(deck: Deck) -> Iterator[Fault]:
+    """A well whose connections are all shut is shut itself, until it is opened. JutulDarcy lets it flow again."""
+    layers: dict[str, dict[int, bool]] = {}
+    shut: set[str] = set()
+    for _, events in itertools.groupby(_well_events(deck), key=lambda event: event[0]):
+        latest: dict[str, Keyword] = {}
+        for _, keyword, record, well in events:
+            is_open = layers.setdefault(well, {})
+            if keyword.name == "COMPDAT":
+                span = range(keyword.integer(3, record), min(keyword.integer(4, record), deck.dims[2]) + 1)
+                is_open |= dict.fromkeys(span[-deck.dims[2] :], keyword.word(5, record, "OPEN") == "OPEN")
+            elif keyword.name == "WELOPEN" and any(keyword.integer(item, record, -1) >= 0 for item in range(2, 7)):
+                layer = keyword.integer(4, record)
+                is_open |= dict.fromkeys([layer] if layer > 0 else is_open, keyword.word(1, record, "OPEN") == "OPEN")
+            elif keyword.name != "WELTARG":
+                shut.discard(well)
+            latest[well] = keyword
+        for well, keyword in latest.items():
+            if layers[well] and not any(layers[well].values()):
+                shut.add(well)
+            elif well in shut:
+                yield keyword, f"lets {well} flow once a connection reopens, though the well itself has stayed shut"

@@ -34,9 +34,22 @@ SIZES = frozenset(("TABDIMS", "EQLDIMS", "REGDIMS", "WELLDIMS"))
 """These do not affect the physics, but its parser counts the tables by them."""
 _UNCOMPARED = {"THERMAL": "thermal", "POLYMER": "polymer", "COMPS": "compositional"}
 
+_POSITIVE = r"\+?[0.]*[1-9].*"
 ITEMS: dict[str, list[tuple[int, str, str]]] = {
-    "WELSPECS": [(8, "STD|NO", "inflow equation"), (10, "YES", "ban on crossflow"), (11, "0", "PVT table")],
-    "COMPDAT": [(6, "OPEN|SHUT", "status"), (7, "0", "curves"), (12, "0", "D-factor"), (14, "0", "drainage radius")],
+    "WELSPECS": [
+        (5, "[^-].*", "negative reference depth"),
+        (8, "STD|NO", "inflow equation"),
+        (10, "YES", "ban on crossflow"),
+        (11, "0", "PVT table"),
+    ],
+    "COMPDAT": [
+        (6, "OPEN|SHUT", "status"),
+        (7, "0", "curves"),
+        (8, _POSITIVE, "connection factor"),
+        (10, _POSITIVE, "Kh"),
+        (12, "0", "D-factor"),
+        (14, "0", "drainage radius"),
+    ],
     "WCONPROD": [
         (2, "OPEN|SHUT", "status"),
         (3, "[OWGL]RAT|BHP", "control"),
@@ -54,6 +67,7 @@ ITEMS: dict[str, list[tuple[int, str, str]]] = {
     "WCONINJH": [(3, "OPEN|SHUT", "status"), (8, "0", "dissolved or vaporised fraction")],
     "WELOPEN": [(2, "OPEN|SHUT", "status")],
     "WELTARG": [(2, "[OWGL]RAT|BHP", "control")],
+    "EQUIL": [(4, "0", "capillary pressure at the contact"), (6, "0", "capillary pressure at the contact")],
     "PINCH": [(2, "GAP", "gap option"), (4, "TOPBOT", "transmissibility option"), (5, "TOP", "multiplier option")],
     "ROCKCOMP": [(1, "REVERS|IRREVERS", "kind of compaction"), (3, "NO", "compaction by water")],
     "COPY": [(2, _ARRAYS.replace(" ", "|"), "array")],
@@ -128,6 +142,17 @@ def _misread_repeats(deck: Deck) -> Iterator[Fault]:
             yield keyword, f"reads a repeated value such as {repeated[0]} as defaults"
 
 
+def _misread_numbers(deck: Deck) -> Iterator[Fault]:
+    for keyword in deck.all(*HONOURED):
+        for body in keyword.bodies:
+            if "," in body:
+                yield keyword, "does not read commas between values"
+            if ("D" in body or "d" in body) and (
+                number := re.search(r"(?<![^\s*])[-+]?[\d.]+[Dd][-+]?\d+(?!\S)", body)
+            ):
+                yield keyword, f"does not read a D as an exponent, as in {number[0]}"
+
+
 def _other_fluids(deck: Deck) -> Iterator[Fault]:
     if deck.phases == ["water", "gas"]:
         for keyword in deck.all("SWFN", "SGFN"):
@@ -142,12 +167,14 @@ RULES: list[Callable[[Deck], Iterator[Fault]]] = [
     _unknown_keywords,
     _ignored_items,
     _misread_repeats,
+    _misread_numbers,
     deck_wells.loose_wildcards,
     deck_wells.rates_in_another_unit,
     deck_wells.moved_wells,
     deck_wells.cold_injectors,
     deck_wells.reordered_keywords,
     deck_wells.lost_targets,
+    deck_wells.reopened_connections,
     deck_grid.other_boxes,
     deck_grid.other_arrays,
     deck_grid.other_geometry,
