@@ -84,7 +84,7 @@ def _differs(name: str, built: ArrayLike, expected: ArrayLike, margin: float = 0
 
 
 def _ratio(first: Floats, second: Floats) -> Floats:
-    return np.divide(first, second, out=np.full(first.shape, np.nan), where=second != 0)
+    return first / np.where(second == 0, np.nan, second)
 
 
 def _rock(before: Case, after: Case, cells: _Cells, changes: Changes) -> Iterator[str]:

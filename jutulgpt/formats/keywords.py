@@ -137,7 +137,8 @@ class Keyword:
 
     def _at_most(self, limit: int, counts: list[int]) -> list[int]:
         if sum(counts) > limit or min(counts, default=0) < 0:
-            raise self.fault(f"repeats to {min(sum(counts), 10**18):,} values; a count is positive, and the limit is {limit:,}")
+            total = min(sum(counts), 10**18)
+            raise self.fault(f"repeats to {total:,} values; a count is positive, and the limit is {limit:,}")
         return counts
 
     def _repeats(self, body: str) -> tuple[list[int], list[Item]]:

@@ -59,6 +59,8 @@ def other_arrays(deck: Deck) -> Iterator[Fault]:
 def other_geometry(deck: Deck) -> Iterator[Fault]:
     if (nonnc := deck.last("NONNC")) and deck.last("ZCORN"):
         yield nonnc, "connects cells across faults all the same"
+    if (corners := deck.last("ZCORN")) and deck.dims[2] == 1:
+        yield corners, "mismeasures the cells and the well indices of a corner-point grid of one layer"
     if (unit := deck.last("GRIDUNIT")) and unit.word(0, default="M")[:1] != ("F" if deck.last("FIELD") else "M"):
         yield unit, "reads the grid in the deck's own units all the same"
     for least in deck.all("MINPV", "MINPORV") if not deck.last("ZCORN") or deck.last("MULTPV") else []:

@@ -188,6 +188,22 @@ def test_the_installed_parser_agrees_with_the_lists(tmp_path, settings):
     assert SIZES - lists["parsed"] - lists["skipped"] == set()
 
 
+def test_a_corner_point_grid_of_one_layer_is_refused(tmp_path):
+    text = DECK.replace(" 2 1 2 /", " 2 1 1 /").replace(" 4*", " 2*").replace("2* 1 2", "2* 1 1")
+    (finding,) = findings_of(text.replace("PROPS", "ZCORN\n 8*1000 8*1005 /\nPROPS"), tmp_path)
+    assert "one layer" in finding.message
+
+
+@pytest.mark.jutuldarcy
+def test_an_edited_deck_with_harmless_keywords_is_built_as_asked(tmp_path):
+    (deck := tmp_path / "CASE.DATA").write_text(DECK.replace("\nGRID", HARMLESS))
+    keys = ("rock.porosity", "rock.permeability", "fluid.oil.viscosity", "wells.INJ.rate", "wells.PROD.bhp")
+    overrides = dict.fromkeys(keys, "x1.05")
+    (run,) = api.run(deck, engine="jutuldarcy", model="none", out=tmp_path / "runs", set=overrides, dry_run=True)
+    assert run.header.verdict == "planned", run.findings
+    assert {state.check: state.status for state in run.header.checks}["edit_as_asked"] == "passed"
+
+
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize(("name", "barrels"), [("SPE1CASE2", 51_619_600), ("SPE1CASE2_2P", 21_602_200)])
 def test_spe1_gives_eclipses_oil(decks, tmp_path, name, barrels):
