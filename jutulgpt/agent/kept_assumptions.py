@@ -11,7 +11,7 @@ from jutulgpt.reporting.values import entry_text
 
 FITTED = re.compile(
     r"(.*\.)?wells\.[^.]+\.(rate|bhp)|schedule\.(periods\.[^.]+\.)?duration|rock\.permeability"
-    r"|fluid\.(dissolution|oil\.(viscosity|(surface_)?density|compressibility))"
+    r"|fluid\.(dissolution|salinity|oil\.(viscosity|(surface_)?density|compressibility))"
     r"|grid\.(size|length|width|thickness|top_depth)|well_spacing|initial\.(pressure|water_saturation)"
 )
 """Assumptions that planning chooses to fit the other values, so that any change would move them."""

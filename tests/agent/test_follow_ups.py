@@ -65,6 +65,7 @@ def test_a_factor_multiplies_the_earlier_value_though_it_would_now_be_assumed_ot
         ("Oil reservoir with a single producer at 100 bar.", "injector.count", 0),
         ("An aquifer with one producer at 100 bar.", "fluid.system", "single_phase"),
         ("Quarter five-spot with an unfavourable mobility ratio.", "fluid.mobility_ratio", 10),
+        ("Geothermal doublet in a brine aquifer, 2 km x 2 km x 50 m, 9 x 9 x 2 cells.", "fluid.salinity", 0.1),
     ],
 )
 def test_what_was_read_between_the_lines_outlasts_a_follow_up(plan, request_, key, value):

@@ -86,8 +86,6 @@ def _unexplained_processes(analysis: Analysis) -> Iterator[tuple[Term, Term, str
         yield term, term, "would inject oil; an oil rate needs its producer"
     if system == "co2_brine" and injected == "water" and (term := analysis.mention("co2")):
         yield term, term, "would not be injected, as the injectors would take water"
-    if system == "geothermal" and "fluid.salinity" not in keys and (term := analysis.mention("brine")):
-        yield term, term, "would be taken for fresh water, since no salinity is given"
     has_producer = any(key.startswith(("producer.", "pattern")) for key in keys)
     if system == "co2_brine" and not has_producer and (term := analysis.mention("producer")):
         yield term, term, "needs a producer with a rate or a pressure"

@@ -72,6 +72,9 @@ def settle_fluids(analysis: Analysis) -> None:
             analysis.decline(statement, f"does not say which phase has this {name}", "Name the oil, water or gas.")
     if system and system[0] == "co2_brine" and (term := analysis.mention("two_phase")) and term.text == "immiscible":
         analysis.state("fluid.dissolution", False, term)
+    brine = analysis.mention("brine")
+    if brine and analysis.stated("fluid.system") == "geothermal" and analysis.stated("fluid.salinity") is None:
+        analysis.state("fluid.salinity", 0.1, brine, reason="Brine is named without its salinity; 10 % is a usual one.")
     _settle_mobility(analysis)
 
 
@@ -228,6 +231,7 @@ def settle_wells(analysis: Analysis) -> None:
         counts = [s for s in analysis.statements if s.key == f"{kind}.count"] if is_shared else []
         is_apart = bool(counts) and not _follows(analysis, counts[0], statement)
         is_of_several = name in ("rate", "mass_rate") and any({kind, "plural"} <= term.tags for term in statement.terms)
+        is_of_several &= not any(term.text == "at" for term in statement.terms)  # "Injectors at 100 m3/d" is each's.
         if (is_apart or (is_of_several and not counts)) and not statement.has("each", "both"):
             analysis.decline(statement, "may be the rate of each well or of all together", "Add 'each' or 'in total'.")
             break

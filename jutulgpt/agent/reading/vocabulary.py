@@ -388,7 +388,8 @@ given:grid.(size|thickness): thin
 given:grid.(size|length|area): laboratory, lab, lab scale, laboratory scale, field scale, large, big, tiny, narrow
 given:grid.(size|length): unit cube, unit square, unit box, unit length
 given:grid.(size|length|area|cells|nx)|pattern: small
-given:grid.(cells|nz|layer|structure|dip): gravity, gravity effects, buoyancy
+given:grid.(cells|nz|layer|structure|dip): gravity effects, buoyancy
+given:grid.(cells|nz|layer|structure|dip)|api_gravity: gravity
 given:grid.(size|length|area): elongated, long narrow, long thin, long and narrow, long and thin
 given:top_depth: shallow
 given:shut_in|monitoring_time: buildup test, build up test, pressure buildup test, falloff test, fall off test

@@ -271,7 +271,10 @@ class Wording:
             if well := self._well_of(term) or ("_both" if self._has("well") else None):
                 places.setdefault(well, []).append(term)
         for well, terms in places.items():
-            if place := _place({tag for term in terms for tag in term.tags}):
+            tags = {tag for term in terms for tag in term.tags}
+            if "corner" in tags and any({well, "plural"} <= term.tags for term in self.clause.terms):
+                tags.add("plural")  # "Four corner producers" are not in one corner.
+            if place := _place(tags):
                 self._state(f"_place.{well}", place, *terms)
                 for term in terms:
                     term.unused -= set(PLACES)
