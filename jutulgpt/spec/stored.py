@@ -7,6 +7,7 @@ from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.spec.keys import generic, lookup
 
 _EVIDENCE = "as in the stored run"
+_IN_PORE_VOLUMES = ("targets.pore_volumes_injected", "schedule.snapshot_pore_volumes")
 _IN_EVERY_RESOLVED_SPEC = ("grid.refinement", "initial.temperature_gradient", "boundaries.bottom", "solver.max_cuts")
 
 
@@ -19,7 +20,7 @@ def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
     pinned = {
         key: Entry(key=key, value=value, unit=lookup(key).unit, source="derived", evidence=_EVIDENCE)
         for key, value in _unsaid(known)
-        if key not in known or known[key].source != "user"
+        if key not in known or known[key].source != "user" or key in _IN_PORE_VOLUMES
     }
     return [pinned.pop(entry.key, entry) for entry in entries] + list(pinned.values())
 
@@ -34,6 +35,9 @@ def _unsaid(known: dict[str, Entry]) -> Iterator[tuple[str, Any]]:
     if not values.keys() & {"injector.fraction", "producer.fraction", "pattern_repeats"}:
         yield from ((key.replace(".toe", ".fraction"), 1.0) for key in values if generic(key) == "wells.*.toe")
     yield from ((key, None) for key in ("grid.dx", "grid.dy", "grid.dz") if values.get(key, 0) is None)
+    # The density of CO2 is now another, so the stored rates and times no longer come to the stored pore volumes.
+    if values.get("fluid.system") == "co2_brine" and known["solver.max_cuts"].source == "user":
+        yield from ((key, None) for key in _IN_PORE_VOLUMES if values.get(key))
     if values.get("pattern") == "line_drive":
         kinds = [kind for key, kind in values.items() if generic(key) == "wells.*.kind"]
         yield from ((f"{kind}.count", kinds.count(kind)) for kind in ("injector", "producer"))
