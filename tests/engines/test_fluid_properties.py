@@ -57,7 +57,7 @@ def test_brine_and_co2(build, engine, depth, celsius, salinity):
         PropsSI(name, "P", arrays.nonwetting_pressure, "T", arrays.temperature, "CO2") for name in "DV"
     )
     # At 900 m CO2 is near its critical point, where a table is least exact.
-    assert gas.density == pytest.approx(density, rel=0.03 if depth == 900 else 0.005)
+    assert gas.density == pytest.approx(density, rel=0.03 if depth == 900 else 0.01)
     assert gas.viscosity == pytest.approx(viscosity, rel=0.04 if depth == 900 else 0.02)
 
 

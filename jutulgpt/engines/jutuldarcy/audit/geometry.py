@@ -44,6 +44,18 @@ def read_grid(mesh: Node, data: Node) -> Grid:
     )
 
 
+def greatest_thickness(grid: Grid) -> float:
+    """Return the height of the tallest column of cells, so that a structure's relief does not count as thickness."""
+    columns = np.zeros(len(grid.volumes), dtype=np.intp)
+    if grid.ijk is not None and grid.dims:
+        columns = grid.ijk[:, 0] + grid.dims[0] * grid.ijk[:, 1]
+    depth, half = grid.centroids[:, 2], grid.extents[:, 2] / 2
+    tops, bottoms = np.full(columns.max() + 1, np.inf), np.full(columns.max() + 1, -np.inf)
+    np.minimum.at(tops, columns, depth - half)
+    np.maximum.at(bottoms, columns, depth + half)
+    return float((bottoms - tops).max())
+
+
 def _indices(from_one: object) -> Integers:
     return floats(from_one).astype(np.intp) - 1
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.built_case import diagonal_rows, perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
+from jutulgpt.engines.jutuldarcy.audit.geometry import greatest_thickness
 from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, described, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import Change, ChangeError, Edit, Reading, number, setter, unit_of
@@ -49,7 +50,8 @@ def grid_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
     else:
         low, high = grid.nodes.min(axis=0), grid.nodes.max(axis=0)
     yield Reading("grid.cells", list(grid.dims or (len(grid.volumes), 1, 1)), "1", stated)
-    yield Reading("grid.size", (high - low).round(9).tolist(), "m", box.origin(position=1) if box else stated)
+    size = np.append((high - low)[:2], greatest_thickness(grid))
+    yield Reading("grid.size", size.round(9).tolist(), "m", box.origin(position=1) if box else stated)
     if capture.dimensions == 3:
         yield Reading("grid.top_depth", round(float(low[2]), 9), "m", box.origin("origin") if box else stated)
     else:

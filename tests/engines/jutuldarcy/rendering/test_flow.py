@@ -70,6 +70,14 @@ def test_a_well_has_peacemans_index_along_its_own_axis(solve, direction, length,
     assert drop == pytest.approx(RATE * VISCOSITY / index, rel=1e-3)
 
 
+@pytest.mark.parametrize(("structure", "cells"), [("anticline", [8, 1, 1]), ("dome", [4, 4, 1]), ("dome", [4, 4, 2])])
+def test_a_folded_grid_keeps_its_volume_and_its_thickness(solve, structure, cells):
+    fold = {"grid.cells": cells, "grid.structure": structure, "grid.relief": 15, "boundaries.xmax": "closed"}
+    case = solve(TANK | fold | {"rock.compressibility": 1e-8}).case
+    assert case.pore_volume.sum() == pytest.approx(0.2 * 100 * 40 * 10)
+    assert [entry.value for entry in case.ledger if entry.key == "grid.size"] == [pytest.approx([100, 40, 10])]
+
+
 def test_a_well_on_rate_falls_back_on_its_pressure_limit(solve):
     flow = {"wells.INJ.rate": RATE, "wells.INJ.bhp_limit": 202 * BAR, "wells.PROD.bhp": START}
     injector = solve(PAIR | flow | {"schedule.duration": 10 * DAY}).result.wells["INJ"]
