@@ -151,7 +151,7 @@ def _well_peaks(case: Case, result: Result, cells: Indices | slice) -> list[floa
 def _is_flowing(history: WellHistory) -> np.ndarray:
     """Return the steps in which a well moves fluid. At rest, its pressure may be only a setting."""
     rate = np.abs(sum(history.rates.values(), np.zeros_like(history.bhp)))
-    return np.isfinite(history.while_open(rate)) & (rate > TRICKLE * rate.max(initial=0))
+    return np.asarray(np.isfinite(history.while_open(rate)) & (rate > TRICKLE * rate.max(initial=0)))
 
 
 def _injector_pressure(result: Result) -> dict[str, float]:
