@@ -92,7 +92,8 @@ def note_insulation(draft: Draft, fluid: Fluid, grid: Grid) -> None:
     if fluid.system == "geothermal" and "caprock" not in map(draft.keep, _kind_keys(draft)):
         message = (
             f"No heat crosses the top and bottom of this {grid.size[2]:.3g} m reservoir. Real rock above and below "
-            "warms the cooled water, from about 30 m away in 30 years, so the real reservoir cools later."
+            "warms the cooled water, from about 30 m away in 30 years, so the real reservoir cools later. Coarse "
+            "cells make the breakthrough early too: `jutulgpt refine` says by how much."
         )
         fix = "To count that heat, add layers of tight rock above and below as regions of the kind caprock."
         draft.findings.append(note("insulated_reservoir", message, fix))
