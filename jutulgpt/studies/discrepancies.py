@@ -1,5 +1,6 @@
 """Where the cases that two engines built differ, without the noise of their different ways of describing a case."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,8 +38,8 @@ def is_physical(difference: Difference) -> bool:
 
 def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
     """A key that only one engine has is its own wording, not a difference. The last comes first."""
-    theirs = by_key(second)
-    for key, ours in reversed(by_key(first).items()):
+    theirs = _by_common_key(second)
+    for key, ours in reversed(_by_common_key(first).items()):
         other = theirs.get(key)
         is_used = other and not ours.role == other.role == "unused" and not key.startswith(_ENGINES_OWN)
         tolerance = _FLUID_TOLERANCE if _is_from_tables(key) else TOLERANCE
@@ -46,13 +47,24 @@ def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
             yield Difference(key=key, before=ours, after=other)
 
 
+def _by_common_key(ledger: list[Entry]) -> dict[str, Entry]:
+    """One engine names a rate limit by its phase, and then says that the total rate has none."""
+    entries = by_key(ledger)
+    for key, entry in list(entries.items()):
+        common = re.sub(r"\.(oil|water|gas|liquid)_rate_limit$", ".rate_limit", key)
+        if common != key and common in entries and entries[common].value is None:
+            entries[common] = entry
+    return entries
+
+
 def _is_from_tables(key: str) -> bool:
     return key.startswith("built.") or key.endswith(".surface_density")
 
 
 def _datum_against_cells(first: Entry, second: Entry) -> bool:
-    """One engine may give the initial state at a datum and the other in each cell. `_in_cells` compares those."""
-    return first.key.startswith("initial.") and isinstance(first.value, float) != isinstance(second.value, float)
+    """One engine may give a state or a fluid at a datum and the other in each cell. `_in_cells` compares those."""
+    is_in_cells = first.key.startswith("initial.") or re.fullmatch(r"fluid\.\w+\.(density|viscosity)", first.key)
+    return bool(is_in_cells) and isinstance(first.value, float) != isinstance(second.value, float)
 
 
 def _differ(first: Any, second: Any, tolerance: float) -> bool:
