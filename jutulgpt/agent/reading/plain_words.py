@@ -46,9 +46,19 @@ tutorial, workshop, teaching, review, deadline, email, spreadsheet, tool, today,
 tonight, yesterday, next week, last week, municipality, hospital, campus, greenhouse~, teach, introductory, geoscience
 master's, power station, power plant, cement plant, licence application, part of my, from the call, as agreed
 before tomorrow, before the meeting, by monday, by tuesday, by wednesday, by thursday, by friday, monday's, tuesday's
-wednesday's, thursday's, friday's
+wednesday's, thursday's, friday's, on monday, on tuesday, on wednesday, on thursday, on friday, the team, operator, asset
+audit, upcoming, ahead of, sorry, sorry to bother you, further to our call, reservoir engineer
+our lease, in house code, benchmarking
 """
 """People and occasions, which are filler too."""
+
+PLACES = """
+north sea, norwegian sea, barents sea, gulf coast, gulf of mexico, middle east, west africa, west texas, east texas
+north slope, north dakota, new mexico, permian basin, illinois basin, williston basin, paris basin, texas, oklahoma
+kansas, wyoming, california, louisiana, alaska, illinois, alberta, saskatchewan, norway, norwegian, denmark, danish
+netherlands, the netherlands, dutch, germany, german, france, uk, australia, brazil, oman, abu dhabi
+"""
+"""Regions, which say where a project is and nothing of its physics. A named field or formation may, and is reported."""
 
 BEFORE_NUMBER = """
 about, approximately, approx, approx., roughly, around, circa, ca., abt, exactly, say, ~, ≈, over, over the next

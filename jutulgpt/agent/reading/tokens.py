@@ -114,7 +114,8 @@ def index_phrases(table: Mapping[str, frozenset[str]]) -> Phrases:
 
 @functools.cache
 def known_phrases() -> Phrases:
-    lines = [("", plain_words.FILLER), ("", plain_words.OFFICE), ("before_number", plain_words.BEFORE_NUMBER)]
+    lines = [("", plain_words.FILLER), ("", plain_words.OFFICE), ("", plain_words.PLACES)]
+    lines += [("before_number", plain_words.BEFORE_NUMBER)]
     lines += [("result", plain_words.RESULTS), ("result outcome", plain_words.OUTCOMES)]
     lines += [("beyond", plain_words.BEYOND_SPEC), ("impossible", plain_words.IMPOSSIBLE)]
     lines += [(line.partition(": ")[0], line.partition(": ")[2]) for line in vocabulary.MEANINGS.splitlines()]

@@ -24,11 +24,10 @@ CASES = [
 # Sound requests that the rules decline. Reading one of them rightly is no failure.
 DECLINED_IDS = """
 alberta_kpa bhp_3 bp1 co2_field_units field_3 formal_email_field kilometres permian_field_units plain_2 r10_11 r10_2
-r10_20 r10_21 r10_23 r10_25 r10_28 r10_29 r10_31 r10_4 r10_5 r11_16 r11_17 r11_2 r11_22 r11_24 r11_25 r11_27 r11_30
-r11_32 r11_33 r11_4 r11_9 r12_10 r12_11 r12_15 r12_21 r12_25 r12_27 r12_3 r12_32 r12_33 r13_12 r13_13 r13_15 r13_18
-r13_21 r13_26 r13_31 r13_32 r13_5 r13_6 r13_9 r14_15 r14_18 r14_20 r14_23 r14_3 r14_30 r14_31 r14_5 r14_8 r5_layer_4
-r5_plain_3 r8_1 r8_20 r8_22 r8_23 r8_4 r9_11 r9_13 r9_14 r9_18 r9_2 r9_21 r9_23 r9_26 r9_27 r9_3 r9_30 r9_31 r9_32 r9_35
-r9_8 restated
+r10_23 r10_25 r10_28 r10_29 r10_31 r10_4 r10_5 r11_16 r11_17 r11_2 r11_22 r11_24 r11_25 r11_30 r11_32 r11_33 r11_4 r11_9
+r12_10 r12_11 r12_15 r12_21 r12_25 r12_27 r12_3 r12_32 r12_33 r13_12 r13_13 r13_15 r13_18 r13_21 r13_26 r13_31 r13_32
+r13_6 r13_9 r14_15 r14_18 r14_20 r14_30 r14_31 r14_5 r14_8 r5_layer_4 r5_plain_3 r8_1 r8_20 r8_22 r8_23 r9_11 r9_13
+r9_14 r9_18 r9_2 r9_21 r9_23 r9_26 r9_27 r9_3 r9_30 r9_31 r9_32 r9_35 r9_8 restated
 """
 DECLINED = set(DECLINED_IDS.split())
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
