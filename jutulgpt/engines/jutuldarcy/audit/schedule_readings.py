@@ -39,6 +39,8 @@ _SHOWS_ONLY = (
     *("info_level", "debug_level", "end_report", "id", "extra_timing", "ascii_terminal", "in_memory_reports"),
     *("report_level", "progress_", "table_formatter", "output_", "error_on_incomplete"),
 )
+_FIELDS_OF_A_BOUNDARY = 7
+"""A call with this many arguments gives every field by position."""
 _CONDITION_FIELDS = {
     "cell": ("cells", "1"),
     "pressure": ("pressure", "Pa"),
@@ -126,6 +128,8 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
 def _condition_origin(maker: Call | None, field: str) -> Origin:
     if maker is None or maker.reads_a_case:
         return maker.place.origin if maker else origin_in(None)
+    if maker.name == "FlowBoundaryCondition" and len(maker.arguments) == _FIELDS_OF_A_BOUNDARY:
+        return maker.place.origin
     has_domain = any(isinstance(one, Node) and one.type == "DataDomain" for one in maker.arguments)
     if has_domain and field.startswith("trans_"):
         return (
