@@ -54,7 +54,8 @@ def finer_gaps(spec, runs, out):
     plan = by_key(runs[0].plan)
     for steps, parts in LEVELS:
         step = min(plan["schedule.duration"].value / steps, plan["solver.max_step"].value)
-        values = {"solver.max_step": step, "solver.first_step": min(step, plan["solver.first_step"].value)}
+        first = min(step, plan["solver.first_step"].value)
+        values = {"solver.max_step": f"{step} s", "solver.first_step": f"{first} s"}
         values["grid.refinement"] = [parts if count > 1 else 1 for count in plan["grid.cells"].value]
         finer = [solve(spec, run.header.engine, out, values) for run in runs]
         found = largest_gap(*finer) if all(outcome(run) == "valid" for run in finer) else {"gap": None}

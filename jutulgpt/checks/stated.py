@@ -160,7 +160,7 @@ def _is_same_control(planned: Control, found: built.Control) -> bool:
         return planned.control == found.kind == "shut"
     is_on_rate = planned.control == "rate"
     rate, bhp = (planned.rate, planned.bhp_limit) if is_on_rate else (planned.rate_limit, planned.bhp)
-    rates = {**found.limits, found.target: found.value}
+    rates: dict[built.Target, float | None] = {**found.limits, found.target or "other": found.value}
     found_bhp = rates.pop("bhp", None)
     found_rate = next(iter(rates.values()), None)
     return (found.target != "bhp") == is_on_rate and same_value([rate, bhp], [found_rate, found_bhp], TOLERANCE)
