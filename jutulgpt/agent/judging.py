@@ -13,6 +13,7 @@ from jutulgpt.checks.wording import Language
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict, error, errors, warning
+from jutulgpt.runs.doublets import front_is_resolved
 from jutulgpt.spec.planning import Plan
 
 
@@ -52,6 +53,8 @@ class Judge:
             if self._plan and self._plan.spec and self._plan.arrays and not errors(found):
                 missed = targets_reached(self._plan.spec, self._plan.arrays, simulation.case, result)
                 found += waive([*missed, *within_tables(self._plan.spec, result)], self.task.waivers)
+                if rock := self._plan.spec.rock.thermal:
+                    found += waive(front_is_resolved(simulation.case, result, rock), self.task.waivers)
         return found
 
     def _checks(self, simulation: Simulation | None, findings: list[Finding]) -> list[CheckStatus]:

@@ -78,7 +78,8 @@ class _Account:
             reference = quantity(flows.reference_temperature(self.case), self.units["temperature"])
             yield (
                 f"The wells produce {self.text('heat_produced')} of heat above {reference}, counted at "
-                f"{number(flows.WATER_HEAT_CAPACITY)} J/kg/K. Production ends at {self.text('production_temperature')}."
+                f"{number(flows.heat_capacity(self.case))} J/kg/K. "
+                f"Production ends at {self.text('production_temperature')}."
             )
 
     def storage(self) -> Iterator[str]:

@@ -136,14 +136,20 @@ def reference_temperature(case: Case) -> float:
     return min(injected, default=SURFACE_TEMPERATURE)
 
 
+def heat_capacity(case: Case) -> float:
+    """Return the water's heat capacity in the model, in J/kg/K, or that of fresh water where the engine gave none."""
+    own = next((phase.heat_capacity for phase in case.phases if phase.name == "water"), None)
+    return WATER_HEAT_CAPACITY if own is None else float(own.mean())
+
+
 def heat_rate(case: Case, result: Result) -> Floats:
     """Watts that the produced fluid, taken as water, carries above the reference temperature."""
-    reference = reference_temperature(case)
+    reference, capacity = reference_temperature(case), heat_capacity(case)
     total = np.zeros_like(result.times)
     for history in result.wells.values():
         if history.temperature is not None:
             produced = np.maximum(-mass_rate(case, history), 0)
-            total += np.where(produced > 0, produced * WATER_HEAT_CAPACITY * (history.temperature - reference), 0)
+            total += np.where(produced > 0, produced * capacity * (history.temperature - reference), 0)
     return total
 
 

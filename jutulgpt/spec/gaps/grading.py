@@ -15,7 +15,7 @@ _MOST_CELLS = 45
 """Along one axis."""
 _NARROWEST = 40
 """Well radii. Peaceman's well model still holds when `refine` splits such a cell in five."""
-_CELLS_BETWEEN_A_DOUBLET = 12
+_CELLS_BETWEEN_A_DOUBLET = 14
 _CELLS_IN_A_PLUME = 9
 
 
