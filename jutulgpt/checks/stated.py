@@ -83,7 +83,8 @@ def _outside(name: str, unit: str, values: Floats | None, band: Band, ijk: NDArr
 
 def _cells(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
     # One engine gives the pore volume at the reference pressure, and the other at the initial one.
-    strain = spec.rock.compressibility * np.abs(case.pressure - spec.fluid.reference_pressure)
+    pressures = np.array([case.pressure, arrays.nonwetting_pressure])
+    strain = spec.rock.compressibility * np.abs(pressures - spec.fluid.reference_pressure).max(axis=0)
     thickness, depth = arrays.extents[:, 2], arrays.centroids[:, 2]
     # An engine integrates the weight of brine with its own density.
     head = 100.0 * np.abs(depth - spec.initial.datum_depth) * (spec.fluid.system in ("co2_brine", "geothermal"))
@@ -160,7 +161,8 @@ def _is_same_control(planned: Control, found: built.Control) -> bool:
         return planned.control == found.kind == "shut"
     is_on_rate = planned.control == "rate"
     rate, bhp = (planned.rate, planned.bhp_limit) if is_on_rate else (planned.rate_limit, planned.bhp)
-    rates: dict[built.Target, float | None] = {**found.limits, found.target or "other": found.value}
+    rates: dict[built.Target, float | None] = dict(found.limits.items())
+    rates[found.target or "other"] = found.value
     found_bhp = rates.pop("bhp", None)
     found_rate = next(iter(rates.values()), None)
     return (found.target != "bhp") == is_on_rate and same_value([rate, bhp], [found_rate, found_bhp], TOLERANCE)
