@@ -56,7 +56,14 @@ def waterflood():
 def test_every_model_of_the_workload_can_be_written(tmp_path):
     workload.lay_out(tmp_path)
     scripts = "".join(script.read_text() for script in tmp_path.glob("*/model.jl"))
-    for kind in ("SinglePhaseSystem", "LiquidPhase", "VaporPhase", ":co2brine", ":geothermal", "ZCORN"):
+    for kind in (
+        "SinglePhaseSystem",
+        "LiquidPhase",
+        "VaporPhase",
+        "BrineCO2MixingDensities",
+        "thermal = true",
+        "ZCORN",
+    ):
         assert kind in scripts
 
 
