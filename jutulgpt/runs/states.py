@@ -1,9 +1,11 @@
 """The reservoir's state at the start and at each report time, and its named regions."""
 
+import itertools
 import re
 
 import numpy as np
 
+from jutulgpt.checks.rock import SEAL_CONTRAST
 from jutulgpt.engines.case import Case, Grid
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.engines.result import Result
@@ -44,14 +46,30 @@ def columns(grid: Grid) -> Indices | None:
 
 
 def regions(case: Case) -> dict[str, Indices]:
-    """The case's regions and, where one is named as a caprock or a seal, the cells above it and below it."""
+    """The case's regions and, where it has a caprock or a seal, the cells above it and below it."""
     named = {name: cells for name, cells in case.regions.items() if cells.size}
     seals = [cells for name, cells in named.items() if _SEAL.search(name) and not _BESIDE.search(name)]
+    seals = seals or _tight_layers(case)
     if not seals or (column := columns(case.grid)) is None:
         return named
     seal, depth, margin = np.concatenate(seals), case.grid.centroids[:, 2], case.grid.extents[:, 2] / 4
     sides = {ABOVE_SEAL: _before(seal, column, depth, margin), BELOW_SEAL: _before(seal, column, -depth, margin)}
     return {name: cells for name, cells in sides.items() if cells.size} | named
+
+
+def _tight_layers(case: Case) -> list[Indices]:
+    """Return the seal of a CO2 case that names none: the lowest run of tight layers above the perforations."""
+    perforated = [well.cells for well in case.wells if well.cells.size]
+    if case.physics != "co2_brine" or case.grid.ijk is None or not perforated:
+        return []
+    cells, layer, depth = np.concatenate(perforated), case.grid.ijk[:, 2], case.grid.centroids[:, 2]
+    is_tight = case.permeability[:, 0] <= np.median(case.permeability[cells, 0]) / SEAL_CONTRAST
+    counts = np.maximum(np.bincount(layer), 1)
+    depths, is_sealing = np.bincount(layer, depth) / counts, np.bincount(layer, is_tight) / counts > 0.5
+    upwards = [k for k in np.argsort(-depths) if depths[k] < depths[layer[cells]].min()]
+    from_seal = itertools.dropwhile(lambda k: not is_sealing[k], upwards)
+    sealing = list(itertools.takewhile(lambda k: is_sealing[k], from_seal))
+    return [np.flatnonzero(is_tight & np.isin(layer, sealing)).astype(np.int32)] if sealing else []
 
 
 def _before(seal: Indices, column: Indices, place: Floats, margin: Floats) -> Indices:

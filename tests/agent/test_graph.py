@@ -102,7 +102,7 @@ def test_a_full_disk_is_named_and_the_solve_is_not_repeated(tmp_path):
 
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize(
-    ("code", "verdict"), [("println(si_unit(:bar))", "valid"), ("main(case) = simulate_reservoir(case)", "invalid")]
+    ("code", "verdict"), [("println(si_unit(:bar))", "planned"), ("main(case) = simulate_reservoir(case)", "invalid")]
 )
 def test_a_script_without_a_simulation_says_so(tmp_path, code, verdict):
     (script := tmp_path / "none.jl").write_text(f"using Jutul, JutulDarcy\n{code}\n")

@@ -51,3 +51,12 @@ def test_oil_that_is_pushed_out_of_the_model_is_reported():
     result = changed(RESULT, boundary_outflow={"oil": only({3: RESULT.balances["oil"].initial / 10})})
     (finding,) = front_stays_inside(CASE, result)
     assert "10.0% of the oil left" in finding.message
+
+
+def test_a_seal_that_has_no_name_is_found_by_its_rock():
+    permeability = np.where(IJK[:, 2:] == 1, 1e-19, CASE.permeability)
+    permeability[16] = 5e-14
+    wells = [changed(well, cells=well.cells + 32) for well in CASE.wells]
+    unnamed = changed(STORAGE, regions={}, permeability=permeability, wells=wells)
+    assert metrics(unnamed, stored({}, {}))["co2_leaked"] == 160
+    assert "co2_leaked" not in metrics(changed(unnamed, permeability=CASE.permeability), stored({}, {}))

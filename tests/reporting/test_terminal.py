@@ -34,8 +34,8 @@ def test_the_summary_leads_with_inherited_physics_and_ends_with_the_verdict(tmp_
 
 
 def test_co2_above_the_seal_is_a_headline_however_many_others_there_are(tmp_path):
-    metrics = dict.fromkeys(METRICS, 1.0) | {"co2_in_place.above_seal": 7000.0}
-    assert re.search(r"above seal\) +7 t", screen(summary(saved_run(tmp_path, metrics=metrics))))
+    metrics = dict.fromkeys(METRICS, 1.0) | {"co2_in_place.above_seal": 5000.0, "co2_leaked": 7000.0}
+    assert re.search(r"past the seal +7 t", screen(summary(saved_run(tmp_path, metrics=metrics))))
 
 
 def test_errors_come_first_with_their_fix(tmp_path):

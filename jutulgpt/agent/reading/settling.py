@@ -178,8 +178,13 @@ def settle_grid(analysis: Analysis) -> None:
 def settle_caprock(analysis: Analysis) -> None:
     """The grid holds the caprock too, so the aquifer's own thickness and depth are not the grid's."""
     seal = analysis.stated("regions.caprock.thickness")
-    for statement in list(analysis.statements) if analysis.mention("caprock") else []:
-        if not statement.has("reservoir") or statement.key not in ("grid.size", "grid.thickness", "grid.top_depth"):
+    measures = [s for s in analysis.statements if s.key in ("grid.size", "grid.thickness", "grid.top_depth")]
+    names_the_model = any(term.text in ("model", "domain", "box") for term in analysis.terms)
+    is_beneath = analysis.mention("under") is not None or any(measure.has("reservoir") for measure in measures)
+    # What is said to lie under a caprock is the reservoir, also where the clause does not name it again.
+    all_are_its_own = bool(seal) and is_beneath and not names_the_model
+    for statement in measures if analysis.mention("caprock") else []:
+        if not (statement.has("reservoir") or (all_are_its_own and not statement.has("grid"))):
             continue
         if statement.key == "grid.top_depth":
             if seal:

@@ -8,6 +8,7 @@ from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import END_POINTS, CellArrays, Cells
 from jutulgpt.engines.decks.curves import saturation_tables
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.item_findings import DEEP, item_findings
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.engines.decks.table_findings import pvt_findings, saturation_findings
 from jutulgpt.engines.decks.units import SYSTEMS
@@ -18,8 +19,6 @@ _LIQUID_DENSITIES = {"water": (700.0, 1700.0), "oil": (400.0, 1700.0)}
 """kg/m³ at the surface. Decks for CO2 storage call their brine oil."""
 _HYDROSTATIC = (0.9e4, 1.3e4)
 """Pa/m."""
-_DEEP = 300.0
-"""Metres. Textbook models lie shallower than this, at any pressure."""
 _ROUNDING = 1e-4
 
 
@@ -28,7 +27,7 @@ def deck_findings(deck: Deck) -> list[Finding]:
     cells = CellArrays(deck)
     tables = [*saturation_findings(deck), *pvt_findings(deck)]
     end_points = [] if tables else _end_points(deck, cells)
-    return [*_unit_keyword(deck), *tables, *end_points, *_contacts(deck, cells)]
+    return [*_unit_keyword(deck), *tables, *end_points, *_contacts(deck, cells), *item_findings(deck, cells)]
 
 
 def deck_checks(deck: Deck) -> list[str]:
@@ -39,6 +38,7 @@ def deck_checks(deck: Deck) -> list[str]:
         "pvt_table": any(deck.last(*fluids.PVT_KEYWORDS[phase]) for phase in deck.phases),
         "end_points": bool(deck.last("ENDSCALE")),
         "no_oil": _has_oil_contacts(deck),
+        "deck_item": True,
     }
     return [name for name, made in applies.items() if made]
 
@@ -71,7 +71,7 @@ def _unit_keyword(deck: Deck) -> Iterator[Finding]:
 
         def is_hydrostatic(system: str) -> bool:
             metres = depth * SYSTEMS[system]["length"].factor
-            return metres > _DEEP and _within(pressure * SYSTEMS[system]["pressure"].factor / metres, _HYDROSTATIC)
+            return metres > DEEP and _within(pressure * SYSTEMS[system]["pressure"].factor / metres, _HYDROSTATIC)
 
         if (likely := _other_system(own, is_hydrostatic)) and "FIELD" in (own, likely):
             yield equil.finding(
@@ -88,7 +88,7 @@ def _within(value: float, limits: tuple[float, float]) -> bool:
 
 
 def _other_system(own: str, fits: Callable[[str], bool]) -> str | None:
-    return None if fits(own) else next(filter(fits, ("METRIC", "FIELD", "LAB")), None)
+    return None if fits(own) else next(filter(fits, ("METRIC", "FIELD")), None)
 
 
 def _end_points(deck: Deck, cells: CellArrays) -> Iterator[Finding]:

@@ -56,3 +56,24 @@ def test_a_fault_is_named_with_its_keyword_and_line(tmp_path, edits, keyword, se
     assert finding.message.startswith(keyword) and words in finding.message
     assert (finding.severity, finding.file, finding.line) == (severity, path.name, line_of(path, keyword))
     assert finding.check in deck_checks(deck)
+
+
+@pytest.mark.parametrize(
+    ("edit", "severity", "words"),
+    [
+        (before("TSTEP", "WEFAC\n 'OUT' 90 /\n/"), "error", "OUT an efficiency factor of 90"),
+        (before("TSTEP", "WECON\n 'OUT' 2* 80 2* 'WELL' /\n/"), "error", "water-cut limit of 80"),
+        (("'OPEN' 2* 0.2", "'OPEN' 2* 8.5"), "warning", "8.5 m across"),
+        (("6 1 1* 'OIL'", "6 1 457 'OIL'"), "warning", "datum for OUT at 457 m"),
+        (("1500 150 1600", "1500 2175 1600"), "warning", "more than the rock above weighs"),
+    ],
+)
+def test_an_item_in_another_unit_or_place_is_named(tmp_path, edit, severity, words):
+    (finding,) = deck_findings(read_deck(write(tmp_path, edit)))
+    assert (finding.check, finding.severity) == ("deck_item", severity)
+    assert words in finding.message
+
+
+def test_a_limit_that_is_switched_off_or_computed_is_no_percentage(tmp_path):
+    limits = before("TSTEP", "WECON\n 'OUT' 2* 1e20 /\n 'IN' 2* 'WUCUT' /\n/\nWEFAC\n 'OUT' 1 /\n/")
+    assert deck_findings(read_deck(write(tmp_path, limits))) == []
