@@ -6,6 +6,7 @@ from typing import Any
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.spec.keys import generic, lookup
 
+_FRESH_WATER = 998.20715
 _EVIDENCE = "as in the stored run"
 _IN_PORE_VOLUMES = ("targets.pore_volumes_injected", "schedule.snapshot_pore_volumes")
 _IN_EVERY_RESOLVED_SPEC = ("grid.refinement", "initial.temperature_gradient", "boundaries.bottom", "solver.max_cuts")
@@ -17,12 +18,21 @@ def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
     kinds = {generic(key) for key in known}
     if not kinds >= {*_IN_EVERY_RESOLVED_SPEC, "wells.*.toe"} or "wells.*.fraction" in kinds:
         return entries
+    entries = [entry for entry in entries if not _is_fresh_density_of_brine(entry, known)]
     pinned = {
         key: Entry(key=key, value=value, unit=lookup(key).unit, source="derived", evidence=_EVIDENCE)
         for key, value in _unsaid(known)
         if key not in known or known[key].source != "user" or key in _IN_PORE_VOLUMES
     }
     return [pinned.pop(entry.key, entry) for entry in entries] + list(pinned.values())
+
+
+def _is_fresh_density_of_brine(entry: Entry, known: dict[str, Entry]) -> bool:
+    """Return whether this is fresh water's surface density, which those specs gave the brine of every CO2 model."""
+    if entry.key != "fluid.water.surface_density" or entry.value != _FRESH_WATER:
+        return False
+    system, salinity = (known[key].value if key in known else None for key in ("fluid.system", "fluid.salinity"))
+    return system == "co2_brine" and bool(salinity)
 
 
 def is_pinned(entry: Entry) -> bool:

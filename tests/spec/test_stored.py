@@ -24,3 +24,9 @@ def test_it_plans_to_the_model_that_the_first_release_built(name):
         assert made.arrays.permeability.sum() / MD == pytest.approx(962_010.126)
         assert (made.arrays.curve_index > 0).sum() == 441
         entries = made.ledger
+
+
+def test_the_brine_of_a_stored_co2_spec_gets_its_own_surface_density():
+    entries = read_spec(STORED / "salty.yaml")[0].entries
+    # Batzle and Wang give 1,070 kg/m³ for a tenth of salt.
+    assert plan(entries, STORED).spec.fluid.water.surface_density == pytest.approx(1070, rel=3e-3)

@@ -50,7 +50,7 @@ def _run_specification(spec: Spec, arrays: Arrays) -> Iterator[str]:
         yield keyword(
             "WELLDIMS", "Wells, perforations, groups, wells in one", [len(spec.wells), most, 1, len(spec.wells)]
         )
-        if wells.is_laboratory_scale(arrays):
+        if wells.segmented(spec, arrays):
             yield keyword("WSEGDIMS", "Wells with segments, segments, branches", [len(spec.wells), most + 1, 1])
 
 

@@ -15,6 +15,8 @@ from jutulgpt.spec.timeline import timeline
 
 _GROUP = "ALL.W"
 """No well of a spec can have this name."""
+_SEGMENT_VOLUME = 0.003
+"""m³."""
 _PRODUCER_RATES = ("ORAT", "WRAT", "GRAT", "LRAT")
 
 
@@ -38,27 +40,41 @@ def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     if fractional:
         factors: list[Record] = [[name, index_factor(spec, arrays, name)] for name in fractional]
         yield listing("WPIMULT", "Factor on the index of a well that lies on a side of the model", factors)
-    for name, cells in arrays.wells.items() if is_laboratory_scale(arrays) else []:
-        yield from _slim_bore(name, cells, arrays)
+    for name in segmented(spec, arrays):
+        yield from _slim_bore(name, arrays.wells[name], arrays)
     yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
 
 
-def is_laboratory_scale(arrays: Arrays) -> bool:
-    return bool(arrays.pore_volume.sum() < SMALL_PORE_VOLUME)
+def segmented(spec: Spec, arrays: Arrays) -> list[str]:
+    """Return the wells that need segments.
+
+    A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
+    a producer of two phases from several depths swings from step to step where its drawdown is small.
+    """
+    if arrays.pore_volume.sum() < SMALL_PORE_VOLUME:
+        return list(arrays.wells)
+    if len(spec.fluid.phases) == 1:
+        return []
+    producers = {name for stage in timeline(spec) for name, c in stage.controls.items() if c.kind == "producer"}
+    return [
+        name for name, cells in arrays.wells.items() if name in producers and np.ptp(arrays.centroids[cells, 2]) > 0
+    ]
 
 
 def _slim_bore(name: str, cells: np.ndarray, arrays: Arrays) -> Iterator[str]:
-    """Only a well with segments can state its volume."""
-    depths, volume = arrays.centroids[cells, 2], 1e-7 * arrays.pore_volume.sum()
+    depths, volume = arrays.centroids[cells, 2], min(1e-7 * arrays.pore_volume.sum(), _SEGMENT_VOLUME)
     top: Record = [name, depths[0], 0, volume, "ABS", "H--"]
+    # Without friction a length has no effect, but Flow wants each segment to be longer than it is tall.
+    lengths = np.cumsum(np.ceil(np.abs(np.diff(depths, prepend=depths[0]))) + 1).tolist()
     segments: list[Record] = [
-        [number + 1, number + 1, 1, number, number, depth, 0.1, 1e-5, None, volume]
-        for number, depth in enumerate(depths.tolist(), start=1)
+        [number + 1, number + 1, 1, number, length, depth, 0.1, 1e-5, None, volume]
+        for number, (length, depth) in enumerate(zip(lengths, depths.tolist(), strict=True), start=1)
     ]
     yield listing("WELSEGS", "A bore without friction and almost without volume", [top, *segments])
     ijk = (arrays.ijk[cells] + 1).tolist()
     joints = [
-        [*cell, 1, number - 0.5, number + 0.5, None, None, None, None, number + 1] for number, cell in enumerate(ijk, 1)
+        [*cell, 1, length - 0.5, length + 0.5, None, None, None, None, number + 1]
+        for number, (cell, length) in enumerate(zip(ijk, lengths, strict=True), start=1)
     ]
     yield listing("COMPSEGS", "One segment for each perforation", [[name], *joints])
 

@@ -75,3 +75,18 @@ def test_a_turned_and_faulted_grid_with_inactive_cells(solve, tmp_path, handedne
     (tmp_path / "field.grdecl").write_text(f"SPECGRID\n6 6 3 1 F /\n{text}")
     flood = {key: value for key, value in FLOOD.items() if not key.startswith("grid.")}
     assert_agree(solve, flood | {"grid.file": "field.grdecl"})
+
+
+def test_a_producer_from_several_depths_with_almost_no_drawdown(solve):
+    gentle = {
+        "fluid.system": "water_oil",
+        "grid.cells": [4, 3, 2],
+        "grid.size": "370 m, 127 m, 28 m",
+        "rock.permeability": "700 mD",
+        "fluid.oil.viscosity": "0.65 cP",
+        "curves.entry_pressure": "0.1 bar",
+        "initial.water_saturation": 0.32,
+        "schedule.duration": "320 day",
+        "targets.pore_volumes_injected": 0.007,
+    }
+    assert_agree(solve, gentle)
