@@ -111,3 +111,15 @@ def test_a_project_that_is_activated_too_late_is_reported(run, tmp_path):
     (tmp_path / "env/Manifest.toml").write_text('manifest_format = "2.0"\n[[deps.JutulDarcy]]\nversion = "0.4.1"\n')
     (finding,) = run('import Pkg; Pkg.activate("env")').findings
     assert "JutulDarcy 0.4.1, but 0.3.7 was already loaded" in finding.message
+
+
+@pytest.mark.parametrize(("layers", "is_swollen"), [(1, True), (2, False)])
+def test_a_single_row_of_corner_point_cells_that_the_simulator_swells_is_an_error(run, layers, is_swollen):
+    code = f"""nx, nz = 4, {layers}
+        coord = [v for y in (0.0, 50.0) for x in 0.0:50:200 for v in (x, y, 0.0, x, y, 3000.0)]
+        zcorn = [2000.0 + 3*(i + di) + 10*(k + dk) for k in 1:nz for dk in 0:1 for _ in 1:2 for i in 1:nx for di in 0:1]
+        section = Dict{{String, Any}}(
+            "cartDims" => (nx, 1, nz), "COORD" => coord, "ZCORN" => zcorn, "ACTNUM" => fill(true, nx, 1, nz))
+        model = flood(rock(JutulDarcy.mesh_from_grid_section(section)), wells = [])
+        solve(model, forces = setup_reservoir_forces(model))"""
+    assert ("misbuilt_mesh" in case_findings(run(code, solve=False))) == is_swollen
