@@ -7,7 +7,7 @@ import numpy as np
 from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
-from jutulgpt.ledger.findings import Finding, not_checked, warning
+from jutulgpt.ledger.findings import Finding, not_checked, note, warning
 
 PLUME_SATURATION = 0.01
 COOLING = 1.0
@@ -38,23 +38,27 @@ def front_stays_inside(case: Case, result: Result) -> Iterator[Finding]:
     outlets = np.flatnonzero(sum(result.boundary_outflow.values()) > 0)
     gas = "CO2" if case.physics == "co2_brine" else "gas"
     lost = {"oil": _share_lost(result, "oil"), gas: _share_lost(result, "co2", "gas")}
+    # A core, or any single row of cells, is flooded through to its open end on purpose.
+    finding = note if (np.ptp(case.grid.centroids, axis=0) > 1e-6).sum() <= 1 else warning
     if (arrival := _plume_arrival(case, result, outlets)) is not None:
-        yield warning(
+        yield finding(
             "front_at_boundary",
             f"The {gas} plume reaches an open side of the model within {in_time(arrival)}, so its true extent is "
             f"greater than the model shows. {lost.pop(gas):.2%} of the {gas} left that way.",
             "Make the model wide enough to hold the plume.",
         )
     if (arrival := _heat_arrival(case, result, outlets)) is not None:
-        yield warning(
+        yield finding(
             "front_at_boundary",
             f"The thermal front reaches an open side of the model within {in_time(arrival)}, and water that leaves "
             "there does not come back to the wells.",
             "Make the model wide enough to hold the front.",
         )
+    if not any(balance.produced for balance in result.balances.values()):
+        finding = note  # The open side is the model's only outlet.
     for fluid, share in lost.items():
         if share > NOTABLE_LOSS and len(case.phases) > 1:
-            yield warning(
+            yield finding(
                 "front_at_boundary",
                 f"{share:.1%} of the {fluid} left the model through an open side.",
                 "Close that side, or extend the model so that its open sides lie in the water.",

@@ -60,3 +60,10 @@ def test_a_seal_that_has_no_name_is_found_by_its_rock():
     unnamed = changed(STORAGE, regions={}, permeability=permeability, wells=wells)
     assert metrics(unnamed, stored({}, {}))["co2_leaked"] == 160
     assert "co2_leaked" not in metrics(changed(unnamed, permeability=CASE.permeability), stored({}, {}))
+
+
+def test_an_open_side_that_is_the_only_outlet_may_pass_oil():
+    unproduced = {name: changed(balance, produced=0) for name, balance in RESULT.balances.items()}
+    outflow = {"oil": only({3: RESULT.balances["oil"].initial / 10})}
+    results = [changed(RESULT, boundary_outflow=outflow, balances=both) for both in (RESULT.balances, unproduced)]
+    assert [next(front_stays_inside(CASE, result)).severity for result in results] == ["warning", "note"]
