@@ -126,7 +126,7 @@ def test_a_deck_runs_and_nothing_is_written_beside_it(engine, tmp_path):
 
 
 def test_a_deck_that_a_script_reads_is_searched_for_ignored_keywords(run, tmp_path):
-    (deck := tmp_path / "SMALL.DATA").write_text(small_deck.TEXT.replace("\nSCHEDULE\n", "\nSCHEDULE\nDRSDT\n 0 /\n"))
+    deck = small_deck.write(tmp_path, small_deck.before("TSTEP", "WECON\n 'OUT' 1 /\n/"))
     outcome = run('simulate_reservoir(setup_case_from_data_file("SMALL.DATA"))', solve=False)
-    assert ["DRSDT" in finding.message for finding in outcome.simulations[0].case.findings] == [True]
+    assert ["WECON" in finding.message for finding in outcome.simulations[0].case.findings] == [True]
     assert deck in outcome.files
