@@ -49,16 +49,18 @@ def segmented(spec: Spec, arrays: Arrays) -> list[str]:
     """Return the wells that need segments.
 
     A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
-    a producer of two phases from several depths swings from step to step where its drawdown is small.
+    a producer of two phases from several depths swings from step to step where its drawdown is small. One
+    that has a limit stays plain, because Flow can let a well with segments pass its limit for a step.
     """
     if arrays.pore_volume.sum() < SMALL_PORE_VOLUME:
         return list(arrays.wells)
     if len(spec.fluid.phases) == 1:
         return []
-    producers = {name for stage in timeline(spec) for name, c in stage.controls.items() if c.kind == "producer"}
-    return [
-        name for name, cells in arrays.wells.items() if name in producers and np.ptp(arrays.centroids[cells, 2]) > 0
-    ]
+    controls = [item for stage in timeline(spec) for item in stage.controls.items()]
+    producers = {name for name, control in controls if control.kind == "producer"}
+    producers -= {name for name, control in controls if control.bhp_limit or control.rate_limit}
+    depths = arrays.centroids[:, 2]
+    return [name for name, cells in arrays.wells.items() if name in producers and np.ptp(depths[cells]) > 0]
 
 
 def _slim_bore(name: str, cells: np.ndarray, arrays: Arrays) -> Iterator[str]:
