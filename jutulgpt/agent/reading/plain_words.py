@@ -46,8 +46,8 @@ tutorial, workshop, teaching, review, deadline, email, spreadsheet, tool, today,
 tonight, yesterday, next week, last week, municipality, hospital, campus, greenhouse~, teach, introductory, geoscience
 master's, power station, power plant, cement plant, licence application, part of my, from the call, as agreed
 before tomorrow, before the meeting, by monday, by tuesday, by wednesday, by thursday, by friday, monday's, tuesday's
-wednesday's, thursday's, friday's, on monday, on tuesday, on wednesday, on thursday, on friday, the team, operator, asset
-audit, upcoming, ahead of, sorry, sorry to bother you, further to our call, reservoir engineer
+wednesday's, thursday's, friday's, on monday, on tuesday, on wednesday, on thursday, on friday, the team, operator
+asset, audit, upcoming, ahead of, sorry, sorry to bother you, further to our call, reservoir engineer
 our lease, in house code, benchmarking
 """
 """People and occasions, which are filler too."""
