@@ -29,7 +29,7 @@ def test_a_difference_planted_in_one_rendered_program_is_named(tmp_path, monkeyp
     (run,) = api.run(EXAMPLES / "waterflood.yaml", engine="jutuldarcy", out=tmp_path)
     found = api.crosscheck(run)
     assert not found.agree
-    assert [difference.key for difference in found.ledger_differences] == ["fluid.oil.viscosity"]
+    assert [difference.key for difference in found.ledger_differences] == ["fluid.oil.viscosity", "built.oil.viscosity"]
 
 
 def test_a_difference_planted_in_one_deck_is_named(tmp_path):
