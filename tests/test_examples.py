@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from jutulgpt.interfaces import api
+from jutulgpt.planning.planner import plan
 from jutulgpt.spec.assignments import parse_block
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

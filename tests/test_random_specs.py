@@ -5,8 +5,8 @@ import pytest
 from benchmarks.random_specs import TOLERANCE, examine
 from jutulgpt.engines.choice import TITLES, engine_named
 from jutulgpt.ledger.findings import errors
+from jutulgpt.planning.planner import plan
 from jutulgpt.spec.arrays import write_arrays
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 from tests.random_specs import write_spec
 

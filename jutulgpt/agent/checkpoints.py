@@ -11,7 +11,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from jutulgpt.agent.state import Draft, State, Task
 from jutulgpt.errors import UsageError
-from jutulgpt.runs.record import Run, file_hash
+from jutulgpt.hashing import file_hash
+from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import require_no_links
 from jutulgpt.runs.trust import OwnRecord
 from jutulgpt.settings import Settings

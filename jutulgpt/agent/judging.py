@@ -13,8 +13,8 @@ from jutulgpt.checks.wording import Language
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict, error, errors, warning
+from jutulgpt.planning.planner import Plan
 from jutulgpt.runs.doublets import front_is_resolved
-from jutulgpt.spec.planning import Plan
 
 
 class Judge:

@@ -8,7 +8,7 @@ from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.spec.assignments import OVERRIDE, parse_assignment
 from jutulgpt.spec.keys import lookup
-from jutulgpt.spec.units import NUMBER, UnitError, parse_quantity
+from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 
 def is_spec_key(key: str) -> bool:

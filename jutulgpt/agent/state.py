@@ -13,9 +13,9 @@ from pydantic import BaseModel, Field
 from jutulgpt.engines.protocol import EngineName, Progress
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
+from jutulgpt.planning.planner import Plan, plan
 from jutulgpt.runs.record import Header, InputKind
 from jutulgpt.settings import Settings
-from jutulgpt.spec.planning import Plan, plan
 
 
 class Task(BaseModel):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, VACUUM
+from jutulgpt.checks.scales import VACUUM
 from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
+from jutulgpt.units.constants import BAR
 
 IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
 UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, in_time
+from jutulgpt.checks.scales import in_time
 from jutulgpt.checks.wording import length_text, pressure_text
 from jutulgpt.engines.case import Case, Well
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.findings import Finding, error, not_checked, warning
-from jutulgpt.spec.model import FRACTURE_GRADIENT, GRAVITY
+from jutulgpt.spec.model import FRACTURE_GRADIENT
+from jutulgpt.units.constants import BAR, GRAVITY
 
 OVERBURDEN_GRADIENT = 0.23 * BAR
 HYDROSTATIC_GRADIENT = 0.1 * BAR

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, in_bar
+from jutulgpt.checks.scales import in_bar
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.spec import brine, co2
 from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
 from jutulgpt.spec.model import Fluid, PhaseName, Spec
+from jutulgpt.units.constants import BAR
 
 HIGHEST_TABULATED = 1000 * BAR
 _ROW_PRESSURE, _ROW_TEMPERATURE = 5 * BAR, 2.0

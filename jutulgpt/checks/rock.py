@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.checks.scales import DARCY
 from jutulgpt.checks.wells import injected_phase, open_controls
 from jutulgpt.engines.case import Case, Control, Grid
 from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
+from jutulgpt.units.constants import DARCY
 
 SEAL_CONTRAST = 1e3
 

@@ -1,9 +1,7 @@
 """Magnitudes that several checks judge by, and how their messages write them."""
 
-BAR = 1e5
-DAY = 86400.0
-YEAR = 365.25 * DAY
-DARCY = 9.869233e-13
+from jutulgpt.units.constants import BAR, DAY, YEAR
+
 WATER_GRADIENT = 1.2e4
 """Pa/m in the heaviest brine: an upper bound on any hydrostatic gradient."""
 VACUUM = 1e4

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import DAY, YEAR, in_time
+from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.units.constants import DAY, YEAR
 
 
 def duration_range(case: Case) -> Iterator[Finding]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import BAR, RUNAWAY, VACUUM, in_time
+from jutulgpt.checks.scales import RUNAWAY, VACUUM, in_time
 from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, not_checked, warning
+from jutulgpt.units.constants import BAR
 
 BALANCE_TOLERANCE = 1e-3
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.scales import DAY, VACUUM
+from jutulgpt.checks.scales import VACUUM
 from jutulgpt.checks.wording import length_text, pressure_text
 from jutulgpt.engines.case import Case, Control, Phase
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.units.constants import DAY
 
 SURFACE_RATES = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
 PEACEMAN = 0.14

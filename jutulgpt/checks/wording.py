@@ -5,7 +5,7 @@ from typing import Literal
 from jutulgpt.checks.scales import in_bar
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.findings import Finding
-from jutulgpt.spec.units import UnitError, from_si, parse_unit
+from jutulgpt.units.registry import UnitError, from_si, parse_unit
 
 Language = Literal["script", "deck", "spec"]
 """A request counts as a spec, whose keys `--set` takes."""

@@ -8,6 +8,7 @@ from typing import Literal
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.limits import MAX_STEPS
+from jutulgpt.planning.planner import plan
 from jutulgpt.reporting import outline
 from jutulgpt.reporting.differences import input_keys
 from jutulgpt.reporting.equations import SYMBOLS, equations
@@ -18,7 +19,6 @@ from jutulgpt.runs.record import Run
 from jutulgpt.spec.absences import absence
 from jutulgpt.spec.assignments import write_block
 from jutulgpt.spec.keys import CATALOGUE, flatten, generic
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.values import checked, format_value
 
 Level = Literal["prompt", "report", "journal"]

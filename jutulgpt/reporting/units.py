@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec.units import UnitError, from_si, parse_unit
-
-DAY = 86400.0
-YEAR = 365.25 * DAY
+from jutulgpt.units.constants import DAY, YEAR
+from jutulgpt.units.registry import UnitError, from_si, parse_unit
 
 
 class Kind(NamedTuple):

@@ -19,13 +19,11 @@ from jutulgpt.runs.flows import PHASES, Flows
 from jutulgpt.runs.geometry import has_shapes, hexahedra
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.states import nearest_steps, regions, state_at
+from jutulgpt.units.constants import BAR, DAY, MILLIDARCY
 
 if TYPE_CHECKING:
     import pandas
 
-DAY = 86400.0
-BAR = 1e5
-MILLIDARCY = 9.869232667160130e-16
 FEWEST_TIMES, MOST_TIMES = 4, 20
 MOST_CELL_STATES = 300_000
 """Each VTK file repeats the grid, so a large grid gets fewer times. result.npz has them all."""

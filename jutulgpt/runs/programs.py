@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from jutulgpt.errors import UsageError
-from jutulgpt.runs.record import Run, file_hash
+from jutulgpt.hashing import file_hash
+from jutulgpt.runs.record import Run
 
 
 def script_place(script: Path) -> Path:

@@ -5,9 +5,10 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 
 from jutulgpt.errors import UsageError
+from jutulgpt.hashing import file_hash
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding
-from jutulgpt.runs.record import FINDINGS, Header, Run, file_hash, write_whole
+from jutulgpt.runs.record import FINDINGS, Header, Run, write_whole
 
 REBUILT = ("run.json", "report.html", "comparison.html", "figures", "comparison", "studies")
 """Made from the record, or added to it later, and so not hashed."""

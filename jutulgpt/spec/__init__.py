@@ -1,1 +1,1 @@
-"""The typed, simulator-neutral model, with its units, assumptions, grids and fields."""
+"""The typed, simulator-neutral model, its keys, and the arrays and tables that every engine reads."""

@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.errors import UsageError
+from jutulgpt.grids.corner_points import Floats, refined, split_cells
 from jutulgpt.spec.equilibrium import initial_state
 from jutulgpt.spec.files import ARRAYS
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.geometry import Floats, refined, split_cells, widths
+from jutulgpt.spec.layers import widths
 from jutulgpt.spec.model import SIDES, Grid, Side, Spec, Well
 from jutulgpt.spec.tables import curve_tables
 

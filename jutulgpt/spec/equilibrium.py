@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.spec.fluids import Floats, density_at
-from jutulgpt.spec.model import GRAVITY, Fluid, Initial, PhaseName
+from jutulgpt.spec.model import Fluid, Initial, PhaseName
 from jutulgpt.spec.tables import SampledCurves
+from jutulgpt.units.constants import GRAVITY
 
 _LEVELS = 201
 _SWEEPS = 8

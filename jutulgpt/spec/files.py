@@ -1,11 +1,11 @@
 """The data files that a spec names: where they are, and their copies in a run's folder."""
 
-import hashlib
 import os
 import re
 from pathlib import Path
 
 from jutulgpt.errors import UsageError
+from jutulgpt.hashing import file_hash
 from jutulgpt.limits import MAX_DATA_BYTES
 from jutulgpt.spec.fields import DataFile
 
@@ -16,8 +16,7 @@ def sha256_of(path: Path) -> str:
     try:
         if (size := path.stat().st_size) > MAX_DATA_BYTES:
             raise UsageError(f"{path} is {size:,} bytes; the limit for a data file is {MAX_DATA_BYTES:,}.")
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return file_hash(path)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.spec.geometry import Floats, Geometry
+from jutulgpt.grids.corner_points import Floats, Geometry
+from jutulgpt.grids.random_fields import gaussian_field
 from jutulgpt.spec.model import Grid, Heterogeneity, PerLayer, Region, Rock
-from jutulgpt.spec.random_fields import gaussian_field
 
 Mask = NDArray[np.bool_]
 

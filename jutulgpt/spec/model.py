@@ -6,6 +6,7 @@ one, include both ends and count the grid before refinement; `arrays.Arrays` has
 
 from typing import Literal
 
+from jutulgpt.grids.corner_points import Index
 from jutulgpt.spec.fields import DataFile, Name, Part, about
 
 PhaseName = Literal["water", "oil", "gas"]
@@ -15,10 +16,7 @@ Side = Literal["xmin", "xmax", "ymin", "ymax", "top", "bottom"]
 Boundary = Literal["closed", "open"]
 PerLayer = float | list[float]
 Span = tuple[int, int]
-Index = tuple[int, int, int]
 
-GRAVITY = 9.80665
-ATMOSPHERE = 101325.0
 FRACTURE_GRADIENT = 1.6e4
 """Pa/m, which is 0.7 psi/ft: the assumed pressure at which normally pressured rock fractures, over its depth."""
 SIDES: tuple[Side, ...] = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.model import ATMOSPHERE, Corey, Curves, PhaseName, PvtTable, Region, Spec
+from jutulgpt.spec.model import Corey, Curves, PhaseName, PvtTable, Region, Spec
+from jutulgpt.units.constants import ATMOSPHERE
 
 Floats = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.spec.keys import Key, lookup
-from jutulgpt.spec.units import NUMBER, Unit, UnitError, parse_unit
+from jutulgpt.units.registry import NUMBER, Unit, UnitError, parse_unit
 
 _WORDS = {"none": None, "null": None, "~": None}
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

@@ -10,13 +10,14 @@ from scipy.special import ndtr
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
+from jutulgpt.hashing import file_hash
 from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
-from jutulgpt.runs.record import Run, file_hash, write_whole
+from jutulgpt.runs.record import Run, write_whole
 from jutulgpt.studies import outcome
 from jutulgpt.studies.matching.cells import DateOrder, Decimal
 from jutulgpt.studies.matching.figures import INTERVAL, history_figure, narrowing_figure

@@ -12,12 +12,11 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec.gaps.scenarios import BAR, MILLIDARCY, SURFACE_TEMPERATURE
-from jutulgpt.spec.model import ATMOSPHERE
+from jutulgpt.planning.scenarios import SURFACE_TEMPERATURE
 from jutulgpt.studies.surroundings import Surroundings
 from jutulgpt.studies.varying import magnitude
+from jutulgpt.units.constants import ATMOSPHERE, BAR, CENTIPOISE, MILLIDARCY
 
-CENTIPOISE = 1e-3
 POROSITY_AT_ONE_MILLIDARCY, POROSITY_A_DECADE = 0.09, 0.05
 """A sandstone's trend of porosity against permeability: 0.19 at 100 mD, and 0.24 at a darcy."""
 

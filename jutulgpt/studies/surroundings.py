@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec.gaps.scenarios import GEOTHERMAL_GRADIENT, WATER_GRADIENT
+from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, WATER_GRADIENT
 from jutulgpt.studies.varying import magnitude
 
 MOBILE = 0.1

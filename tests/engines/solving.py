@@ -7,9 +7,9 @@ from jutulgpt.checks.stated import built_as_planned
 from jutulgpt.checks.verdict import after_solve, before_solve
 from jutulgpt.engines.protocol import Job, Observer
 from jutulgpt.ledger.findings import errors
+from jutulgpt.planning.planner import plan
 from jutulgpt.spec.arrays import write_arrays
 from jutulgpt.spec.assignments import make_entry
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -6,12 +6,12 @@ import pytest
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import array_summary
+from jutulgpt.planning.planner import plan
 from jutulgpt.reporting.descriptions import describe
 from jutulgpt.reporting.differences import diff
 from jutulgpt.runs.sealing import write_ledger
 from jutulgpt.spec.arrays import write_arrays
 from jutulgpt.spec.assignments import make_entry, parse_block
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 from tests.built_runs import entry, flood_case, flood_run, saved_run
 

@@ -3,7 +3,7 @@ import pytest
 from jutulgpt.ledger.entries import array_summary
 from jutulgpt.reporting.units import KINDS, Units
 from jutulgpt.reporting.values import entry_text, metric_text, number
-from jutulgpt.spec.units import parse_unit, to_si
+from jutulgpt.units.registry import parse_unit, to_si
 from tests.built_runs import DAY, entry
 
 MILLIDARCY = to_si(1.0, "mD")

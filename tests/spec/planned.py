@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.ledger.entries import by_key
+from jutulgpt.planning.planner import plan
 from jutulgpt.spec.assignments import make_entry, parse_assignment
-from jutulgpt.spec.planning import plan
 
 DAY, YEAR, BAR, MD = 86400.0, 365.25 * 86400, 1e5, 9.869232667e-16
 

@@ -4,11 +4,11 @@ import subprocess
 import numpy as np
 import pytest
 
+from jutulgpt.grids.corner_points import Geometry
+from jutulgpt.grids.random_fields import gaussian_field
 from jutulgpt.settings import load_settings
 from jutulgpt.spec.arrays import load_arrays, write_arrays
-from jutulgpt.spec.geometry import Geometry
-from jutulgpt.spec.model import GRAVITY
-from jutulgpt.spec.random_fields import gaussian_field
+from jutulgpt.units.constants import GRAVITY
 from tests.spec.planned import BAR, MD, planned
 
 FOLD = (

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from jutulgpt.spec.planning import plan_variants
+from jutulgpt.planning.planner import plan_variants
 from jutulgpt.spec.yaml_files import read_spec
 
 PAGE = Path(__file__).parents[2] / "docs" / "spec.md"

@@ -6,7 +6,7 @@ from jutulgpt.checks.verdict import before_solve
 from jutulgpt.interfaces import api
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
-from jutulgpt.spec.planning import plan
+from jutulgpt.planning.planner import plan
 from jutulgpt.studies.ranges import plausible_range
 from jutulgpt.studies.surroundings import Surroundings
 from jutulgpt.studies.unknowns import unknowns

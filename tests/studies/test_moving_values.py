@@ -9,10 +9,10 @@ import xarray
 
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
+from jutulgpt.planning.planner import plan
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import write_ledger
 from jutulgpt.spec.assignments import parse_assignment
-from jutulgpt.spec.planning import plan
 from jutulgpt.studies.controls.wells import read_controls
 from jutulgpt.studies.ensembles.design import sample
 from jutulgpt.studies.parameters.parameter import ledger_values

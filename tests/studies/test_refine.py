@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from jutulgpt.interfaces import api
-from jutulgpt.spec.planning import plan
+from jutulgpt.planning.planner import plan
 from jutulgpt.studies.extrapolation import extrapolate
 from tests import buckley_leverett
 from tests.engines import small_deck

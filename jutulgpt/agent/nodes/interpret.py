@@ -19,11 +19,11 @@ from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import READ_FROM, VARIED, Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
+from jutulgpt.planning.draft import is_assumed_input
+from jutulgpt.planning.planner import plan, plan_variants
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.assignments import parse_block
-from jutulgpt.spec.gaps.draft import is_assumed_input
-from jutulgpt.spec.planning import plan, plan_variants
 from jutulgpt.spec.yaml_files import read_spec
 
 

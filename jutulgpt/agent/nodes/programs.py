@@ -12,10 +12,11 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.jutuldarcy.projects import project_of
 from jutulgpt.engines.protocol import Attempt, Job, Observer
 from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.hashing import file_hash
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import note
 from jutulgpt.runs.programs import beside, copy_in_layout, copy_program, script_place
-from jutulgpt.runs.record import HASHES, OUTSIDE_FILES, Run, file_hash, write_whole
+from jutulgpt.runs.record import HASHES, OUTSIDE_FILES, Run, write_whole
 
 
 def current_ledger(draft: Draft, task: Task, context: Context) -> list[Entry]:

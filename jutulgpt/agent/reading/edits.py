@@ -30,7 +30,7 @@ from jutulgpt.agent.reading.tokens import FILE, Quantity, says
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error, errors
-from jutulgpt.spec.gaps.periods import DURATION
+from jutulgpt.planning.periods import DURATION
 
 _RUN_FOR, _TIME = r"\b(?:run|continue)(?: it| on)?(?: for)?", r"(years?|months?|days?)\b"
 IDIOMS = {

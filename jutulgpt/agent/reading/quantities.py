@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from jutulgpt.spec.units import Unit, UnitError, parse_unit
+from jutulgpt.units.registry import Unit, UnitError, parse_unit
 
 # A unit parser would take "in", "at" and "a" for units, so prose needs its own list of spellings.
 SPELLINGS = {

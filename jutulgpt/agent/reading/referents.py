@@ -9,9 +9,9 @@ from jutulgpt.agent.reading.rules import without_absent_wells
 from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
-from jutulgpt.spec.gaps.draft import FORMULA
-from jutulgpt.spec.gaps.periods import DURATION
-from jutulgpt.spec.gaps.scenarios import YEAR
+from jutulgpt.planning.draft import FORMULA
+from jutulgpt.planning.periods import DURATION
+from jutulgpt.units.constants import YEAR
 
 Ledger = dict[str, Entry]
 WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")

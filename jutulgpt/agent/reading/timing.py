@@ -1,8 +1,8 @@
 """Lengths of time, as one duration or as stages that follow each other."""
 
 from jutulgpt.agent.reading.statements import Analysis, Statement
+from jutulgpt.units.constants import YEAR
 
-YEAR = 365.25 * 86400
 SEASONS = {"injector": "injection", "producer": "withdrawal"}
 
 

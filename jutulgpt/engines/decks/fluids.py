@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.units import ATMOSPHERE
 from jutulgpt.formats.keywords import Keyword
+from jutulgpt.units.constants import ATMOSPHERE
 
 PVT_KEYWORDS: dict[PhaseName, tuple[str, ...]] = {
     "water": ("PVTW",),

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from jutulgpt.units.constants import ATMOSPHERE, DAY
+
 Quantity = Literal[
     "ratio",
     "length",
@@ -33,8 +35,6 @@ class Unit(NamedTuple):
 Units = dict[Quantity, Unit]
 Measure = tuple[float, str]
 
-ATMOSPHERE = 101325.0
-DAY = 86400.0
 _FOOT = 0.3048
 _POUND = 0.45359237
 

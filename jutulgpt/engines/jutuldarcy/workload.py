@@ -7,8 +7,8 @@ from pathlib import Path
 from jutulgpt import bundled
 from jutulgpt.engines.jutuldarcy.installation import AUDIT_WORKLOAD, WORKLOAD
 from jutulgpt.engines.jutuldarcy.rendering.script import render
+from jutulgpt.planning.planner import plan
 from jutulgpt.spec.arrays import write_arrays
-from jutulgpt.spec.planning import plan
 from jutulgpt.spec.yaml_files import read_spec
 
 PACKAGE = bundled.JULIA / WORKLOAD

@@ -17,8 +17,8 @@ from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.spec import co2
-from jutulgpt.spec.model import GRAVITY
-from jutulgpt.spec.units import to_si
+from jutulgpt.units.constants import GRAVITY
+from jutulgpt.units.registry import to_si
 
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
 _CARRIED: dict[PhaseName, tuple[PhaseName, str, str]] = {"oil": ("gas", "DISGAS", "RS"), "gas": ("oil", "VAPOIL", "RV")}

@@ -5,11 +5,11 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from jutulgpt.engines.decks.units import DAY
 from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.ignored import Complaint
 from jutulgpt.engines.opm.working_copy import WorkingCopy
 from jutulgpt.ledger.findings import Finding, warning
+from jutulgpt.units.constants import DAY
 
 _STEP = re.compile(r"(?:Starting time|Time) step (\d+), stepsize (\S+) days, at day ([^/]+)/")
 _REPORT = re.compile(r"Report step +(\d+)/")

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from jutulgpt.errors import UsageError
-from jutulgpt.reporting.units import YEAR, Units
+from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, number, percentage
 from jutulgpt.runs.metrics import metric, metrics
 from jutulgpt.runs.record import Run
-from jutulgpt.spec.units import UnitError, parse_quantity, parse_unit
 from jutulgpt.studies.controls.pressures import peak_rise
 from jutulgpt.studies.quantities import by_step
+from jutulgpt.units.constants import YEAR
+from jutulgpt.units.registry import UnitError, parse_quantity, parse_unit
 
 PRICES = {
     "oil": ("oil_production_rate", 1, "70/bbl"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from jutulgpt.spec.units import Unit, UnitError, parse_unit
+from jutulgpt.units.registry import Unit, UnitError, parse_unit
 
 _SYNONYMS = {
     "oil": "o",

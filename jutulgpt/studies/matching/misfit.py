@@ -6,11 +6,11 @@ import numpy as np
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
-from jutulgpt.reporting.units import DAY
 from jutulgpt.reporting.values import counted, number
 from jutulgpt.runs.record import Run
 from jutulgpt.studies.matching.observations import Observations, Series
 from jutulgpt.studies.quantities import QUANTITIES, at_times
+from jutulgpt.units.constants import DAY
 
 NOISE = {"pressure": 0.01, "temperature": 0.003}
 OTHER_NOISE = 0.05

@@ -21,9 +21,9 @@ from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
-from jutulgpt.spec.units import NUMBER, UnitError, parse_quantity
 from jutulgpt.studies.parameters.parameter import Parameter, has_spec, layer_count, movable_entries
 from jutulgpt.studies.varying import magnitude
+from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 ARGUMENTS = {
     "uniform": "LOW, HIGH",

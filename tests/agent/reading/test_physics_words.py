@@ -7,7 +7,7 @@ import pytest
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.grounding import ground
 from jutulgpt.agent.reading.rules import propose, read_request
-from jutulgpt.spec.planning import plan
+from jutulgpt.planning.planner import plan
 
 CASES = Path(__file__).parents[2] / "cases"
 FLOOD = "Quarter five-spot on a 5 x 5 x 2 grid, 200 x 200 x 10 m. Oil viscosity 5 cP. Inject 50 m3/day."

@@ -13,7 +13,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
-from jutulgpt.spec.planning import plan
+from jutulgpt.planning.planner import plan
 
 ROOT = Path(__file__).parents[3]
 CASES = [

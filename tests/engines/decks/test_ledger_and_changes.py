@@ -7,7 +7,7 @@ from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import compare, same_value
 from jutulgpt.ledger.entries import by_key, is_array_summary
-from jutulgpt.spec.units import parse_unit
+from jutulgpt.units.registry import parse_unit
 from tests.engines.small_deck import before, line_of, write
 
 DAY, MILLIDARCY = 86400, 9.869233e-16

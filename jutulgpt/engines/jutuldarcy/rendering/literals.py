@@ -5,7 +5,8 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
-DAY = 86400.0
+from jutulgpt.units.constants import DAY
+
 UNITS = {
     "": 1.0,
     "*millidarcy": 9.86923266716013e-16,

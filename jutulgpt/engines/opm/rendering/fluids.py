@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.opm.rendering.text import BAR, CENTIPOISE, cell_array, keyword, tables
+from jutulgpt.engines.opm.rendering.text import cell_array, keyword, tables
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Phase, PhaseName, Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
+from jutulgpt.units.constants import BAR, CENTIPOISE
 
 _ROWS_BETWEEN = 8
 """Flow interpolates 1/(B·viscosity) where a spec interpolates viscosity. More rows close the gap."""

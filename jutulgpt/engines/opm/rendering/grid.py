@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.engines.opm.faces import cell_corners, face_shapes
-from jutulgpt.engines.opm.rendering.text import BAR, MILLIDARCY, Record, array, cell_array, keyword, listing
+from jutulgpt.engines.opm.rendering.text import Record, array, cell_array, keyword, listing
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.model import GRAVITY, Side, Spec
+from jutulgpt.spec.model import Side, Spec
 from jutulgpt.spec.tables import curve_tables
+from jutulgpt.units.constants import BAR, GRAVITY, MILLIDARCY
 
 _DIRECTIONS: dict[Side, str] = {"xmin": "X-", "xmax": "X", "ymin": "Y-", "ymax": "Y", "top": "Z-", "bottom": "Z"}
 

@@ -7,12 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.engines.decks.units import SYSTEMS
 from jutulgpt.formats.keywords import Item, format_array, format_records
 
-BAR = SYSTEMS["METRIC"]["pressure"].factor
-CENTIPOISE = SYSTEMS["METRIC"]["viscosity"].factor
-MILLIDARCY = SYSTEMS["METRIC"]["permeability"].factor
 Record = Sequence[Item | float]
 
 _LONGEST_INLINE = 2500

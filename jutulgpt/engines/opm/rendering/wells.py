@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.decks.units import DAY
-from jutulgpt.engines.opm.rendering.text import BAR, Record, array, keyword, listing
+from jutulgpt.engines.opm.rendering.text import Record, array, keyword, listing
 from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
 from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Control, Solver, Spec
 from jutulgpt.spec.symmetry import index_factor
 from jutulgpt.spec.timeline import timeline
+from jutulgpt.units.constants import BAR, DAY
 
 _GROUP = "ALL.W"
 """No well of a spec can have this name."""

@@ -1,0 +1,158 @@
+"""Grids and cell properties from GRDECL files, and properties from plain lists of numbers."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.scanner import Scanner, read_keyword_file
+from jutulgpt.grids.corner_points import Geometry
+from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES
+
+Floats = NDArray[np.float64]
+
+_ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
+_LAYOUT = {"SPECGRID", "DIMENS", "GRIDUNIT"}
+_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END", "ENDINC"}
+# These place the grid on a map or label its cells, and change no flow.
+_LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
+_UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
+_UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
+_METRES = {"metres": 1.0, "feet": 0.3048, "centimetres": 0.01}
+_PINCH_THRESHOLD = 0.001
+_PINCH_OPTIONS = {1: "GAP", 3: "TOPBOT", 4: "TOP"}
+_MAX_VALUES = 8 * MAX_CELLS
+
+
+class Grdecl:
+    """A file's keywords. One that would change the model and that we do not apply is refused."""
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.name = path.name
+        self.records: dict[str, Keyword] = {}
+        text = read_keyword_file(path, MAX_DATA_BYTES) if text is None else text
+        for keyword in Scanner(data_beside_name=True).scan(text, self.name):
+            if keyword.name in self.records and keyword.name in _ARRAYS | _LAYOUT:
+                raise keyword.fault("is given twice. Keep one of them")
+            if keyword.name:
+                _check_usable(keyword)
+                self.records[keyword.name] = keyword
+
+    def array(self, name: str, count: int) -> Floats | None:
+        if not (keyword := self.records.get(name)):
+            return None
+        where = f"{keyword.place}: {name}"
+        if any(body.strip() for body in keyword.bodies[1:]):
+            raise keyword.fault("has more values after its closing /. Keep only the last /")
+        return _counted(numbers("".join(keyword.bodies), where), count, where)
+
+    @property
+    def dims(self) -> tuple[int, int, int]:
+        keyword = self.records.get("SPECGRID") or self.records.get("DIMENS") or Keyword("", "", self.name, 1)
+        items = [keyword.word(index) for index in range(3)]
+        if not all(item.isdecimal() and len(item) < 12 and int(item) > 0 for item in items):
+            raise UsageError(f"{keyword.place}: a grid needs SPECGRID with its three numbers of cells.")
+        if keyword.word(4) == "T":
+            raise UnclearError(f"{keyword.place}: radial grids cannot be used in a spec.")
+        return int(items[0]), int(items[1]), int(items[2])
+
+    @property
+    def unit(self) -> str | None:
+        """Of length; None where the file names none."""
+        if not (keyword := self.records.get("GRIDUNIT")) or not keyword.word(0):
+            return next((_UNITS[name] for name in self.records if name in _UNITS), None)
+        if keyword.word(0) not in _UNITS:
+            raise keyword.fault(f"must be METRES, FEET or CM, not {keyword.word(0)}")
+        return _UNITS[keyword.word(0)]
+
+    def geometry(self, unit: str) -> Geometry:
+        (nx, ny, nz), metres = self.dims, _METRES[unit]
+        coord, zcorn = self.array("COORD", 6 * (nx + 1) * (ny + 1)), self.array("ZCORN", 8 * nx * ny * nz)
+        if coord is None or zcorn is None:
+            raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
+        actnum = self.array("ACTNUM", nx * ny * nz)
+        flagged = np.ones(nx * ny * nz, dtype=bool) if actnum is None else actnum > 0
+        pillars, depths = coord.reshape(ny + 1, nx + 1, 2, 3), zcorn.reshape(nz, 2, ny, 2, nx, 2)
+        return Geometry(metres * pillars, metres * depths, flagged.reshape(nz, ny, nx))
+
+
+def _check_usable(keyword: Keyword) -> None:
+    if keyword.name == "PINCH":
+        threshold = keyword.number(0)
+        options = [keyword.word(item, default=usual) == usual for item, usual in _PINCH_OPTIONS.items()]
+        if threshold not in (None, _PINCH_THRESHOLD) or keyword.item(2) or not all(options):
+            raise UnclearError(
+                f"{keyword.place}: a spec connects cells across layers thinner than 1 mm, as PINCH does with its "
+                "defaults. This PINCH asks for something else. Leave its items out, or run a whole deck."
+            )
+    elif keyword.name not in _ARRAYS | _LAYOUT | _WITHOUT_DATA | _LABELS:
+        raise UnclearError(
+            f"{keyword.place}: '{keyword.name}' is not a keyword that a spec's grid file can hold. These are "
+            f"SPECGRID, GRIDUNIT, {', '.join(sorted(_ARRAYS))}. Remove it, or run a whole deck."
+        )
+
+
+def numbers(text: str, where: str) -> Floats:
+    """Numbers between blanks, where 3*0.2 is 0.2 three times and 1D3 is Fortran's 1E3."""
+    items = text.replace("D", "E").replace("d", "e").split()
+    try:
+        if "*" not in text:
+            return np.array(items, dtype=float)
+        split = [item.rpartition("*") for item in items]
+        repeats = [int(count) if star else 1 for count, star, _ in split]
+        if sum(repeats) > _MAX_VALUES:
+            raise UsageError(f"{where} holds {sum(repeats):,} values; the limit is {_MAX_VALUES:,}.")
+        return np.repeat(np.array([value for _, _, value in split], dtype=float), repeats)
+    except ValueError:
+        pattern = r"(\d+\*)?[-+]?(\d+\.?\d*|\.\d+)([eEdD][-+]?\d+)?"
+        wrong = next((item for item in text.split() if not re.fullmatch(pattern, item)), "")
+        hint = " Is a '/' missing before it?" if wrong in _ARRAYS else ""
+        raise UsageError(f"{where} holds {wrong[:40]!r}, which is not a number.{hint}") from None
+
+
+def _counted(values: Floats, count: int, where: str) -> Floats:
+    if values.size != count:
+        raise UsageError(f"{where} has {values.size:,} values, but the grid needs {count:,}.")
+    if not np.isfinite(values).all():
+        raise UsageError(f"{where}: value {int(np.isfinite(values).argmin()) + 1:,} is not a finite number.")
+    return values
+
+
+def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tuple[int, int, int]) -> dict[str, Floats]:
+    """Those of the keywords that a file has, with x fastest. Bare numbers are the first keyword's."""
+    count = dims[0] * dims[1] * dims[2]
+    if isinstance(source, Path):
+        if source.suffix.lower() == ".npy":
+            return {keywords[0]: _counted(_read_npy(source, dims), count, source.name)}
+        text = read_keyword_file(source, MAX_DATA_BYTES)
+        if not re.search(rf"(?im)^\s*({'|'.join(_ARRAYS)})\s", text):
+            return {keywords[0]: _read_bare(text, count, source.name)}
+        source = Grdecl(source, text)
+    found = {keyword: values for keyword in keywords if (values := source.array(keyword, count)) is not None}
+    if keywords[0] not in found:
+        raise UsageError(f"{source.name} has no {keywords[0]}.")
+    return found
+
+
+def _read_bare(text: str, count: int, name: str) -> Floats:
+    """Numbers between blanks, commas or semicolons, perhaps each in quotes."""
+    text = re.sub(r"(?m)(--|^\s*#).*", "", text).strip().removesuffix("/")
+    if "," in text and (";" in text or re.search(r"\d,\d+[ \t]+\d|\d,\d+\"", text)):
+        raise UsageError(f"{name} has commas inside its numbers. Use a decimal point and no thousands separator.")
+    hint = " (commas separate values; decimals need a point)" if "," in text else ""
+    return _counted(numbers(re.sub('[;,"]', " ", text), name), count, name + hint)
+
+
+def _read_npy(path: Path, dims: tuple[int, int, int]) -> Floats:
+    try:
+        values = np.load(path, mmap_mode="r", allow_pickle=False)
+        if values.dtype.kind not in "fiu":
+            raise ValueError(f"its type is {values.dtype}")
+    except (ValueError, EOFError, AttributeError) as error:
+        raise UsageError(f"{path.name} is not a NumPy array of numbers: {error}") from None
+    if values.ndim > 1 and np.squeeze(values).shape != tuple(count for count in dims[::-1] if count > 1):
+        raise UsageError(f"{path.name} has the shape {values.shape}; save it flat, or as (nz, ny, nx) = {dims[::-1]}.")
+    return np.array(values, dtype=float).ravel()

@@ -1,0 +1,116 @@
+"""Corner-point geometry. Boxes and folded layers are corner-point grids too, so all are measured and split alike."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Index = tuple[int, int, int]
+Floats = NDArray[np.float64]
+
+_CELLS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """Arrays over cells have the shape (nz, ny, nx), so that x is fastest when they are flat."""
+
+    pillars: Floats
+    """(ny + 1, nx + 1, 2, 3): both ends of each pillar."""
+    depths: Floats
+    """(nz, 2, ny, 2, nx, 2): the depth of each cell's corners."""
+    flagged: NDArray[np.bool_]
+    """The cells that the grid itself counts as active."""
+
+    @property
+    def dims(self) -> Index:
+        nz, ny, nx = self.flagged.shape
+        return nx, ny, nz
+
+    @property
+    def centroids(self) -> Floats:
+        return self._measures[..., 0:3]
+
+    @property
+    def extents(self) -> Floats:
+        """The distance between the centres of opposite faces, along i, j and k."""
+        return self._measures[..., 3:6]
+
+    @property
+    def volumes(self) -> Floats:
+        return self._measures[..., 6]
+
+    @property
+    def origin(self) -> Floats:
+        """The lowest x and y."""
+        return np.asarray(self.pillars[..., :2].min(axis=(0, 1, 2)))
+
+    @functools.cached_property
+    def _measures(self) -> Floats:
+        nx, ny, nz = self.dims
+        step = max(1, _CELLS_AT_ONCE // (nx * ny))
+        return np.concatenate([_measure(self._corners(slice(k, k + step))) for k in range(0, nz, step)])
+
+    def _corners(self, layers: slice) -> list[Floats]:
+        """Eight arrays of the shape (3, nz, ny, nx), with i fastest."""
+        nx, ny, _ = self.dims
+        start, slope = _lines(self.pillars)
+        corners = []
+        for k, j, i in np.ndindex(2, 2, 2):
+            depth, pillar = self.depths[layers, k, :, j, :, i], np.s_[j : ny + j, i : nx + i]
+            x, y = (start[pillar][..., axis] + slope[pillar][..., axis] * depth for axis in (0, 1))
+            corners.append(np.stack([x, y, depth]))
+        return corners
+
+
+def _lines(pillars: Floats) -> tuple[Floats, Floats]:
+    """Each pillar's x and y at depth zero, and their change with depth."""
+    top, run = pillars[:, :, 0], pillars[:, :, 1] - pillars[:, :, 0]
+    slope = np.divide(run[..., :2], run[..., 2:], out=np.zeros_like(run[..., :2]), where=run[..., 2:] != 0)
+    return top[..., :2] - slope * top[..., 2:], slope
+
+
+def _measure(c: list[Floats]) -> Floats:
+    """Centroid, extents and volume. The volume is that of the trilinear cell (Grandy, 1997)."""
+    spans = [np.add.reduce([c[n + bit] - c[n] for n in range(8) if not n & bit]) / 4 for bit in (1, 2, 4)]
+    volume = (
+        _triple(c[7] - c[1] + (c[6] - c[0]), c[7] - c[2], c[3] - c[0])
+        + _triple(c[6] - c[0], c[7] - c[2] + (c[5] - c[0]), c[7] - c[4])
+        + _triple(c[7] - c[1], c[5] - c[0], c[7] - c[4] + (c[3] - c[0]))
+    )
+    extents = [np.sqrt((span**2).sum(axis=0)) for span in spans]
+    return np.stack([*np.add.reduce(c) / 8, *extents, np.abs(volume) / 12], axis=-1)
+
+
+def _triple(a: Floats, b: Floats, c: Floats) -> Floats:
+    return np.asarray(sum(a[n] * (b[n - 2] * c[n - 1] - b[n - 1] * c[n - 2]) for n in range(3)))
+
+
+def split_cells(values: NDArray[np.generic], factors: Index) -> NDArray[np.generic]:
+    """Each cell's value for all its parts."""
+    for axis, factor in enumerate(factors[::-1]):
+        values = np.repeat(values, factor, axis=axis) if factor > 1 else values
+    return values
+
+
+def refined(geometry: Geometry, factors: Index) -> Geometry:
+    """The same shape, with each cell split evenly."""
+    if factors == (1, 1, 1):
+        return geometry
+    depths = geometry.depths
+    for axis, factor in zip((0, 2, 4), factors[::-1], strict=True):
+        cells = np.moveaxis(depths, (axis, axis + 1), (-2, -1))
+        ends = (np.arange(factor)[:, None] + [0, 1]).ravel() / factor
+        parts = cells[..., :1] * (1 - ends) + cells[..., 1:] * ends
+        depths = np.moveaxis(parts.reshape(*cells.shape[:-2], -1, 2), (-2, -1), (axis, axis + 1))
+    # New pillars lie between the old ones at every depth only if all start and end at the same depths.
+    start, slope = _lines(geometry.pillars)
+    reach = np.array([[depths.min()], [depths.max()]])
+    ends = start[:, :, None] + slope[:, :, None] * reach
+    pillars = np.concatenate([ends, np.broadcast_to(reach, (*ends.shape[:3], 1))], axis=-1)
+    for axis, factor in enumerate(factors[1::-1]):
+        old = np.moveaxis(pillars, axis, -1)
+        between = old[..., :-1, None] + np.diff(old)[..., None] * np.arange(factor) / factor
+        pillars = np.moveaxis(np.concatenate([between.reshape(*old.shape[:-1], -1), old[..., -1:]], -1), -1, axis)
+    return Geometry(pillars, np.ascontiguousarray(depths), split_cells(geometry.flagged, factors).astype(bool))

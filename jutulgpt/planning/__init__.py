@@ -1,0 +1,1 @@
+"""From what was stated to a whole spec: expand the shorthands, fill the gaps, and validate."""

@@ -1,1 +1,0 @@
-"""Deriving and assuming what was not given, one part of the spec at a time."""

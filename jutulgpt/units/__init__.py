@@ -1,0 +1,1 @@
+"""Units as engineers write them, and the physical constants."""
