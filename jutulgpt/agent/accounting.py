@@ -1,25 +1,23 @@
 """One ledger from what was planned, what was edited and what the engine read from the case that it built."""
 
-import re
+from pathlib import Path
 from typing import Any
 
 from jutulgpt.agent.state import Draft
 from jutulgpt.engines.case import Case
 from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.findings import Finding
-
-
-def is_factor(value: Any) -> bool:
-    return isinstance(value, dict) and value.keys() == {"times"}
+from jutulgpt.ledger.origins import Assumption, Formula, Line, Override, Simulator
 
 
 def scaled(edit: Entry, current: Any) -> Entry:
     """An edit by a factor, as the value that it comes to."""
-    factor = edit.value["times"]
+    factor = edit.value.times
     value: Any
-    if is_factor(current):
-        value = {"times": current["times"] * factor}
+    if isinstance(current, Scale):
+        value = Scale(current.times * factor)
     elif isinstance(current, list) and all(isinstance(number, int | float) for number in current):
         value = [number * factor for number in current]
     elif isinstance(current, int | float):
@@ -33,7 +31,9 @@ def stacked(edits: list[Entry]) -> list[Entry]:
     """One edit for each key, with a factor applied to the edit before it."""
     held: dict[str, Entry] = {}
     for edit in edits:
-        held[edit.key] = scaled(edit, held[edit.key].value) if edit.key in held and is_factor(edit.value) else edit
+        held[edit.key] = (
+            scaled(edit, held[edit.key].value) if edit.key in held and isinstance(edit.value, Scale) else edit
+        )
     return list(held.values())
 
 
@@ -42,20 +42,23 @@ def _credited(entry: Entry, draft: Draft) -> Entry:
     if entry.source != "user" or draft.author == "user":
         return entry
     if draft.author == "renderer":
-        return entry.model_copy(update={"source": "derived", "evidence": f"the spec, at {entry.evidence}"})
+        return entry.model_copy(
+            update={"source": "derived", "origin": entry.origin.worded(f"the spec, at {entry.evidence}")}
+        )
     if draft.writing and draft.writing.users_script and draft.program:
-        lines = re.findall(rf"{re.escape(draft.program.name)}:(\d+)", entry.evidence)
-        if not set(map(int, lines)) & set(draft.writing.changed_lines):
+        origin = entry.origin
+        changed = {(draft.program.name, line) for line in draft.writing.changed_lines}
+        if not isinstance(origin, Line) or (Path(origin.file or "").name, origin.line) not in changed:
             return entry
-    evidence = f"chosen by the language model, at {entry.evidence}"
-    return entry.model_copy(update={"source": "assumed", "evidence": evidence})
+    origin = Assumption(f"chosen by the language model, at {entry.evidence}")
+    return entry.model_copy(update={"source": "assumed", "origin": origin})
 
 
 def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
     ledger, edits = by_key([*draft.ledger, *draft.repairs]), by_key(draft.edits)
     for entry in built:
         if edit := edits.get(entry.key):
-            ledger[entry.key] = entry.model_copy(update={"source": edit.source, "evidence": edit.evidence})
+            ledger[entry.key] = entry.model_copy(update={"source": edit.source, "origin": edit.origin})
         elif entry.key not in ledger:
             ledger[entry.key] = _credited(entry, draft)
         elif is_array_summary(entry.value) and not is_array_summary(ledger[entry.key].value):
@@ -67,14 +70,14 @@ def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
 
 def fluid_entries(case: Case) -> list[Entry]:
     """Return each phase's density and viscosity as the simulator has them at the start, whatever they came from."""
-    evidence = "read back from the simulator: the mean over the pore volume at the start"
+    origin = Simulator("read back from the simulator: the mean over the pore volume at the start")
     return [
         Entry(
             key=f"built.{phase.name}.{name}",
             value=float(values @ case.pore_volume / case.pore_volume.sum()),
             unit=unit,
             source="derived",
-            evidence=evidence,
+            origin=origin,
         )
         for phase in case.phases
         for name, values, unit in (("density", phase.density, "kg/m^3"), ("viscosity", phase.viscosity, "Pa*s"))
@@ -89,15 +92,17 @@ def with_pressure_limits(ledger: list[Entry]) -> list[Entry]:
         setting = key.removesuffix("_limit")
         is_stated = key.endswith(".bhp_limit") and limit.value is not None and limit.source != "inherited"
         if is_stated and setting in entries and entries[setting].value is None:
-            evidence = f"= {key}: the well is on rate control, so this is a limit and not a target"
-            entries[setting] = limit.model_copy(update={"key": setting, "source": "derived", "evidence": evidence})
+            origin = Formula(f"= {key}: the well is on rate control, so this is a limit and not a target", (key,))
+            entries[setting] = limit.model_copy(update={"key": setting, "source": "derived", "origin": origin})
     return list(entries.values())
 
 
 def waiver_entries(findings: list[Finding]) -> list[Entry]:
     waived = {finding.check: finding.waived for finding in findings if finding.waived}
     return [
-        Entry(key=f"waivers.{check}", value=reason, unit="", source="user", evidence=f"--waive {check}={reason}")
+        Entry(
+            key=f"waivers.{check}", value=reason, unit="", source="user", origin=Override(f"--waive {check}={reason}")
+        )
         for check, reason in waived.items()
     ]
 
@@ -105,6 +110,10 @@ def waiver_entries(findings: list[Finding]) -> list[Entry]:
 def thread_entries(threads: int) -> list[Entry]:
     """More threads than one move a result, within the solver's tolerances."""
     entry = Entry(
-        key="solver.threads", value=threads, source="assumed", evidence="the setting `threads`", role="numerical"
+        key="solver.threads",
+        value=threads,
+        source="assumed",
+        origin=Assumption("the setting `threads`"),
+        role="numerical",
     )
     return [entry] * (threads > 1)

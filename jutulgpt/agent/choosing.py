@@ -10,6 +10,7 @@ from jutulgpt.engines.protocol import Attempt, Engine, EngineName
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict, error, errors, note, warning
+from jutulgpt.ledger.origins import Assumption
 
 BEYOND_THE_ENGINE = ("unsupported_keyword", "schedule_incomplete")
 
@@ -25,7 +26,12 @@ class Choice:
     @property
     def entry(self) -> Entry:
         return Entry(
-            key="engine", value=self.engine.name, unit="", source="assumed", evidence=self.reason, role="numerical"
+            key="engine",
+            value=self.engine.name,
+            unit="",
+            source="assumed",
+            origin=Assumption(self.reason),
+            role="numerical",
         )
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 
 from jutulgpt.ledger.comparison import compare
-from jutulgpt.ledger.entries import VARIED, Entry
+from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, warning
+from jutulgpt.ledger.origins import Study
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
 
@@ -45,7 +46,7 @@ def _follows(entry: Entry, changed: Collection[str], followers: dict[str, str]) 
 
 def kept_in_study(earlier: list[Entry], varied: Collection[str]) -> list[Entry]:
     """Return the earlier plan whole, but for the assumptions through which a varied key acts."""
-    return [e for e in earlier if e.evidence.startswith(VARIED) or not _follows(e, varied, DESCRIPTIONS)]
+    return [e for e in earlier if isinstance(e.origin, Study) or not _follows(e, varied, DESCRIPTIONS)]
 
 
 def kept_assumptions(earlier: list[Entry], changed: Collection[str]) -> list[Entry]:

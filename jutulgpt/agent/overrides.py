@@ -5,7 +5,9 @@ import math
 import re
 
 from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.origins import Override
 from jutulgpt.spec.assignments import OVERRIDE, parse_assignment
 from jutulgpt.spec.keys import lookup
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
@@ -22,16 +24,16 @@ def is_spec_key(key: str) -> bool:
 def parse_override(text: str) -> Entry:
     """The value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
     key, equals, raw = (part.strip() for part in text.partition("="))
-    entry = Entry(key=key, value=raw, unit="", source="user", evidence=f"{OVERRIDE} {text}")
+    entry = Entry(key=key, value=raw, unit="", source="user", origin=Override(f"{OVERRIDE} {text}"))
     if factor := re.fullmatch(rf"[x×*]\s*({NUMBER})", raw):
         if not 0 < float(factor[1]) < math.inf:
             raise UsageError(f"{entry.evidence}: a factor must be a positive number.")
         si = lookup(key).unit if is_spec_key(key) else "1"
-        return entry.model_copy(update={"value": {"times": float(factor[1])}, "unit": si})
+        return entry.model_copy(update={"value": Scale(float(factor[1])), "unit": si})
     if not equals or is_spec_key(key):
         return parse_assignment(text)
     try:
-        return entry.model_copy(update={"value": json.loads(raw)})
+        return Entry(key=key, value=json.loads(raw), unit="", source="user", origin=entry.origin)
     except ValueError:
         if not re.match(NUMBER, raw):
             return entry

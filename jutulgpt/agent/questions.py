@@ -5,6 +5,7 @@ import re
 from pydantic import BaseModel
 
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
 from jutulgpt.spec.assignments import make_entry
@@ -33,7 +34,7 @@ class Question(BaseModel):
 
     def entry(self, answer: str) -> Entry:
         """Raises UnclearError for an answer that does not fit the key."""
-        return make_entry(self.key, answer, "user", answer)
+        return make_entry(self.key, answer, "user", Quote(answer))
 
 
 def questions_for(ledger: list[Entry]) -> list[Question]:

@@ -4,6 +4,7 @@ from jutulgpt.agent.state import Draft, State
 from jutulgpt.checks.scales import in_time
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, errors, note
+from jutulgpt.ledger.origins import Assumption
 from jutulgpt.runs.events import log_event
 from jutulgpt.settings import Settings
 
@@ -44,5 +45,5 @@ def gentler_settings(plan: list[Entry], findings: list[Finding], attempt: int) -
         value = round(entry.value * factor) + 1 if key in COUNTS else entry.value * factor
         before = entry.value if key in COUNTS else in_time(entry.value)
         evidence = f"Repair after attempt {attempt} ended in {trouble.check} with {before}."
-        repaired.append(entry.model_copy(update={"value": value, "source": "assumed", "evidence": evidence}))
+        repaired.append(entry.model_copy(update={"value": value, "source": "assumed", "origin": Assumption(evidence)}))
     return repaired

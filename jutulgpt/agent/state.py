@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from jutulgpt.engines.protocol import EngineName, Progress
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
+from jutulgpt.ledger.origins import Assumption
 from jutulgpt.planning.planner import Plan, plan
 from jutulgpt.runs.record import Header, InputKind
 from jutulgpt.settings import Settings
@@ -44,7 +45,7 @@ class Task(BaseModel):
     base: Path = Field(default_factory=Path.cwd)
     """Where the files that a request or a spec names are looked for."""
     edits: list[Entry] = []
-    """Ledger keys to override: an SI value, or {"times": factor}."""
+    """Ledger keys to override: an SI value, or a `Scale`."""
     keep_assumptions: bool = False
     """Hold the parent's assumed values, as a study must, in place of assuming them anew to suit the edits."""
     waivers: dict[str, str] = {}
@@ -162,7 +163,7 @@ class Draft(BaseModel):
             value=fault.check,
             unit="",
             source="assumed",
-            evidence=evidence,
+            origin=Assumption(evidence),
             role="numerical",
         )
 

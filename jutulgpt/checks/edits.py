@@ -42,7 +42,7 @@ class _Cells:
 def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Any]) -> list[Finding]:
     """Return an error unless what was named changed as asked, and nothing else did.
 
-    `requested` has an SI value or {"times": factor} for each ledger key, in the order in which they were applied.
+    `requested` has an SI value or a `Scale` for each ledger key, in the order in which they were applied.
     """
     changes = {key: read_change(key, value) for key, value in requested.items()}
     cells = _common_cells(before, after)

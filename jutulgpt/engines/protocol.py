@@ -4,13 +4,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from pydantic import BaseModel
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Packed
 from jutulgpt.engines.result import Result
+from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.findings import Finding
 
 if TYPE_CHECKING:
@@ -26,8 +27,8 @@ class Job(BaseModel):
     """A script or a deck. What it includes or reads lies where it expects; nothing is written beside a deck."""
     scratch: Path
     """An empty folder for the simulator's own output; the only one that a confined worker can write."""
-    changes: dict[str, Any] = {}
-    """Ledger keys to change in the built case: an SI value, or {"times": factor}."""
+    changes: dict[str, Value] = {}
+    """Ledger keys to change in the built case: an SI value, or a `Scale`."""
     solve: bool = True
     """False builds and audits the first case and stops there."""
     confined: bool = False

@@ -103,7 +103,7 @@ def ledger(run: RunLike) -> "DataFrame":
     """Every value that shaped the result, by key, with its unit, source and evidence."""
     import pandas as pd
 
-    rows = [entry.model_dump() for entry in open_run(run).ledger]
+    rows = [entry.model_dump(exclude={"origin"}) for entry in open_run(run).ledger]
     return pd.DataFrame(rows, columns=list(Entry.model_fields)).set_index("key")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 
 
@@ -17,6 +18,8 @@ class Difference(BaseModel):
 
 def same_value(first: Any, second: Any, tolerance: float = 1e-9) -> bool:
     """Numbers agree within a relative tolerance, arrays by their hash, and one number with a list that repeats it."""
+    if isinstance(first, Scale) and isinstance(second, Scale):
+        return same_value(first.times, second.times, tolerance)
     if is_array_summary(first) and is_array_summary(second):
         return bool(first["sha256"] == second["sha256"])
     if isinstance(first, list) and isinstance(second, list):

@@ -6,32 +6,49 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, computed_field, field_serializer, model_validator
+
+from jutulgpt.ledger.edits import Value
+from jutulgpt.ledger.migration import stored_origin
+from jutulgpt.ledger.origins import Origin
 
 Source = Literal["user", "assumed", "derived", "inherited"]
 Role = Literal["physics", "numerical", "unused"]
-
-READ_FROM = "Read from "
-"""How the evidence starts of what a language model took from words that code cannot confirm."""
-VARIED = "Varied by "
-"""How the evidence of a study's value starts. It is assumed, yet it holds against other entries as the user's does."""
 
 
 class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
 
     key: str
-    value: Any
+    value: Value
     """JSON data in SI units. None is an absence, such as no pressure limit; a large array is its `array_summary`."""
     unit: str = "1"
     """The SI unit as pint reads it; "1" for a ratio or a count, "" for what is not a number."""
     source: Source
-    evidence: str
-    """The quote or the file and line; the reason; the formula; or the function or type that supplied the value."""
+    origin: Origin
     role: Role = "physics"
     """Numerical entries, and those that this model's physics never reads, are folded away on screen."""
     shown_in: str | None = None
     """The unit that the user wrote, as pint reads it."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def evidence(self) -> str:
+        """The quote or the file and line; the reason; the formula; or the function or type that supplied the value."""
+        return self.origin.text
+
+    @field_serializer("origin")
+    def _origin_without_text(self, origin: Origin) -> dict[str, Any]:
+        return {name: part for name, part in vars(origin).items() if part and name != "text"}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_stored_form(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or not isinstance(evidence := data.get("evidence"), str):
+            return data
+        if isinstance(origin := data.get("origin"), dict):
+            return data | {"origin": origin | {"text": evidence}}
+        return data | {"origin": stored_origin(data.get("source", ""), evidence)}
 
 
 def by_key(ledger: Iterable[Entry]) -> dict[str, Entry]:

@@ -5,6 +5,7 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, Role
 from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.origins import Assumption, Formula
 from jutulgpt.planning.draft import FORMULA, ConflictError, Draft, ImpossibleError
 from jutulgpt.spec.absences import absence
 from jutulgpt.spec.fields import BOUNDS
@@ -94,10 +95,10 @@ def finish_ledger(draft: Draft, spec: Spec) -> list[Entry]:
 def _absence(spec: Spec, key: str) -> Entry:
     unit = lookup(key).unit
     if reason := absence(key):
-        return Entry(key=key, value=None, unit=unit, source="assumed", evidence=reason)
+        return Entry(key=key, value=None, unit=unit, source="assumed", origin=Assumption(reason))
     is_correlated = key.startswith("fluid.") and key.endswith(_BY_THE_ENGINE)
     cause = f"the engine's correlations for {spec.fluid.system}" if is_correlated else "does not apply to this model"
-    return Entry(key=key, value=None, unit=unit, source="derived", evidence=FORMULA + cause)
+    return Entry(key=key, value=None, unit=unit, source="derived", origin=Formula(FORMULA + cause))
 
 
 def _role(spec: Spec, entry: Entry, feels_heat: bool) -> Role:

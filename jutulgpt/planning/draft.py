@@ -8,6 +8,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding
+from jutulgpt.ledger.origins import Assumption, Formula, Origin
 from jutulgpt.spec.fields import Part
 from jutulgpt.spec.keys import CATALOGUE, GROUPS, generic, lookup, nest
 from jutulgpt.spec.values import checked, tidied, usual_unit
@@ -16,7 +17,6 @@ from jutulgpt.units.registry import parse_unit
 P = TypeVar("P", bound=Part)
 
 FORMULA = "= "
-"""How the evidence of our own derived entries starts. They are worked out afresh when a ledger is planned again."""
 _ASSUMED_INPUTS = {"pattern", *(f"grid.{name}" for name in ("length", "width", "thickness", "nx", "ny", "nz"))}
 _ASSUMED_INPUTS |= {"grid.well_cell", "grid.reach", "grid.top_cell", "grid.margin", "well_spacing"}
 _ASSUMED_INPUTS |= {"fluid.water.formation_volume_factor", "fluid.oil.formation_volume_factor"}
@@ -57,7 +57,7 @@ class Draft:
 
     def _receive(self, entry: Entry) -> None:
         key = entry.key
-        if entry.source == "inherited" or (entry.source == "derived" and entry.evidence.startswith(FORMULA)):
+        if entry.source == "inherited" or isinstance(entry.origin, Formula):
             return
         value = checked(key, entry.value)
         if value is not None:
@@ -121,7 +121,7 @@ class Draft:
         if key in self.absent and lookup(key).optional and not key.startswith(("rock.", "fluid.", "initial.water")):
             return None
         if key not in self.given and key not in self.ledger:
-            self._record(key, tidied(key, checked(key, value)), "assumed", reason)
+            self._record(key, tidied(key, checked(key, value)), "assumed", Assumption(reason))
         return self.keep(key)
 
     def follow(self, key: str, value: Any, formula: str) -> Any:
@@ -135,7 +135,7 @@ class Draft:
             shown_in = next((entry.shown_in for entry in like if entry.unit == lookup(key).unit), None)
             if all(entry.value != value for entry in like):
                 value = tidied(key, checked(key, value))
-            self.given[key] = self._record(key, value, "derived", FORMULA + formula, shown_in)
+            self.given[key] = self._record(key, value, "derived", Formula(FORMULA + formula), shown_in)
         elif not same_value(self.peek(key), checked(key, value), tolerance):
             source = f"the {show(key, value)} that follows from {formula}"
             source += "".join(f"; {self.cite(rival)}" for rival in rivals if rival in self.given)
@@ -157,14 +157,14 @@ class Draft:
             self.shadows.setdefault(key, []).extend(chosen)
         return chosen[0] if chosen else None
 
-    def _record(self, key: str, value: Any, source: Source, evidence: str, shown_in: str | None = None) -> Entry:
+    def _record(self, key: str, value: Any, source: Source, origin: Origin, shown_in: str | None = None) -> Entry:
         unit = lookup(key).unit
         entry = Entry(
             key=key,
             value=checked(key, value),
             unit=unit,
             source=source,
-            evidence=evidence,
+            origin=origin,
             shown_in=shown_in,
         )
         self.ledger[key] = entry

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import VARIED, Entry, Source, by_key
+from jutulgpt.ledger.entries import Entry, Source, by_key
 from jutulgpt.ledger.findings import Finding, note
+from jutulgpt.ledger.origins import Override, Study
 from jutulgpt.planning import controls
 from jutulgpt.planning.accounts import finish_ledger, impossible_values, refuse_impossible_cells, refuse_unused
 from jutulgpt.planning.capacity import Reservoir
@@ -34,7 +35,6 @@ from jutulgpt.planning.stepping import settle_steps
 from jutulgpt.planning.stored import with_stored_meaning
 from jutulgpt.planning.wells import settle_paths
 from jutulgpt.spec.arrays import Arrays, make_arrays
-from jutulgpt.spec.assignments import OVERRIDE
 from jutulgpt.spec.fields import DataFile
 from jutulgpt.spec.files import copy_name, locate
 from jutulgpt.spec.geology import build_geology
@@ -64,7 +64,7 @@ def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -
     file that cannot be read.
     """
     entries = with_stored_meaning(_with_varied_as("user", given))
-    marked = {key for key, entry in by_key(entries).items() if entry.evidence.startswith((OVERRIDE, VARIED))}
+    marked = {key for key, entry in by_key(entries).items() if isinstance(entry.origin, Override | Study)}
     try:
         planned = _plan(entries, base, {*overriding, *marked})
     except UnclearError:
@@ -77,7 +77,7 @@ def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -
 
 def _with_varied_as(source: Source, entries: Iterable[Entry]) -> list[Entry]:
     """A study's value is planned as if the user had stated it, though nobody did."""
-    return [e.model_copy(update={"source": source}) if e.evidence.startswith(VARIED) else e for e in entries]
+    return [e.model_copy(update={"source": source}) if isinstance(e.origin, Study) else e for e in entries]
 
 
 def _plan(entries: list[Entry], base: Path, overriding: set[str]) -> Plan:

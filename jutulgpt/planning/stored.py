@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.origins import Stored
 from jutulgpt.spec.keys import generic, lookup
 
 _FRESH_WATER = 998.20715
-_EVIDENCE = "as in the stored run"
+_AS_STORED = Stored("as in the stored run")
 _IN_PORE_VOLUMES = ("targets.pore_volumes_injected", "schedule.snapshot_pore_volumes")
 _IN_EVERY_RESOLVED_SPEC = ("grid.refinement", "initial.temperature_gradient", "boundaries.bottom", "solver.max_cuts")
 
@@ -20,7 +21,7 @@ def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
         return entries
     entries = [entry for entry in entries if not _is_fresh_density_of_brine(entry, known)]
     pinned = {
-        key: Entry(key=key, value=value, unit=lookup(key).unit, source="derived", evidence=_EVIDENCE)
+        key: Entry(key=key, value=value, unit=lookup(key).unit, source="derived", origin=_AS_STORED)
         for key, value in _unsaid(known)
         if key not in known or known[key].source != "user" or key in _IN_PORE_VOLUMES
     }
@@ -37,7 +38,7 @@ def _is_fresh_density_of_brine(entry: Entry, known: dict[str, Entry]) -> bool:
 
 def is_pinned(entry: Entry) -> bool:
     """Return whether the entry is one that `with_stored_meaning` added."""
-    return entry.source == "derived" and entry.evidence == _EVIDENCE
+    return isinstance(entry.origin, Stored)
 
 
 def _unsaid(known: dict[str, Entry]) -> Iterator[tuple[str, Any]]:

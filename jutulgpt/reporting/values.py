@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, is_array_summary
 from jutulgpt.reporting.units import Shown, Units
 from jutulgpt.runs.metrics import metric
@@ -66,6 +67,8 @@ def _text(value: Any, unit: Shown, separator: str, longest: int) -> str:
         return "yes" if value else "no"
     if _is_number(value):
         return quantity(value, unit, 6)
+    if isinstance(value, Scale):
+        return _text(vars(value), unit, separator, longest)
     if is_array_summary(value):
         return _spread(math.prod(value["shape"]), value.get("min"), value.get("mean"), value.get("max"), unit)
     if isinstance(value, dict) and value.keys() == {"file", "sha256"}:

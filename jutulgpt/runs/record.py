@@ -16,6 +16,7 @@ from jutulgpt.engines.packing import Packed
 from jutulgpt.engines.protocol import EngineName
 from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError, decoded
+from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.limits import MAX_THREADS
@@ -64,7 +65,7 @@ class Header(BaseModel):
     """
     simulation: int = 1
     """Which of the program's simulations this is."""
-    changes: dict[str, Any] = {}
+    changes: dict[str, Value] = {}
     """What was changed in the built case, as `Job.changes`."""
     threads: int = Field(default=1, ge=1, le=MAX_THREADS)
     """Of the solve. Another number gives a slightly different result."""
@@ -209,6 +210,6 @@ class Run:
             "verdict": header.verdict,
             "findings": FINDINGS.dump_python(self.findings, mode="json", exclude_none=True),
             "checks": [check.model_dump() for check in header.checks],
-            "ledger": LEDGER.dump_python(self.ledger, mode="json"),
+            "ledger": [entry.model_dump(mode="json", exclude={"origin"}) for entry in self.ledger],
             "metrics": header.metrics,
         }

@@ -6,6 +6,7 @@ from typing import Any
 
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, Source, by_key
+from jutulgpt.ledger.origins import Origin, Override, Quote
 from jutulgpt.spec.absences import absence
 from jutulgpt.spec.keys import CATALOGUE, flatten, lookup
 from jutulgpt.spec.model import Spec
@@ -17,10 +18,10 @@ _SECTIONS = "|".join({name.partition(".")[0] for name in CATALOGUE if "." in nam
 _LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)")
 
 
-def make_entry(key: str, raw: Any, source: Source, evidence: str) -> Entry:
+def make_entry(key: str, raw: Any, source: Source, origin: Origin) -> Entry:
     """`raw` is SI data, or text with units. Raises UnclearError for an unknown key or a value that does not fit it."""
     value, shown_in = parse_value(key, raw) if isinstance(raw, str) else (checked(key, raw), None)
-    return Entry(key=key, value=value, unit=lookup(key).unit, source=source, evidence=evidence, shown_in=shown_in)
+    return Entry(key=key, value=value, unit=lookup(key).unit, source=source, origin=origin, shown_in=shown_in)
 
 
 def parse_assignment(text: str) -> Entry:
@@ -28,7 +29,7 @@ def parse_assignment(text: str) -> Entry:
     if not equals:
         raise UsageError(f"{OVERRIDE} {text}: write KEY=VALUE, as in 'rock.permeability=200 mD'.")
     try:
-        return make_entry(key.strip(), value, "user", f"{OVERRIDE} {text}")
+        return make_entry(key.strip(), value, "user", Override(f"{OVERRIDE} {text}"))
     except UnclearError as error:
         raise UsageError(f"{OVERRIDE} {text}: {error}") from None
 
@@ -41,7 +42,7 @@ def parse_block(text: str) -> tuple[list[Entry], str]:
         if not (match := _LINE.fullmatch(line)):
             rest.append(line)
             continue
-        entry = make_entry(match[1], match[2], "user", line.strip())
+        entry = make_entry(match[1], match[2], "user", Quote(line.strip()))
         if (earlier := entries.setdefault(entry.key, entry)).value != entry.value:
             raise UnclearError(f"'{earlier.evidence}' contradicts '{entry.evidence}'. Keep one of them.")
     return list(entries.values()), "\n".join(rest)

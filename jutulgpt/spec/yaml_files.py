@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from jutulgpt.errors import UnclearError, UsageError, read_text
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.origins import Line
 from jutulgpt.limits import MAX_NESTING, MAX_REQUEST_BYTES
 from jutulgpt.spec.assignments import make_entry, spec_as_text
 from jutulgpt.spec.keys import nest
@@ -114,7 +115,7 @@ class _Reader:
         found: dict[str, Entry] = {}
         for key, node in self.leaves(items, "", 0):
             try:
-                entry = make_entry(key, self.text(key, node), "user", self.where(node))
+                entry = make_entry(key, self.text(key, node), "user", Line(self.where(node)))
             except UnclearError as error:
                 raise UnclearError(f"{self.where(node)}: {error}") from None
             if key in found:

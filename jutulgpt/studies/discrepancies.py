@@ -9,6 +9,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.comparison import Difference, same_value
 from jutulgpt.ledger.entries import Entry, array_summary, by_key, is_array_summary
+from jutulgpt.ledger.origins import Simulator
 from jutulgpt.runs.record import Run
 from jutulgpt.studies.varying import magnitude
 
@@ -115,7 +116,13 @@ def _in_cells(first: Case, second: Case) -> Iterator[Difference]:
         floor = _CELL_TOLERANCE if key.endswith("saturation") else 0.0
         if ours.shape != other.shape or not np.allclose(ours, other, rtol=relative, atol=floor):
             before, after = (
-                Entry(key=key, value=array_summary(values), unit=unit, source="derived", evidence="the built cells")
+                Entry(
+                    key=key,
+                    value=array_summary(values),
+                    unit=unit,
+                    source="derived",
+                    origin=Simulator("the built cells"),
+                )
                 for values in (ours, other)
             )
             yield Difference(key=key, before=before, after=after)

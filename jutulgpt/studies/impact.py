@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from jutulgpt.agent.accounting import is_factor
 from jutulgpt.errors import UsageError
+from jutulgpt.ledger.edits import Scale, Value
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.reporting.page import Banner, Table
 from jutulgpt.reporting.units import Units
@@ -30,7 +30,7 @@ class Options(outcome.Options):
 
 
 class Trial(BaseModel):
-    value: Any
+    value: Value
     text: str
     result: float | None
     """The metric. None where the member could not be used."""
@@ -43,7 +43,7 @@ class Effect(BaseModel):
     key: str
     change: float
     """The largest relative change of the metric over the range, without its sign."""
-    value: Any
+    value: Value
     text: str
     source: Source
     range: str
@@ -118,8 +118,8 @@ def _try(study: Study, wanted: list[tuple[Unknown, Any, dict[str, Any]]]) -> lis
 
 def _halfway(present: Any, tried: Any) -> Any:
     """None where the two have no middle."""
-    if is_factor(tried):
-        return {"times": round(math.sqrt(tried["times"]), 3)}
+    if isinstance(tried, Scale):
+        return Scale(round(math.sqrt(tried.times), 3))
     if not (isinstance(present, float) and isinstance(tried, float)):
         return None
     return float(f"{math.sqrt(present * tried) if present * tried > 0 else (present + tried) / 2:.3g}")
@@ -150,10 +150,10 @@ def _rank(study: Study, chosen: list[Unknown]) -> Impact:
 
 
 def _text(entry: Entry, value: Any, units: Units) -> str:
-    if is_factor(value):
+    if isinstance(value, Scale):
         if not isinstance(entry.value, int | float):
-            return f"× {value['times']:g}"
-        value = entry.value * value["times"]
+            return f"× {value.times:g}"
+        value = entry.value * value.times
     return entry_text(entry.model_copy(update={"value": value}), units)
 
 
@@ -168,8 +168,8 @@ def _trial(study: Study, entry: Entry, value: Any, member: outcome.Member) -> Tr
 
 
 def _is_lower(trial: Trial, effect: Effect) -> bool:
-    if is_factor(trial.value):
-        return bool(trial.value["times"] < 1)
+    if isinstance(trial.value, Scale):
+        return bool(trial.value.times < 1)
     tried, present = magnitude(trial.value), magnitude(effect.value)
     return tried is not None and present is not None and tried < present
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.limits import MAX_CELLS
 from jutulgpt.reporting.outline import is_from_spec
@@ -60,5 +61,5 @@ def _shorter_steps(run: Run, times: int) -> dict[str, Any]:
         return {"solver.max_step": longest}
     if "schedule.report_steps" in run.case.changeable:
         parts = max(times, round(usual_step(run.case.report_times) / longest))
-        return {"schedule.report_steps": {"times": parts}}
+        return {"schedule.report_steps": Scale(parts)}
     return {"solver.max_step": longest} if "solver.max_step" in run.case.changeable else {}

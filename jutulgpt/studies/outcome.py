@@ -1,10 +1,11 @@
 """What every study is asked, and what every study gives."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, SerializationInfo
 
+from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.findings import Verdict
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
@@ -32,7 +33,7 @@ class Member(BaseModel):
 
     label: str
     folder: InRun
-    values: dict[str, Any]
+    values: dict[str, Value]
     verdict: Verdict
     problem: str | None = None
     """Why its results cannot be used."""

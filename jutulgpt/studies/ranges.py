@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.planning.scenarios import SURFACE_TEMPERATURE
 from jutulgpt.studies.surroundings import Surroundings
@@ -38,7 +39,7 @@ def times(low: float, high: float, reason: str) -> Range:
     def ends(_key: str, value: Any, _: Surroundings) -> list[Any]:
         if isinstance(value, float) and value:
             return [float(f"{value * factor:.6g}") for factor in (low, high)]
-        return [{"times": low}, {"times": high}] if magnitude(value) else []
+        return [Scale(low), Scale(high)] if magnitude(value) else []
 
     return Range(f"× {low:g} to × {high:g}: {reason}", ends)
 

@@ -45,7 +45,7 @@ _LOCK_WAIT = 0.5
 
 
 def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:10]
+    return hashlib.sha256(json.dumps(data, sort_keys=True, default=vars).encode()).hexdigest()[:10]
 
 
 def require_valid(run: Run) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from jutulgpt.agent.accounting import is_factor
 from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.engines.protocol import EngineName
 from jutulgpt.ledger.comparison import same_value
-from jutulgpt.ledger.entries import VARIED, Entry, by_key, is_array_summary
+from jutulgpt.ledger.edits import Scale
+from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
+from jutulgpt.ledger.origins import Study
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.keys import lookup
 
@@ -21,7 +22,7 @@ class Variation:
 
     label: str
     values: Mapping[str, Any] = field(default_factory=dict)
-    """For each ledger key, JSON data in SI units, or {"times": factor}."""
+    """For each ledger key, JSON data in SI units, or a `Scale`."""
     reason: str = ""
     """Follows the study's name in the evidence of each value."""
     engine: EngineName | None = None
@@ -31,15 +32,13 @@ class Variation:
 def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
     """Nobody stated these values, so they are assumed, with the study as the reason."""
     known = by_key(run.ledger)
-    evidence = f"{VARIED}{study}: {variation.reason or variation.label}"
+    origin = Study(f"Varied by {study}: {variation.reason or variation.label}")
     edits = []
     for key, value in variation.values.items():
         blank = Entry(
-            key=key, value=None, unit=lookup(key).unit if is_spec_key(key) else "1", source="assumed", evidence=""
+            key=key, value=None, unit=lookup(key).unit if is_spec_key(key) else "1", source="assumed", origin=origin
         )
-        edits.append(
-            known.get(key, blank).model_copy(update={"value": value, "source": "assumed", "evidence": evidence})
-        )
+        edits.append(known.get(key, blank).model_copy(update={"value": value, "source": "assumed", "origin": origin}))
     return edits
 
 
@@ -54,13 +53,13 @@ def without_effect(values: Mapping[str, Any], run: Run, member: Run) -> list[str
 
 
 def _took_effect(wanted: Any, before: Any, after: Any) -> bool:
-    if is_factor(wanted):
-        if same_value(wanted["times"], 1):
+    if isinstance(wanted, Scale):
+        if same_value(wanted.times, 1):
             return True
         old, new = magnitude(before), magnitude(after)
-        if old is None or new is None or isinstance(wanted["times"], list):
-            return not is_factor(after) and not same_value(before, after)
-        return same_value(new, old * wanted["times"], READ_BACK_TOLERANCE)
+        if old is None or new is None or isinstance(wanted.times, list):
+            return not isinstance(after, Scale) and not same_value(before, after)
+        return same_value(new, old * wanted.times, READ_BACK_TOLERANCE)
     if same_value(after, wanted, READ_BACK_TOLERANCE):
         return True
     if magnitude(wanted) is not None and magnitude(after) is not None and not is_array_summary(after):

@@ -5,10 +5,11 @@ import pytest
 from jutulgpt.agent.nodes import act
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.interfaces import api
+from jutulgpt.ledger.edits import Scale
 from tests.engines.small_deck import before, write
 
 pytestmark = pytest.mark.opm
-TWICE = {"times": 2}
+TWICE = Scale(2)
 
 
 def edit_faults(tmp_path, overrides, *replacements):
@@ -29,7 +30,7 @@ def test_edits_that_are_right_pass(tmp_path):
 @pytest.mark.parametrize(
     ("asked", "made", "fault"),
     [
-        ("rock.porosity", {"rock.porosity": {"times": [2, 1]}}, "the porosity is 0.2 in place of 0.4"),
+        ("rock.porosity", {"rock.porosity": Scale([2, 1])}, "the porosity is 0.2 in place of 0.4"),
         ("rock.permeability", {"rock.permeability": TWICE, "rock.kv_kh": TWICE}, "permeability along z"),
         ("wells.IN.rate", {"wells.IN.bhp_limit": TWICE}, "wells.IN.rate is 0.000231481 in place of 0.000462963"),
         ("wells.IN.rate", {"wells.IN.rate": TWICE, "initial.pressure": TWICE}, "the initial pressure"),

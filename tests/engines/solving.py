@@ -7,6 +7,7 @@ from jutulgpt.checks.stated import built_as_planned
 from jutulgpt.checks.verdict import after_solve, before_solve
 from jutulgpt.engines.protocol import Job, Observer
 from jutulgpt.ledger.findings import errors
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.planning.planner import plan
 from jutulgpt.spec.arrays import write_arrays
 from jutulgpt.spec.assignments import make_entry
@@ -17,7 +18,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def planned(example=None, values=None, base=EXAMPLES):
     entries = read_spec(EXAMPLES / example)[0].entries if example else []
-    entries += [make_entry(key, value, "user", "the test") for key, value in (values or {}).items()]
+    entries += [make_entry(key, value, "user", Quote("the test")) for key, value in (values or {}).items()]
     return plan(entries, base)
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.origins import Override
 from jutulgpt.planning.planner import plan, plan_variants
 from jutulgpt.spec.assignments import parse_block, write_block
 from jutulgpt.spec.keys import flatten
@@ -191,7 +192,7 @@ def test_every_assumed_number_can_be_varied_on_its_own(text):
     made = planned(f"{text}; regions.cap.kind = caprock; rock.lognormal = both")
     varied = [entry for entry in made.ledger if entry.source == "assumed" and isinstance(entry.value, float)]
     for entry in varied:
-        change = entry.model_copy(update={"value": 0.95 * entry.value, "source": "user", "evidence": "--set"})
+        change = entry.model_copy(update={"value": 0.95 * entry.value, "source": "user", "origin": Override("--set")})
         assert by_key(plan([*made.ledger, change], Path()).ledger)[entry.key].value == change.value
     assert len(varied) > 15
 

@@ -6,6 +6,7 @@ import pytest
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import array_summary
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.planning.planner import plan
 from jutulgpt.reporting.descriptions import describe
 from jutulgpt.reporting.differences import diff
@@ -66,7 +67,7 @@ def test_the_prompt_rebuilds_every_example(tmp_path, example):
 def test_the_prompt_names_a_file_by_its_hash(tmp_path):
     np.save(tmp_path / "k.npy", np.linspace(50, 500, 9))
     values = {"grid.cells": "3, 3, 1", "fluid.system": "water_oil", "rock.permeability_file": "k.npy"}
-    planned = plan([make_entry(key, text, "user", text) for key, text in values.items()], tmp_path)
+    planned = plan([make_entry(key, text, "user", Quote(text)) for key, text in values.items()], tmp_path)
     prompt = describe(planned_run(tmp_path / "run", planned), "prompt")
     assert f"sha256:{planned.spec.rock.permeability_file.sha256}" in prompt
     assert plan(parse_block(prompt)[0], tmp_path).spec == planned.spec
@@ -122,6 +123,8 @@ def test_an_unclear_run_has_nothing_to_describe(tmp_path):
 
 def test_a_rebuild_does_not_differ_for_being_worded_otherwise(tmp_path):
     values = {"pattern": "five_spot", "grid.cells": "5, 5, 1", "injector.rate": "10 m3/day"}
-    first = planned_run(tmp_path / "a", plan([make_entry(*item, "user", "said") for item in values.items()], tmp_path))
+    first = planned_run(
+        tmp_path / "a", plan([make_entry(*item, "user", Quote("said")) for item in values.items()], tmp_path)
+    )
     second = planned_run(tmp_path / "b", plan(parse_block(describe(first, "prompt"))[0], tmp_path))
     assert [change.key for change in diff(first, second).ledger] == []

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.planning.planner import plan
 from jutulgpt.spec.assignments import make_entry, parse_assignment
 
@@ -17,7 +18,7 @@ def entries(text):
     return [
         parse_assignment(item.removeprefix("--set "))
         if item.startswith("--set")
-        else make_entry(*map(str.strip, item.split("=")), "user", item)
+        else make_entry(*map(str.strip, item.split("=")), "user", Quote(item))
         for item in items
     ]
 

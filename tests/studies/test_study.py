@@ -9,6 +9,7 @@ from jutulgpt.agent.state import CancelledError, Context
 from jutulgpt.engines.protocol import FINISHED
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.runs.sealing import seal
 from jutulgpt.settings import load_settings
@@ -36,7 +37,7 @@ def test_members_are_varied_as_assumed_and_a_failed_one_is_shown(run, settings):
     ledger = by_key(varied.open().ledger)
     assert varied.usable and varied.metrics["oil_produced"] < 0.95 * study.base
     assert ledger["fluid.mobility_ratio"].source == "assumed" and "impact" in ledger["fluid.mobility_ratio"].evidence
-    assert without_effect({"rock.permeability": {"times": 2}}, run, varied.open()) == ["rock.permeability"]
+    assert without_effect({"rock.permeability": Scale(2)}, run, varied.open()) == ["rock.permeability"]
     assert api.replay(varied.folder).identical
     assert (impossible.verdict, impossible.metrics) == ("invalid", {})
     outcome = study.conclude(Outcome(summary=["Done."]), {})

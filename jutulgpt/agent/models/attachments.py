@@ -13,6 +13,7 @@ from jutulgpt.errors import UsageError, read_text
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import error, note, warning
+from jutulgpt.ledger.origins import Line
 from jutulgpt.limits import MAX_ATTACHMENT_BYTES, MAX_PAGES, MAX_REQUEST_BYTES
 
 LINES_A_PAGE = 120
@@ -59,7 +60,9 @@ def _mined(models: Models, paths: Sequence[Path]) -> Iterator[Entry]:
             for claim in claims_in(ask_reader(models, f"attachment {number}/{place}", text, document=True)):
                 for entry in ground(text, [claim], analysis=analysis).entries:
                     if entry.source == "user":
-                        yield entry.model_copy(update={"evidence": f'{place}: "{" ".join(entry.evidence.split())}"'})
+                        yield entry.model_copy(
+                            update={"origin": Line(f'{place}: "{" ".join(entry.evidence.split())}"')}
+                        )
 
 
 def with_attachments(models: Models, reading: Reading, paths: Sequence[Path]) -> Reading:

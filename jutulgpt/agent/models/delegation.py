@@ -8,6 +8,7 @@ from jutulgpt.agent.reading.grouping import PROPERTIES, UNITLESS
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.checks.demands import DEMAND, QUANTITY
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.origins import Quote
 
 Span = tuple[int, int]
 UNREAD = ("beyond_spec", "not_understood", "not_used", "no_role")
@@ -49,7 +50,7 @@ def delegate(text: str, analysis: Analysis, quotes: list[str], keyed: list[Span]
     statements = [s for s in analysis.statements if around(s, narrow) and s.variant is None]
     demands = [text[start:end] for start, end in spans]
     entries = [
-        Entry(key=f"{DEMAND}.{count}", value=demand, unit="", source="user", evidence=demand)
+        Entry(key=f"{DEMAND}.{count}", value=demand, unit="", source="user", origin=Quote(demand))
         for count, demand in enumerate(demands, start=1)
     ]
     rest = replace(
@@ -68,7 +69,7 @@ def _quantities(text: str, set_aside: list[Doubt | Statement]) -> list[Entry]:
             value=number.value,
             unit=number.measure.unit.si if number.measure else "1",
             source="user",
-            evidence=quote,
+            origin=Quote(quote),
             shown_in=number.measure.unit.name if number.measure else None,
         )
         for count, (number, quote) in enumerate(numbers.items(), start=1)

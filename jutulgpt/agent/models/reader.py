@@ -20,6 +20,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, note
+from jutulgpt.ledger.origins import Assumption
 from jutulgpt.spec.assignments import make_entry
 
 
@@ -56,7 +57,7 @@ def claims_in(reply: ReadReply) -> Iterator[Claim]:
     for proposal in reply.values:
         raw = ", ".join(map(str, proposal.value)) if isinstance(proposal.value, list) else str(proposal.value)
         try:
-            value = make_entry(proposal.key, raw, "assumed", "").value
+            value = make_entry(proposal.key, raw, "assumed", Assumption("")).value
         except UnclearError:
             value = proposal.value  # The grounding check refuses it, and says why.
         variant = (proposal.variant or None) if has_variants else None

@@ -19,6 +19,7 @@ from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note, warning
+from jutulgpt.ledger.origins import Assumption
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.sealing import write_header, write_ledger
@@ -78,7 +79,7 @@ def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Contex
     if task.keep_assumptions or task.engine == "jutuldarcy":
         return None
     reason = "CO2 does not dissolve in this run: it was not asked for, and OPM Flow cannot do it. JutulDarcy can."
-    given = [*draft.given, entry.model_copy(update={"value": False, "evidence": reason})]
+    given = [*draft.given, entry.model_copy(update={"value": False, "origin": Assumption(reason)})]
     simpler = draft.model_copy(update={"given": given}).noting(warning("dissolution", reason))
     return _render_spec(simpler, folder, task, context)
 
@@ -94,7 +95,7 @@ def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draf
     program = deck.save(folder / "program")
     edits = by_key(draft.edits)
     credited = [
-        e.model_copy(update=edits[e.key].model_dump(include={"source", "evidence"})) if e.key in edits else e
+        e.model_copy(update={"source": edits[e.key].source, "origin": edits[e.key].origin}) if e.key in edits else e
         for e in changed
     ]
     draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})

@@ -7,7 +7,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.accounting import is_factor, scaled, stacked
+from jutulgpt.agent.accounting import scaled, stacked
 from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions, kept_in_study
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.nodes.programs import current_ledger, with_program_of
@@ -17,8 +17,10 @@ from jutulgpt.agent.state import Context, Draft, State, Task, Writing
 from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import READ_FROM, VARIED, Entry, by_key
+from jutulgpt.ledger.edits import Scale
+from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
+from jutulgpt.ledger.origins import Inference, Study
 from jutulgpt.planning.draft import is_assumed_input
 from jutulgpt.planning.planner import plan, plan_variants
 from jutulgpt.runs.events import log_event
@@ -94,7 +96,7 @@ def _from_parent(parent: Run, task: Task) -> Draft:
 
 def _is_lasting(entry: Entry) -> bool:
     """Planning could not assume again what was read between the lines, or what a study fitted or chose."""
-    return entry.source == "user" or is_assumed_input(entry) or entry.evidence.startswith((VARIED, READ_FROM))
+    return entry.source == "user" or is_assumed_input(entry) or isinstance(entry.origin, Study | Inference)
 
 
 def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
@@ -139,7 +141,7 @@ def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> lis
     reading = understand_change(words, ledger, models)
     if reading.beyond_spec or task.write == "model":
         known = {key: entry.value for key, entry in by_key(ledger).items()}
-        reading.entries = [scaled(e, known.get(e.key)) if is_factor(e.value) else e for e in reading.entries]
+        reading.entries = [scaled(e, known.get(e.key)) if isinstance(e.value, Scale) else e for e in reading.entries]
     return _variants(draft, reading, task, is_change=True)
 
 
@@ -160,7 +162,7 @@ def _with(draft: Draft, entries: list[Entry], task: Task, override: bool) -> Dra
     for entry in stacked(entries):
         if not draft.writing and (draft.source or not is_spec_key(entry.key)):
             edits.append(entry)
-        elif is_factor(entry.value):
+        elif isinstance(entry.value, Scale):
             given.append(scaled(entry, before().get(entry.key)))
         else:
             given.append(entry)

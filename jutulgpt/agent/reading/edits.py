@@ -28,8 +28,10 @@ from jutulgpt.agent.reading.rules import read_words
 from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.tokens import FILE, Quantity, says
 from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error, errors
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.planning.periods import DURATION
 
 _RUN_FOR, _TIME = r"\b(?:run|continue)(?: it| on)?(?: for)?", r"(years?|months?|days?)\b"
@@ -91,7 +93,7 @@ def _relative(clause: Clause, quote: str, ledger: Ledger, names: list[str], name
             if not isinstance(old.value, int | float) or old.value <= max(0, -change.plus):
                 raise UnclearError(f"cannot be added to `{key}`; give the new value")
             times = 1 + change.plus / old.value
-        changed = {"value": {"times": times}, "source": "user", "evidence": quote}
+        changed = {"value": Scale(times), "source": "user", "origin": Quote(quote)}
         yield ledger[source or key].model_copy(update=changed)
 
 
@@ -128,7 +130,7 @@ def _declined(quote: str, complaint: UnclearError) -> Finding:
 
 
 def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
-    """A relative change has the value {"times": factor}, under each key of the ledger that it refers to."""
+    """A relative change has a `Scale` as its value, under each key of the ledger that it refers to."""
     known = by_key(ledger)
     worded, names = _without_names(_plainer(text, known), known)
     rest, changes, timed = list(worded), Reading(), ""
@@ -183,7 +185,7 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
     # Where words were replaced or blanked, the user's whole line is the honest quote.
     for group in (entries, *variants.values()):
         group[:] = [
-            e if e.source != "user" or e.evidence in text else e.model_copy(update={"evidence": text.strip()})
+            e if e.source != "user" or e.evidence in text else e.model_copy(update={"origin": Quote(text.strip())})
             for e in group
         ]
     return Reading(entries=entries, variants=variants, findings=findings, beyond_spec=reading.beyond_spec)

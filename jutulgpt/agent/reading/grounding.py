@@ -17,8 +17,9 @@ from jutulgpt.agent.reading.quantities import Number
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
-from jutulgpt.ledger.entries import READ_FROM, Entry, Source
+from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.ledger.origins import Assumption, Inference, Origin, Quote
 from jutulgpt.spec.keys import lookup
 from jutulgpt.spec.values import checked
 
@@ -61,7 +62,7 @@ class _Check:
             (self._accept_numbers if is_numeric else self._accept_words)(claim, value, spans)
 
     def _add(
-        self, claim: Claim, value: object, evidence: str, numbers: Sequence[Number], source: Source = "user"
+        self, claim: Claim, value: object, origin: Origin, numbers: Sequence[Number], source: Source = "user"
     ) -> None:
         key, measure = lookup(claim.key), numbers[0].measure if numbers else None
         shown_in = measure.unit.name if measure and measure.unit.si == key.unit and measure.unit.name != "1" else None
@@ -70,7 +71,7 @@ class _Check:
             value=checked(claim.key, value),
             unit=key.unit,
             source=source,
-            evidence=evidence,
+            origin=origin,
             shown_in=shown_in,
         )
         self.entries.append((claim.variant, entry))
@@ -92,11 +93,16 @@ class _Check:
                     quote = self.text[start:end]
                     if statement.formula:
                         self._add(
-                            claim, statement.value, f"{statement.formula}: '{quote}'", statement.numbers, "derived"
+                            claim,
+                            statement.value,
+                            Quote(f"{statement.formula}: '{quote}'"),
+                            statement.numbers,
+                            "derived",
                         )
+                    elif statement.reason:
+                        self._add(claim, statement.value, Assumption(statement.reason), statement.numbers, "assumed")
                     else:
-                        source: Source = "assumed" if statement.reason else "user"
-                        self._add(claim, statement.value, statement.reason or quote, statement.numbers, source)
+                        self._add(claim, statement.value, Quote(quote), statement.numbers)
                     return True
         return False
 
@@ -117,7 +123,7 @@ class _Check:
                     _refuse_other_role(claim.key, doubt)
                 self.used.update(numbers)
                 values = [number.value for number in numbers]
-                self._add(claim, values if isinstance(value, list) else values[0], self.text[start:end], numbers)
+                self._add(claim, values if isinstance(value, list) else values[0], Quote(self.text[start:end]), numbers)
                 return
         others = [s.key for s in self.analysis.statements for a, b in spans for n in s.numbers if a <= n.start < b]
         if others and claim.key not in others:
@@ -132,7 +138,7 @@ class _Check:
         if not is_unread or self.analysis.stated(claim.key) is not None:
             raise Refusal("those words do not say so")
         self.read.append((start, end))
-        self._add(claim, value, f"{READ_FROM}'{quote}'.", [], "assumed")
+        self._add(claim, value, Inference(f"Read from '{quote}'."), [], "assumed")
 
     def is_settled(self, doubt: Doubt) -> bool:
         if doubt.numbers:

@@ -9,6 +9,7 @@ from jutulgpt.agent.reading.rules import without_absent_wells
 from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.origins import Quote
 from jutulgpt.planning.draft import FORMULA
 from jutulgpt.planning.periods import DURATION
 from jutulgpt.units.constants import YEAR
@@ -136,7 +137,7 @@ def resized(change: Change, quote: str, ledger: Ledger) -> Entry:
     size = (old := ledger["grid.size"]).value[AXES.index(change.key)] * change.times + change.plus
     if size <= 0:
         raise UnclearError("would leave nothing, or less")
-    return old.model_copy(update={"key": change.key, "value": size, "source": "user", "evidence": quote})
+    return old.model_copy(update={"key": change.key, "value": size, "source": "user", "origin": Quote(quote)})
 
 
 def evened(text: str, ledger: Ledger) -> list[Entry]:
@@ -146,7 +147,7 @@ def evened(text: str, ledger: Ledger) -> list[Entry]:
     named = [name for name in ("permeability", "porosity") if name[:4] in text.casefold()]
     whole = ["permeability", "porosity"] if re.search(r"(?i)homogene?ous|\b(rock|reservoir)\b", text) else []
     spreads = [ledger.get(f"rock.heterogeneity.{name}") for name in named or whole]
-    changed = {"value": 0.0, "source": "user", "evidence": text.strip()}
+    changed = {"value": 0.0, "source": "user", "origin": Quote(text.strip())}
     return [entry.model_copy(update=changed) for entry in spreads if entry and entry.value]
 
 

@@ -9,6 +9,7 @@ from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.origins import Assumption
 
 TWO_KINDS = ("flood", "geothermal", "co2", "storage", "cyclic_storage", "cycle", "mobility_ratio")
 TWO_KINDS_KEYS = ("pattern", "targets.", "wells.", "well_spacing", "schedule.snapshot_pore")
@@ -51,8 +52,8 @@ def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
         )
         is_needed = analysis.mention(absent, *TWO_KINDS) or any(k.startswith((absent, *TWO_KINDS_KEYS)) for k in keys)
         if is_named and not is_needed:
-            reason = f"The request names no {absent}."
-            reading.entries = [*own, Entry(key=f"{absent}.count", value=0, unit="1", source="assumed", evidence=reason)]
+            reason = Assumption(f"The request names no {absent}.")
+            reading.entries = [*own, Entry(key=f"{absent}.count", value=0, unit="1", source="assumed", origin=reason)]
     reading.findings += _uncounted_wells(analysis, reading)
     return require_simulation(text, analysis, reading)
 

@@ -7,6 +7,7 @@ from jutulgpt.agent.state import Draft
 from jutulgpt.ledger.comparison import Difference, compare, same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import note
+from jutulgpt.ledger.origins import Assumption
 
 TOLERANCE = 1e-6
 
@@ -47,7 +48,7 @@ def with_revisions(draft: Draft, built: list[Entry]) -> Draft:
             return entry
         if entry.key in changed and entry.source == "user":
             evidence = f"changed by the language model's edit, at {entry.evidence}"
-            return entry.model_copy(update={"source": "assumed", "evidence": evidence})
+            return entry.model_copy(update={"source": "assumed", "origin": Assumption(evidence)})
         was_users = entry.key not in changed and entry.key in before and before[entry.key].source == "user"
         return before[entry.key] if was_users and entry.source != "user" else entry
 

@@ -13,7 +13,9 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.origins import Override
 
 
 def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Entry]]:
@@ -45,9 +47,9 @@ def _read_back(change: Change, entry: Entry | None) -> None:
 
 def _recorded(change: Change, entry: Entry | None) -> Entry:
     if entry is None:
-        value = {"times": change.amount} if change.is_factor else change.amount
-        return Entry(key=change.key, value=value, unit="", source="user", evidence=change.note)
-    return entry.model_copy(update={"evidence": f"{change.note}, in a copy of {entry.evidence}"})
+        value = Scale(change.amount) if change.is_factor else change.amount
+        return Entry(key=change.key, value=value, unit="", source="user", origin=Override(change.note))
+    return entry.model_copy(update={"origin": entry.origin.worded(f"{change.note}, in a copy of {entry.evidence}")})
 
 
 def _alternatives(key: str, deck: Deck) -> str:

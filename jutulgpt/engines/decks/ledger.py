@@ -15,6 +15,7 @@ from jutulgpt.engines.decks.schedule import Schedule, Setting, Stated, read_sche
 from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, array_summary
+from jutulgpt.ledger.origins import Line, Simulator
 
 AQUIFERS = ("AQUFETP", "AQUCT", "AQUFLUX")
 _LONGEST_QUOTE = 200
@@ -44,7 +45,7 @@ def deck_ledger(deck: Deck) -> list[Entry]:
 def stated(deck: Deck, key: str, value: Any, quantity: Quantity | None, keyword: Keyword) -> Entry:
     """An entry for an SI value; without a quantity, for one that is no number."""
     unit, shown = deck.units[quantity][1:] if quantity else ("", None)
-    return Entry(key=key, value=value, unit=unit, source="user", evidence=keyword.place, shown_in=shown)
+    return Entry(key=key, value=value, unit=unit, source="user", origin=Line(keyword.place), shown_in=shown)
 
 
 def control_values(setting: Setting) -> dict[str, Stated]:
@@ -69,7 +70,7 @@ def _item(deck: Deck, key: str, name: str, item: int, quantity: Quantity) -> Ite
 
 
 def _absent(key: str, reason: str, unit: str = "") -> Entry:
-    return Entry(key=key, value=None, unit=unit, source="inherited", evidence=reason)
+    return Entry(key=key, value=None, unit=unit, source="inherited", origin=Simulator(reason))
 
 
 def _grid(deck: Deck, cells: CellArrays) -> Iterator[Entry]:
@@ -141,8 +142,8 @@ def _initial(deck: Deck, cells: CellArrays) -> Iterator[Entry]:
             yield stated(deck, key, value, quantity, cells.origins[name])
     if (keyword := deck.last("RTEMP", "RTEMPA")) and (degrees := keyword.number(0)) is not None:
         kelvin, shown = ((degrees + 459.67) / 1.8, "°F") if deck.last("FIELD") else (degrees + 273.15, "°C")
-        evidence = keyword.place
-        yield Entry(key="initial.temperature", value=kelvin, unit="K", source="user", evidence=evidence, shown_in=shown)
+        origin = Line(keyword.place)
+        yield Entry(key="initial.temperature", value=kelvin, unit="K", source="user", origin=origin, shown_in=shown)
 
 
 def _wells(deck: Deck, schedule: Schedule) -> Iterator[Entry]:

@@ -14,6 +14,7 @@ from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, Role, array_summary
+from jutulgpt.ledger.origins import Assumption, Line, Simulator
 
 _SOLVER_SETTINGS = re.compile(
     r"^(Tolerance(?:Cnv|Mb)(?:Relaxed)?|ToleranceWells|NewtonM\w+Iterations|LinearSolver(?:Reduction)?|TimeStepControl|DsMax"
@@ -33,7 +34,7 @@ def flow_entries(outputs: Outputs, parsed: Parsed, case: Case, stated: list[Entr
 
 
 def _inherited(key: str, value: Any, unit: str, evidence: str, role: Role = "physics") -> Entry:
-    return Entry(key=key, value=value, unit=unit, source="inherited", evidence=evidence, role=role)
+    return Entry(key=key, value=value, unit=unit, source="inherited", origin=Simulator(evidence), role=role)
 
 
 def _measured(deck: Deck, key: str, values: Any, quantity: Quantity, evidence: str) -> Entry:
@@ -50,7 +51,7 @@ def _built(deck: Deck, case: Case) -> Iterator[Entry]:
         ("rock.permeability", case.permeability[:, 0], "permeability"),
     ):
         entry = _measured(deck, key, values, "ratio" if quantity == "ratio" else "permeability", "")
-        yield entry.model_copy(update={"source": "user", "evidence": deck.all("GRID")[0].place})
+        yield entry.model_copy(update={"source": "user", "origin": Line(deck.all("GRID")[0].place)})
     prefix = "fluid.correlations" if deck.last("CO2STORE", "H2STORE") else "fluid"
     for phase in case.phases:
         yield _measured(deck, f"{prefix}.{phase.name}.surface_density", phase.surface_density, "density", "OPM Flow")
@@ -65,7 +66,12 @@ def _built(deck: Deck, case: Case) -> Iterator[Entry]:
     if absent := absent_phases(deck):
         reason = "OPM Flow's wheel needs three phases for this deck; the run checks that these stay absent"
         yield Entry(
-            key="solver.added_phases", value=absent, unit="", source="assumed", evidence=reason, role="numerical"
+            key="solver.added_phases",
+            value=absent,
+            unit="",
+            source="assumed",
+            origin=Assumption(reason),
+            role="numerical",
         )
 
 
@@ -98,7 +104,7 @@ def _record_with(deck: Deck, name: str, well: str, item: int) -> Keyword | None:
 
 
 def _stated_if(entry: Entry, keyword: Keyword | None) -> Entry:
-    return entry.model_copy(update={"source": "user", "evidence": keyword.place}) if keyword else entry
+    return entry.model_copy(update={"source": "user", "origin": Line(keyword.place)}) if keyword else entry
 
 
 def _items(deck: Deck, parsed: Parsed) -> Iterator[Entry]:

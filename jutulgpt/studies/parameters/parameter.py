@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jutulgpt.errors import UsageError
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.reporting.units import Shown, Units
 from jutulgpt.reporting.values import entry_text, number, quantity
@@ -97,14 +98,14 @@ def ledger_values(parameters: Sequence[Parameter], amounts: Sequence[Any], run: 
     for parameter, amount in zip(parameters, amounts, strict=True):
         entry = parameter.entry
         if parameter.layer and parameter.is_relative:
-            values.setdefault(entry.key, {"times": [1.0] * layer_count(entry, run)})
-            values[entry.key]["times"][parameter.layer - 1] = amount
+            values.setdefault(entry.key, Scale([1.0] * layer_count(entry, run)))
+            values[entry.key].times[parameter.layer - 1] = amount
         elif parameter.layer:
             layers = entry.value if isinstance(entry.value, list) else [entry.value] * layer_count(entry, run)
             values.setdefault(entry.key, list(layers))[parameter.layer - 1] = parameter.value_of(amount)
         # A script's or a deck's one number may stand for many, as a rate does for those of later periods.
         elif parameter.is_relative or (parameter.is_factor and not has_spec(run)):
-            values[entry.key] = {"times": amount}
+            values[entry.key] = Scale(amount)
         else:
             values[entry.key] = parameter.value_of(amount)
     return values

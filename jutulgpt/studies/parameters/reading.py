@@ -13,10 +13,11 @@ from typing import Any
 
 from scipy import stats
 
-from jutulgpt.agent.accounting import is_factor
 from jutulgpt.agent.overrides import is_spec_key, parse_override
 from jutulgpt.errors import UsageError
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, is_array_summary
+from jutulgpt.ledger.origins import Assumption
 from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
@@ -89,7 +90,7 @@ def _entries(key: str, run: Run) -> list[Entry]:
         return found
     owner = re.match(r"(wells|regions)\.[^.]+\.", key)
     if has_spec(run) and is_spec_key(key) and (not owner or any(name.startswith(owner[0]) for name in known)):
-        return [Entry(key=key, value=None, unit=lookup(key).unit, source="assumed", evidence="")]
+        return [Entry(key=key, value=None, unit=lookup(key).unit, source="assumed", origin=Assumption(""))]
     nearest = ", ".join(f"`{name}`" for name in difflib.get_close_matches(key, known, n=3, cutoff=0))
     raise UsageError(f"This run has no `{key}` that can be changed. The nearest that can: {nearest or 'none'}.")
 
@@ -106,9 +107,9 @@ def _ranged(bare: Parameter, wording: str, run: Run) -> Parameter:
         raise UsageError(f"Write a list, LOW..HIGH, or one of {forms}.")
     texts = [*_completed(texts[:1]), texts[1]] if shape == "lognormal" else _completed(texts)
     amounts = [_amount(bare, text) for text in (texts[:1] if shape.endswith("normal") else texts)]
-    parameter = replace(bare, is_factor=is_factor(amounts[0]), wording=wording)
+    parameter = replace(bare, is_factor=isinstance(amounts[0], Scale), wording=wording)
     _require_fitting(parameter, amounts)
-    amounts = [amount["times"] if is_factor(amount) else amount for amount in amounts]
+    amounts = [amount.times if isinstance(amount, Scale) else amount for amount in amounts]
     if not shape:
         return replace(parameter, choices=tuple(amounts))
     if not all(isinstance(amount, int | float) and math.isfinite(amount) for amount in amounts):
@@ -148,7 +149,7 @@ def _amount(bare: Parameter, text: str) -> Any:
 
 def _require_fitting(parameter: Parameter, amounts: list[Any]) -> None:
     key, value = parameter.entry.key, parameter.entry.value
-    if any(is_factor(amount) != parameter.is_factor for amount in amounts):
+    if any(isinstance(amount, Scale) != parameter.is_factor for amount in amounts):
         raise UsageError("Give values or factors, not both.")
     if parameter.is_factor and not magnitude(value):
         hint = f" `{key}_multiplier` scales what its cells have." if is_spec_key(f"{key}_multiplier") else ""

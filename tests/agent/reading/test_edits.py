@@ -1,6 +1,7 @@
 import pytest
 
 from jutulgpt.agent.reading.edits import named_program, read_edit
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry
 
 VALUES = {
@@ -24,16 +25,16 @@ W1_RATES = ("wells.W1.rate", "schedule.periods.late.wells.W1.rate")
     [
         ("make the oil 20 cP", {"fluid.oil.viscosity": 0.02}),
         ("change the oil viscosity from 5 cP to 20 cP", {"fluid.oil.viscosity": 0.02}),
-        ("double the permeability", {"rock.permeability": {"times": 2}}),
-        ("raise the gas injection rate by a fifth", {"wells.G1.rate": {"times": 1.2}}),
-        ("cut the water injection rate by 25 %", {key: {"times": 0.75} for key in W1_RATES}),
-        ("halve the rate of W1", {key: {"times": 0.5} for key in W1_RATES}),
+        ("double the permeability", {"rock.permeability": Scale(2)}),
+        ("raise the gas injection rate by a fifth", {"wells.G1.rate": Scale(1.2)}),
+        ("cut the water injection rate by 25 %", {key: Scale(0.75) for key in W1_RATES}),
+        ("halve the rate of W1", {key: Scale(0.5) for key in W1_RATES}),
         ("set G1 to 86400 m3/d", {"wells.G1.rate": 1}),
-        ("lower the producer pressure by 20 bar", {"wells.P1.bhp": {"times": 0.8}}),
+        ("lower the producer pressure by 20 bar", {"wells.P1.bhp": Scale(0.8)}),
         ("lower the producer pressure to 20 bar", {"wells.P1.bhp": 20e5}),
-        ("run twice as long", {"schedule.duration": {"times": 2}}),
-        ("reduce the oil viscosity by a factor of 4", {"fluid.oil.viscosity": {"times": 0.25}}),
-        ("permeability ten times higher, porosity 0.3", {"rock.permeability": {"times": 10}, "rock.porosity": 0.3}),
+        ("run twice as long", {"schedule.duration": Scale(2)}),
+        ("reduce the oil viscosity by a factor of 4", {"fluid.oil.viscosity": Scale(0.25)}),
+        ("permeability ten times higher, porosity 0.3", {"rock.permeability": Scale(10), "rock.porosity": 0.3}),
     ],
 )
 def test_an_edit_changes_exactly_the_keys_that_it_refers_to(text, changes):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.engines.decks.deck import read_deck
+from jutulgpt.ledger.edits import Scale
 from tests.engines.small_deck import before, write
 from tests.formats.opm_parser import parsed_by_opm
 
@@ -70,9 +71,9 @@ def test_rock_edits_change_what_they_name_and_no_more(tmp_path_factory, keywords
         assert CellArrays(deck).get(name).ravel() == pytest.approx(old[name])
     permeabilities = ARRAYS[1:]
     edits = [
-        ({"rock.porosity": {"times": 1.5}}, {"PORO": 1.5 * old["PORO"]}),
+        ({"rock.porosity": Scale(1.5)}, {"PORO": 1.5 * old["PORO"]}),
         ({"rock.porosity": [0.1, 0.3]}, {"PORO": np.repeat([0.1, 0.3], 6)}),
-        ({"rock.permeability": {"times": [2, 3]}}, {n: np.repeat([2, 3], 6) * old[n] for n in permeabilities}),
+        ({"rock.permeability": Scale([2, 3])}, {n: np.repeat([2, 3], 6) * old[n] for n in permeabilities}),
         ({"rock.permeability": 50 * MILLIDARCY}, {n: 50 * old[n] / old["PERMX"] for n in permeabilities}),
         ({"rock.kv_kh": 0.2}, {"PERMZ": 0.2 * old["PERMX"]}),
     ]
@@ -129,4 +130,4 @@ def test_a_factor_on_a_rate_follows_lists_patterns_and_later_targets(tmp_path_fa
     deck = read_deck(write(tmp_path_factory.getbasetemp() / "wells", *edits))
     old = targets_by_opm(deck)
     expected = {key: value * (3 if (key[0], key[2]) == ("OUT", "oil_rate") else 1) for key, value in old.items()}
-    assert targets_by_opm(apply_changes(deck, {"wells.OUT.rate": {"times": 3}})[0]) == pytest.approx(expected)
+    assert targets_by_opm(apply_changes(deck, {"wells.OUT.rate": Scale(3)})[0]) == pytest.approx(expected)

@@ -6,6 +6,7 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import compare, same_value
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key, is_array_summary
 from jutulgpt.units.registry import parse_unit
 from tests.engines.small_deck import before, line_of, write
@@ -82,7 +83,7 @@ def test_every_changeable_key_changes_as_asked_and_alone(tmp_path):
     for key in keys:
         value = original[key].value
         doubled = [2 * layer for layer in value] if isinstance(value, list) else 2 * value
-        for change in ({"times": 2}, doubled):
+        for change in (Scale(2), doubled):
             after = by_key(deck_ledger(changed(path, {key: change})))
             assert same_value(after[key].value, doubled), key
             moved = {d.key for d in compare(original.values(), after.values()) if not d.key.startswith("deck.")}
@@ -91,7 +92,7 @@ def test_every_changeable_key_changes_as_asked_and_alone(tmp_path):
 
 def test_a_factor_holds_in_every_period_and_spares_wells_that_share_a_record(tmp_path):
     later = "WCONPROD\n '*' OPEN ORAT 10 4* 50 /\n/\nTSTEP\n 5 /\nWCONPROD\n OUT OPEN ORAT 30 4* 50 /\n/\nTSTEP\n 5 /"
-    schedule = read_schedule(changed(write(tmp_path, before("END", later)), {"wells.OUT.rate": {"times": 1.2}}))
+    schedule = read_schedule(changed(write(tmp_path, before("END", later)), {"wells.OUT.rate": Scale(1.2)}))
     rates = {well: [s.values["oil_rate"].value * DAY for s in schedule.settings(well)[1:]] for well in schedule.wells}
     assert rates == {"IN": pytest.approx([10, 10]), "OUT": pytest.approx([12, 36])}
 
@@ -112,7 +113,7 @@ def test_new_times_keep_the_controls_where_they_were(tmp_path, changes, days):
 
 
 def test_a_change_is_recorded_in_the_deck_and_the_ledger(tmp_path):
-    deck, (entry,) = apply_changes(read_deck(write(tmp_path)), {"wells.IN.rate": {"times": 1.2}})
+    deck, (entry,) = apply_changes(read_deck(write(tmp_path)), {"wells.IN.rate": Scale(1.2)})
     assert entry.value == pytest.approx(24 / DAY)
     assert "times 1.2" in entry.evidence
     assert "-- Changed: wells.IN.rate times 1.2" in deck.last("WCONINJE").text
@@ -144,7 +145,7 @@ def test_an_absence_takes_a_value_but_not_a_factor(tmp_path, key, value):
     assert ledger_of(path)[key].value is None
     assert by_key(deck_ledger(changed(path, {key: value})))[key].value == pytest.approx(value)
     with pytest.raises(UnclearError, match="to multiply"):
-        changed(path, {key: {"times": 2}})
+        changed(path, {key: Scale(2)})
 
 
 def action(body):
@@ -161,13 +162,13 @@ def action(body):
     ],
 )
 def test_a_factor_reaches_into_actions(tmp_path, body, records):
-    deck = changed(write(tmp_path, action(body)), {"wells.IN.rate": {"times": 2}})
+    deck = changed(write(tmp_path, action(body)), {"wells.IN.rate": Scale(2)})
     assert deck.last(body.split()[0]).records == records
 
 
 def test_a_factor_holds_while_an_injector_alternates_its_phase(tmp_path):
     gas = before("END", "WCONINJE\n IN GAS OPEN RATE 1000 /\n/\nTSTEP\n 5 /")
-    settings = read_schedule(changed(write(tmp_path, gas), {"wells.IN.rate": {"times": 2}})).settings("IN")
+    settings = read_schedule(changed(write(tmp_path, gas), {"wells.IN.rate": Scale(2)})).settings("IN")
     assert [setting.values["rate"].value * DAY for setting in settings] == pytest.approx([40, 2000])
 
 
@@ -182,7 +183,7 @@ def test_a_porosity_leaves_cells_without_pores_inactive(tmp_path):
     assert deck.last("PORO").numbers().tolist() == [0] + [0.3] * 11
 
 
-TWICE = {"times": 2}
+TWICE = Scale(2)
 
 
 @pytest.mark.parametrize(

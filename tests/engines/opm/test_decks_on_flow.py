@@ -10,6 +10,7 @@ from jutulgpt.engines.opm.engine import OpmFlow
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Job, Observer
 from jutulgpt.engines.workers.confinement import obstacle
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
 from tests.engines import small_deck
@@ -212,7 +213,7 @@ def test_a_refused_case_has_no_result_and_an_admitted_one_shows_progress(flow, t
 
 
 def test_a_change_reaches_the_solve_and_the_ledger(flow, tmp_path):
-    simulation = solved(flow, write(tmp_path), changes={"wells.IN.rate": {"times": 1.2}, "rock.porosity": 0.3})
+    simulation = solved(flow, write(tmp_path), changes={"wells.IN.rate": Scale(1.2), "rock.porosity": 0.3})
     assert simulation.result.wells["IN"].rates["water"] == pytest.approx(24 / DAY, rel=1e-4)
     assert simulation.case.porosity == pytest.approx(0.3)
     assert "times 1.2" in by_key(simulation.case.ledger)["wells.IN.rate"].evidence

@@ -8,6 +8,7 @@ from typing import Any
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Item, Keyword
+from jutulgpt.ledger.edits import Scale
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ Edits = dict[str, Edit | str]
 
 
 def read_change(key: str, value: Any) -> Change:
-    is_factor = isinstance(value, dict) and list(value) == ["times"]
-    amount = value["times"] if is_factor else value
+    is_factor = isinstance(value, Scale)
+    amount = value.times if is_factor else value
     numbers = amount if isinstance(amount, list) and amount else [amount]
     if not all(isinstance(number, int | float) and 0 <= number < math.inf for number in numbers):
         raise UnclearError(f"{key} cannot become {value!r}. Give a number that is not negative, or a factor.")

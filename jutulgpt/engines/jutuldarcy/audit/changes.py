@@ -9,12 +9,14 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.ledger import Ledger
 from jutulgpt.engines.jutuldarcy.audit.readings import Change, ChangeError, Edit, Reading
-from jutulgpt.engines.jutuldarcy.audit.trace import Origin
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit
 from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import is_array_summary
 from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.origins import Override
 
-_CHANGED = Origin("user", "changed in the built case")
+_CHANGED = Credit("user", Override("changed in the built case"))
 _ADDED_AS = {"curves.entry_pressure": "curves.capillary_pressure", "boundaries.sides": "boundaries.cells"}
 """Absences that are read back under another key once they are filled."""
 
@@ -67,13 +69,13 @@ class Changes:
 
 
 def _parsed(value: Any) -> Change:
-    is_factor = isinstance(value, dict) and value.keys() == {"times"}
-    for number in [value["times"]] if is_factor else value if isinstance(value, list) else [value]:
+    is_factor = isinstance(value, Scale)
+    for number in [value.times] if is_factor else value if isinstance(value, list) else [value]:
         if (is_factor or not isinstance(number, str)) and not (
             isinstance(number, int | float) and math.isfinite(number)
         ):
             raise ChangeError(f"{number!r} is not a finite number")
-    return Change(factor=value["times"]) if is_factor else Change(value)
+    return Change(factor=value.times) if is_factor else Change(value)
 
 
 def _took_hold(before: Reading, after: Reading, change: Change) -> bool:

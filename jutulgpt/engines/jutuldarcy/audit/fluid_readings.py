@@ -15,7 +15,7 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
     together,
     unit_of,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import UNTRACED, Call, Origin, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import UNTRACED, Call, Credit, inherited, origin_in
 from jutulgpt.ledger.entries import Role, array_summary
 
 _SYSTEM_NUMERICS = ("saturated_chop", "keep_bubble_flag", "rs_eps", "rv_eps", "s_eps", "reference_phase_index")
@@ -43,7 +43,7 @@ def system_readings(capture: Capture, provenance: Provenance) -> Iterator[Readin
     maker = None if preset or capture.case_reader else capture.trace.maker(system, system.type)
     stated = call.place.origin if (call := maker or builder) else UNTRACED
 
-    def origin(*keywords: str, position: int | None = None) -> Origin:
+    def origin(*keywords: str, position: int | None = None) -> Credit:
         if maker:
             return maker.origin(*keywords, position=position)
         return inherited(f"{system.type}, chosen by {preset}") if preset else stated
@@ -115,7 +115,10 @@ def viscosity_readings(capture: Capture, provenance: Provenance) -> Iterator[Rea
 def _from_a_model(capture: Capture, provenance: Provenance, name: str, quantity: str, unit: str) -> Iterator[Reading]:
     """A property that follows the state is given by its range at the start, and by the model that computes it."""
     definition, supplier = capture.variable(name), provenance.variable(name)
-    origin = Origin(supplier.origin.source, f"{supplier.origin.evidence}; the values are those at the start")
+    origin = Credit(
+        supplier.origin.source,
+        supplier.origin.origin.worded(f"{supplier.origin.evidence}; the values are those at the start"),
+    )
     for row, phase in enumerate(capture.phases):
         changer = by_factor(list(_table_changers(capture, name, definition, row)))
         yield Reading(

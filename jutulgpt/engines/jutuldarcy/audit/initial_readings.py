@@ -18,7 +18,7 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
     number,
     snake_case,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import Origin, derived, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit, derived, origin_in
 
 _EQUILIBRIUM = {
     "datum_pressure": ("Pa", 1),
@@ -34,7 +34,7 @@ def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Readi
     call = capture.case_reader or capture.trace.maker(state) or capture.trace.maker(None, *BUILDS_A_STATE)
     own = state.get(RESERVOIR, state) if state else Node()
 
-    def origin(name: str) -> Origin:
+    def origin(name: str) -> Credit:
         if write := capture.trace.write(own, name) or capture.trace.array_write(own.get(name)):
             return write.place.origin
         return (call.at(name) if call else capture.handover.place).origin
@@ -52,7 +52,7 @@ def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Readi
         yield from _equilibrium(capture, call.arguments[1])
 
 
-def _temperature(capture: Capture, provenance: Provenance, origin: Origin) -> Reading:
+def _temperature(capture: Capture, provenance: Provenance, origin: Credit) -> Reading:
     """In an isothermal model it is a parameter, which is taken from the domain if that has one."""
     is_state = capture.group("Temperature") == "primary_variables"
     if not is_state:
@@ -66,7 +66,7 @@ def _temperature(capture: Capture, provenance: Provenance, origin: Origin) -> Re
     return Reading("initial.temperature", value, "K", origin, changer=changer)
 
 
-def _saturations(capture: Capture, origin: Origin) -> Iterator[Reading]:
+def _saturations(capture: Capture, origin: Credit) -> Iterator[Reading]:
     is_free = capture.group("Saturations") == "primary_variables" and len(capture.phases) == 2
     if capture.is_compositional:
         origin = derived("a flash of the initial composition")

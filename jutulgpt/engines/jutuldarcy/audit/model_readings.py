@@ -11,8 +11,9 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
     snake_case,
     unit_of,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import Origin, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit, inherited, origin_in
 from jutulgpt.ledger.entries import Role
+from jutulgpt.ledger.origins import Assumption
 
 _COMPUTED_PARAMETERS = {
     "Transmissibilities": ("rock.transmissibility", "m^3", "rock.permeability and grid.geometry"),
@@ -80,7 +81,9 @@ def model_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading
             for group in ("initial", *GROUPS):
                 yield Reading(f"model.{name}.{group}", described(part[group]), "", capture.handover.place.origin)
     if trace.draws_unseeded:
-        origin = Origin("assumed", "the script draws random numbers without a seed, and a replay must draw the same")
+        origin = Credit(
+            "assumed", Assumption("the script draws random numbers without a seed, and a replay must draw the same")
+        )
         yield Reading("script.random_seed", capture.message["seed"], "1", origin)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, floats, identity
-from jutulgpt.engines.jutuldarcy.audit.trace import UNTRACED, Call, Origin, derived, inherited
+from jutulgpt.engines.jutuldarcy.audit.trace import UNTRACED, Call, Credit, derived, inherited
+from jutulgpt.ledger.origins import Line
 
 BUILDS_A_MODEL = ("setup_reservoir_model", "SimulationModel", "setup_reservoir_model_from_blackoil_tables")
 BUILDS_A_DOMAIN = ("reservoir_domain", "DataDomain", "get_1d_reservoir")
@@ -30,19 +31,20 @@ _ARGUMENTS: dict[str, dict[str, tuple[int | None, str]]] = {
 """The position and keyword of each field whose argument has another name. Values never come from here."""
 
 
-def edited_after(call: Call | None) -> Origin:
-    return Origin("user", f"edited by the script after {call or 'it was built'}; the line was not traced")
+def edited_after(call: Call | None) -> Credit:
+    text = f"edited by the script after {call or 'it was built'}; the line was not traced"
+    return Credit("user", call.place.origin.origin.worded(text) if call else Line(text))
 
 
 @dataclass(frozen=True)
 class Supplier:
     """Of a variable's definition."""
 
-    origin: Origin
+    origin: Credit
     builder: Call | None = None
     """The call whose arguments filled its fields, where the script made it."""
 
-    def field(self, name: str, value: Any) -> Origin:
+    def field(self, name: str, value: Any) -> Credit:
         if (call := self.builder) is None:
             return self.origin
         position, keyword = _ARGUMENTS.get(call.name, {}).get(name, (None, ""))
@@ -113,11 +115,11 @@ class Provenance:
             if (before := _model_in(call.arguments[0]))
         ]
 
-    def data(self, key: str) -> Origin:
+    def data(self, key: str) -> Credit:
         """Of an array in the reservoir's domain."""
         return self.data_in(self._capture.reservoir["data"], self.domain_builder, key)
 
-    def data_in(self, data: Node, builder: Call | None, key: str, *keywords: str) -> Origin:
+    def data_in(self, data: Node, builder: Call | None, key: str, *keywords: str) -> Credit:
         write = self._trace.write(data, key) or self._trace.array_write(data[key])
         # An array that was filled and then handed over is credited to the line that handed it over.
         if write and (builder is None or write.after >= builder.number):
@@ -165,7 +167,7 @@ class Provenance:
         built = maker is not None and maker.name != "JutulCase"
         return built or any(call.gives("parameters") for call in self._capture.chain)
 
-    def parameter(self, name: str, part: str = RESERVOIR, row: int | None = None, formula: str | None = None) -> Origin:
+    def parameter(self, name: str, part: str = RESERVOIR, row: int | None = None, formula: str | None = None) -> Credit:
         """`formula` names what the simulator computes the parameter from, where it has no default of its own."""
         rows = slice(None) if row is None else row
         default = self._capture.parts[part]["defaults"].get(name)
@@ -204,7 +206,7 @@ class ParameterSet:
         then, now = (self.share(whole, part).get(name) for whole in (self.then, self.now))
         return isinstance(then, Numbers) and isinstance(now, Numbers) and then.digest == now.digest
 
-    def statement(self, part: str, name: str, row: int | None = None) -> Origin | None:
+    def statement(self, part: str, name: str, row: int | None = None) -> Credit | None:
         """Where the script set this parameter, even to the value that it had."""
         trace, own = self.capture.trace, self.share(self.now, part)
         if write := trace.array_write(own.get(name), row) or trace.write(own, name):

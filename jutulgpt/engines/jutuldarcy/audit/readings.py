@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, floats
-from jutulgpt.engines.jutuldarcy.audit.trace import Origin
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit
 from jutulgpt.engines.packing import Floats
 from jutulgpt.ledger.entries import Entry, Role
 
@@ -66,7 +66,7 @@ class Reading:
     key: str
     value: Any
     unit: str
-    origin: Origin
+    origin: Credit
     role: Role = "physics"
     changer: Changer | None = None
 
@@ -78,7 +78,7 @@ class Reading:
             value=self.value,
             unit=self.unit,
             source=origin.source,
-            evidence=origin.evidence,
+            origin=origin.origin,
             role=self.role,
         )
 
@@ -102,7 +102,7 @@ def together(*changers: Changer) -> Changer:
     return lambda change: [edit for changer in changers for edit in changer(change)]
 
 
-def number(key: str, values: Any, unit: str, origin: Origin, role: Role = "physics", at: Path | None = None) -> Reading:
+def number(key: str, values: Any, unit: str, origin: Credit, role: Role = "physics", at: Path | None = None) -> Reading:
     """A number or an array, which can be changed if it is known where it lies."""
     return Reading(key, condensed(values), unit, origin, role, setter(at, values) if at else None)
 

@@ -21,7 +21,7 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
     together,
     unit_of,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import Call, Origin, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, inherited, origin_in
 from jutulgpt.limits import MAX_STEPS
 
 _SOLVER_KEYS = {
@@ -125,7 +125,7 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
         )
 
 
-def _condition_origin(maker: Call | None, field: str) -> Origin:
+def _condition_origin(maker: Call | None, field: str) -> Credit:
     if maker is None or maker.reads_a_case:
         return maker.place.origin if maker else origin_in(None)
     if maker.name == "FlowBoundaryCondition" and len(maker.arguments) == _FIELDS_OF_A_BOUNDARY:
@@ -135,7 +135,10 @@ def _condition_origin(maker: Call | None, field: str) -> Origin:
         return (
             maker.origin(field)
             if maker.gives(field)
-            else Origin(maker.origin("dir").source, f"half of each cell along `dir`, in {maker}")
+            else Credit(
+                maker.origin("dir").source,
+                maker.place.origin.origin.worded(f"half of each cell along `dir`, in {maker}"),
+            )
         )
     position = {"cell": 0, "pressure": 1, "value": 1, "temperature": 2}.get(field)
     return maker.origin(field, position=position and position + has_domain + maker.name.endswith("!"))
@@ -163,7 +166,7 @@ def solver_readings(capture: Capture, provenance: Provenance) -> Iterator[Readin
     config: Node = capture.message["config"]
     setup = capture.trace.maker(config) or capture.handover
 
-    def origin(name: str, *others: str) -> Origin:
+    def origin(name: str, *others: str) -> Credit:
         if write := capture.trace.write(config, name):
             return write.place.origin
         call = capture.handover if any(map(capture.handover.gives, (name, *others))) else setup

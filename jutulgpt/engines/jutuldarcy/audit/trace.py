@@ -9,6 +9,7 @@ from typing import Any
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, identity
 from jutulgpt.ledger.entries import Source
 from jutulgpt.ledger.findings import Finding
+from jutulgpt.ledger.origins import Line, Origin, Simulator
 
 READS_A_CASE = ("setup_case_from", "simulate_data_file")
 _COMMENTS = re.compile(r"(?m)^\s*#.*")
@@ -19,17 +20,23 @@ _SEEDS = re.compile(r"seed!\([^)]|(MersenneTwister|Xoshiro|RNG)\([^)]")
 
 
 @dataclass(frozen=True)
-class Origin:
+class Credit:
+    """Who supplied a value, and where."""
+
     source: Source
-    evidence: str
+    origin: Origin
+
+    @property
+    def evidence(self) -> str:
+        return self.origin.text
 
 
-def inherited(evidence: str) -> Origin:
-    return Origin("inherited", evidence)
+def inherited(evidence: str) -> Credit:
+    return Credit("inherited", Simulator(evidence))
 
 
-def derived(evidence: str) -> Origin:
-    return Origin("derived", evidence)
+def derived(evidence: str) -> Credit:
+    return Credit("derived", Simulator(evidence))
 
 
 UNTRACED = inherited("origin not traced: it was made outside the script's own calls")
@@ -45,8 +52,8 @@ class Place:
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
     @property
-    def origin(self) -> Origin:
-        return Origin("user", str(self))
+    def origin(self) -> Credit:
+        return Credit("user", Line(str(self), self.file, self.line))
 
     def locate(self, finding: Finding) -> Finding:
         return finding.model_copy(update={"file": self.file, "line": self.line})
@@ -78,7 +85,7 @@ class Call:
         """`missing` and `nothing` ask for the default."""
         return self.keywords.get(keyword) is not None
 
-    def origin(self, *keywords: str, position: int | None = None) -> Origin:
+    def origin(self, *keywords: str, position: int | None = None) -> Credit:
         """Of the value that one of these keywords, or the argument at this position from zero, supplies."""
         if keyword := next((keyword for keyword in keywords if self.gives(keyword)), None):
             return self.at(keyword).origin
@@ -103,7 +110,7 @@ class Call:
         return found + [part for case in cases for part in case.values()]
 
 
-def origin_in(call: Call | None, *keywords: str, position: int | None = None) -> Origin:
+def origin_in(call: Call | None, *keywords: str, position: int | None = None) -> Credit:
     return call.origin(*keywords, position=position) if call else UNTRACED
 
 

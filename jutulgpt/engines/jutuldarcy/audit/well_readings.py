@@ -20,7 +20,7 @@ from jutulgpt.engines.jutuldarcy.audit.messages import Node, as_data, condensed,
 from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_WELL, Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import Change, Changer, Edit, Reading, number, unit_of
 from jutulgpt.engines.jutuldarcy.audit.rock_readings import data_path
-from jutulgpt.engines.jutuldarcy.audit.trace import Call, Origin, derived, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, derived, inherited, origin_in
 from jutulgpt.ledger.entries import Role
 
 _MOST_PERIODS = 12
@@ -53,10 +53,10 @@ def _completion(capture: Capture, provenance: Provenance, name: str) -> Iterator
     part, call, prefix = capture.wells[name], well_builder(capture, name), f"wells.{name}"
     data, cells, ijk = part["data"], perforated_cells(capture, name), capture.grid.ijk
 
-    def origin(key: str, *keywords: str) -> Origin:
+    def origin(key: str, *keywords: str) -> Credit:
         return provenance.data_in(data, call, key, *keywords)
 
-    def argument(*keywords: str) -> Origin:
+    def argument(*keywords: str) -> Credit:
         return call.place.origin if call and call.reads_a_case else origin_in(call, *keywords)
 
     stated = call.place.origin if call else origin_in(None)
@@ -95,7 +95,7 @@ def _completion(capture: Capture, provenance: Provenance, name: str) -> Iterator
                 yield Reading(f"{prefix}.data.{key}", value, unit_of(value), source, _role(capture, key, source))
 
 
-def _role(capture: Capture, key: str, origin: Origin) -> Role:
+def _role(capture: Capture, key: str, origin: Credit) -> Role:
     if any(word in key for word in ("thermal", "material", "casing", "grouting")):
         return "physics" if capture.thermal and origin.source == "user" else "unused"
     return "physics" if key == "roughness" or origin.source == "user" else "numerical"
@@ -154,7 +154,7 @@ def _control(capture: Capture, forces: Forces, well: str, prefix: str, first: bo
     maker = capture.trace.maker(control) or capture.case_reader or capture.trace.maker(None, control.type)
     stated = maker.place.origin if maker else origin_in(None)
 
-    def argument(keyword: str) -> Origin:
+    def argument(keyword: str) -> Credit:
         return stated if maker and maker.reads_a_case else origin_in(maker, keyword)
 
     target = target_of(control, capture)
@@ -185,7 +185,7 @@ def _control(capture: Capture, forces: Forces, well: str, prefix: str, first: bo
 
 
 def _stream(
-    capture: Capture, control: Node, prefix: str, stated: Origin, argument: Any, changer: Any
+    capture: Capture, control: Node, prefix: str, stated: Credit, argument: Any, changer: Any
 ) -> Iterator[Reading]:
     mixture = floats(control["injection_mixture"])
     if mixture.max() == 1 and len(mixture) == len(capture.phases) and capture.physics != "compositional":

@@ -2,6 +2,7 @@
 
 import pytest
 
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 
 pytestmark = pytest.mark.jutuldarcy
@@ -27,10 +28,10 @@ def outcome(attempt):
     ("changes", "script"),
     [
         (
-            {"rock.permeability": {"times": 0.5}, "rock.kv_kh": 0.1, "rock.porosity": [0.1, 0.3]},
+            {"rock.permeability": Scale(0.5), "rock.kv_kh": 0.1, "rock.porosity": [0.1, 0.3]},
             "solve(flood(rock(permeability = [0.15, 0.15, 0.015]*darcy, porosity = repeat([0.1, 0.3], inner = 25))))",
         ),
-        ({"fluid.water.viscosity": {"times": 2}, "fluid.oil.viscosity": 6e-3}, THICK),
+        ({"fluid.water.viscosity": Scale(2), "fluid.oil.viscosity": 6e-3}, THICK),
         (
             {"curves.oil.exponent": 2, "curves.water.residual": 0.05, "curves.oil.residual": 0.2},
             f"solve(replace_variables!(flood(), RelativePermeabilities = {CURVED}))",
@@ -39,10 +40,10 @@ def outcome(attempt):
             {"initial.pressure": 170e5, "initial.water_saturation": 0.3},
             "model = flood(); solve(model, state0 = start(model, Pressure = 170bar, Saturations = [0.3, 0.7]))",
         ),
-        ({"wells.INJ.rate": {"times": 2}}, "inject() = inject(100/day); solve(flood())"),
+        ({"wells.INJ.rate": Scale(2)}, "inject() = inject(100/day); solve(flood())"),
         ({"wells.INJ.bhp_limit": 125e5}, LIMITED),
         (
-            {"schedule.report_steps": {"times": 2}, "schedule.duration": 400 * 86400, "solver.max_step": 20 * 86400},
+            {"schedule.report_steps": Scale(2), "schedule.duration": 400 * 86400, "solver.max_step": 20 * 86400},
             "steps = fill(50day, 8); solve(flood(), max_timestep = 20day, max_dt = 20day)",
         ),
         (
@@ -87,7 +88,7 @@ def test_added_capillary_pressure_draws_water_into_dry_rock(run):
     [
         ({"rock.porosty": 0.3}, "rock.porosity"),
         ({"grid.cells": [9, 9, 9]}, "only the script itself"),
-        ({"rock.compressibility": {"times": 2}}, "a value and not a factor"),
+        ({"rock.compressibility": Scale(2)}, "a value and not a factor"),
         ({"rock.porosity": [0.1, 0.2, 0.3]}, "each of 2 layers"),
         ({"wells.INJ.rate": "fast"}, "one number"),
         ({"solver.max_cuts": 2.5}, "whole number"),
