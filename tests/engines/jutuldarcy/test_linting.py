@@ -40,8 +40,8 @@ def script(tmp_path):
         ("BrooksCoreyRelPerm(system)", "older_version", "BrooksCoreyRelativePermeabilities"),
         ("setup_well(domain, [1], accumulator_volume = 1.0)", "older_version", "volume_multiplier"),
         ("reservoir_mesh((2, 2, 1), (1.0, 1.0, 1.0))", "newer_version", "the release that it was written for"),
-        ("WellGroupTarget(domain)", "undefined_name", "may be from a newer JutulDarcy than the installed 0.3.7"),
-        ("setup_vertical_well(domain, 1, 1, completion_groups = 1)", "unknown_keyword", "from a newer JutulDarcy"),
+        ("WellGroupTarget(domain)", "undefined_name", "an older or a newer JutulDarcy than the installed 0.3.7"),
+        ("setup_vertical_well(domain, 1, 1, completion_groups = 1)", "unknown_keyword", "or a newer JutulDarcy"),
         ("using NoSuchPlots; lines!(Axis(Figure())); plot_reservoir(domain)", "missing_package", "NoSuchPlots"),
     ],
 )

@@ -81,7 +81,7 @@ function check_keywords(script::Script, call::Call, name::Symbol, accepted::Vect
         check_old_keyword(script, call, name, keyword) && continue
         more = length(accepted) > 25 ? " and $(length(accepted) - 25) more" : ""
         fix = something(did_you_mean(keyword, accepted), "Its keywords are $(quoted(first(accepted, 25)))$more.")
-        is_the_simulators(script, call) && (fix = or_newer(fix, script, keyword, accepted))
+        is_the_simulators(script, call) && (fix = or_other_release(fix, script, keyword, accepted))
         call_fault!(script, call, "unknown_keyword", keyword, "`$name` has no keyword `$keyword`.", fix)
     end
 end

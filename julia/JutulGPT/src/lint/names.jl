@@ -96,7 +96,7 @@ function undefined_name!(script::Script, name::Symbol, use::Use)
     similar = did_you_mean(name, visible_names(use.scope))
     fix = something(similar, "Define it first.")
     if any(call -> call.callee === name, script.calls)
-        fix = or_newer(fix, script, name, visible_names(use.scope))
+        fix = or_other_release(fix, script, name, visible_names(use.scope))
     end
     fix = something(where_it_is(script, name, use.scope), fix)
     fault!(script, use.place, "undefined_name", String(name), "`$name` is not defined.", fix)
@@ -121,7 +121,8 @@ function undefined_member!(script::Script, owner::Module, name::Symbol, place::P
     is_simulator(owner) && renamed!(script, name, place, sure) && return
     known = [names(owner); names(owner; all = true)]
     fix = something(did_you_mean(name, known), "Look up the name in the installed version.")
-    fix = something(where_it_is(script, name, nothing), is_simulator(owner) ? or_newer(fix, script, name, known) : fix)
+    is_simulator(owner) && (fix = or_other_release(fix, script, name, known))
+    fix = something(where_it_is(script, name, nothing), fix)
     fault!(script, place, "undefined_name", String(name), "$owner has no `$name`.", fix; sure)
 end
 

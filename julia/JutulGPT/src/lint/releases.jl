@@ -44,12 +44,12 @@ function added_later!(script::Script, name::Symbol, place::Place, sure::Bool)
     return true
 end
 
-"Add to a fix that a name may be from a later release, unless it is a slip of the pen for one of `known`."
-function or_newer(fix::String, script::Script, name::Symbol, known::Vector{Symbol})
+"Add to a fix that a name may be from another release, unless it is a slip of the pen for one of `known`."
+function or_other_release(fix::String, script::Script, name::Symbol, known::Vector{Symbol})
     is_slip = !isnothing(nearest(name, known, 2))
     uses_simulator = any(entry -> entry[1].path[1] === :JutulDarcy, script.imports)
     (is_slip || !uses_simulator || isnothing(installed_release())) && return fix
-    return "$fix It may be from a newer JutulDarcy than the installed $(installed_release())."
+    return "$fix It may be from an older or a newer JutulDarcy than the installed $(installed_release())."
 end
 
 "Whether the name is one that only another release has."
