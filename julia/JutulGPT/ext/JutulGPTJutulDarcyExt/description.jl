@@ -91,8 +91,15 @@ function describe_part(@nospecialize(part), @nospecialize(storage), shown::Base.
         add!(node, "well", reflect(representation(part)))
     else
         add!(node, "discretization", scheme_names(member(member(part.domain, :discretizations), :mass_flow)))
+        add!(node, "neighbors", reflect(face_neighbors(part.data_domain)))
     end
     return node
+end
+
+"The two cells of each face, in the order of the transmissibilities. Non-neighbour connections count as faces."
+function face_neighbors(@nospecialize(domain))
+    domain isa DataDomain && haskey(domain.data, :neighbors) || return nothing
+    return first(domain.data[:neighbors])
 end
 
 function default_parameters(@nospecialize(part))

@@ -57,9 +57,9 @@ function add_state!(step::Record, unread, @nospecialize(model), states::Dict{Sym
         volume === nothing ? nothing : sum(pressure .* volume) / sum(volume)
     end
     with_fields || return
-    names = Symbol[:Saturations, :Temperature, :OverallMoleFractions, :TracerConcentrations]
+    names = Symbol[:Saturations, :PhaseMassDensities, :Temperature, :OverallMoleFractions, :TracerConcentrations]
     if holds_co2(submodel(model, :Reservoir))
-        push!(names, :TotalMasses, :PhaseMassDensities, :VaporMassFractions, :FluidVolume)
+        push!(names, :TotalMasses, :VaporMassFractions, :FluidVolume)
     end
     fields = record("Pressure" => reflect(pressure))
     foreach(name -> add!(fields, name, reflect(variable(reservoir, name))), names)
