@@ -5,6 +5,7 @@ import json
 import tokenize
 import zipfile
 import zlib
+from dataclasses import is_dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -24,6 +25,8 @@ def pack(data: Any) -> bytes:
     def set_aside(value: Any) -> Any:
         if isinstance(value, BaseModel):
             return dict(value)
+        if is_dataclass(value):
+            return vars(value)
         if isinstance(value, np.ndarray):
             arrays[name := str(len(arrays))] = value
             return {"__array__": name}
