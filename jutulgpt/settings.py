@@ -2,39 +2,50 @@
 
 import os
 import tomllib
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
+from pydantic_core import PydanticKnownError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, TomlConfigSettingsSource
 
+from jutulgpt.engines.registry import AUTO, ENGINES, EngineLocations
 from jutulgpt.errors import UsageError
 from jutulgpt.limits import MAX_THREADS
 
+
+def one_of(names: Callable[[], Iterable[str]]) -> AfterValidator:
+    """Return a validator that acts as a `Literal` of names which are looked up when a value is checked."""
+
+    def check(name: str) -> str:
+        if name in names():
+            return name
+        *others, last = map(repr, names())
+        raise PydanticKnownError("literal_error", {"expected": f"{', '.join(others)} or {last}"})
+
+    return AfterValidator(check)
+
+
+EngineSetting = Annotated[str, one_of(lambda: [AUTO, *ENGINES])]
 Role = Literal["read", "write", "review", "summarise"]
 
 
 def settings_file() -> Path:
-    """The file is never looked for in the working folder, where a stranger's copy could redirect API keys."""
+    """Return the file's place. It is never the working folder, where a stranger's copy could redirect API keys."""
     return Path(os.environ.get("JUTULGPT_CONFIG") or platformdirs.user_config_path("jutulgpt") / "config.toml")
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, EngineLocations):
     model_config = SettingsConfigDict(env_prefix="JUTULGPT_", env_nested_delimiter="__", extra="forbid")
 
     out: Path = Path("logs")
     """The parent of run folders."""
-    engine: Literal["auto", "jutuldarcy", "opm"] = "auto"
+    engine: EngineSetting = AUTO
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("jutulgpt"))
     """Holds what can be rebuilt: the Julia installation and the documentation index."""
 
-    julia: Path | None = None
-    """A Julia executable to use in place of juliapkg's."""
-    julia_project: Path | None = None
-    """A Julia project with JutulDarcy and PythonCall, to use in place of juliapkg's."""
-    flow: Path | None = None
-    """An OPM `flow` executable to use in place of the opm-simulators wheel."""
     threads: int = Field(default=1, ge=1, le=MAX_THREADS)
     time_limit: float = Field(default=6 * 3600, gt=0)
     """Seconds for one attempt."""
@@ -94,7 +105,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """The settings in force. A flag that is None was not given, and `model` as a flag holds for every role."""
+    """Return the settings in force. A flag that is None was not given, and `model` as a flag holds for every role."""
     try:
         settings = Settings(**{name: value for name, value in flags.items() if value is not None})
         return settings.model_copy(update={"models": {}}) if flags.get("model") else settings

@@ -1,17 +1,6 @@
-"""The engines by name."""
+"""The engines by name, for the callers that have not yet moved to `registry`."""
 
-from jutulgpt.engines.protocol import Engine, EngineName
-from jutulgpt.settings import Settings
+from jutulgpt.engines.registry import ENGINES, engine_named
 
-TITLES: dict[EngineName, str] = {"jutuldarcy": "JutulDarcy", "opm": "OPM Flow"}
-"""In order of preference."""
-
-
-def engine_named(name: EngineName, settings: Settings) -> Engine:
-    if name == "opm":
-        from jutulgpt.engines.opm.engine import OpmFlow
-
-        return OpmFlow(settings)
-    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
-
-    return JutulDarcy(settings)
+__all__ = ["TITLES", "engine_named"]
+TITLES = {name: engine.title for name, engine in ENGINES.items()}

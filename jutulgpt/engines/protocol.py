@@ -4,20 +4,22 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Packed
+from jutulgpt.engines.registry import ENGINES
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.findings import Finding
+from jutulgpt.settings import one_of
 
 if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
 
-EngineName = Literal["jutuldarcy", "opm"]
+EngineName = Annotated[str, one_of(lambda: ENGINES)]
 
 
 class Job(BaseModel):
@@ -30,7 +32,7 @@ class Job(BaseModel):
     changes: dict[str, Value] = {}
     """Ledger keys to change in the built case: an SI value, or a `Scale`."""
     solve: bool = True
-    """False builds and audits the first case and stops there."""
+    """Whether to solve. If not, the first case is built and audited, and the attempt stops there."""
     confined: bool = False
     inputs: list[Path] = []
     """Files and folders that a confined job may read, besides the program and the `arrays/` beside it."""
@@ -40,7 +42,7 @@ class Job(BaseModel):
 
 class Progress(BaseModel):
     stage: str
-    """In words for the screen, such as "starting Julia" or "solving"."""
+    """What is being done, in words for the screen such as "starting Julia" or "solving"."""
     time: float = 0.0
     duration: float = 0.0
     cuts: int = 0
@@ -54,7 +56,7 @@ class Observer:
     """The caller's part in an attempt."""
 
     admit: Callable[[Case], bool] = lambda case: True
-    """Sees each case before its solve. False ends the attempt there."""
+    """A function that sees each case before its solve, and ends the attempt there by returning False."""
     progress: Callable[[Progress], None] = lambda progress: None
     cancel: threading.Event = field(default_factory=threading.Event)
 
@@ -62,7 +64,7 @@ class Observer:
 class Simulation(Packed):
     case: Case
     result: Result | None = None
-    """None where the case was refused, only planned, or cut off by a failure."""
+    """The result, or None where the case was refused, only planned, or cut off by a failure."""
 
 
 class Failure(BaseModel):
@@ -76,11 +78,11 @@ class Attempt(Packed):
     simulations: list[Simulation] = []
     failure: Failure | None = None
     findings: list[Finding] = []
-    """About the program as a whole."""
+    """The findings about the program as a whole."""
     output: str = ""
     """The end of what the program and the simulator printed."""
     files: list[Path] = []
-    """What the program included or read."""
+    """The files that the program included or read."""
     versions: dict[str, str] = {}
     threads: int = 1
     manifest: str | None = None
@@ -88,7 +90,7 @@ class Attempt(Packed):
 
 
 class Requirement(BaseModel):
-    """One line of `doctor`."""
+    """Something that an engine needs, which `doctor` shows as one line."""
 
     name: str
     met: bool
@@ -96,25 +98,40 @@ class Requirement(BaseModel):
     fix: str | None = None
 
 
+class Documentation(Protocol):
+    """An installed simulator's own documentation."""
+
+    shortfall: str | None
+    """Why the simulator is not there to be asked, or None if it is."""
+
+    def state(self) -> str:
+        """Return a hash that changes whenever the documentation may have. This starts no worker."""
+
+    def catalogue(self) -> dict[str, Any]:
+        """Return the packages and their symbols, as the fields of the knowledge base's `Catalogue`."""
+
+
 class Engine(Protocol):
-    name: EngineName
+    """A simulator. An engine subclasses this, takes the settings, and has an entry in `registry.ENGINES`."""
+
+    name: str
     program_name: str
     """The file name of a rendered program."""
 
     def requirements(self) -> list[Requirement]:
-        """Quick, with no worker and no download. The engine is installed when all are met."""
+        """Return what the engine needs, with no worker and no download. It is installed when all are met."""
 
-    def install(self, progress: Callable[[Progress], None]) -> None:
-        """Install what is missing, or raise UsageError with the cause."""
+    def install(self, progress: Callable[[Progress], None], retry: bool = False) -> None:
+        """Install what is missing, or raise UsageError. With `retry`, repeat a download that has just failed."""
 
     def unsupported(self, spec: "Spec") -> list[Finding]:
-        """An error for each piece of the spec's physics that this engine cannot do. Needs no installation."""
+        """Return an error for each piece of a spec's physics that the engine cannot do. This needs no installation."""
 
     def unsupported_in_deck(self, deck: Path) -> list[Finding]:
-        """An error for each keyword that affects the physics and that this engine would ignore or fail on."""
+        """Return an error for each keyword that affects the physics and that the engine would ignore or fail on."""
 
     def render(self, spec: "Spec", folder: Path) -> Path:
-        """Write the program into a folder whose `arrays/` the spec has filled. Needs no installation."""
+        """Write the program into a folder whose `arrays/` the spec has filled. This needs no installation."""
 
     def lint(self, program: Path, confined: bool = False, observer: Observer | None = None) -> list[Finding]:
         """Check a program without running it. A linter that fails reports an error."""
@@ -129,4 +146,12 @@ class Engine(Protocol):
         """Start a worker in the background, unless one is ready."""
 
     def side_by_side(self) -> int:
-        """How many cases this machine's cores and memory can hold at once."""
+        """Return how many cases this machine's cores and memory can hold at once."""
+
+    def with_packages(self, manifest: str, progress: Callable[[Progress], None]) -> "Engine":
+        """Return the engine on the package versions of a stored `Attempt.manifest`, and install those if need be."""
+        return self
+
+    def documentation(self) -> Documentation | None:
+        """Return the installed documentation, where the registry says that the engine has some."""
+        return None

@@ -1,18 +1,12 @@
 """What the installed simulator defines: its symbols, with their docstrings and real signatures."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from jutulgpt.engines.jutuldarcy.installation import Installation
-from jutulgpt.engines.protocol import Progress
-from jutulgpt.errors import UsageError
-from jutulgpt.settings import Settings
-
-_PACKAGES = ("JutulDarcy", "Jutul", "GeoEnergyIO", "MultiComponentFlash")
+from jutulgpt.engines.protocol import Documentation
 
 
 class Package(BaseModel):
@@ -29,7 +23,7 @@ class Docstring(BaseModel):
 
 class Method(BaseModel):
     signature: str
-    """As the source spells it, with the real defaults."""
+    """The signature as the source spells it, with the real defaults."""
     file: str
     line: int
     last_line: int
@@ -45,7 +39,7 @@ class Symbol(BaseModel):
 
     @property
     def spelling(self) -> str:
-        """As a script writes it."""
+        """The name as a script writes it."""
         return self.name if self.exported else f"{self.module}.{self.name}"
 
     @property
@@ -54,7 +48,7 @@ class Symbol(BaseModel):
 
     @property
     def signatures(self) -> list[str]:
-        """The method under the longest docstring comes first."""
+        """The methods' signatures, with the one under the longest docstring first."""
         ordered = []
         for docstring in sorted(self.docstrings, key=lambda docstring: -len(docstring.text)):
             below = [each for each in self.methods if each.file == docstring.file and each.line >= docstring.line]
@@ -65,9 +59,15 @@ class Symbol(BaseModel):
 class Catalogue(BaseModel):
     packages: list[Package] = []
     symbols: list[Symbol] = []
+    simulator: str = ""
+    """The simulator's own package, whose symbols are the likeliest to be wanted."""
+    framework: str = ""
+    """The general package under the simulator, which exports much that a modeller never uses."""
+    peripheral: tuple[str, ...] = ()
+    """The packages of which only the exported and documented symbols are searched."""
 
     def by_name(self) -> dict[str, Symbol]:
-        """Where modules share a name, the public one wins."""
+        """Return the symbols by name. Where modules share a name, the public one wins."""
         ranked = sorted(self.symbols, key=lambda symbol: (symbol.exported, bool(symbol.docstrings)))
         return {symbol.name: symbol for symbol in ranked}
 
@@ -78,35 +78,13 @@ class Catalogue(BaseModel):
         return f"{Path(file).name}:{line}"
 
 
-def installed_state(installation: Installation) -> str:
-    """Changes with the packages' versions, and with any edit to one that is used in place. Starts no Julia."""
-    project = installation.project
-    state: list[object] = [project.folder, Path(__file__).with_name("reflection.jl").read_bytes()]
-    for name in filter(project.packages.__contains__, _PACKAGES):
-        state.append(project.packages[name])
-        if source := project.source_of(name):
-            state.append(max((file.stat().st_mtime_ns for file in (source / "src").rglob("*.jl")), default=0))
-    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
-
-
-def load_catalogue(settings: Settings, state: str, progress: Callable[[Progress], None]) -> Catalogue:
-    """Julia is asked once for each `installed_state`."""
-    file = settings.cache / "knowledge" / f"catalogue-{state}.json"
+def load_catalogue(documentation: Documentation, file: Path, on_read: Callable[[], None]) -> Catalogue:
+    """Return the catalogue in a cache file. Where there is none, call `on_read`, ask the engine and write the file."""
     with FileLock(file.with_suffix(".lock")):
         try:
             return Catalogue.model_validate_json(file.read_bytes())
         except (FileNotFoundError, ValidationError):
-            progress(Progress(stage="reading JutulDarcy's docstrings"))
-            catalogue = _ask_julia(settings)
+            on_read()
+            catalogue = Catalogue.model_validate(documentation.catalogue())
             file.write_text(catalogue.model_dump_json(), encoding="utf-8")
             return catalogue
-
-
-def _ask_julia(settings: Settings) -> Catalogue:
-    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
-    from jutulgpt.engines.workers.supervisor import WorkerError
-
-    try:
-        return Catalogue.model_validate(JutulDarcy(settings).call("jutulgpt.knowledge.reflection:reflect", {}))
-    except WorkerError as failure:
-        raise UsageError(f"JutulDarcy's docstrings could not be read. {failure}") from failure

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import documented_engine
 from jutulgpt.knowledge.embedding import Embedder, embed_once
 from jutulgpt.knowledge.passages import Passage, spelt_out
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from chromadb.api import ClientAPI
 
 _PASSAGES = TypeAdapter(list[Passage])
-_FILLERS = {"use", "using", "want", "need", "like", "please", "possible", "simulator", "jutuldarcy"}
+_FILLERS = {"use", "using", "want", "need", "like", "please", "possible", "simulator", documented_engine().name}
 _STOP_WORDS = {*STOPWORDS_EN_PLUS, *_FILLERS} - {"down", "off", "above", "below", "between"}
 _KEYWORD_SHARE = 0.35
 _NEIGHBOURS = 150

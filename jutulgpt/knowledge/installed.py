@@ -16,7 +16,7 @@ _PLOTTING = re.compile(r"\b(?:Figure|Axis3?|Colorbar|axislegend|lines!|scatter!|
 
 def installed_passages(catalogue: Catalogue) -> list[Passage]:
     symbols = catalogue.by_name()
-    public = {name for name, symbol in symbols.items() if _is_listed(symbol)}
+    public = {name for name, symbol in symbols.items() if _is_listed(symbol, catalogue)}
     passages, taught = list[Passage](), set[str]()
     for kind, file in _pages(catalogue):
         text = file.read_text(encoding="utf-8")
@@ -27,15 +27,15 @@ def installed_passages(catalogue: Catalogue) -> list[Passage]:
     return passages
 
 
-def _is_listed(symbol: Symbol) -> bool:
-    if symbol.module.startswith("MultiComponentFlash"):
+def _is_listed(symbol: Symbol, catalogue: Catalogue) -> bool:
+    if symbol.module.startswith(catalogue.peripheral):
         return symbol.exported and bool(symbol.docstrings)
     return (symbol.exported or bool(symbol.docstrings)) and not symbol.name.startswith("_")
 
 
 def _pages(catalogue: Catalogue) -> Iterator[tuple[Literal["manual", "example"], Path]]:
     for package in catalogue.packages:
-        if package.name != "MultiComponentFlash":
+        if package.name not in catalogue.peripheral:
             yield from (("manual", file) for file in sorted(package.folder.glob("docs/src/**/*.md")))
             yield from (("example", file) for file in sorted(package.folder.glob("examples/**/*.jl")))
 
@@ -61,12 +61,12 @@ def _page_passages(
 
 
 def _manual_markdown(page: str) -> tuple[str, Sequence[int]]:
-    """The page without Documenter's directives, and for each line the one that it came from."""
+    """Return the page without Documenter's directives, and for each line the one that it came from."""
     return _DIRECTIVE.sub(lambda found: "\n" * found[0].count("\n"), page), range(1, len(page.splitlines()) + 2)
 
 
 def _example_markdown(script: str) -> tuple[str, Sequence[int]]:
-    """A Literate script with its comments as prose, and for each line the one that it came from."""
+    """Return a Literate script with its comments as prose, and for each line the one that it came from."""
     lines, in_code = [], False
     for number, line in enumerate([*script.splitlines(), "#"], start=1):
         is_prose = bool(_PROSE.match(line))
@@ -78,9 +78,9 @@ def _example_markdown(script: str) -> tuple[str, Sequence[int]]:
 
 
 def _symbol_passages(symbol: Symbol, catalogue: Catalogue, is_taught: bool) -> Iterator[Passage]:
-    """A symbol that the manual or an example uses, or that JutulDarcy exports, is likelier to be wanted."""
-    is_wanted = is_taught or (symbol.exported and symbol.module != "Jutul")
-    weight = 0.95 if is_wanted else 0.85 if symbol.module.startswith("JutulDarcy") or symbol.exported else 0.75
+    """A symbol that the manual or an example uses, or that the simulator exports, is likelier to be wanted."""
+    is_wanted = is_taught or (symbol.exported and symbol.module != catalogue.framework)
+    weight = 0.95 if is_wanted else 0.85 if symbol.module.startswith(catalogue.simulator) or symbol.exported else 0.75
     texts = [
         (piece, catalogue.cite(docstring.file, docstring.line))
         for docstring in symbol.docstrings

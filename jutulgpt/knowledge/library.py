@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import documented_engine
 from jutulgpt.errors import UsageError
-from jutulgpt.knowledge.catalogue import Catalogue, Symbol, installed_state, load_catalogue
+from jutulgpt.knowledge.catalogue import Catalogue, Symbol, load_catalogue
 from jutulgpt.knowledge.embedding import Embedder, ModelUnavailableError, load_embedder
 from jutulgpt.knowledge.index import Index
 from jutulgpt.knowledge.installed import installed_passages
@@ -28,22 +28,24 @@ class Library:
     def __init__(self, settings: Settings, progress: Callable[[Progress], None]) -> None:
         self._settings, self._progress = settings, progress
         self._cache = settings.cache / "knowledge"
-        installation = Installation(settings)
-        self._shortfall = installation.shortfall()
-        self._state = None if self._shortfall else installed_state(installation)
+        engine = documented_engine()
+        documentation = engine.load(settings).documentation()
+        assert documentation is not None
+        self._title, self._documentation, self._shortfall = engine.title, documentation, documentation.shortfall
+        self._state = None if self._shortfall else documentation.state()
 
     @property
     def caveats(self) -> list[str]:
         """What a reader of the results must know."""
         caveats = []
         if self._shortfall:
-            caveats.append(f"JutulDarcy is not installed, so only JutulGPT's notes were searched. {self._shortfall}")
+            caveats.append(f"{self._title} is not installed, so only JutulGPT's notes were searched. {self._shortfall}")
         if isinstance(self._embedder, str):
             caveats.append(f"Only keywords were matched, since {self._embedder}.")
         return caveats
 
     def search(self, question: str, limit: int = 8) -> list[Passage]:
-        """Best first, and one passage for each symbol."""
+        """Return the passages that best answer a question, best first and one for each symbol."""
         if not question.strip():
             raise UsageError("The question is empty.")
         if len(question) > MAX_QUESTION_LENGTH:
@@ -52,9 +54,9 @@ class Library:
         return rank(question, self._index.passages, self._index.scores(question), limit)
 
     def symbol(self, name: str) -> Symbol:
-        """The docstring and real signatures. `name` may be qualified by its module."""
+        """Return a symbol with its docstring and real signatures. `name` may be qualified by its module."""
         if self._shortfall:
-            raise UsageError(f"JutulDarcy is not installed, so {name} cannot be looked up. {self._shortfall}")
+            raise UsageError(f"{self._title} is not installed, so {name} cannot be looked up. {self._shortfall}")
         module, _, bare = name.strip().strip("`").rpartition(".")
         qualified = (symbol for symbol in self.catalogue.symbols if (symbol.module, symbol.name) == (module, bare))
         if found := next(qualified, self.symbols.get(bare)):
@@ -64,7 +66,7 @@ class Library:
         raise UsageError(f"The installed simulator has no {name}.{hint}")
 
     def source_code(self, name: str) -> str:
-        """Each definition under its citation. Past a few hundred lines, only the citations are given."""
+        """Return each definition under its citation. Past a few hundred lines, only the citations are given."""
         symbol = self.symbol(name)
         parts, room = [], _MAX_SOURCE_LINES
         for file, first, last in dict.fromkeys((each.file, each.line, each.last_line) for each in symbol.methods):
@@ -76,7 +78,10 @@ class Library:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return load_catalogue(self._settings, self._state, self._progress) if self._state else Catalogue()
+        if self._state is None:
+            return Catalogue()
+        file, reading = self._cache / f"catalogue-{self._state}.json", f"reading {self._title}'s docstrings"
+        return load_catalogue(self._documentation, file, lambda: self._progress(Progress(stage=reading)))
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
@@ -95,7 +100,7 @@ class Library:
     @cached_property
     def _index(self) -> Index:
         if self._shortfall and not self._settings.use_notes:
-            raise UsageError(f"There is nothing to search without JutulDarcy and the notes. {self._shortfall}")
+            raise UsageError(f"There is nothing to search without {self._title} and the notes. {self._shortfall}")
         embedder = None if isinstance(self._embedder, str) else self._embedder
         files = [Path(__file__).with_name(name) for name in _INDEXERS]
         files += note_files() if self._settings.use_notes else []

@@ -14,15 +14,17 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Packed
 from jutulgpt.engines.protocol import EngineName
+from jutulgpt.engines.registry import ProgramKind, kind_of_file, program_kinds, written_kind
 from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError, decoded
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.limits import MAX_THREADS
+from jutulgpt.settings import one_of
 
 FORMAT = 1
-InputKind = Literal["request", "spec", "script", "deck"]
+InputKind = Annotated[str, one_of(lambda: ["request", "spec", *program_kinds()])]
 
 LEDGER = TypeAdapter(list[Entry])
 FINDINGS = TypeAdapter(list[Finding])
@@ -75,6 +77,11 @@ class Header(BaseModel):
     metrics: dict[str, float] = {}
     versions: dict[str, str] = {}
     hashes: dict[FileName, str] = {}
+
+    @property
+    def program_kind(self) -> ProgramKind:
+        """The kind of the stored program. Its file's name decides, as it does for an engine, whatever `kind` says."""
+        return kind_of_file(self.program or "") or program_kinds().get(self.kind) or written_kind()
 
 
 class _Format(BaseModel):

@@ -7,11 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from jutulgpt import bundled
-from jutulgpt.engines.jutuldarcy.installation import Installation
+from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.cli import cli
 from jutulgpt.knowledge.answers import answer
-from jutulgpt.knowledge.catalogue import installed_state
 from jutulgpt.knowledge.library import open_library, search
 
 ASK = [sys.executable, "-c", "from jutulgpt.interfaces.cli import main; main()", "ask", "--json", "--model", "none"]
@@ -59,7 +58,7 @@ def test_the_index_follows_the_installed_version(bare):
     states = set()
     for version in ("0.3.6", "0.3.7", "0.3.7"):
         (bare.julia_project / "Manifest.toml").write_text(f'[[deps.JutulDarcy]]\nversion = "{version}"\n')
-        states.add(installed_state(Installation(bare)))
+        states.add(JutulDarcy(bare).documentation().state())
     assert len(states) == 2
 
 

@@ -9,7 +9,7 @@ from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.jutuldarcy.launching import confined_launch, julia_launch
 from jutulgpt.engines.jutuldarcy.projects import Project, project_of
 from jutulgpt.engines.jutuldarcy.versions import project_set_aside
-from jutulgpt.engines.protocol import Attempt, EngineName, Failure, Job, Observer, Progress, Requirement
+from jutulgpt.engines.protocol import Attempt, Documentation, Engine, Failure, Job, Observer, Progress, Requirement
 from jutulgpt.engines.workers import confinement
 from jutulgpt.engines.workers.supervisor import Supervisor, WorkerError
 from jutulgpt.errors import UsageError
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
 
 
-class JutulDarcy:
-    name: EngineName = "jutuldarcy"
+class JutulDarcy(Engine):
+    name = "jutuldarcy"
     program_name = "model.jl"
 
     def __init__(self, settings: Settings) -> None:
@@ -87,7 +87,7 @@ class JutulDarcy:
         return attempt
 
     def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:
-        """The value of `module:function` in a warm Julia worker. Raises UsageError or WorkerError."""
+        """Return the value of `module:function` in a warm Julia worker. Raises UsageError or WorkerError."""
         return self._supervisor().call(target, arguments, observer)
 
     def warm(self, confined: bool = False) -> None:
@@ -101,6 +101,17 @@ class JutulDarcy:
     def side_by_side(self) -> int:
         return Supervisor(julia_launch(self._installation), self.settings).side_by_side()
 
+    def with_packages(self, manifest: str, progress: Callable[[Progress], None]) -> "JutulDarcy":
+        from jutulgpt.engines.jutuldarcy.installer import instantiate
+
+        places = {"julia_project": instantiate(manifest, self.settings, progress)}
+        return JutulDarcy(self.settings.model_copy(update=places | {"julia": Installation(self.settings).julia}))
+
+    def documentation(self) -> Documentation:
+        from jutulgpt.engines.jutuldarcy.documentation import JuliaDocumentation
+
+        return JuliaDocumentation(self._installation, self.call)
+
     def _supervisor(self, active: Project | None = None, confined: bool = False) -> Supervisor:
         if shortfall := self._installation.shortfall():
             raise UsageError(f"JutulDarcy cannot be used. {shortfall}")
@@ -109,7 +120,7 @@ class JutulDarcy:
         return Supervisor(julia_launch(self._installation, active), self.settings)
 
     def _own_project(self, program: Path) -> Project | None:
-        """Decks have none, and neither has a script that we rendered, wherever its run folder lies."""
+        """Return the Julia project of a user's script. A deck has none, and neither has a script that we rendered."""
         julia = self._installation.julia
         is_ours = program.name == self.program_name and program.with_name("spec.yaml").exists()
         if not julia or program.suffix.lower() != ".jl" or is_ours:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jutulgpt.engines.opm import installation
-from jutulgpt.engines.protocol import Attempt, EngineName, Failure, Job, Observer, Progress, Requirement
+from jutulgpt.engines.protocol import Attempt, Engine, Failure, Job, Observer, Progress, Requirement
 from jutulgpt.engines.workers.launch import Launch
 from jutulgpt.engines.workers.supervisor import Supervisor
 from jutulgpt.errors import UsageError
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from jutulgpt.spec.model import Spec
 
 
-class OpmFlow:
-    name: EngineName = "opm"
+class OpmFlow(Engine):
+    name = "opm"
     program_name = "MODEL.DATA"
 
     def __init__(self, settings: Settings) -> None:
@@ -28,7 +28,7 @@ class OpmFlow:
         return installation.requirements(self.settings.flow)
 
     def install(self, progress: Callable[[Progress], None], retry: bool = False) -> None:
-        """It comes with JutulGPT's own installation or not at all."""
+        """Install nothing: Flow comes with JutulGPT's own installation or not at all."""
         if shortfall := self._shortfall():
             raise UsageError(shortfall)
 
