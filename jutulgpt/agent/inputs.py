@@ -14,6 +14,7 @@ from jutulgpt.agent.reading.edits import named_program
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.agent.script_text import require_no_withheld_variable
 from jutulgpt.agent.state import Task
+from jutulgpt.engines.registry import engines_running, first_choice, program_kinds
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_REQUEST_BYTES
 from jutulgpt.runs.programs import script_place
@@ -124,3 +125,10 @@ def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **opti
                 raise
             tasks.append(_task(name, Path(name).stem, settings, kind="request", problem=str(problem)))
     return tasks
+
+
+def warm_engine(task: Task, settings: Settings) -> None:
+    """Start a slow engine for a task in the background, unless the task's program may yet go to another."""
+    engine = first_choice(task.engine)
+    if engine.starts_slowly and len(engines_running(program_kinds().get(task.kind))) < 2:
+        engine.load(settings).warm()

@@ -16,7 +16,9 @@ from jutulgpt.ledger.entries import Entry
 _FIXES = {
     "permeability_range": "Give PERMX, PERMY and PERMZ in mD, and check any MULTIPLY of them.",
     "viscosity_range": "Give it in cP, and check the order of the columns in the PVT keywords.",
-    "density_range": "Check DENSITY (oil, water, gas) against the unit keyword: kg/m³ under METRIC, lb/ft³ under FIELD.",
+    "density_range": (
+        "Check DENSITY (oil, water, gas) against the unit keyword: kg/m³ under METRIC, lb/ft³ under FIELD."
+    ),
     "compressibility_range": "Check ROCK, PVTW and PVCDO, which take it per bar under METRIC and per psi under FIELD.",
     "pressure_range": "Give it in bar under METRIC and in psi under FIELD, and check its place in the record.",
     "temperature_range": "Give it in °C under METRIC and in °F under FIELD.",
