@@ -17,7 +17,7 @@ Role = Literal["physics", "numerical", "unused"]
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings", json_schema_mode_override="serialization")
 
     key: str
     value: Value
