@@ -1,12 +1,18 @@
 """The case that an engine really built, in neutral terms. Units are SI, indices start at zero, and z is depth."""
 
-from typing import Literal
+from collections.abc import Collection
+from typing import Literal, Self
 
-from jutulgpt.engines.packing import Floats, Indices, Packed
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.engines.packing import Floats, Indices, Packed, Singles
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding
 
 PhaseName = Literal["water", "oil", "gas"]
+Physics = Literal["single_phase", "immiscible", "black_oil", "compositional", "co2_brine", "other"]
+AquiferKind = Literal["fetkovich", "carter_tracy", "constant_flux", "numerical"]
 Target = Literal[
     "bhp",
     "thp",
@@ -21,67 +27,154 @@ Target = Literal[
     "other",
 ]
 """`rate` is the total at the surface, `thp` the tubing-head pressure, and `group` a share of a group's target."""
+GroupTarget = Target | Literal["voidage_replacement", "reinjection", "sales_rate"]
+"""The first two are fractions of what is produced, in the reservoir and at the surface. Sales are of gas."""
+SURFACE_RATES: tuple[Target, ...] = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
 
 
 class Grid(Packed):
-    """The n active cells."""
+    """The active cells. Each array has a row for a cell or a node, and a column for each axis."""
 
     dims: tuple[int, int, int] | None
-    """None for a mesh without an i, j, k structure."""
+    """This and `ijk` are None for a mesh without an i, j, k structure."""
     ijk: Indices | None
-    """(n, 3)"""
     centroids: Floats
-    """(n, 3)"""
     extents: Floats
-    """(n, 3): each cell's width along x, y and z."""
+    """These are each cell's widths along x, y and z."""
     volumes: Floats
     nodes: Floats | None = None
-    """(m, 3)"""
     hexahedra: Indices | None = None
-    """(n, 8) nodes in VTK's order; None where the cells have other shapes."""
+    """Each cell has eight nodes, in VTK's order. It is None where the cells have other shapes."""
+
+
+class Connections(Packed):
+    """Every pair of cells between which fluid can flow at the start, across faults and between non-neighbours too."""
+
+    cells: Indices
+    """Each row is one pair, with the lower number first. The rows are sorted."""
+    transmissibility: Singles
+    """Each pair has one, in m³, with all multipliers applied. The flow is this times mobility times potential drop."""
+
+    @classmethod
+    def merged(cls, pairs: NDArray[np.integer], transmissibility: Floats) -> Self:
+        """Return connections in the one form that engines can be compared in: summed by pair, and without zeros."""
+        first, second = pairs.T.astype(np.int64)
+        keys = np.minimum(first, second) << 32 | np.maximum(first, second)
+        order = np.argsort(keys, kind="stable")
+        order = order[transmissibility[order] != 0]
+        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        cells = np.column_stack(np.divmod(keys[order[starts]], 1 << 32))
+        return cls(cells=cells, transmissibility=np.add.reduceat(transmissibility[order], starts))
+
+
+class Features(Packed):
+    """The physics that a case has, besides its kind of fluid and its heat. None means that the engine cannot tell."""
+
+    gravity: bool | None = None
+    capillary_pressure: bool | None = None
+    hysteresis: bool | None = None
+    rock_compressibility: bool | None = None
+    dissolution: bool | None = None
+    """A component can pass from one phase into another."""
+    diffusion: bool | None = None
+    tracers: bool | None = None
+    polymer: bool | None = None
+    fractures: bool | None = None
+    """The model has fractures of their own, apart from the cells."""
+    multisegment_wells: bool | None = None
+
+
+class Aquifer(Packed):
+    """A body of water outside the reservoir that the engine models as such."""
+
+    name: str
+    kind: AquiferKind
+    connected_cells: Indices
+    """These are the reservoir's cells that it feeds."""
+    own_cells: Indices
+    """A numerical aquifer is made of these cells of the grid. Other kinds have none."""
 
 
 class Phase(Packed):
+    """A fluid phase. Each array holds the value in every cell at the start."""
+
     name: PhaseName
     surface_density: float
     saturation: Floats
-    """Of each cell at the start, as are the density and viscosity."""
     density: Floats | None = None
     viscosity: Floats | None = None
     heat_capacity: Floats | None = None
-    """J/kg/K of each cell at the start, in thermal models."""
+    """It is in J/kg/K, and only thermal models have it."""
 
 
 class Well(Packed):
+    """A well, with a cell, a radius, a direction and a well index for each perforation."""
+
     name: str
     cells: Indices
     radius: Floats
-    """Of each perforation, as are the direction and the well index."""
     direction: list[Literal["x", "y", "z"]]
     well_index: Floats | None = None
     reference_depth: float | None = None
 
 
 class Control(Packed):
+    """What a well is asked to do."""
+
     kind: Literal["injector", "producer", "shut"]
     target: Target | None = None
     value: float | None = None
-    """Positive for producers too. Rates are means over time, so they include any efficiency factor."""
+    """It is positive for producers too. Rates are means over time, so they include any efficiency factor."""
     limits: dict[Target, float] = {}
-    """The limits that the program states."""
+    """The program states these limits."""
     inherited_limits: dict[Target, float] = {}
-    """The limits that the simulator added."""
+    """The simulator added these limits."""
     mix: dict[str, float] = {}
-    """An injector's mass fraction of each component."""
+    """An injector delivers this mass fraction of each component."""
     density: float | None = None
-    """The surface density that turns an injector's volume into mass."""
+    """This surface density turns an injector's volume into mass."""
     temperature: float | None = None
     observed: dict[Target, float] = {}
-    """The rates that were recorded in the field, for a well that follows a history."""
+    """A well that follows a history has the rates that were recorded in the field."""
     provisional: bool = False
-    """Whether the run itself may replace this control, as a deck's actions do. A shut well may then open."""
+    """The run itself may replace this control, as a deck's actions do. A shut well may then open."""
     keyword: str | None = None
-    """The keyword that states it, where the user wrote a deck."""
+    """This keyword states it, where the user wrote a deck."""
+
+
+def control_names(held: Target, given: Collection[Target]) -> dict[Target, str]:
+    """Return the last part of the ledger key of a well's target, and of each other quantity that is given."""
+    rates = [target for target in given if target != "bhp"]
+    names = {target: f"{target}_limit" for target in given}
+    names[held] = held if held in ("bhp", "reservoir_rate") else "rate"
+    if held == "bhp" and len(rates) == 1 and rates != ["reservoir_rate"]:
+        names[rates[0]] = "rate_limit"
+    return names
+
+
+class GroupControl(Packed):
+    """What a group's wells are asked to produce together, or to inject of one phase."""
+
+    start: float | None
+    """It holds from this time until the next of its kind. It is None where the run itself decides when."""
+    kind: Literal["injector", "producer"]
+    phase: PhaseName | None = None
+    target: GroupTarget | None
+    """It is None for a group that has only limits."""
+    value: float | None
+    """This, or a limit, is None where the run itself works it out."""
+    limits: dict[GroupTarget, float | None] = {}
+
+
+class Group(Packed):
+    """A group of wells and of other groups, as it stands at the end of the schedule."""
+
+    name: str
+    parent: str | None
+    """Only the whole field has none."""
+    wells: list[str] = []
+    """These wells are directly under it."""
+    controls: list[GroupControl] = []
 
 
 class Period(Packed):
@@ -92,39 +185,60 @@ class Period(Packed):
     controls: dict[str, Control]
     """Every well has one."""
     boundary_pressures: Floats | None = None
-    """One for each open boundary connection."""
+    """Each open boundary connection has one."""
     has_sources: bool = False
-    """Whether anything but wells and boundaries adds or removes fluid: source terms or aquifers."""
+    """Something other than wells and boundaries, such as a source term or an aquifer, adds or removes fluid."""
+
+    @property
+    def has_open_boundary(self) -> bool:
+        return self.boundary_pressures is not None and self.boundary_pressures.size > 0
 
 
 class Case(Packed):
-    physics: Literal["single_phase", "immiscible", "black_oil", "compositional", "co2_brine", "other"]
+    """A model as it stands before the solve. What an engine or an older stored run cannot give is None."""
+
+    physics: Physics
     thermal: bool = False
+    features: Features = Features()
     grid: Grid
+    connections: Connections | None = None
     porosity: Floats
     permeability: Floats
-    """(n, 3)"""
+    """Each cell has one along x, y and z."""
     pore_volume: Floats
     phases: list[Phase]
     components: list[str]
-    """The phases' own names for immiscible and black-oil fluids."""
+    """In immiscible and black-oil fluids these are the phases' own names."""
     pressure: Floats
     temperature: Floats | None = None
     wells: list[Well]
+    groups: list[Group] | None = None
+    aquifers: list[Aquifer] | None = None
     periods: list[Period]
     report_times: Floats
-    """Seconds from the start to the end of each report step."""
+    """These are the seconds from the start to the end of each report step."""
     start_date: str | None = None
-    """ISO 8601, where the program has a calendar."""
+    """It is in ISO 8601, where the program has a calendar."""
     regions: dict[str, Indices] = {}
-    """The cells of each named region."""
+    """Each named region has these cells."""
     ledger: list[Entry] = []
-    """Read from the simulator. What the program supplied has the source `user`, with its file and line."""
+    """It is read from the simulator. What the program supplied has the source `user`, with its file and line."""
     changeable: list[str] = []
-    """The ledger keys that `Job.changes` can change in this case."""
+    """`Job.changes` can change these ledger keys in this case."""
     findings: list[Finding] = []
-    """What only the engine can see: input that it ignored or misread, and what the audit could not read."""
+    """Only the engine can see these: input that it ignored or misread, and what the audit could not read."""
 
     @property
     def duration(self) -> float:
         return float(self.report_times[-1]) if self.report_times.size else 0.0
+
+    @property
+    def has_open_boundary(self) -> bool:
+        return any(period.has_open_boundary for period in self.periods)
+
+    @property
+    def has_sources(self) -> bool:
+        return any(period.has_sources for period in self.periods)
+
+    def phase(self, name: str) -> Phase | None:
+        return next((phase for phase in self.phases if phase.name == name), None)

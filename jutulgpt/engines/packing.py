@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, PlainValidator
 
 Floats = Annotated[NDArray[np.float64], PlainValidator(lambda values: np.asarray(values, dtype=np.float64))]
+Singles = Annotated[NDArray[np.float32], PlainValidator(lambda values: np.asarray(values, dtype=np.float32))]
+"""Large arrays for which seven digits are enough take half the room this way."""
 Indices = Annotated[NDArray[np.int32], PlainValidator(lambda values: np.asarray(values, dtype=np.int32))]
 _DAMAGE = (zipfile.BadZipFile, zlib.error, tokenize.TokenError, EOFError, OSError, KeyError, TypeError, RuntimeError)
-"""What zipfile and NumPy raise for bytes that were cut off or changed, besides ValueError."""
+"""zipfile and NumPy raise these, besides ValueError, for bytes that were cut off or changed."""
 
 
 def pack(data: Any) -> bytes:
-    """An .npz archive of JSON data with arrays and models anywhere inside."""
+    """Return an .npz archive of JSON data that may have arrays and models anywhere inside."""
     arrays: dict[str, Any] = {}
 
     def set_aside(value: Any) -> Any:
@@ -38,7 +40,7 @@ def pack(data: Any) -> bytes:
 
 
 def unpack(packed: bytes) -> Any:
-    """Raises ValueError for bytes that are not such an archive."""
+    """Return the data in an archive from `pack`, or raise ValueError for any other bytes."""
     try:
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
             return json.loads(

@@ -1,70 +1,96 @@
 """What an engine computed, in neutral terms and SI units. Flow into the reservoir is positive."""
 
+import math
+
 import numpy as np
 
 from jutulgpt.engines.case import Control, PhaseName
-from jutulgpt.engines.packing import Floats, Packed
+from jutulgpt.engines.packing import Floats, Indices, Packed, Singles
+
+_MOST_DENSITIES = 2_000_000
+"""A result keeps about this many values of density, which take 8 MB."""
 
 
 class WellHistory(Packed):
-    """One value for each of the solver's own steps."""
+    """What a well did, with one value for each of the solver's own steps."""
 
     bhp: Floats
     rates: dict[PhaseName, Floats]
-    """Surface volume a second."""
+    """These are surface volumes a second."""
     mass_rate: Floats | None = None
     reservoir_rate: Floats | None = None
     temperature: Floats | None = None
     thp: Floats | None = None
     control: list[str]
-    """The `Target` that held the well in each step, "shut", or "stopped" (shut at the surface only)."""
+    """Each is the `Target` that held the well, "shut", or "stopped" (shut at the surface only)."""
     in_force: dict[int, Control] = {}
-    """The control that the simulator reports, at each step where it changes. If empty, the case's periods hold."""
+    """The simulator reports this control from each of these steps on. If there are none, the case's periods hold."""
 
     def while_open(self, values: Floats) -> Floats:
-        """NaN where the well is shut. It is then cut off from the rock, and its own state says nothing."""
+        """Return the values with NaN where the well is shut. It is then cut off, and its own state says nothing."""
         return np.where(np.array(self.control) == "shut", np.nan, values)
 
 
 class Balance(Packed):
-    """Kilograms of one component. Flows are summed from fluxes over the solver's steps, never from the change."""
+    """The kilograms of one component. Flows are summed over the solver's steps, never taken from the change."""
 
     initial: float
     final: float
     injected: float
     produced: float
     inflow: float = 0.0
-    """Through boundaries, aquifers and source terms, as is the outflow. All six are at least zero."""
+    """This and the outflow pass through boundaries, aquifers and source terms. All six are at least zero."""
     outflow: float = 0.0
     rounding: float = 0.0
-    """The most by which the simulator's rounded output can have put these flows off."""
+    """The simulator's rounded output can have put these flows off by this much at most."""
 
 
 class Effort(Packed):
+    """The work that a solve took."""
+
     iterations: int = 0
     cuts: int = 0
     seconds: float = 0.0
     diagnosis: str | None = None
-    """Why steps were cut: the equations and places that would not converge."""
+    """It says why steps were cut, naming the equations and places that would not converge."""
+
+
+class Densities(Packed):
+    """Each phase's density in every cell, in kg/m³ at the cell's own conditions and with all that is dissolved."""
+
+    reports: Indices
+    """They are kept at these positions in `Result.field_times`. A large model has them at fewer than all."""
+    phases: dict[PhaseName, Singles]
+    """Each array has a row for each of `reports`."""
+
+
+def density_reports(reports: int, values_each: int) -> list[int]:
+    """Return the report steps at which to keep densities: all that there is room for, evenly back from the last."""
+    room = max(_MOST_DENSITIES // values_each, 1)
+    stride = max(math.ceil(reports / room), 1)
+    return list(range(reports - 1, -1, -stride))[::-1]
 
 
 class Result(Packed):
+    """A solve, as far as it got."""
+
     times: Floats
-    """Seconds from the start to the end of each of the solver's own steps. Empty if none was solved."""
+    """These are the seconds from the start to the end of each of the solver's own steps. There may be none."""
     wells: dict[str, WellHistory]
     mean_pressure: Floats
-    """Weighted by pore volume, for each of `times`."""
+    """It is weighted by pore volume, and given for each of `times`."""
     balances: dict[str, Balance]
     field_times: Floats
-    """The report times that were reached."""
+    """These report times were reached."""
     fields: dict[str, Floats]
-    """(report times, cells): `pressure`, `PHASE_saturation` and, where the physics has them, `temperature` and the
-    kilograms of `co2_mobile`, `co2_trapped` and `co2_dissolved`."""
+    """Each is shaped (report times, cells). They are `pressure`, `PHASE_saturation` and, where the physics has them,
+    `temperature` and the kilograms of `co2_mobile`, `co2_trapped` and `co2_dissolved`."""
+    densities: Densities | None = None
     boundary_outflow: dict[str, Floats] = {}
-    """For each component, the kilograms that left each cell through open boundaries over the whole run."""
+    """These are the kilograms of each component that left each cell through open boundaries over the whole run."""
     effort: Effort = Effort()
     ended_by: str | None = None
-    """The instruction in the program that ended the run before the end of its schedule, such as a deck's EXIT."""
+    """This instruction in the program, such as a deck's EXIT, ended the run before the end of its schedule."""
     reloaded: bool = False
     """Some or all of it was read from an earlier run's output, not solved."""
 

@@ -125,10 +125,8 @@ class BoundaryFlow:
         """A free face has its cell's initial state outside. Any other has one phase alone, at a pressure."""
         initial, cells, prefix = self._outputs.initial, self._cells, phase[:3].upper()
         pressure = initial.get("PRESSURE", "pressure")[cells]
-        density, viscosity = (
-            np.tile(initial.get(f"{prefix}_{name}", quantity)[cells], (len(free), 1))  # type: ignore[arg-type]
-            for name, quantity in (("DEN", "density"), ("VISC", "viscosity"))
-        )
+        density = np.tile(initial.density(phase)[cells], (len(free), 1))
+        viscosity = np.tile(initial.viscosity(phase)[cells], (len(free), 1))
         levels = np.unique(stated[np.isfinite(stated)])
         found = [fluids.properties(self._deck, phase, level) for level in levels.tolist()]
         if found and all(at and at.density and at.viscosity for at in found):

@@ -1,27 +1,26 @@
 """The neutral case, from the files that Flow writes before its first step and from OPM's parser."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Well
+from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Physics, Well
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.ledger import AQUIFERS
 from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.engines.opm.boundaries import conditions, outer_faces
+from jutulgpt.engines.opm.connections import built_aquifers, built_connections
+from jutulgpt.engines.opm.features import built_features
 from jutulgpt.engines.opm.grid import active_cells, built_grid, cell_numbers
+from jutulgpt.engines.opm.groups import built_groups
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.packing import Floats
 
-_PHYSICS: dict[str, Literal["single_phase", "black_oil", "co2_brine"]] = {
-    "single_phase": "single_phase",
-    "black_oil": "black_oil",
-    "co2_brine": "co2_brine",
-}
+_PHYSICS: dict[str, Physics] = {"single_phase": "single_phase", "black_oil": "black_oil", "co2_brine": "co2_brine"}
 
 
 def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: WellControls) -> Case:
@@ -31,7 +30,9 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: W
     pressure = outputs.pressure(outputs.initial)
     return Case(
         physics=_PHYSICS.get(fluids.system(deck), "immiscible"),
+        features=built_features(outputs),
         grid=built_grid(outputs, parsed, active),
+        connections=built_connections(outputs, active),
         porosity=init.get("PORO"),
         permeability=np.column_stack([init.get(f"PERM{axis}", "permeability") for axis in "XYZ"]),
         pore_volume=init.get("PORV", "reservoir_volume")[active.ravel()],
@@ -39,6 +40,8 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: W
         components=list(phases),
         pressure=pressure,
         wells=_wells(parsed, schedule, numbers),
+        groups=built_groups(deck, parsed, schedule),
+        aquifers=built_aquifers(outputs),
         periods=list(_periods(outputs, schedule, controls.by_step(phases), np.append(pressure, np.nan)[numbers])),
         report_times=schedule.times,
         start_date=schedule.start.isoformat().removesuffix("T00:00:00") if deck.last("START") else None,
@@ -53,15 +56,15 @@ def _phases(outputs: Outputs) -> dict[PhaseName, Phase]:
             name=name,
             surface_density=outputs.surface_density(name),
             saturation=saturation,
-            density=state.get(f"{name[:3].upper()}_DEN", "density"),
-            viscosity=state.get(f"{name[:3].upper()}_VISC", "viscosity"),
+            density=state.density(name),
+            viscosity=state.viscosity(name),
         )
         for name, saturation in outputs.saturations(state).items()
     }
 
 
 def _regions(outputs: Outputs) -> dict[str, Any]:
-    """A rendered deck names its regions in comments."""
+    """Return the cells of each FIPNUM region, by the name that a rendered deck gives it in a comment."""
     if not (fipnum := outputs.deck.last("FIPNUM")):
         return {}
     numbers = outputs.arrays("INIT").get("FIPNUM").astype(int)
@@ -72,7 +75,7 @@ def _regions(outputs: Outputs) -> dict[str, Any]:
 
 
 def _wells(parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp]) -> list[Well]:
-    """Every perforation that a well ever has, as it is when first made."""
+    """Return the wells with every perforation that they ever have, as it is when first made."""
     connections: dict[str, dict[int, tuple[float, Any, float]]] = {}
     depths: dict[str, float] = {}
     for step in schedule.stages:
@@ -112,7 +115,7 @@ def _periods(
 
 
 def _boundary_pressures(outputs: Outputs, schedule: Schedule, time: float, initial: Floats) -> Floats | None:
-    """`initial` is shaped (i, j, k), with NaN for inactive cells."""
+    """Return the pressure outside each open face, given the initial pressures by (i, j, k), with NaN if inactive."""
     deck = outputs.deck
     held = conditions(deck, schedule, time)
     pressures = []

@@ -28,6 +28,12 @@ class Arrays:
     def get(self, name: str, quantity: Quantity = "ratio") -> Floats:
         return np.asarray(self._file[name], dtype=np.float64) * self._units[quantity].factor
 
+    def density(self, phase: PhaseName) -> Floats:
+        return self.get(f"{phase[:3].upper()}_DEN", "density")
+
+    def viscosity(self, phase: PhaseName) -> Floats:
+        return self.get(f"{phase[:3].upper()}_VISC", "viscosity")
+
 
 class Outputs:
     def __init__(self, folder: Path, deck: Deck) -> None:
@@ -45,14 +51,19 @@ class Outputs:
     def initial(self) -> Arrays:
         return self.arrays("X0000")
 
+    def state(self, report: int) -> Arrays:
+        """Return the restart file at the end of a report step, counted from zero."""
+        return self.arrays(f"X{report + 1:04}")
+
     def pressure(self, state: Arrays) -> Floats:
         return state.get("PRESSURE", "pressure") - self.pressure_offset(state)
 
     def pressure_offset(self, state: Arrays) -> Floats:
+        """Return how far Flow's pressure lies above ours, which in CO2 storage is the brine's."""
         return state.get("PCGW", "pressure") if self._gives_gas_pressure else np.zeros(1)
 
     def saturations(self, state: Arrays) -> dict[PhaseName, Floats]:
-        """Flow leaves out the last phase, which fills the rest."""
+        """Return each phase's saturation. Flow leaves out the last phase, which fills the rest."""
         names: dict[PhaseName, str] = {"water": "SWAT", "gas": "SGAS"}
         written = {phase: state.get(name) for phase, name in names.items() if name in state}
         rest = np.ones_like(state.get("PRESSURE")) - sum(written.values())
@@ -61,13 +72,13 @@ class Outputs:
         return {phase: written.get(phase, rest) for phase in self.deck.phases}
 
     def surface_density(self, phase: PhaseName) -> float:
-        """Of the first PVT region. Flow conserves surface volumes, so one density keeps the balance exact."""
+        """Return that of the first PVT region. Flow conserves surface volumes, so one keeps the balance exact."""
         stated = None if self.deck.last("CO2STORE", "H2STORE") else fluids.surface_density(self.deck, phase)
         if stated is not None:
             return stated
         letter, units = phase[0].upper(), self.deck.units
         shrinkage = self.initial.get(f"1OVERB{letter}", volume_of(phase))[0] / units["reservoir_volume"].factor
-        return float(self.initial.get(f"{phase[:3].upper()}_DEN", "density")[0] / shrinkage)
+        return float(self.initial.density(phase)[0] / shrinkage)
 
 
 def volume_of(phase: PhaseName) -> Quantity:

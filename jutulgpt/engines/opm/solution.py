@@ -20,7 +20,7 @@ from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.opm.well_histories import WellReport, first_steered
 from jutulgpt.engines.opm.working_copy import retries_wells
 from jutulgpt.engines.packing import Floats
-from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
+from jutulgpt.engines.result import Balance, Densities, Effort, Result, WellHistory, density_reports
 from jutulgpt.ledger.findings import Finding, error, not_checked, note
 
 
@@ -41,8 +41,7 @@ class Solution:
         field_times = self._case.report_times[:reached]
         times = self._times(field_times)
         wells = self._wells(times)
-        states = (self._outputs.arrays(f"X{step + 1:04}") for step in range(reached))
-        fields, offsets = self._fields(states, reached)
+        fields, offsets = self._fields(reached)
         balances, outflow = self._balances(wells)
         return Result(
             times=times,
@@ -52,6 +51,7 @@ class Solution:
             boundary_outflow=outflow,
             field_times=field_times,
             fields=fields,
+            densities=self._densities(reached),
             effort=effort,
         )
 
@@ -64,7 +64,7 @@ class Solution:
             )
         shut_ins = ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times)
         yield from shut_ins.findings(self._events)
-        yield from group_findings(self._deck, self._summary, self._steps)
+        yield from group_findings(self._deck, self._case.groups or [], self._summary, self._steps)
         if keyword := left_out(self._deck):
             yield not_checked(
                 "mass_balance",
@@ -87,7 +87,7 @@ class Solution:
                 )
 
     def _times(self, reports: Floats) -> Floats:
-        """Flow writes single precision. Steps keep theirs better than times do, and report times are known exactly."""
+        """Return the end of each step. Flow writes single precision, so steps are summed and tied to report times."""
         times = np.cumsum(self._steps)
         if not times.size:
             return times
@@ -107,12 +107,13 @@ class Solution:
             for name in names
         }
 
-    def _fields(self, states: Iterator[Arrays], count: int) -> tuple[dict[str, Floats], list[float]]:
-        """Also the mean of `pressure_offset` at the start and at each report time."""
+    def _fields(self, count: int) -> tuple[dict[str, Floats], list[float]]:
+        """Return the fields, and the mean of `pressure_offset` at the start and at each report time."""
         weights = self._case.pore_volume / self._case.pore_volume.sum()
         offsets = [float((self._outputs.pressure_offset(self._outputs.initial) * weights).sum())]
         fields = {name: np.empty((count, weights.size)) for name in self._state(self._outputs.initial)}
-        for step, state in enumerate(states):
+        for step in range(count):
+            state = self._outputs.state(step)
             offsets.append(float((self._outputs.pressure_offset(state) * weights).sum()))
             for name, values in self._state(state).items():
                 fields[name][step] = values
@@ -120,6 +121,12 @@ class Solution:
             mass = fields.pop("co2")
             fields |= inventory(self._outputs, mass, fields["gas_saturation"])
         return fields, offsets
+
+    def _densities(self, count: int) -> Densities | None:
+        names = [phase.name for phase in self._case.phases]
+        reports = density_reports(count, len(names) * self._case.porosity.size)
+        phases = {name: [self._outputs.state(step).density(name) for step in reports] for name in names}
+        return Densities(reports=reports, phases=phases) if reports else None
 
     def _state(self, state: Arrays) -> dict[str, Floats]:
         saturations = self._outputs.saturations(state)

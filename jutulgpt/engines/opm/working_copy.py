@@ -96,10 +96,13 @@ def write_working_copy(deck: Deck, folder: Path) -> WorkingCopy:
 
 
 def _restart_arrays(deck: Deck, first: bool) -> list[str]:
-    """A request holds until it is set to zero."""
-    always = ["PCGW"] if gives_gas_pressure(deck) else []
-    always += ["FIP"] if deck.last("CO2STORE") else []
-    at_start = ["FIP", "DEN", "VISC", *(f"{name}{phase[0].upper()}" for phase in deck.phases for name in ("B", "KR"))]
+    """Return the items of RPTRST for the first state or for the later ones. A request holds until it is set to zero."""
+    always = ["DEN"]
+    if gives_gas_pressure(deck):
+        always.append("PCGW")
+    if deck.last("CO2STORE"):
+        always.append("FIP")
+    at_start = ["FIP", "VISC", *(f"{name}{phase[0].upper()}" for phase in deck.phases for name in ("B", "KR"))]
     if "oil" in deck.phases:
         at_start += ["PCOW", "PCOG"]
     return ["BASIC=2", *always, *(f"{name}={int(first)}" for name in at_start if name not in always)]

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from jutulgpt.checks.verdict import after_solve
+from jutulgpt.checks.verdict import after_solve, statuses
 from jutulgpt.ledger.findings import errors
 from tests.engines.small_deck import before, write
 from tests.engines.solving import attempt, produced
@@ -101,6 +101,23 @@ def test_a_group_holds_its_wells_and_a_shortfall_is_reported(flow, tmp_path):
     assert produced(result, "oil") == pytest.approx(15 * 200, rel=1e-3)
     _, result, found = run(flow, tmp_path, grouped, before("TSTEP", "GCONPROD\n G ORAT 100 3* RATE /\n/"))
     assert f"G gave {produced(result, 'oil') / 20_000:.0%} of its ORAT target" in found["group_control"][0].message
+
+
+@pytest.mark.parametrize(
+    ("control", "named"),
+    [
+        ("GCONINJE\n G WATER VREP 3* 1 /\n/", "voidage replacement target (VREP) of G's water injection"),
+        ("GCONINJE\n FIELD WATER REIN 2* 1 /\n/", "reinjection target (REIN) of FIELD's water injection"),
+        ("GCONINJE\n G WATER RATE 20 2* 1.5 /\n/", "voidage replacement target (VREP) of G's water injection"),
+        ("GCONPROD\n G RESV 11* 15 /\n/", "reservoir-volume rate (RESV) of G's production"),
+        ("GCONSALE\n G 100 200 0 RATE /\n/", "gas sales target (GCONSALE) of G's production"),
+    ],
+)
+def test_a_group_target_that_is_not_compared_is_shown_as_not_checked(flow, tmp_path, control, named):
+    _, _, found = run(flow, tmp_path, before("TSTEP", control))
+    (finding,) = (finding for finding in found["group_control"] if finding.not_checked)
+    assert finding.message == f"The result was not compared with the {named}."
+    assert [state.status for state in statuses([], found["group_control"])] == ["not_checked"]
 
 
 @pytest.mark.parametrize(

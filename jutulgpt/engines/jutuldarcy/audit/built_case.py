@@ -3,10 +3,12 @@
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from jutulgpt.engines.case import Case, Period, Phase, Well
+from jutulgpt.engines.case import Aquifer, Case, Connections, Period, Phase, Well
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture, Stretch
 from jutulgpt.engines.jutuldarcy.audit.controls import read_control
+from jutulgpt.engines.jutuldarcy.audit.features import read_features
 from jutulgpt.engines.jutuldarcy.audit.messages import floats
 from jutulgpt.engines.packing import Floats
 
@@ -20,7 +22,9 @@ def read_case(capture: Capture) -> Case:
     return Case(
         physics=capture.physics,
         thermal=capture.thermal,
+        features=read_features(capture),
         grid=capture.grid,
+        connections=_connections(capture),
         porosity=capture.reservoir["data"]["porosity"],
         permeability=axial_permeability(floats(capture.reservoir["data"]["permeability"]), capture.dimensions),
         pore_volume=initial["FluidVolume"],
@@ -39,6 +43,8 @@ def read_case(capture: Capture) -> Case:
         pressure=capture.message["pressure"],
         temperature=initial.get("Temperature"),
         wells=[_well(capture, name) for name in capture.wells],
+        groups=[],
+        aquifers=_aquifers(capture),
         periods=[_period(capture, stretch) for stretch in capture.stretches],
         report_times=np.cumsum(capture.dt),
         start_date=capture.message["start_date"],
@@ -46,7 +52,7 @@ def read_case(capture: Capture) -> Case:
 
 
 def diagonal_rows(rows: int, dimensions: int) -> tuple[int, int, int]:
-    """Where x, y and z are among the rows of a permeability: one number, one an axis, or a tensor's upper triangle."""
+    """Return the rows of x, y and z in a permeability, which is one number, one an axis, or a tensor's triangle."""
     return {(2, 2): (0, 1, 0), (3, 2): (0, 2, 0), (3, 3): (0, 1, 2), (6, 3): (0, 3, 5)}.get(
         (rows, dimensions), (0, 0, 0)
     )
@@ -58,13 +64,44 @@ def axial_permeability(permeability: Floats, dimensions: int) -> Floats:
 
 
 def directions(stated: Any) -> list[Literal["x", "y", "z"]]:
-    """A perforation along a trajectory counts as lying along the axis that it is nearest to."""
+    """Return each perforation's axis. One along a trajectory counts as lying along the nearest."""
     vectors = stated.T if isinstance(stated, np.ndarray) else stated
     return [AXES[AXES.index(one) if isinstance(one, str) else int(np.abs(one).argmax())] for one in vectors]
 
 
 def perforated_cells(capture: Capture, name: str) -> Any:
     return floats(capture.wells[name]["well"]["perforations"]["reservoir"]).astype(int) - 1
+
+
+def _face_cells(capture: Capture) -> NDArray[np.intp] | None:
+    """Return the two cells of each face. Non-neighbour connections and those of aquifers count as faces."""
+    neighbors = capture.reservoir.get("neighbors")
+    return None if neighbors is None else floats(neighbors).T.astype(np.intp) - 1
+
+
+def _connections(capture: Capture) -> Connections | None:
+    """Return None unless each face has one transmissibility that says all, as in a two-point scheme on one mesh."""
+    pairs, values = _face_cells(capture), capture.reservoir["initial"].get("Transmissibilities")
+    is_multi_point = any("NFVM" in scheme for scheme in capture.reservoir["discretization"])
+    if pairs is None or values is None or is_multi_point or "Fractures" in capture.parts:
+        return None
+    return Connections.merged(pairs, floats(values))
+
+
+def _aquifers(capture: Capture) -> list[Aquifer] | None:
+    """Return the numerical aquifers, which are the only kind that the simulator has."""
+    found, pairs = capture.reservoir["data"].get("numerical_aquifers") or {}, _face_cells(capture)
+    if pairs is None:
+        return None
+    return [
+        Aquifer(
+            name=name,
+            kind="numerical",
+            connected_cells=np.unique(pairs[floats(aquifer["added_faces"]).astype(int) - 1, 0]),
+            own_cells=sorted(cell["cell"] - 1 for cell in aquifer["aquifer_cells"]),
+        )
+        for name, aquifer in found.items()
+    ]
 
 
 def _well(capture: Capture, name: str) -> Well:

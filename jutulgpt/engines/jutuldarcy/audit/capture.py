@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from jutulgpt.engines.case import Grid, PhaseName
+from jutulgpt.engines.case import Grid, PhaseName, Physics
 from jutulgpt.engines.jutuldarcy.audit.geometry import read_grid
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, UnreadableError, as_data, floats
 from jutulgpt.engines.jutuldarcy.audit.trace import Call, Trace
 from jutulgpt.engines.packing import Floats
-
-Physics = Literal["single_phase", "immiscible", "black_oil", "compositional", "co2_brine", "other"]
 
 RESERVOIR = "Reservoir"
 GROUPS = ("primary_variables", "secondary_variables", "parameters")

@@ -9,8 +9,8 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import holding, kind_of
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
-from jutulgpt.engines.packing import Floats
-from jutulgpt.engines.result import Balance, Effort, Result, WellHistory
+from jutulgpt.engines.packing import Floats, Singles
+from jutulgpt.engines.result import Balance, Densities, Effort, Result, WellHistory, density_reports
 
 _CO2 = 1
 """The row of CO2 among the components, and of its own phase among the phases."""
@@ -32,6 +32,7 @@ class _Step:
     wells: dict[str, _WellStep]
     mean_pressure: float
     fields: dict[str, Floats] | None
+    densities: Singles | None
 
 
 class History:
@@ -101,10 +102,19 @@ class History:
                 for name in (reports[0] if reports else [])
                 if all(name in report for report in reports)
             },
+            densities=self._densities([step.densities for step in steps if step.fields is not None]),
             boundary_outflow=dict(zip(capture.components, self._boundary_outflow, strict=True)) if is_open else {},
             effort=self.effort,
             reloaded=self._reloaded,
         )
+
+    def _densities(self, of_reports: list[Singles | None]) -> Densities | None:
+        """Return those of the densities that a result keeps. A reloaded step has none."""
+        phases = self._capture.phases
+        wanted = density_reports(len(of_reports), len(phases) * len(self._capture.grid.volumes))
+        kept = {report: values for report in wanted if (values := of_reports[report]) is not None}
+        by_phase = {name: [values[row] for values in kept.values()] for row, name in enumerate(phases)}
+        return Densities(reports=list(kept), phases=by_phase) if kept else None
 
     def _well_history(self, steps: list[_WellStep]) -> WellHistory:
         return WellHistory(
@@ -129,7 +139,11 @@ class History:
             )
             for name, well in step["wells"].items()
         }
-        return _Step(step["dt"], wells, float(mean), self._fields(step) if "fields" in step else None)
+        if "fields" not in step:
+            return _Step(step["dt"], wells, float(mean), None, None)
+        densities = step["fields"].get("PhaseMassDensities")
+        densities = None if densities is None else np.array(densities, dtype=np.float32)
+        return _Step(step["dt"], wells, float(mean), self._fields(step), densities)
 
     def _phase_rates(self, well: Node) -> Floats:
         """The simulator books an injector's volume to its first phase, whatever it injects, so we go by the mixture."""
