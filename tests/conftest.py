@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 def missing(need):
     if need == "julia":
         return None if load_settings().julia or shutil.which("julia") else "Julia is not on PATH"
-    from jutulgpt.engines.choice import engine_named
+    from jutulgpt.engines.registry import engine_named
 
     unmet = [item for item in engine_named(need, load_settings()).requirements() if not item.met]
     return f"{need} is not installed: {unmet[0].name}: {unmet[0].detail}" if unmet else None

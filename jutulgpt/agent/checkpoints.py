@@ -10,6 +10,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from jutulgpt.agent.state import Draft, State, Task
+from jutulgpt.engines.registry import kind_of_file
 from jutulgpt.errors import UsageError
 from jutulgpt.hashing import file_hash
 from jutulgpt.runs.record import Run
@@ -19,7 +20,6 @@ from jutulgpt.settings import Settings
 
 T = TypeVar("T")
 CHECKPOINTED = [(kind.__module__, kind.__name__) for kind in (State, Task, Draft)]
-_PROGRAMS = (".jl", ".data")
 
 
 def cannot_resume(folder: Path, cause: str) -> UsageError:
@@ -61,7 +61,7 @@ def relocated(value: T, old: Path, new: Path) -> T:
 
 
 def _moved(path: Path, old: Path, new: Path) -> Path:
-    """An input that is gone may have moved with the run. No program is looked for so, as it could be another's."""
+    """Return a path's new place. A missing input may have moved too, but a program found so could be another's."""
     if path.is_relative_to(old.parent) and path != old.parent:
         name, *rest = path.relative_to(old.parent).parts
         stem, _, case = name.rpartition("-")
@@ -69,7 +69,7 @@ def _moved(path: Path, old: Path, new: Path) -> Path:
             return new.joinpath(*rest)
         if stem == old.name and case.isdigit():
             return new.with_name(f"{new.name}-{case}").joinpath(*rest)
-    if path.exists() or path.suffix.lower() in _PROGRAMS or not path.is_absolute():
+    if path.exists() or kind_of_file(path) or not path.is_absolute():
         return path
     candidate = Path(os.path.normpath(new / os.path.relpath(path, old)))
     return candidate if candidate.exists() else path
@@ -123,7 +123,7 @@ class Checkpoint(JsonPlusSerializer):
                 raise cannot_resume(task.folder, f"{file} is not as it was written")
 
     def _require_case_folders(self, state: State) -> None:
-        """The finished cases must have moved with the first, and no other run may have the name of one to come."""
+        """Refuse to go on if a finished case is missing, or if another run has the name of a case to come."""
         task = self._task
         for case in range(1, state.finished + len(state.drafts) + 1):
             require_no_links(folder := task.case_folder(case))

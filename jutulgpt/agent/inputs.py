@@ -12,23 +12,21 @@ from jutulgpt.agent.overrides import require_known
 from jutulgpt.agent.parents import inheritance
 from jutulgpt.agent.reading.edits import named_program
 from jutulgpt.agent.reading.rules import read_request
-from jutulgpt.agent.script_text import require_no_withheld_variable
 from jutulgpt.agent.state import Task
-from jutulgpt.engines.registry import engines_running, first_choice, program_kinds
+from jutulgpt.engines.registry import AUTO, engines_running, first_choice, kind_of_file, program_kinds
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_REQUEST_BYTES
-from jutulgpt.runs.programs import script_place
-from jutulgpt.runs.record import InputKind, Run, new_folder_name
+from jutulgpt.runs.record import Run, new_folder_name
 from jutulgpt.settings import Settings
 
-KINDS: dict[str, InputKind] = {
-    ".txt": "request",
-    ".md": "request",
-    ".yaml": "spec",
-    ".yml": "spec",
-    ".jl": "script",
-    ".data": "deck",
-}
+_PROMPT_SUFFIXES = (".txt", ".md")
+_SPEC_SUFFIXES = (".yaml", ".yml")
+KINDS = [*_PROMPT_SUFFIXES, *_SPEC_SUFFIXES, *(kind.suffix.lower() for kind in program_kinds().values())]
+
+
+def is_input_file(path: Path) -> bool:
+    """Return whether a file is, by its name, a prompt file, a spec or a program."""
+    return path.suffix.lower() in (*_PROMPT_SUFFIXES, *_SPEC_SUFFIXES) or kind_of_file(path) is not None
 
 
 def _task(name: str, stem: str, settings: Settings, **fields: Any) -> Task:
@@ -46,6 +44,7 @@ def _task(name: str, stem: str, settings: Settings, **fields: Any) -> Task:
 
 
 def request_task(text: str, settings: Settings, **options: Any) -> Task:
+    """Return the task for a request in words or, where the request names a program, for a change to that."""
     if not text.strip():
         raise UsageError("The request is empty. Describe the simulation in plain words.")
     if len(text.encode(errors="replace")) > MAX_REQUEST_BYTES:
@@ -59,14 +58,14 @@ def request_task(text: str, settings: Settings, **options: Any) -> Task:
 
 
 def derived_task(parent: Run, settings: Settings, inherited: dict[str, Any] | None = None, **options: Any) -> Task:
-    """A run that starts from another, on the same engine unless one is asked for.
+    """Return the task of a run that starts from another, on the same engine unless one is asked for.
 
     A caller that derives many tasks from one parent passes its `inheritance`, so that the parent is verified once.
     """
     header, inherited = parent.header, inherited or inheritance(parent, settings)
     if parent.plan and header.author != "model":
         require_known(options.get("edits", []), parent.ledger)
-    engine = header.engine if settings.engine == "auto" and header.engine else settings.engine
+    engine = header.engine if settings.engine == AUTO and header.engine else settings.engine
     options["waivers"] = header.waivers | options.get("waivers", {})
     options["untrusted"] = inherited.get("untrusted") or options.get("untrusted", False)
     stem = options.get("label") or Path(header.input).stem
@@ -74,27 +73,30 @@ def derived_task(parent: Run, settings: Settings, inherited: dict[str, Any] | No
 
 
 def file_tasks(name: str, settings: Settings, text: str | None = None, **options: Any) -> list[Task]:
-    """The tasks in one input: several for a prompt file with `---` lines. `text` is a change to make to it."""
+    """Return the tasks in one input: several for a prompt file with `---` lines. `text` is a change to make to it."""
     path = Path(name).absolute()
     if (path / "run.json").is_file():
         return [derived_task(Run(path), settings, text=text, **options)]
     if not path.is_file():
         raise UsageError(f"There is no file {name}. To give a request in words, put -p before it.")
-    if (kind := KINDS.get(path.suffix.lower())) is None:
-        raise UsageError(
-            f"{name} is not a prompt file (.txt, .md), a spec (.yaml), a script (.jl) or a deck (.DATA) by its name."
-        )
     options["base"] = path.parent
-    if kind != "request":
-        if kind != "deck":
-            read_text(path, MAX_REQUEST_BYTES)
-        if kind == "script":
-            options["origin"] = script_place(path)
-        if kind == "script" and not options.get("untrusted"):
-            require_no_withheld_variable(path, options.get("waivers", {}))
-        if kind == "spec":
-            require_known(options.get("edits", []), [])
-        return [_task(name, path.stem, settings, kind=kind, path=path, text=text, **options)]
+    if path.suffix.lower() in _PROMPT_SUFFIXES:
+        return _prompt_tasks(name, path, text, settings, **options)
+    if path.suffix.lower() in _SPEC_SUFFIXES:
+        read_text(path, MAX_REQUEST_BYTES)
+        require_known(options.get("edits", []), [])
+        return [_task(name, path.stem, settings, kind="spec", path=path, text=text, **options)]
+    if (kind := kind_of_file(path)) is None:
+        *others, last = (f"a {known.name} ({known.suffix})" for known in program_kinds().values())
+        raise UsageError(
+            f"{name} is not a prompt file (.txt, .md), a spec (.yaml), {', '.join(others)} or {last} by its name."
+        )
+    program = kind.open(path)
+    program.require_runnable(options.get("waivers", {}), trusted=not options.get("untrusted"))
+    return [_task(name, path.stem, settings, kind=kind.name, path=path, origin=program.origin, text=text, **options)]
+
+
+def _prompt_tasks(name: str, path: Path, text: str | None, settings: Settings, **options: Any) -> list[Task]:
     parts = [part.strip() for part in re.split(r"(?m)^[ \t]*---[ \t]*$", read_text(path, MAX_REQUEST_BYTES))]
     if not any(parts):
         raise UsageError(f"{name} holds no request.")
@@ -102,7 +104,7 @@ def file_tasks(name: str, settings: Settings, text: str | None = None, **options
 
 
 def _with_words(request: str, words: str, settings: Settings, **options: Any) -> Task:
-    """Further words are read with the request where the two fit together, and otherwise as a change to it."""
+    """Return a task in which further words are part of the request where the two agree, and otherwise change it."""
     task = request_task(f"{request}\n{words}".strip(), settings, **options)
     if words and task.kind == "request" and not read_request(str(task.text)).clear and read_request(request).clear:
         return task.model_copy(update={"change": words})
@@ -110,7 +112,7 @@ def _with_words(request: str, words: str, settings: Settings, **options: Any) ->
 
 
 def tasks_for(names: Sequence[str], text: str | None, settings: Settings, **options: Any) -> list[Task]:
-    """The tasks of one call. Among several inputs, one that cannot be read fails on its own."""
+    """Return the tasks of one call. Among several inputs, one that cannot be read fails on its own."""
     require_usable(settings)
     if not names:
         if text is None:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from typing import Any
 
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.edits import Scale
@@ -22,7 +23,7 @@ def is_spec_key(key: str) -> bool:
 
 
 def parse_override(text: str) -> Entry:
-    """The value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
+    """Return the edit in `KEY=VALUE`, whose value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
     key, equals, raw = (part.strip() for part in text.partition("="))
     entry = Entry(key=key, value=raw, unit="", source="user", origin=Override(f"{OVERRIDE} {text}"))
     if factor := re.fullmatch(rf"[x×*]\s*({NUMBER})", raw):
@@ -42,6 +43,31 @@ def parse_override(text: str) -> Entry:
     except UnitError as problem:
         raise UsageError(f"{entry.evidence}: {problem}") from None
     return entry.model_copy(update={"value": value, "unit": unit.si, "shown_in": unit.name})
+
+
+def scaled(edit: Entry, current: Any) -> Entry:
+    """Return an edit by a factor as the value that it comes to."""
+    factor = edit.value.times
+    value: Any
+    if isinstance(current, Scale):
+        value = Scale(current.times * factor)
+    elif isinstance(current, list) and all(isinstance(number, int | float) for number in current):
+        value = [number * factor for number in current]
+    elif isinstance(current, int | float):
+        value = current * factor
+    else:
+        raise UnclearError(f"{edit.key} has no number to multiply by {factor:g} ({edit.evidence}).")
+    return edit.model_copy(update={"value": value})
+
+
+def stacked(edits: list[Entry]) -> list[Entry]:
+    """Return one edit for each key, with a factor applied to the edit before it."""
+    held: dict[str, Entry] = {}
+    for edit in edits:
+        held[edit.key] = (
+            scaled(edit, held[edit.key].value) if edit.key in held and isinstance(edit.value, Scale) else edit
+        )
+    return list(held.values())
 
 
 def require_known(edits: list[Entry], ledger: list[Entry]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jutulgpt.agent.running import run_task, runs_of
 from jutulgpt.agent.state import Context, Task
+from jutulgpt.engines.registry import AUTO
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.comparison import compare
 from jutulgpt.runs.events import read_events
@@ -31,7 +32,7 @@ def replay_graph(run: Run, context: Context) -> Replay:
             text=run.request,
             change=started.get("change", ""),
             base=first.folder.absolute(),
-            engine=header.engine or "auto",
+            engine=header.engine or AUTO,
             waivers=header.waivers,
             attachments=[first.folder.absolute() / "attachments" / Path(name).name for name in started["attachments"]],
             replies_from=[case.folder.absolute() for case in runs_of(first.folder)],

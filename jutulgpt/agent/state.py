@@ -1,4 +1,7 @@
-"""What the graph is asked to do, what it knows so far, and who is listening."""
+"""What the graph is asked to do, what it knows so far, and who is listening.
+
+Stored checkpoints name `State`, `Task` and `Draft` by module and class, so those keep their names and their fields.
+"""
 
 import re
 import threading
@@ -10,13 +13,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from jutulgpt.engines.program import Program
 from jutulgpt.engines.protocol import EngineName, Progress
+from jutulgpt.engines.registry import AUTO, ProgramKind, program_kinds
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.ledger.origins import Assumption
 from jutulgpt.planning.planner import Plan, plan
 from jutulgpt.runs.record import Header, InputKind
-from jutulgpt.settings import Settings
+from jutulgpt.settings import EngineSetting, Settings
 
 
 class Task(BaseModel):
@@ -34,7 +39,7 @@ class Task(BaseModel):
     parent: Path | None = None
     """A finished run to start from."""
     parent_hash: str | None = None
-    """Of the parent's run.json, when it was decided whether to trust its script or deck."""
+    """The hash of the parent's run.json when it was decided whether to trust its program."""
     origin: Path | None = None
     """Where the user's own script lies, of which the parent may hold a copy. Its project and its files are there."""
     outside_files: list[str] = []
@@ -49,7 +54,7 @@ class Task(BaseModel):
     keep_assumptions: bool = False
     """Hold the parent's assumed values, as a study must, in place of assuming them anew to suit the edits."""
     waivers: dict[str, str] = {}
-    engine: Literal["auto", "jutuldarcy", "opm"] = "auto"
+    engine: EngineSetting = AUTO
     label: str | None = None
     attachments: list[Path] = []
     write: Literal["auto", "model"] = "auto"
@@ -66,7 +71,7 @@ class Task(BaseModel):
 
     @property
     def workspace(self) -> Path:
-        """What `resume` needs. It is removed when the task is finished."""
+        """The folder with what `resume` needs. It is removed when the task is finished."""
         return self.folder / ".progress"
 
     @property
@@ -119,7 +124,7 @@ class Draft(BaseModel):
     kind: InputKind
     label: str | None = None
     given: list[Entry] = []
-    """What the spec is planned from."""
+    """The entries from which the spec is planned."""
     overriding: list[str] = []
     """The keys of `given` that replace others which say the same thing in another way."""
     base: Path = Path()
@@ -131,10 +136,10 @@ class Draft(BaseModel):
     edits: list[Entry] = []
     """Overrides that are applied to the built case or the deck, not to a spec."""
     ledger: list[Entry] = []
-    """What is known before an engine builds the case."""
+    """The entries that are known before an engine builds the case."""
     findings: list[Finding] = []
     checks: list[CheckStatus] = []
-    """Those that were made before any engine started."""
+    """The checks that were made before any engine started."""
     engine: EngineName | None = None
     program: Path | None = None
     author: Literal["user", "renderer", "model"] = "user"
@@ -143,15 +148,30 @@ class Draft(BaseModel):
     """The user has allowed this untrusted program to run unconfined."""
     writing: Writing | None = None
     round: int = 0
-    """Attempts made."""
+    """The number of attempts that have been made."""
     repairs: list[Entry] = []
     outcomes: list[Outcome] = []
-    """Of the last attempt; empty while another is due."""
+    """The outcomes of the last attempt, or none while another attempt is due."""
+
+    @property
+    def program_kind(self) -> ProgramKind | None:
+        """The kind of the user's or the model's program, or None where a spec is rendered."""
+        return program_kinds().get(self.kind)
+
+    @property
+    def runs_as_copy(self) -> bool:
+        """Whether the program is edited in a self-contained copy in the run's folder, and that copy runs."""
+        return self.program_kind is not None and not self.program_kind.is_code
 
     @property
     def changes(self) -> dict[str, Any]:
-        """A deck's edits are made in its copy."""
-        return {} if self.kind == "deck" else {edit.key: edit.value for edit in self.edits}
+        """The edits that the engine must make in the built case, because no copy holds them."""
+        return {} if self.runs_as_copy else {edit.key: edit.value for edit in self.edits}
+
+    def source_program(self) -> Program:
+        """Return the program in `source`."""
+        assert self.program_kind is not None and self.source is not None
+        return self.program_kind.open(self.source)
 
     def plan(self) -> Plan:
         return plan([*self.given, *self.repairs], self.base, self.overriding)
@@ -168,11 +188,12 @@ class Draft(BaseModel):
         )
 
     def noting(self, *findings: Finding) -> "Draft":
+        """Return the draft with more findings, which its outcomes get too."""
         outcomes = [o.model_copy(update={"findings": [*o.findings, *findings]}) for o in self.outcomes]
         return self.model_copy(update={"findings": [*self.findings, *findings], "outcomes": outcomes})
 
     def ended(self, verdict: Verdict, *findings: Finding) -> "Draft":
-        """With a verdict that no engine was needed for."""
+        """Return the draft with a verdict for which no engine was needed."""
         outcome = Outcome(verdict=verdict, findings=[*self.findings, *findings], ledger=self.ledger, checks=self.checks)
         return self.model_copy(update={"outcomes": [outcome]})
 
@@ -180,9 +201,9 @@ class Draft(BaseModel):
 class State(BaseModel):
     task: Task
     drafts: list[Draft] = []
-    """Those still to finish, the one at hand first."""
+    """The drafts that are still to finish, with the current one first."""
     finished: int = 0
-    """Runs recorded."""
+    """The number of runs that have been recorded."""
 
     @property
     def draft(self) -> Draft:
@@ -198,8 +219,8 @@ class State(BaseModel):
 
     @property
     def readable(self) -> list[Path]:
-        """What the program at hand may read if it is confined. A deck's copy holds all that the deck includes."""
-        return [self.folder / "program"] if self.draft.kind == "deck" else self.task.readable
+        """The folders that the current program may read if it is confined."""
+        return [self.folder / "program"] if self.draft.runs_as_copy else self.task.readable
 
     @property
     def is_for_mpi(self) -> bool:
@@ -209,7 +230,7 @@ class State(BaseModel):
         return {"drafts": [draft, *self.drafts[1:]]}
 
     def header(self) -> Header:
-        """Of the run at hand, as far as it is known."""
+        """Return the header of the current run, as far as it is known."""
         task = self.task
         known = self.drafts[0] if self.drafts else Draft(kind=task.kind)
         return Header(
@@ -233,10 +254,10 @@ class Context:
     settings: Settings
     progress: Callable[[Task, Progress], None] = lambda task, progress: None
     answer: Callable[[Any], Any] | None = None
-    """Answers the graph's questions. None where nobody is there to ask."""
+    """A function that answers the graph's questions, or None where nobody is there to ask."""
     cancel: threading.Event = field(default_factory=threading.Event)
     vouch: Callable[[Path], None] = lambda file: None
-    """Notes a file that a resumed run may rely on. `run_task` supplies it."""
+    """A function that notes a file that a resumed run may rely on. `run_task` supplies it."""
 
 
 class CancelledError(Exception):

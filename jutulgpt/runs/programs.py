@@ -5,19 +5,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from jutulgpt.engines.program import beside
 from jutulgpt.errors import UsageError
 from jutulgpt.hashing import file_hash
 from jutulgpt.runs.record import Run
-
-
-def script_place(script: Path) -> Path:
-    """Return a script's path as Julia is given it: with the links in its folder's name resolved, and not its own."""
-    return script.parent.resolve() / script.name
-
-
-def beside(script: Path, name: str) -> Path:
-    """Return the place of a file that is named from a script's folder."""
-    return Path(os.path.normpath(script.parent / name))
 
 
 def copy_in_layout(files: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
@@ -50,6 +41,21 @@ def lacking_outside_files(run: Run, origin: Path | None) -> list[str]:
     return sentences
 
 
+def require_own_includes(run: Run) -> None:
+    """Refuse a received run whose program would have this process read a file that the run does not record."""
+    folder = run.folder.resolve()
+    kind, recorded = run.header.program_kind, {folder / name for name in run.header.hashes}
+    try:
+        is_whole = recorded.issuperset(kind.open(folder / str(run.header.program)).unconfined_files())
+    except UsageError:
+        is_whole = False  # The reason could quote a file of the user's.
+    if not is_whole:
+        raise UsageError(
+            f"The {kind.name} in {run.folder} cannot be read from that run's files alone. If you have read it and "
+            f"trust it, run it yourself: `jutulgpt run {run.folder / str(run.header.program)}`."
+        )
+
+
 def copy_program(run: Run, origin: Path | None, folder: Path) -> Path:
     """Copy the program and the recorded files that it may read into a folder, and return the program's copy.
 
@@ -78,5 +84,5 @@ def copy_program(run: Run, origin: Path | None, folder: Path) -> Path:
 
 
 def _inputs_prefix(program: str) -> tuple[str, ...]:
-    """A rendered script is told from a user's by the spec beside it."""
+    """Return how the names of a program's inputs start. The spec beside a rendered program tells it from a user's."""
     return ("program/",) if program.startswith("program/") else ("arrays/", "spec.yaml")

@@ -9,11 +9,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from jutulgpt.engines.case import Case
-from jutulgpt.engines.choice import TITLES, engine_named
-from jutulgpt.engines.jutuldarcy import installer
-from jutulgpt.engines.jutuldarcy.installation import Installation
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.protocol import Attempt, Job, Observer
+from jutulgpt.engines.registry import ENGINES, engine_named
 from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.comparison import compare
@@ -28,13 +26,13 @@ from jutulgpt.settings import Settings
 class Replay(BaseModel):
     identical: bool
     differences: list[str]
-    """Causes first: edited files, other versions and changed defaults, then the results that they changed."""
+    """What differs, causes first: edited files, other versions and changed defaults, then the results."""
     versions: list[str] = []
     """Versions that are not the stored ones, whether or not that changed anything."""
 
 
 def replay(run: Run, settings: Settings, observer: Observer | None = None, instantiate: bool = False) -> Replay:
-    """With `instantiate`, on the package versions of the stored Manifest and not those that are installed."""
+    """Run a stored program again and compare. With `instantiate`, use the package versions that the run stored."""
     header, observer = run.header, observer or Observer()
     if altered := altered_files(run):
         return Replay(identical=False, differences=[*altered, *_log_damage(run)])
@@ -44,10 +42,7 @@ def replay(run: Run, settings: Settings, observer: Observer | None = None, insta
         )
     if lacking := lacking_outside_files(run, origin_of(run, settings)):
         return Replay(identical=False, differences=lacking)
-    if instantiate and (manifest := run.text("Manifest.toml")):
-        project = installer.instantiate(manifest, settings, observer.progress)
-        settings = settings.model_copy(update={"julia_project": project, "julia": Installation(settings).julia})
-    attempt = _run_again(run, settings, observer)
+    attempt = _run_again(run, settings, observer, instantiate)
     versions = list(_other_versions(run, attempt))
     differences = list(_differences(run, run.case, attempt))
     return Replay(
@@ -63,13 +58,16 @@ def _log_damage(run: Run) -> list[str]:
     return []
 
 
-def _run_again(run: Run, settings: Settings, observer: Observer) -> Attempt:
+def _run_again(run: Run, settings: Settings, observer: Observer, instantiate: bool) -> Attempt:
     header = run.header
     if header.engine is None or header.program not in header.hashes:
         raise UsageError(f"{run.folder} does not hold the program that its run.json names.")
     engine = engine_named(header.engine, settings.model_copy(update={"threads": header.threads}))
+    if instantiate and (manifest := run.text("Manifest.toml")):
+        engine = engine.with_packages(manifest, observer.progress)
     if not all(requirement.met for requirement in engine.requirements()):
-        raise UsageError(f"This run needs {TITLES[engine.name]}, which is not installed. See `jutulgpt doctor`.")
+        title = ENGINES[header.engine].title
+        raise UsageError(f"This run needs {title}, which is not installed. See `jutulgpt doctor`.")
     seen: list[Case] = []
 
     def admit(case: Case) -> bool:

@@ -7,9 +7,10 @@ import pytest
 
 from jutulgpt.agent.batch import run_tasks
 from jutulgpt.agent.cluster import client
-from jutulgpt.agent.cluster.parcels import StaysHereError, deliver, parcel_for, unpacked
+from jutulgpt.agent.cluster.transfer import bundle_task, store_runs, unpack_task
 from jutulgpt.agent.inputs import file_tasks
 from jutulgpt.agent.state import Context
+from jutulgpt.engines.program import NotPortableError
 from jutulgpt.engines.protocol import FINISHED
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
@@ -27,24 +28,24 @@ def test_a_script_travels_with_the_files_that_it_names_and_no_key(tmp_path, sett
     (tmp_path / "rock.jl").write_text('read(joinpath(@__DIR__, "data", "poro.txt"))')
     (tmp_path / "flood.jl").write_text('include("rock.jl")')
     private = settings.model_copy(update={"base_url": "http://me:sk-secret@127.0.0.1/v1"})
-    parcel = parcel_for(file_tasks(str(tmp_path / "flood.jl"), private)[0], private)
-    assert b"sk-secret" not in pickle.dumps(parcel)
-    there = unpacked(parcel, tmp_path / "worker").path.parent
+    bundle = bundle_task(file_tasks(str(tmp_path / "flood.jl"), private)[0], private)
+    assert b"sk-secret" not in pickle.dumps(bundle)
+    there = unpack_task(bundle, tmp_path / "worker").path.parent
     assert there.is_relative_to(tmp_path / "worker")
     assert {path.name for path in there.rglob("*.*")} == {"flood.jl", "rock.jl", "poro.txt"}
 
 
 def test_a_file_named_by_an_absolute_path_keeps_its_case_here(tmp_path, settings):
     (spec := tmp_path / "flood.yaml").write_text(f"rock.porosity_file: {tmp_path}/poro.npy")
-    with pytest.raises(StaysHereError, match="absolute path"):
-        parcel_for(file_tasks(str(spec), settings)[0], settings)
+    with pytest.raises(NotPortableError, match="absolute path"):
+        bundle_task(file_tasks(str(spec), settings)[0], settings)
 
 
 def test_nothing_is_delivered_outside_the_run(tmp_path, settings):
     (spec := tmp_path / "flood.yaml").write_text("rock.porosity: 0.2")
     (task,) = file_tasks(str(spec), settings)
     with pytest.raises(UsageError, match="no part of"):
-        deliver({f"{task.folder.name}/../../other": b""}, task, settings)
+        store_runs({f"{task.folder.name}/../../other": b""}, task, settings)
     assert not list(settings.out.iterdir())
 
 
@@ -70,13 +71,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, setting
 
         def packed_and_hidden(task, settings):
             """The workers must do with what they were sent."""
-            parcel = parcel_for(task, settings)
+            bundle = bundle_task(task, settings)
             if packed.wait() == 0:
                 inputs.rename(tmp_path / "hidden")
             packed.wait()
-            return parcel
+            return bundle
 
-        monkeypatch.setattr(client, "parcel_for", packed_and_hidden)
+        monkeypatch.setattr(client, "bundle_task", packed_and_hidden)
         context = Context(remote, progress=lambda task, progress: progress == FINISHED and workers[0].kill())
         runs = [runs[0] for runs in run_tasks(tasks, context)]
         assert workers[0].poll() is not None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from jutulgpt.agent.nodes import act
+from jutulgpt.engines.decks import program
 from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.interfaces import api
 from jutulgpt.ledger.edits import Scale
@@ -38,5 +38,5 @@ def test_edits_that_are_right_pass(tmp_path):
     ],
 )
 def test_an_edit_that_misses_or_spills_is_an_error(tmp_path, monkeypatch, asked, made, fault):
-    monkeypatch.setattr(act, "apply_changes", lambda deck, _: apply_changes(deck, made))
+    monkeypatch.setattr(program, "apply_changes", lambda deck, _: apply_changes(deck, made))
     assert fault in edit_faults(tmp_path, {asked: "x2"})

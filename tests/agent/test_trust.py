@@ -5,11 +5,12 @@ import shutil
 
 import pytest
 
-from jutulgpt.agent.cluster.parcels import StaysHereError, parcel_for, unpacked
+from jutulgpt.agent.cluster.transfer import bundle_task, unpack_task
 from jutulgpt.agent.inputs import derived_task, file_tasks
-from jutulgpt.agent.nodes.programs import keep_script, with_program_of
+from jutulgpt.agent.programs import keep_script, with_program_of
 from jutulgpt.agent.state import Draft, State
 from jutulgpt.engines.jutuldarcy.projects import project_of
+from jutulgpt.engines.program import NotPortableError
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.runs.record import Run
@@ -172,7 +173,7 @@ def test_a_received_deck_cannot_include_a_file_of_the_users(stored, tmp_path, se
 
 
 def test_a_follow_up_on_a_cluster_gets_the_outside_files(run, settings, tmp_path):
-    task = unpacked(parcel_for(derived_task(run, settings), settings), tmp_path / "worker")
+    task = unpack_task(bundle_task(derived_task(run, settings), settings), tmp_path / "worker")
     shutil.rmtree(tmp_path / "work")
     copy = with_program_of(Run(task.parent), Draft(kind="script"), task).source
     assert copy.is_relative_to(tmp_path / "worker") and (copy.parent / "../key.txt").read_text() == SECRET
@@ -180,8 +181,8 @@ def test_a_follow_up_on_a_cluster_gets_the_outside_files(run, settings, tmp_path
 
 def test_a_script_that_might_do_without_a_file_is_not_sent_to_a_cluster(script, settings):
     script.write_text('name = "poro" * ".txt"\nporosity = isfile(name) ? parse(Float64, readline(name)) : 0.3')
-    with pytest.raises(StaysHereError, match="looks for files"):
-        parcel_for(file_tasks(str(script), settings)[0], settings)
+    with pytest.raises(NotPortableError, match="looks for files"):
+        bundle_task(file_tasks(str(script), settings)[0], settings)
 
 
 def test_a_script_is_refused_where_it_would_miss_a_variable_that_is_set(script, settings, monkeypatch):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import engine_named
 from tests import buckley_leverett
 from tests.engines.solving import planned, produced, solved_plan
 

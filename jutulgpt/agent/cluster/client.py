@@ -9,11 +9,12 @@ from typing import Any, Self
 
 from distributed import Client, Event, KilledWorker
 
-from jutulgpt.agent.cluster.parcels import Parcel, StaysHereError, deliver, parcel_for
-from jutulgpt.agent.cluster.worker import run_parcel
+from jutulgpt.agent.cluster.transfer import TaskBundle, bundle_task, store_runs
+from jutulgpt.agent.cluster.worker import run_bundle
 from jutulgpt.agent.models.clients import tiers
 from jutulgpt.agent.running import is_finished, run_task, runs_of
 from jutulgpt.agent.state import Context, State, Task
+from jutulgpt.engines.program import NotPortableError
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.findings import error
@@ -51,34 +52,34 @@ class Cluster:
 
     @property
     def slots(self) -> int:
-        """Tasks to have under way: one to run and one to follow it, for each of the workers' threads."""
+        """The number of tasks to have under way: one to run and one to follow it, for each of the workers' threads."""
         return self._context.settings.jobs or max(FEWEST_SENT, 2 * self._threads)
 
     def run_task(self, task: Task, context: Context) -> list[Run]:
-        """As `running.run_task`. A task that is cancelled on the cluster has no run."""
+        """Return a task's runs, made on the cluster if it can be sent. A task that is cancelled there has none."""
         if is_finished(task.folder):
             return runs_of(task.folder)
         try:
             _require_portable(task, context)
-            parcel = parcel_for(task, context.settings)
-        except StaysHereError as reason:
+            bundle = bundle_task(task, context.settings)
+        except NotPortableError as reason:
             logging.getLogger(__name__).warning("%s runs here, not on the cluster: %s.", task.folder.name, reason)
             return self._run_here(task, context)
         except (UsageError, UnclearError, OSError):
             # Input that cannot be read gets the same record as it does without a cluster.
             return self._run_here(task, context)
         context.progress(task, Progress(stage="on the cluster" if self._threads else "waiting for a Dask worker"))
-        self._run(parcel, task)
+        self._run(bundle, task)
         return runs_of(task.folder) if is_finished(task.folder) else []
 
     def _run_here(self, task: Task, context: Context) -> list[Run]:
         with self._local:
             return [] if context.cancel.is_set() else run_task(task, context)
 
-    def _run(self, parcel: Parcel, task: Task) -> None:
+    def _run(self, bundle: TaskBundle, task: Task) -> None:
         try:
             key = f"jutulgpt-{secrets.token_hex(16)}"
-            future, done = self._client.submit(run_parcel, parcel, self._cancel_name, key=key), threading.Event()
+            future, done = self._client.submit(run_bundle, bundle, self._cancel_name, key=key), threading.Event()
             future.add_done_callback(lambda _: done.set())
             while not done.wait(_POLL_INTERVAL) and self._client.status == "running":
                 if self._context.cancel.is_set():
@@ -101,7 +102,7 @@ class Cluster:
 
     def _keep(self, files: dict[str, bytes], task: Task) -> None:
         try:
-            deliver(files, task, self._context.settings)
+            store_runs(files, task, self._context.settings)
         except OSError as problem:
             raise UsageError(f"Cannot write the run in {task.folder}: {problem.strerror}.") from problem
 
@@ -109,11 +110,11 @@ class Cluster:
 def _require_portable(task: Task, context: Context) -> None:
     has_model = any(tiers(role, context.settings) for role in ("read", "write", "review"))
     if task.attachments or task.replies_from or (has_model and (task.text or task.write == "model")):
-        raise StaysHereError("it needs a language model, whose key is never sent")
+        raise NotPortableError("it needs a language model, whose key is never sent")
     if task.workspace.exists():
-        raise StaysHereError("it was begun here")
+        raise NotPortableError("it was begun here")
     if task.problem or task.dry_run:
-        raise StaysHereError("it has nothing to solve")
+        raise NotPortableError("it has nothing to solve")
 
 
 def _record_crash(task: Task) -> None:

@@ -5,19 +5,17 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.choosing import choose_engine, on_engine
+from jutulgpt.agent.engine_choice import choose_engine, on_engine, runs_only_on
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.models.estimate import cost_estimate
+from jutulgpt.agent.run_ledger import as_edited
 from jutulgpt.agent.state import Context, Draft, State, Task
 from jutulgpt.checks.planned import planned_case
 from jutulgpt.checks.verdict import before_solve, checks_made, made, waive
-from jutulgpt.engines.decks.changes import apply_changes
-from jutulgpt.engines.decks.deck import read_deck
-from jutulgpt.engines.decks.findings import deck_checks, deck_findings
-from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import AUTO, ENGINES, engines_running
 from jutulgpt.errors import UnclearError
-from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import error, errors, note, warning
 from jutulgpt.ledger.origins import Assumption
 from jutulgpt.runs.events import log_event
@@ -31,7 +29,7 @@ def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     task, draft, folder, context = state.task, state.draft, state.folder, runtime.context
     context.progress(task, Progress(stage="writing the program"))
     write_header(folder, state.header())
-    prepare = _render_spec if draft.source is None else _copy_deck if draft.kind == "deck" else _take_script
+    prepare = _render_spec if draft.source is None else _prepare_program
     try:
         draft = prepare(draft, folder, task, context)
     except UnclearError as problem:
@@ -58,7 +56,8 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     if errors(found):
         return draft.model_copy(update={"checks": checks}).ended("invalid", *found)
     write_arrays(planned.arrays, folder)
-    choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), only=draft.engine)
+    among = [draft.engine] if draft.engine else list(ENGINES)
+    choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), among)
     if not (choice.capable and choice.installed) and (simpler := _without_dissolution(draft, folder, task, context)):
         return simpler
     if choice.capable:
@@ -72,43 +71,39 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
 
 
 def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Context) -> Draft | None:
-    """Dissolution that nobody asked for is our own assumption. Where only OPM Flow is there, we assume otherwise."""
+    """Return the draft rendered without dissolution, if that was only assumed and no engine at hand can do it."""
     entry = by_key(draft.ledger).get("fluid.dissolution")
     if entry is None or not entry.value or entry.source != "assumed":
         return None
-    if task.keep_assumptions or task.engine == "jutuldarcy":
+    if task.keep_assumptions or (task.engine != AUTO and ENGINES[task.engine].dissolves_co2):
         return None
-    reason = "CO2 does not dissolve in this run: it was not asked for, and OPM Flow cannot do it. JutulDarcy can."
+    able = " and ".join(engine.title for engine in ENGINES.values() if engine.dissolves_co2)
+    unable = " and ".join(engine.title for engine in ENGINES.values() if not engine.dissolves_co2)
+    reason = f"CO2 does not dissolve in this run: it was not asked for, and {unable} cannot do it. {able} can."
     given = [*draft.given, entry.model_copy(update={"value": False, "origin": Assumption(reason)})]
     simpler = draft.model_copy(update={"given": given}).noting(warning("dissolution", reason))
     return _render_spec(simpler, folder, task, context)
 
 
-def _copy_deck(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
-    assert draft.source is not None
+def _prepare_program(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
+    """Return the draft with the user's program edited and checked, and with its engine."""
     if draft.round:
-        return draft  # The copy is made, and goes on to another engine.
-    deck = read_deck(draft.source)
-    changed: list[Entry] = []
-    if draft.edits:
-        deck, changed = apply_changes(deck, {edit.key: edit.value for edit in draft.edits})
-    program = deck.save(folder / "program")
-    edits = by_key(draft.edits)
-    credited = [
-        e.model_copy(update={"source": edits[e.key].source, "origin": edits[e.key].origin}) if e.key in edits else e
-        for e in changed
-    ]
-    draft = draft.model_copy(update={"program": program, "ledger": list(by_key(deck_ledger(deck) + credited).values())})
-    found = waive(deck_findings(deck), task.waivers)
-    draft = draft.noting(*found).model_copy(update={"checks": [made(name) for name in deck_checks(deck)]})
+        return draft  # The program is prepared, and goes on to another engine.
+    kind, edits = draft.program_kind, by_key(draft.edits)
+    assert kind is not None
+    among = engines_running(kind)
+    if task.engine not in (AUTO, *among):
+        raise UnclearError(f"{runs_only_on(kind)} Leave out `--engine {task.engine}`.")
+    prepared = draft.source_program().prepare({key: edit.value for key, edit in edits.items()}, folder / "program")
+    credited = [as_edited(entry, edits[entry.key]) if entry.key in edits else entry for entry in prepared.edited]
+    known = {
+        "program": prepared.path,
+        "ledger": list(by_key([*draft.ledger, *prepared.ledger, *credited]).values()),
+        "checks": [made(name) for name in prepared.checks],
+    }
+    found = waive(prepared.findings, task.waivers)
+    draft = draft.noting(*found).model_copy(update=known)
     if errors(found):
         return draft.ended("invalid")
-    choice = choose_engine(task, context, lambda engine: engine.unsupported_in_deck(program))
+    choice = choose_engine(task, context, kind.open(prepared.path).unsupported_by, among)
     return on_engine(draft, choice, task, "invalid")
-
-
-def _take_script(draft: Draft, folder: Path, task: Task, context: Context) -> Draft:
-    draft = draft.model_copy(update={"program": draft.source})
-    if task.engine == "opm":
-        raise UnclearError("A Julia script runs on JutulDarcy only. Leave out `--engine opm`.")
-    return on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "invalid")

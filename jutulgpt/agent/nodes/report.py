@@ -10,14 +10,14 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.accounting import thread_entries, waiver_entries, with_pressure_limits
-from jutulgpt.agent.nodes.programs import keep_script
+from jutulgpt.agent.programs import keep_script
+from jutulgpt.agent.run_ledger import thread_entries, waiver_entries, with_pressure_limits
 from jutulgpt.agent.state import Context, Outcome, State
 from jutulgpt.agent.writing.repairs import learn
 from jutulgpt.checks.verdict import statuses
-from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.ledger.grouping import grouped
 from jutulgpt.runs.events import LOG, log_event
 from jutulgpt.runs.exports import write_exports
@@ -62,8 +62,8 @@ def report(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 def _record(
     state: State, folder: Path, header: Header, outcome: Outcome, attempt: Attempt, simulation: Simulation | None
 ) -> Run:
-    task, program = state.task, state.draft.program
-    if program and state.draft.kind == "script":
+    task, program, kind = state.task, state.draft.program, state.draft.program_kind
+    if program and kind and kind.is_code:
         program = keep_script(program, attempt.files, folder, task)
     for name, text in {
         "request.txt": task.text,

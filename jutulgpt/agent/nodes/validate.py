@@ -5,18 +5,18 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.choosing import on_next_engine
-from jutulgpt.agent.deck_edits import edit_findings
-from jutulgpt.agent.judging import Judge
+from jutulgpt.agent.edit_readback import edit_findings
+from jutulgpt.agent.engine_choice import on_next_engine
 from jutulgpt.agent.nodes.report import preload_drawing
 from jutulgpt.agent.repair import numerically_repaired
 from jutulgpt.agent.state import CancelledError, Context, State
+from jutulgpt.agent.verdicts import AttemptChecks
 from jutulgpt.agent.writing import mpi
 from jutulgpt.agent.writing.repairs import another_round, holding_substance
 from jutulgpt.checks.verdict import waive
-from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Job, Observer, Progress
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.ledger.findings import errors
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
@@ -24,16 +24,16 @@ from jutulgpt.runs.record import write_whole
 
 def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     context = runtime.context
-    judge = Judge(state)
+    checks = AttemptChecks(state)
     if state.attempt_file.exists():
         attempt = Attempt.from_bytes(state.attempt_file.read_bytes())
     else:
-        attempt = _attempt(state, context, judge)
+        attempt = _attempt(state, context, checks)
         if context.cancel.is_set() or (attempt.failure and attempt.failure.kind == "cancelled"):
             raise CancelledError
         write_whole(state.attempt_file, pack(attempt))
         context.vouch(state.attempt_file)
-    outcomes = judge.outcomes(attempt)
+    outcomes = checks.outcomes(attempt)
     draft = state.draft
     log_event(
         state.folder,
@@ -49,13 +49,13 @@ def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     return state.with_draft(numerically_repaired(state, draft, context.settings))
 
 
-def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
+def _attempt(state: State, context: Context, checks: AttemptChecks) -> Attempt:
     task, draft = state.task, state.draft
     assert draft.engine is not None and draft.program is not None
     settings = context.settings.model_copy(update={"allow_unconfined": True}) if draft.consented else context.settings
     engine = engine_named(draft.engine, settings)
     context.progress(task, Progress(stage="starting the simulator"))
-    observer = Observer(judge.admit, lambda progress: context.progress(task, progress), context.cancel)
+    observer = Observer(checks.admit, lambda progress: context.progress(task, progress), context.cancel)
     if task.report:
         preload_drawing()
     linted = engine.lint(draft.program, draft.untrusted, observer)
@@ -77,6 +77,6 @@ def _attempt(state: State, context: Context, judge: Judge) -> Attempt:
     )
     log_event(state.folder, "attempt_started", round=draft.round + 1, engine=engine.name)
     attempt = engine.run(job, observer)
-    if draft.kind == "deck" and draft.edits and draft.source:
-        linted += edit_findings(draft.source, draft.edits, engine, job, attempt, context.cancel)
+    if draft.runs_as_copy and draft.edits and draft.source:
+        linted += edit_findings(draft.source_program(), draft.edits, engine, job, attempt, context.cancel)
     return attempt.model_copy(update={"findings": [*linted, *attempt.findings]})

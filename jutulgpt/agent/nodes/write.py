@@ -8,19 +8,19 @@ from langchain_core.messages import BaseMessage, messages_from_dict, messages_to
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
-from jutulgpt.agent.choosing import choose_engine, on_engine
+from jutulgpt.agent.engine_choice import choose_engine, on_engine
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.models.prompts import prompt
-from jutulgpt.agent.nodes.programs import copy_script, first_case
+from jutulgpt.agent.programs import copy_script, first_case
 from jutulgpt.agent.state import Context, Draft, State, Writing
 from jutulgpt.agent.writing import mpi
 from jutulgpt.agent.writing.conversation import opening, with_feedback, write_script
 from jutulgpt.agent.writing.revisions import changed_lines, diff_of, original_values
 from jutulgpt.agent.writing.tools import Toolbox
 from jutulgpt.checks.demands import DEMAND
-from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import AUTO, script_engine, written_kind
 from jutulgpt.engines.workers.confinement import obstacle
 from jutulgpt.errors import read_text
 from jutulgpt.ledger.entries import by_key
@@ -43,8 +43,8 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     assert draft.writing is not None and draft.program is not None
     context.progress(task, Progress(stage="repairing the script" if draft.round else "writing the script"))
     if draft.round == 0 and not state.is_for_mpi:
-        engine_named("jutuldarcy", context.settings).warm(confined=True)
-    toolbox = Toolbox(context.settings, state.folder, draft.program.with_name(".linted.jl"))
+        script_engine().load(context.settings).warm(confined=True)
+    toolbox = Toolbox(context.settings, state.folder, draft.program.with_name(f".linted{written_kind().suffix}"))
     try:
         name = f"write {state.finished + 1}.{draft.round + 1}"
         script, messages = write_script(models, toolbox, _conversation(state, draft, toolbox), name, tier=draft.round)
@@ -57,10 +57,11 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if writing.original is not None:
         write_whole(state.folder / "changes.diff", diff_of(writing.original, script, draft.program.name))
         writing.changed_lines = changed_lines(writing.original, script)
-    if state.is_for_mpi and not mpi.uses_mpi(script):
-        return state.with_draft(draft.ended("invalid", mpi.NOT_CONVERTED))
     if state.is_for_mpi:
-        write_whole(state.folder / mpi.LAUNCHER, mpi.launch_script(f"program/{draft.program.name}"))
+        launcher = written_kind().open(draft.program).mpi_launcher(f"program/{draft.program.name}")
+        if launcher is None:
+            return state.with_draft(draft.ended("invalid", mpi.NOT_CONVERTED))
+        write_whole(state.folder / mpi.LAUNCHER, launcher)
     return state.with_draft(draft.model_copy(update={"writing": writing}))
 
 
@@ -70,10 +71,12 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
     assert writing is not None
     stated = [entry for entry in by_key(draft.given).values() if entry.source in ("user", "derived")]
     draft = draft.model_copy(update={"ledger": stated})
-    if task.engine == "opm" or not models.has("write"):
-        needs = "runs on JutulDarcy only" if task.engine == "opm" else "needs a language model: give one with --model"
+    engine = script_engine()
+    is_allowed = task.engine in (AUTO, engine.name)
+    if not is_allowed or not models.has("write"):
+        needs = "needs a language model: give one with --model" if is_allowed else f"runs on {engine.title} only"
         return draft.ended("unclear", error("unclear", f"A script that a model writes {needs}."))
-    draft = on_engine(draft, choose_engine(task, context, lambda _: [], only="jutuldarcy"), task, "unclear")
+    draft = on_engine(draft, choose_engine(task, context, lambda _: [], [engine.name]), task, "unclear")
     if task.dry_run:
         unwritten = note("dry_run", "The language model was not asked for the script.")
         return draft.ended("planned", unwritten, *cost_estimate(models, written=True))
@@ -88,7 +91,7 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
 
 
 def _with_place(draft: Draft, writing: Writing, state: State, context: Context) -> Draft:
-    """The script is written in a folder of its own, among copies of the user's files."""
+    """Return the draft with the script's path, in a folder of its own among copies of the user's files."""
     place = state.task.private / "written"
     if draft.source:
         attempt = first_case(draft, state.task, context)
@@ -98,7 +101,7 @@ def _with_place(draft: Draft, writing: Writing, state: State, context: Context) 
         original = {"original": read_text(draft.source, MAX_REQUEST_BYTES), "original_ledger": values}
         writing = writing.model_copy(update=original)
     else:
-        program = place / "program" / "model.jl"
+        program = place / "program" / script_engine().load(context.settings).program_name
         program.parent.mkdir(parents=True, exist_ok=True)
     for entry in draft.given:
         if isinstance(entry.value, dict) and (named := draft.base / entry.value.get("file", "")).is_file():

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import script_engine
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import write_whole
@@ -42,7 +42,7 @@ class Toolbox:
     """Where code is put to be linted, beside the files that it includes."""
 
     def use(self, name: str, arguments: dict[str, Any]) -> str:
-        """A wrong call is answered in words, for the model to mend."""
+        """Return a tool's answer. A wrong call is answered in words, for the model to mend."""
         if name not in TOOLS:
             answer = f"There is no tool `{name}`. The tools are {', '.join(TOOLS)}."
         elif not isinstance(value := arguments.get(TOOLS[name][0]), str):
@@ -58,7 +58,7 @@ class Toolbox:
     def _answer(self, name: str, value: str) -> str:
         if name == "lint":
             write_whole(self.script, value)
-            found = engine_named("jutuldarcy", self.settings).lint(self.script, confined=True)
+            found = script_engine().load(self.settings).lint(self.script, confined=True)
             return "\n".join(f"{f.severity}, line {f.line}: {f.message} {f.fix or ''}" for f in found) or "No findings."
         if name == RUN:
             return "Only one script can be handed in at a time."

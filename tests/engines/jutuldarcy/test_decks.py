@@ -1,8 +1,8 @@
 import pytest
 
-from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.jutuldarcy.deck_copy import write_working_copy
 from jutulgpt.engines.jutuldarcy.decks import HONOURED, SIZES, unsupported_in_deck
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.interfaces import api
 from tests.engines.solving import attempt
 

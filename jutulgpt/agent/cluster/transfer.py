@@ -13,13 +13,11 @@ from pydantic import BaseModel
 from jutulgpt.agent.overrides import is_spec_key
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.rules import read_request
-from jutulgpt.agent.script_text import may_do_without_a_file, named_files
 from jutulgpt.agent.state import Task
-from jutulgpt.engines.decks.deck import read_deck
-from jutulgpt.engines.jutuldarcy.projects import project_of
+from jutulgpt.engines.program import NotPortableError, beside, is_absolute
+from jutulgpt.engines.registry import program_kinds
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.runs.programs import beside, script_place
 from jutulgpt.runs.record import OUTSIDE_FILES, Run, write_whole
 from jutulgpt.runs.sealing import altered_files
 from jutulgpt.runs.trust import remember_run
@@ -32,32 +30,30 @@ from jutulgpt.spec.keys import lookup
 from jutulgpt.spec.yaml_files import read_spec
 
 SENT_SETTINGS = {"engine", "threads", "time_limit", "memory_limit", "rounds"}
-"""All others are the worker's own, and it calls no language model."""
+"""The settings that a worker takes from the sender. It keeps its own for the rest, and calls no language model."""
 _OF_PARENT = ("run.json", "ledger.json", "plan.json", "request.txt", OUTSIDE_FILES, f"{ARRAYS}/input-*", "program/**/*")
 
 
-class StaysHereError(Exception):
-    """The task cannot be sent, for this reason."""
+class TaskBundle(BaseModel):
+    """All that a worker of the cluster gets of one task."""
 
-
-class Parcel(BaseModel):
     task: Task
     files: dict[str, bytes]
-    """By their absolute paths here, which the worker mirrors under a folder of its own."""
+    """The files' contents by their absolute paths here, which the worker mirrors under a folder of its own."""
     settings: dict[str, Any]
     version: str
 
 
-def parcel_for(task: Task, settings: Settings) -> Parcel:
-    """Raises UsageError or UnclearError for input that cannot be read, as running it would."""
+def bundle_task(task: Task, settings: Settings) -> TaskBundle:
+    """Return a task with its files. Input that cannot be read raises the error that running it would."""
     # Resolved, since the mirror has no links for `..` to pass through.
     base = (task.parent or task.base).resolve()
     edits = [_relative(edit, base) for edit in task.edits]
     paths = [*_source_files(task), *_data_files([*_stated(task), *edits], base)]
     places = {"base": task.base.resolve(), "parent": task.parent and base, "path": task.path and _plain(task.path)}
-    if task.path and task.kind == "script":
-        places["path"] = script_place(task.path)
-    return Parcel(
+    if task.path and task.origin:
+        places["path"] = task.origin
+    return TaskBundle(
         task=task.model_copy(update=places | {"edits": edits}),
         files={str(path): path.read_bytes() for path in map(_plain, paths)},
         settings=settings.model_dump(include=SENT_SETTINGS),
@@ -73,12 +69,8 @@ def _names_file(entry: Entry) -> bool:
     return is_spec_key(entry.key) and lookup(entry.key).is_file and isinstance(entry.value, dict)
 
 
-def _is_absolute(name: str) -> bool:
-    return Path(name).is_absolute() or name.startswith("~")
-
-
 def _relative(edit: Entry, base: Path) -> Entry:
-    if not _names_file(edit) or not _is_absolute(edit.value["file"]):
+    if not _names_file(edit) or not is_absolute(edit.value["file"]):
         return edit
     name = os.path.relpath(os.path.expanduser(edit.value["file"]), base)  # noqa: PTH111
     return edit.model_copy(update={"value": edit.value | {"file": name}})
@@ -95,72 +87,55 @@ def _stated(task: Task) -> Iterator[Entry]:
 
 def _data_files(entries: list[Entry], base: Path) -> Iterator[Path]:
     for entry in filter(_names_file, entries):
-        if _is_absolute(entry.value["file"]):
-            raise StaysHereError(f"it names {Path(entry.value['file']).name} by an absolute path")
+        if is_absolute(entry.value["file"]):
+            raise NotPortableError(f"it names {Path(entry.value['file']).name} by an absolute path")
         yield locate(entry.key, DataFile(**entry.value), base)[1]
 
 
 def _source_files(task: Task) -> Iterator[Path]:
     if task.parent:
         yield from _parent_files(task, task.parent.resolve())
-    elif task.path and task.kind == "deck":
-        deck = read_deck(task.path)
-        if any(map(_is_absolute, deck.links.values())):
-            raise StaysHereError("it includes a file by an absolute path")
-        yield from (task.path, *deck.files.values())
     elif task.path:
-        yield from _script_files(script_place(task.path)) if task.kind == "script" else [task.path]
-
-
-def _script_files(script: Path) -> list[Path]:
-    """The script, its project, and the files that its strings name. Its whole folder could hold keys."""
-    named = named_files(script)
-    if absolute := next((path for path, name in named.items() if _is_absolute(name)), None):
-        raise StaysHereError(f"it names {absolute.name} by an absolute path")
-    if may_do_without_a_file(script):
-        raise StaysHereError("it looks for files or catches errors, so it might go on without one that was not sent")
-    return [*named, *_project_files(script)]
+        kind = program_kinds().get(task.kind)
+        yield from kind.open(task.path).files_to_send() if kind else [task.path]
 
 
 def _parent_files(task: Task, parent: Path) -> Iterator[Path]:
     yield from (path for part in _OF_PARENT for path in parent.glob(part) if path.is_file())
     if task.origin is None:
         return
-    if task.outside_files and (program := Run(parent).header.program) and may_do_without_a_file(parent / program):
-        raise StaysHereError("it looks for files outside its folder")
+    header = Run(parent).header
+    kind = header.program_kind
+    if task.outside_files and header.program and kind.open(parent / header.program).may_do_without_a_file():
+        raise NotPortableError("it looks for files outside its folder")
     yield from (beside(task.origin, name) for name in task.outside_files)
     if not task.untrusted:
-        yield from _project_files(task.origin)
+        yield from kind.open(task.origin).environment_files()
 
 
-def _project_files(script: Path) -> list[Path]:
-    project = project_of(script, None)
-    return [project.file, *project.folder.glob("*Manifest*.toml")] if project and project.file else []
-
-
-def unpacked(parcel: Parcel, root: Path) -> Task:
-    """On the worker: the task, with its files under `root`."""
+def unpack_task(bundle: TaskBundle, root: Path) -> Task:
+    """Write the files under a folder on the worker, and return the task with its paths there."""
 
     def mirrored(path: Path) -> Path:
         return root / "inputs" / path.relative_to(path.anchor)
 
-    task = parcel.task
+    task = bundle.task
     mirrored(task.base).mkdir(parents=True, exist_ok=True)
-    for name, content in parcel.files.items():
+    for name, content in bundle.files.items():
         mirrored(Path(name)).parent.mkdir(parents=True, exist_ok=True)
         mirrored(Path(name)).write_bytes(content)
     places = {name: mirrored(path) for name in ("base", "parent", "path", "origin") if (path := getattr(task, name))}
     return task.model_copy(update=places | {"folder": root / "runs" / task.folder.name, "copies": None})
 
 
-def packed_runs(task: Task) -> dict[str, bytes]:
-    """On the worker: the files of all the task's runs, by their paths from the folder that holds those."""
+def run_files(task: Task) -> dict[str, bytes]:
+    """Return the files of a task's runs on the worker, by their paths from the folder that holds the runs."""
     top = task.folder.parent
     return {path.relative_to(top).as_posix(): path.read_bytes() for path in top.rglob("*") if path.is_file()}
 
 
-def deliver(files: dict[str, bytes], task: Task, settings: Settings) -> None:
-    """Each run appears whole, and the first, which marks the task as finished, appears last."""
+def store_runs(files: dict[str, bytes], task: Task, settings: Settings) -> None:
+    """Store a worker's runs here. Each appears whole, and the first, which marks the task as finished, last."""
     task.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=task.folder.parent, prefix=".arriving-") as staging:
         for name, content in files.items():

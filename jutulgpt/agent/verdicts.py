@@ -1,23 +1,26 @@
 """From an attempt to a verdict for each of its simulations."""
 
 from functools import cached_property
+from typing import Any
 
-from jutulgpt.agent.accounting import fluid_entries, full_ledger
+from jutulgpt.agent.run_ledger import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
 from jutulgpt.checks.properties import has_tables, within_tables
 from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, checks_made, made, waive
-from jutulgpt.checks.wording import Language
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
-from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict, error, errors, warning
+from jutulgpt.engines.registry import kind_of_file
+from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict, errors
 from jutulgpt.planning.planner import Plan
 from jutulgpt.runs.doublets import front_is_resolved
 
 
-class Judge:
+class AttemptChecks:
+    """The checks on the current draft's cases, before and after their solves."""
+
     def __init__(self, state: State) -> None:
         self.task, self.draft = state.task, state.draft
         self._unsolved = state.task.dry_run or state.is_for_mpi
@@ -27,10 +30,12 @@ class Judge:
         return self.draft.plan() if self.draft.author == "renderer" else None
 
     @property
-    def _language(self) -> Language:
-        return "spec" if self.draft.author == "renderer" else "deck" if self.draft.kind == "deck" else "script"
+    def _language(self) -> Any:
+        """The language in which fixes are worded."""
+        return "spec" if self.draft.author == "renderer" else self.draft.kind
 
     def admit(self, case: Case) -> bool:
+        """Return whether a built case may be solved."""
         return not errors(self._before(case))
 
     def _accounted(self, built: Case) -> Case:
@@ -61,7 +66,7 @@ class Judge:
         if simulation is None:
             return [*self.draft.checks, made("schedule_incomplete", whole=False)]
         checks = [*self.draft.checks, *checks_made(simulation.case, simulation.result, findings)]
-        if self.draft.kind == "deck" and self.draft.edits:
+        if self.draft.runs_as_copy and self.draft.edits:
             checks.append(made("edit_as_asked"))
         if self._plan or self.draft.writing:
             checks.append(made("stated_value"))
@@ -72,7 +77,7 @@ class Judge:
         return checks
 
     def outcomes(self, attempt: Attempt) -> list[Outcome]:
-        """A failure belongs to the last simulation, and findings about the program to all of them."""
+        """Return an outcome for each simulation. A failure goes to the last, and the program's findings to all."""
         shared = [*self.draft.findings, *waive(attempt.findings, self.task.waivers)]
         if not attempt.simulations:
             if not attempt.failure and not errors(shared) and NOT_RUN not in attempt.findings:
@@ -88,13 +93,10 @@ class Judge:
         ]
 
     def _no_simulation(self) -> Finding:
-        """A user's script may only tabulate properties. One that names a solve and never gets to it has gone wrong."""
-        if self.draft.kind == "deck":
-            return error("no_simulation", "The simulator did not start this deck, so there is no result to check.")
         program = self.draft.program
-        may_be_meant = self.draft.author == "user" and program is not None and b"simulate" not in program.read_bytes()
-        message = "The script ran, but started no simulation: there is no result to check."
-        return (warning if may_be_meant else error)("no_simulation", message)
+        kind = kind_of_file(program or "") or self.draft.program_kind
+        assert program is not None and kind is not None
+        return kind.open(program).no_simulation(by_user=self.draft.author == "user")
 
     def _outcome(self, findings: list[Finding], failure: Failure | None, simulation: Simulation | None) -> Outcome:
         is_unsolved = self._unsolved or simulation is None

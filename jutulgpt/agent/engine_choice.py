@@ -1,22 +1,27 @@
 """Which engine runs a case, and why."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from jutulgpt.agent.state import Context, Draft, Task
 from jutulgpt.checks.verdict import waive
-from jutulgpt.engines.choice import TITLES, engine_named
-from jutulgpt.engines.protocol import Attempt, Engine, EngineName
+from jutulgpt.engines.protocol import Attempt, Engine
+from jutulgpt.engines.registry import AUTO, ENGINES, ProgramKind, engine_named, engines_running
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict, error, errors, note, warning
 from jutulgpt.ledger.origins import Assumption
 
 BEYOND_THE_ENGINE = ("unsupported_keyword", "schedule_incomplete")
+"""The errors that another engine may not meet in the same program."""
+Unsupported = Callable[[Engine], list[Finding]]
+"""A function that returns what an engine cannot do of the case at hand."""
 
 
 @dataclass
 class Choice:
+    """An engine, the reason why it was chosen or passed over, and whether it can run the case here."""
+
     engine: Engine
     reason: str
     findings: list[Finding] = field(default_factory=list)
@@ -36,11 +41,11 @@ class Choice:
 
 
 def _why_missing(engine: Engine, task: Task, context: Context) -> str | None:
-    """Install the engine if need be. A dry run downloads nothing."""
+    """Install an engine if need be, and return why it is still missing. A dry run downloads nothing."""
     if not (unmet := [item for item in engine.requirements() if not item.met]):
         return None
     if task.dry_run:
-        return f"{TITLES[engine.name]} is not installed ({unmet[0].name}: {unmet[0].detail.rstrip('.')})."
+        return f"{ENGINES[engine.name].title} is not installed ({unmet[0].name}: {unmet[0].detail.rstrip('.')})."
     try:
         engine.install(lambda progress: context.progress(task, progress))
     except UsageError as problem:
@@ -48,11 +53,12 @@ def _why_missing(engine: Engine, task: Task, context: Context) -> str | None:
     return None
 
 
-def choose_engine(
-    task: Task, context: Context, unsupported: Callable[[Engine], list[Finding]], only: EngineName | None = None
-) -> Choice:
-    """The first engine that can do all of the physics and is there. None ever stands in with other physics."""
-    names = [only] if only else list(TITLES) if task.engine == "auto" else [task.engine]
+def choose_engine(task: Task, context: Context, unsupported: Unsupported, among: Sequence[str]) -> Choice:
+    """Return the first of some engines that can do all of the physics and is there, or the one that was asked for.
+
+    No engine ever stands in with other physics.
+    """
+    names = [task.engine] if task.engine in among else among
     passed_over: list[Choice] = []
     for name in names:
         engine = engine_named(name, context.settings)
@@ -62,7 +68,7 @@ def choose_engine(
         elif missing := _why_missing(engine, task, context):
             passed_over.append(Choice(engine, missing, found, installed=False))
         elif passed_over:
-            reason = f"{TITLES[name]} runs this case. {passed_over[0].reason}"
+            reason = f"{ENGINES[name].title} runs this case. {passed_over[0].reason}"
             return Choice(engine, reason, [*found, (note if passed_over[0].installed else warning)("engine", reason)])
         else:
             return Choice(engine, "The main engine." if len(names) > 1 else "The engine that was asked for.", found)
@@ -72,35 +78,36 @@ def choose_engine(
         return absent
     refusal = passed_over[0]
     refusal.findings = [finding for choice in passed_over for finding in choice.findings]
-    others = [name for name in TITLES if name not in names and not only]
-    refusal.findings.append(
-        _where_else(refusal, [engine_named(name, context.settings) for name in others], unsupported)
-    )
+    others = (engine_named(name, context.settings) for name in among if name not in names)
+    if able := next((engine for engine in others if not errors(unsupported(engine))), None):
+        message = f"{ENGINES[refusal.engine.name].title} cannot run this case, but {ENGINES[able.name].title} can."
+        refusal.findings.append(note("engine", message, f"Run it with `--engine {able.name}`."))
+    else:
+        refusal.findings.append(note("engine", "No engine that was tried can run this case as it stands."))
     return refusal
 
 
-def _where_else(refusal: Choice, others: list[Engine], unsupported: Callable[[Engine], list[Finding]]) -> Finding:
-    """Point to another engine only where that one accepts the case."""
-    if able := next((engine for engine in others if not errors(unsupported(engine))), None):
-        message = f"{TITLES[refusal.engine.name]} cannot run this case, but {TITLES[able.name]} can."
-        return note("engine", message, f"Run it with `--engine {able.name}`.")
-    return note("engine", "No engine that was tried can run this case as it stands.")
+def runs_only_on(kind: ProgramKind) -> str:
+    """Return a sentence that names the engines which run a kind of program."""
+    titles = " and ".join(ENGINES[name].title for name in engines_running(kind))
+    return f"{kind.title[0].upper()}{kind.title[1:]} runs on {titles} only."
 
 
 def on_next_engine(draft: Draft, attempt: Attempt, task: Task, context: Context) -> Draft | None:
-    """Return the deck's draft set for another engine, where `auto` chose one that then could not build or solve it."""
-    program, failure = draft.program, attempt.failure
-    if task.engine != "auto" or draft.kind != "deck" or program is None or draft.engine is None:
+    """Return a program's draft set for another engine, where `auto` chose one that then could not build or solve it."""
+    kind, failure = draft.program_kind, attempt.failure
+    if task.engine != AUTO or kind is None or draft.source is None or draft.engine is None:
         return None
     refusals = [f for f in errors(draft.outcomes[0].findings) if f.check in BEYOND_THE_ENGINE]
     if not refusals and not (failure and failure.kind in ("exception", "crash", "exit")):
         return None
     cause = (failure.message if failure else refusals[0].message).partition("\n")[0]
-    names = list(TITLES)
+    names = engines_running(kind)
+    assert draft.program is not None
     for name in names[names.index(draft.engine) + 1 :]:
-        choice = choose_engine(task, context, lambda engine: engine.unsupported_in_deck(program), only=name)
+        choice = choose_engine(task, context, kind.open(draft.program).unsupported_by, [name])
         if choice.capable and choice.installed:
-            choice.reason = f"{TITLES[name]} runs this case. {TITLES[draft.engine]} could not: {cause}"
+            choice.reason = f"{ENGINES[name].title} runs this case. {ENGINES[draft.engine].title} could not: {cause}"
             choice.findings.append(note("engine", choice.reason))
             ledger = [entry for entry in draft.ledger if entry.key != "engine"]
             findings = [finding for finding in draft.findings if finding.check != "unsupported_keyword"]
@@ -110,7 +117,7 @@ def on_next_engine(draft: Draft, attempt: Attempt, task: Task, context: Context)
 
 
 def on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> Draft:
-    """The draft with its engine, or with its verdict where no engine can take it."""
+    """Return the draft with its engine, or with its verdict where no engine can take it."""
     draft = draft.model_copy(
         update={
             "engine": choice.engine.name,
