@@ -2,41 +2,54 @@
 
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.units.constants import DAY, YEAR
+from jutulgpt.ledger.keys import Key
+from jutulgpt.units.constants import DAY, HOUR, YEAR
 from jutulgpt.units.registry import UnitError, from_si, parse_unit
+from jutulgpt.units.systems import SYSTEMS, Quantity
 
 
 class Kind(NamedTuple):
-    si: str
+    """A kind of quantity, with its usual unit in each of the two systems."""
+
     metric: str
     field: str
-    stated_by: str = "$^"
-    """The ledger keys whose unit the user would expect for every quantity of this kind."""
+    stated_by: tuple[str, ...] = ()
+    """Wildcard patterns for the ledger keys whose unit the user would expect for every quantity of this kind."""
+
+    @property
+    def si(self) -> str:
+        return parse_unit(self.metric).si
 
 
+def _as_in_decks(quantity: Quantity, *stated_by: str) -> Kind:
+    return Kind(SYSTEMS["METRIC"][quantity].shown, SYSTEMS["FIELD"][quantity].shown, stated_by)
+
+
+_GRID_LENGTHS = ("size", "length", "width", "top_depth", "dx", "cell_size")
 KINDS = {
-    "pressure": Kind("Pa", "bar", "psi", r"^initial\.pressure|bhp"),
-    "length": Kind("m", "m", "ft", r"^grid\.(size|length|width|top_depth|dx|cell_size)"),
-    "temperature": Kind("K", "degC", "degF", "temperature"),
-    "permeability": Kind("m^2", "mD", "mD", r"^rock\.permeability"),
-    "viscosity": Kind("Pa*s", "cP", "cP", "viscosity"),
-    "density": Kind("kg/m^3", "kg/m^3", "lb/ft^3", "density"),
-    "compressibility": Kind("1/Pa", "1/bar", "1/psi", "compressibility"),
-    "liquid_rate": Kind("m^3/s", "m^3/day", "stb/day", "rate"),
-    "gas_rate": Kind("m^3/s", "m^3/day", "Mscf/day", "rate"),
-    "mass_rate": Kind("kg/s", "kg/s", "kg/s", "mass_rate"),
-    "liquid": Kind("m^3", "m^3", "stb"),
-    "gas": Kind("m^3", "m^3", "Mscf"),
-    "pore_volume": Kind("m^3", "m^3", "bbl"),
-    "area": Kind("m^2", "m^2", "acre", r"^grid\.area"),
-    "mass": Kind("kg", "t", "t"),
-    "heat": Kind("J", "GWh", "GWh"),
-    "power": Kind("W", "MW", "MW"),
-    "gradient": Kind("K/m", "K/km", "K/km"),
-    "time": Kind("s", "day", "day", r"^schedule\.duration"),
+    "pressure": _as_in_decks("pressure", "initial.pressure*", "*bhp*"),
+    "length": _as_in_decks("length", *(f"grid.{name}*" for name in _GRID_LENGTHS)),
+    "temperature": Kind("degC", "degF", ("*temperature*",)),
+    "permeability": Kind("mD", "mD", ("rock.permeability*",)),
+    "viscosity": _as_in_decks("viscosity", "*viscosity*"),
+    "density": _as_in_decks("density", "*density*"),
+    "compressibility": _as_in_decks("compressibility", "*compressibility*"),
+    "liquid_rate": _as_in_decks("liquid_rate", "*rate*"),
+    "gas_rate": _as_in_decks("gas_rate", "*rate*"),
+    "mass_rate": Kind("kg/s", "kg/s", ("*mass_rate*",)),
+    "liquid": _as_in_decks("liquid_volume"),
+    "gas": _as_in_decks("gas_volume"),
+    "pore_volume": Kind("m^3", "bbl"),
+    "area": Kind("m^2", "acre", ("grid.area*",)),
+    "mass": Kind("t", "t"),
+    "heat": Kind("GWh", "GWh"),
+    "power": Kind("MW", "MW"),
+    "gradient": Kind("K/km", "K/km"),
+    "time": _as_in_decks("time", "schedule.duration*"),
 }
 _OILFIELD = re.compile(r"psi|ft|feet|foot|stb|bbl|barrel|bpd|scf|degF|fahrenheit|°F|lb|acre", re.IGNORECASE)
 _LABELS = {"degC": "°C", "degF": "°F", "^2": "²", "^3": "³", "m3": "m³", "*": "·", "STB": "stb"}
@@ -66,7 +79,7 @@ def shown(unit: str) -> Shown:
 
 
 def time_unit(seconds: float) -> str:
-    steps = ((3 * YEAR, "year"), (DAY, "day"), (3600, "hour"), (60, "minute"))
+    steps = ((3 * YEAR, "year"), (DAY, "day"), (HOUR, "hour"), (60, "minute"))
     return next((name for least, name in steps if seconds >= least), "s")
 
 
@@ -79,26 +92,24 @@ def _written_unit(entry: Entry) -> str | None:
 
 
 def _gas_wells(entries: list[Entry]) -> set[str]:
-    """The names, and the roles, under which a rate is one of gas."""
-    names = {_owner(entry.key) for entry in entries if entry.key.endswith(".phase") and entry.value == "gas"}
+    """Return the names of wells, and the roles, under which a rate is one of gas."""
+    names = {_owner(entry.key) for entry in entries if Key(entry.key).name == "phase" and entry.value == "gas"}
     has_oil = any(entry.key.startswith("fluid.oil.") for entry in entries)
     return names and names | ({"injector"} if has_oil else {"injector", "producer"})
 
 
 def _owner(key: str) -> str:
-    return key.rpartition(".")[0].rpartition(".")[2]
+    """Return the well or the role that a key such as `wells.INJ.rate` belongs to."""
+    return Key(Key(key).owner).name
 
 
 class Units:
+    """The unit in which to show each kind of quantity of one run."""
+
     def __init__(self, ledger: Iterable[Entry] = ()) -> None:
         entries = list(ledger)
         self._gas_wells = _gas_wells(entries)
-        stated: dict[str, str] = {}
-        # A rendered deck has units too, which are not the user's.
-        for entry in [entry for entry in entries if entry.source == "user"] or entries:
-            kind = self._kind(entry.key, entry.unit, entry.shown_in or "")
-            if kind and kind not in stated and re.search(KINDS[kind].stated_by, entry.key):
-                stated |= {kind: unit} if (unit := _written_unit(entry)) else {}
+        stated = self._stated_units(entries)
         telling = [unit for kind, unit in stated.items() if KINDS[kind].metric != KINDS[kind].field]
         self.oilfield = 2 * sum(bool(_OILFIELD.search(unit)) for unit in telling) > len(telling)
         self._names = {name: kind.field if self.oilfield else kind.metric for name, kind in KINDS.items()}
@@ -112,14 +123,24 @@ class Units:
         # Those who give the model's width in kilometres do not give depths and radii in them.
         self._names |= {kind: unit for kind, unit in stated.items() if unit not in ("km", "mile")}
 
+    def _stated_units(self, entries: list[Entry]) -> dict[str, str]:
+        """Return the first unit that was written for each kind of quantity."""
+        stated: dict[str, str] = {}
+        # A rendered deck has units too, which are not the user's.
+        for entry in [entry for entry in entries if entry.source == "user"] or entries:
+            kind, unit = self._kind(entry.key, entry.unit, entry.shown_in or ""), _written_unit(entry)
+            if kind and unit and any(fnmatchcase(entry.key, pattern) for pattern in KINDS[kind].stated_by):
+                stated.setdefault(kind, unit)
+        return stated
+
     def __getitem__(self, kind: str) -> Shown:
-        """Takes a key of KINDS, "fraction" or "gas_oil_ratio"."""
+        """Return the unit for a key of KINDS, "fraction" or "gas_oil_ratio"."""
         if kind == "gas_oil_ratio":
             return shown("Mscf/stb") if self.oilfield else Shown(None, "m³/m³")
         return Shown(None, "") if kind == "fraction" else shown(self._names[kind])
 
     def for_key(self, key: str, unit: str) -> Shown:
-        """For a ledger key or a metric's name, with its SI unit."""
+        """Return the unit in which to show a ledger key or a metric, given its SI unit."""
         kind = self._kind(key, unit)
         return self[kind] if kind else Shown(None, _label(unit))
 
@@ -139,7 +160,8 @@ class Units:
             return "area" if "area" in key else "permeability"
         if unit == "m^3":
             # A well index is in cubic metres too, and is no volume.
-            fluid = ("gas" if gas else "liquid") if re.search("produced|injected|in_place", key) else None
+            is_fluid = any(word in key for word in ("produced", "injected", "in_place"))
+            fluid = ("gas" if gas else "liquid") if is_fluid else None
             return "pore_volume" if "pore_volume" in key else fluid
         if unit == "K" and (key.startswith("solver.") or "temperature" not in key):
             return None  # It may be a difference, which an offset would spoil.

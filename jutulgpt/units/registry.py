@@ -1,18 +1,17 @@
 """Units as reservoir engineers write them.
 
-Pint does the arithmetic, in a registry of our own: its default one is slow to load and reads `md` as a milliday and
-`Mscf` as a million cubic feet.
+The general libraries for units are slow to load, and read `md` as a milliday and `Mscf` as a million cubic feet. The
+tests hold the sizes here to pint's.
 """
 
 import functools
+import math
 import re
+from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from jutulgpt.units.names import BASE_UNITS, DEFINED, OFFSETS, SI_UNITS
-
-if TYPE_CHECKING:
-    import pint
 
 Values = TypeVar("Values")
 
@@ -62,7 +61,10 @@ class Unit:
 
 @functools.lru_cache(maxsize=4096)
 def parse_unit(text: str) -> Unit:
-    """Gauge pressures and temperatures have their offset only when they stand alone, so °C/km is a gradient."""
+    """Return the unit that a text names, or raise UnitError.
+
+    Gauge pressures and temperatures have their offset only when they stand alone, so °C/km is a gradient.
+    """
     text = text.strip()
     if text in ("", "1", "-"):
         return Unit("1", "1")
@@ -71,11 +73,12 @@ def parse_unit(text: str) -> Unit:
     factors = _factors(text)
     scale, dimension = _in_base_units(factors)
     offset = OFFSETS.get(factors[0][0], 0.0) if len(factors) == 1 and factors[0][1] == 1 else 0.0
-    return Unit(_spelling(factors), _si_names().get(dimension, dimension), scale, offset)
+    # Rounding makes 1 km/m exactly 1000, in whatever order the sizes were multiplied.
+    return Unit(_spelling(factors), _si_names().get(dimension, dimension), float(f"{scale:.15g}"), offset)
 
 
 def parse_quantity(text: str) -> tuple[float, Unit]:
-    """The SI value of text such as "200 mD", and the unit that it was in."""
+    """Return the SI value of text such as "200 mD", and the unit that it was in."""
     if not (match := re.fullmatch(rf"\s*({NUMBER})(.*)", text, re.DOTALL)):
         raise UnitError(f"'{text}' does not start with a number.")
     unit = parse_unit(match[2])
@@ -90,12 +93,13 @@ def from_si(values: Values, unit: str) -> Values:
     return parse_unit(unit).from_si(values)
 
 
-def compatible(first: str, second: str) -> bool:
-    return parse_unit(first).si == parse_unit(second).si
+def size_of(unit: str) -> float:
+    """Return the SI value of one unit, unrounded, as a simulator converts it."""
+    return _in_base_units(_factors(unit))[0]
 
 
 def _factors(text: str) -> list[tuple[str, int]]:
-    """Each named unit in the text, with its power."""
+    """Return each named unit in the text, with its power."""
     plain = text.translate(_SYMBOLS).replace("℃", "degC").replace("℉", "degF")
     for pattern, replacement in _PHRASES:
         plain = re.sub(pattern, replacement, plain)  # type: ignore[call-overload]
@@ -106,9 +110,13 @@ def _factors(text: str) -> list[tuple[str, int]]:
         name = match and (_spellings().get(match[2]) or _spellings().get(match[2].lower()))
         if not match or not name or match[2] in ("mt", "MT", "Mm", "k", "S", "T", "M", "mW", "mJ", "ML"):
             raise UnitError(f"'{text}' is not a known unit. Units are written as in mD, cP, bar, m3/day or Mt/year.")
-        factors.append((name, int(match[3] or 1) * (-1 if match[1] == "/" else 1)))
+        factors.append((name, _power(match)))
         position = match.end()
     return factors
+
+
+def _power(factor: re.Match[str]) -> int:
+    return int(factor[3] or 1) * (-1 if factor[1] == "/" else 1)
 
 
 def _spelling(factors: list[tuple[str, int]]) -> str:
@@ -121,31 +129,37 @@ def _spelling(factors: list[tuple[str, int]]) -> str:
 
 
 def _in_base_units(factors: list[tuple[str, int]]) -> tuple[float, str]:
-    product = _registry().parse_units("*".join(f"{name}**{power}" for name, power in factors))
-    scale, base = _registry().get_root_units(product)
-    # Rounding makes 1 km/m exactly 1000 whatever order pint multiplied in.
-    return float(f"{scale:.15g}"), f"{base:C}".replace("**", "^")
+    """Return the size of a product of units, and its dimension as a product of base units."""
+    numbers: Counter[float] = Counter()
+    dimension: Counter[str] = Counter()
+
+    def expand(name: str, power: int) -> None:
+        if name in BASE_UNITS:
+            dimension[name] += power
+            return
+        number, units, _ = DEFINED[name]
+        numbers[number] += power
+        for match in _FACTOR.finditer(units):
+            expand(match[2], power * _power(match))
+
+    for name, power in factors:
+        expand(name, power)
+    # A number that stands both above and below the line has cancelled, and so adds no rounding error.
+    above_first = sorted(numbers.items(), key=lambda item: item[1] < 0)
+    size = math.prod(number**power for number, power in above_first)
+    base_units = sorted((item for item in dimension.items() if item[1]), key=lambda item: (item[1] < 0, item[0]))
+    return size, _spelling(base_units) if base_units else "1"
 
 
 @functools.cache
 def _spellings() -> dict[str, str]:
     exact = {name: name for name in (*BASE_UNITS, *DEFINED)}
     loose = {name.lower(): name for name in exact if name not in ("mPa", "D")}
-    written = {alias: name for name, (_, aliases) in DEFINED.items() for alias in aliases.split()}
-    written |= {alias: name for name, (_, aliases) in BASE_UNITS.items() for alias in aliases.split()}
+    written = {alias: name for name, (_, _, aliases) in DEFINED.items() for alias in aliases.split()}
+    written |= {alias: name for name, aliases in BASE_UNITS.items() for alias in aliases.split()}
     return loose | written | exact
 
 
 @functools.cache
 def _si_names() -> dict[str, str]:
-    return {"dimensionless": "1"} | {_in_base_units(_factors(name))[1]: name for name in SI_UNITS}
-
-
-@functools.cache
-def _registry() -> "pint.UnitRegistry[Any]":
-    import pint
-
-    registry: pint.UnitRegistry[Any] = pint.UnitRegistry(None)
-    for name, (definition, _) in (BASE_UNITS | DEFINED).items():
-        registry.define(f"{name} = {definition}")
-    return registry
+    return {_in_base_units(_factors(name))[1]: name for name in SI_UNITS}

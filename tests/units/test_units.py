@@ -1,12 +1,14 @@
 import subprocess
 import sys
 
+import pint
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jutulgpt.units.names import DEFINED
-from jutulgpt.units.registry import UnitError, compatible, parse_quantity, parse_unit
+from jutulgpt.units.registry import UnitError, parse_quantity, parse_unit
+from jutulgpt.units.systems import SYSTEMS
 
 
 @pytest.mark.parametrize(
@@ -56,11 +58,37 @@ def test_every_unit_reads_back_by_its_name(name, value):
 
 
 def test_dimensions():
-    assert compatible("STB/day", "m3/h")
-    assert not compatible("t/day", "m3/day")
-    assert not compatible("deg", "%")
+    assert [parse_unit(name).si for name in ("STB/day", "m3/h", "t/day")] == ["m^3/s", "m^3/s", "kg/s"]
+    assert [parse_unit(name).si for name in ("deg", "%", "STB/day/psi")] == ["rad", "1", "m^4*s/kg"]
 
 
-def test_importing_the_planner_loads_nothing_heavy():
-    code = "import sys, jutulgpt.planning.planner; sys.exit(bool({'pint', 'scipy', 'pandas'} & set(sys.modules)))"
+IN_PINT = {
+    **{name: name for name in ("percent", "ppm", "deg", "km", "cm", "mm", "µm", "ft", "inch", "mile", "ha", "minute")},
+    **{name: name for name in ("hour", "day", "week", "year", "month", "century", "g", "mg", "lb", "t", "Mt", "Gt")},
+    **{name: name for name in ("mPa", "kPa", "MPa", "GPa", "bar", "mbar", "atm", "psi", "cP", "poise", "degC", "degF")},
+    **{name: name for name in ("degR", "L", "mL", "gal", "kJ", "MJ", "GJ", "kW", "MW", "MWh", "GWh")},
+    **{"D": "darcy", "mD": "millidarcy", "µD": "microdarcy", "nD": "nanodarcy", "kt": "kilotonne"},
+    **{"STB": "oil_barrel", "bpd": "oil_barrel/day", "scf": "ft**3", "gpm": "gallon/minute", "tpa": "t/year"},
+}
+
+
+def test_sizes_agree_with_pint():
+    registry = pint.UnitRegistry()
+    ours = {name: parse_unit(name).to_si(7.0) for name in IN_PINT}
+    theirs = {name: registry.Quantity(7.0, IN_PINT[name]).to(parse_unit(name).si).magnitude for name in IN_PINT}
+    assert ours == pytest.approx(theirs, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_decks_unit_is_the_one_that_its_name_reads_as(system):
+    for factor, si, shown in SYSTEMS[system].values():
+        assert parse_unit(shown).factor == pytest.approx(factor, rel=1e-14, abs=0)
+        assert parse_unit(shown).si == parse_unit(si).si
+
+
+def test_planning_and_converting_load_nothing_heavy():
+    code = (
+        "import sys, jutulgpt.planning.planner, jutulgpt.units.systems as systems; systems.size_of('STB/day');"
+        "sys.exit(bool({'pint', 'scipy', 'pandas'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,5 +1,6 @@
 """The ledger entries that only Flow can give: what its parser defaulted, and what it built from that."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -8,13 +9,13 @@ import numpy as np
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, Role, array_summary
 from jutulgpt.ledger.origins import Assumption, Line, Simulator
+from jutulgpt.units.systems import SYSTEMS, Quantity
 
 _SOLVER_SETTINGS = re.compile(
     r"^(Tolerance(?:Cnv|Mb)(?:Relaxed)?|ToleranceWells|NewtonM\w+Iterations|LinearSolver(?:Reduction)?|TimeStepControl|DsMax"
@@ -23,11 +24,12 @@ _SOLVER_SETTINGS = re.compile(
 )
 _ZERO_MATTERS = re.compile(r"SKIN|D_FACTOR|PC_[OG][WO]C|OWC|GOC|DATUM_DEPTH|\w*COMPRESSIBILITY|\w*VISCOSIBILITY")
 _SWITCHED_OFF = re.compile(r"TIME|DENSITY_CALC|well_model|INFLOW_EQ|Kh|[IJK][12]|\w+_flag\w*")
-_UNITS_BY_FACTOR = {1e5: "Pa", 1e-5: "1/Pa", 86400.0: "s", 1e-3: "Pa*s"}
+_TOLD_BY_FACTOR: tuple[Quantity, ...] = ("pressure", "compressibility", "time", "viscosity")
+"""The parser names no unit, but each of these quantities has its own factor from METRIC to SI."""
 
 
 def flow_entries(outputs: Outputs, parsed: Parsed, case: Case, stated: list[Entry]) -> list[Entry]:
-    """The deck's own entries, and after them each that the deck leaves open."""
+    """Return the deck's own entries, and after them each that the deck leaves open."""
     keys = {entry.key for entry in stated}
     found = [*_built(outputs.deck, case), *_wells(outputs.deck, case), *_items(outputs.deck, parsed), *_solver(outputs)]
     return [*stated, *(entry for entry in found if entry.key not in keys)]
@@ -45,7 +47,7 @@ def _measured(deck: Deck, key: str, values: Any, quantity: Quantity, evidence: s
 
 
 def _built(deck: Deck, case: Case) -> Iterator[Entry]:
-    """For arrays that binary files or intricate operations give, and for what has no keyword at all."""
+    """Yield entries for arrays that binary files or intricate operations give, and for what has no keyword."""
     for key, values, quantity in (
         ("rock.porosity", case.porosity, "ratio"),
         ("rock.permeability", case.permeability[:, 0], "permeability"),
@@ -108,7 +110,7 @@ def _stated_if(entry: Entry, keyword: Keyword | None) -> Entry:
 
 
 def _items(deck: Deck, parsed: Parsed) -> Iterator[Entry]:
-    """One entry for each item that any record of a keyword leaves to the parser."""
+    """Yield one entry for each item that any record of a keyword leaves to the parser."""
     own = {keyword.name: keyword for keyword in reversed(deck.keywords) if keyword.shapes_result}
     unused = {f"deck.DENSITY.{phase.upper()}" for phase in ("water", "oil", "gas") if phase not in deck.phases}
     unused.add("deck.BCPROP.PRESSURE")  # Flow takes the cell's initial pressure, and not the parser's 1 bar.
@@ -125,7 +127,7 @@ def _items(deck: Deck, parsed: Parsed) -> Iterator[Entry]:
 
 
 def _default(keyword: str, item: Any) -> tuple[Any, str]:
-    """The parser keeps its defaults in metric units. It does not give those of rates and pressures."""
+    """Return an item's default in SI, and its unit. The parser does not give those of rates and pressures."""
     if not item.valid or item.is_uda():
         return None, ""
     if not item.is_double():
@@ -137,8 +139,10 @@ def _default(keyword: str, item: Any) -> tuple[Any, str]:
         value = raw
     if keyword == "DENSITY":
         return value, "kg/m^3"
-    by_name = "m" if re.search("DEPTH|RADIUS|^OWC|^GOC|THICKNESS|GAP$", item.name()) else "1"
-    return value, _UNITS_BY_FACTOR.get(float(f"{value / raw:.6g}"), by_name) if raw else by_name
+    for unit in (SYSTEMS["METRIC"][quantity] for quantity in _TOLD_BY_FACTOR):
+        if raw and math.isclose(value / raw, unit.factor, rel_tol=1e-6):
+            return value, unit.si
+    return value, "m" if re.search("DEPTH|RADIUS|^OWC|^GOC|THICKNESS|GAP$", item.name()) else "1"
 
 
 def _role(keyword: Keyword, item: str, value: Any) -> Role:
@@ -149,7 +153,7 @@ def _role(keyword: Keyword, item: str, value: Any) -> Role:
 
 
 def _solver(outputs: Outputs) -> Iterator[Entry]:
-    """Flow lists its parameters at the top of its print file."""
+    """Yield the solver's settings, which Flow lists at the top of its print file."""
     with outputs.path("PRT").open(encoding="utf-8", errors="replace") as printed:
         settings = _SOLVER_SETTINGS.findall(printed.read(50_000))
     for name, text in settings:
