@@ -4,15 +4,13 @@ import re
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.scanner import Scanner, read_keyword_file
-from jutulgpt.grids.corner_points import Geometry
+from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES
-
-Floats = NDArray[np.float64]
+from jutulgpt.units.registry import size_of
 
 _ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
 _LAYOUT = {"SPECGRID", "DIMENS", "GRIDUNIT"}
@@ -21,7 +19,6 @@ _WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", 
 _LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
 _UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
 _UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
-_METRES = {"metres": 1.0, "feet": 0.3048, "centimetres": 0.01}
 _PINCH_THRESHOLD = 0.001
 _PINCH_OPTIONS = {1: "GAP", 3: "TOPBOT", 4: "TOP"}
 _MAX_VALUES = 8 * MAX_CELLS
@@ -69,14 +66,12 @@ class Grdecl:
         return _UNITS[keyword.word(0)]
 
     def geometry(self, unit: str) -> Geometry:
-        (nx, ny, nz), metres = self.dims, _METRES[unit]
+        (nx, ny, nz), metres = self.dims, size_of(unit)
         coord, zcorn = self.array("COORD", 6 * (nx + 1) * (ny + 1)), self.array("ZCORN", 8 * nx * ny * nz)
         if coord is None or zcorn is None:
             raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
         actnum = self.array("ACTNUM", nx * ny * nz)
-        flagged = np.ones(nx * ny * nz, dtype=bool) if actnum is None else actnum > 0
-        pillars, depths = coord.reshape(ny + 1, nx + 1, 2, 3), zcorn.reshape(nz, 2, ny, 2, nx, 2)
-        return Geometry(metres * pillars, metres * depths, flagged.reshape(nz, ny, nx))
+        return Geometry.from_keywords(self.dims, metres * coord, metres * zcorn, actnum)
 
 
 def _check_usable(keyword: Keyword) -> None:

@@ -2,19 +2,22 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Index = tuple[int, int, int]
 Floats = NDArray[np.float64]
 
+CORNERS = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [1, 0, 1], [1, 1, 1], [0, 1, 1]])
+"""The steps along i, j and k to each corner of a cell, in VTK's order."""
 _CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
 class Geometry:
-    """Arrays over cells have the shape (nz, ny, nx), so that x is fastest when they are flat."""
+    """A corner-point grid. Arrays over cells have the shape (nz, ny, nx), so x is fastest when they are flat."""
 
     pillars: Floats
     """(ny + 1, nx + 1, 2, 3): both ends of each pillar."""
@@ -22,6 +25,13 @@ class Geometry:
     """(nz, 2, ny, 2, nx, 2): the depth of each cell's corners."""
     flagged: NDArray[np.bool_]
     """The cells that the grid itself counts as active."""
+
+    @classmethod
+    def from_keywords(cls, dims: Index, coord: Floats, zcorn: Floats, actnum: ArrayLike | None = None) -> Self:
+        """Return the geometry of flat COORD, ZCORN and ACTNUM arrays."""
+        nx, ny, nz = dims
+        flagged = np.ones((nz, ny, nx), dtype=bool) if actnum is None else np.reshape(actnum, (nz, ny, nx)) > 0
+        return cls(coord.reshape(ny + 1, nx + 1, 2, 3), zcorn.reshape(nz, 2, ny, 2, nx, 2), flagged)
 
     @property
     def dims(self) -> Index:
@@ -52,27 +62,33 @@ class Geometry:
         step = max(1, _CELLS_AT_ONCE // (nx * ny))
         return np.concatenate([_measure(self._corners(slice(k, k + step))) for k in range(0, nz, step)])
 
-    def _corners(self, layers: slice) -> list[Floats]:
-        """Eight arrays of the shape (3, nz, ny, nx), with i fastest."""
-        nx, ny, _ = self.dims
-        start, slope = _lines(self.pillars)
+    def corners(self, ijk: NDArray[np.integer]) -> Floats:
+        """Return the (n, 8, 3) corners of the cells at (n, 3) indices, in VTK's order."""
+        corners = self._corners(tuple(ijk.T[::-1]))
+        return np.stack([corners[i + 2 * j + 4 * k].T for i, j, k in CORNERS], axis=1)
+
+    def _corners(self, cells: slice | tuple[NDArray[np.integer], ...]) -> list[Floats]:
+        """Return the x, y and depth of some cells' eight corners, with i fastest. `cells` indexes (k, j, i)."""
+        nx, ny, nz = self.dims
+        lines = _lines(self.pillars)
         corners = []
         for k, j, i in np.ndindex(2, 2, 2):
-            depth, pillar = self.depths[layers, k, :, j, :, i], np.s_[j : ny + j, i : nx + i]
-            x, y = (start[pillar][..., axis] + slope[pillar][..., axis] * depth for axis in (0, 1))
+            depth = self.depths[:, k, :, j, :, i][cells]
+            start, slope = (np.broadcast_to(part[j : ny + j, i : nx + i], (nz, ny, nx, 2))[cells] for part in lines)
+            x, y = (start[..., axis] + slope[..., axis] * depth for axis in (0, 1))
             corners.append(np.stack([x, y, depth]))
         return corners
 
 
 def _lines(pillars: Floats) -> tuple[Floats, Floats]:
-    """Each pillar's x and y at depth zero, and their change with depth."""
+    """Return each pillar's x and y at depth zero, and their change with depth."""
     top, run = pillars[:, :, 0], pillars[:, :, 1] - pillars[:, :, 0]
     slope = np.divide(run[..., :2], run[..., 2:], out=np.zeros_like(run[..., :2]), where=run[..., 2:] != 0)
     return top[..., :2] - slope * top[..., 2:], slope
 
 
 def _measure(c: list[Floats]) -> Floats:
-    """Centroid, extents and volume. The volume is that of the trilinear cell (Grandy, 1997)."""
+    """Return the centroid, extents and volume of trilinear cells from their corners (Grandy, 1997)."""
     spans = [np.add.reduce([c[n + bit] - c[n] for n in range(8) if not n & bit]) / 4 for bit in (1, 2, 4)]
     volume = (
         _triple(c[7] - c[1] + (c[6] - c[0]), c[7] - c[2], c[3] - c[0])
@@ -88,14 +104,14 @@ def _triple(a: Floats, b: Floats, c: Floats) -> Floats:
 
 
 def split_cells(values: NDArray[np.generic], factors: Index) -> NDArray[np.generic]:
-    """Each cell's value for all its parts."""
+    """Return the values with each cell's repeated for all the parts that it is split into."""
     for axis, factor in enumerate(factors[::-1]):
         values = np.repeat(values, factor, axis=axis) if factor > 1 else values
     return values
 
 
 def refined(geometry: Geometry, factors: Index) -> Geometry:
-    """The same shape, with each cell split evenly."""
+    """Return the same shape, with each cell split evenly."""
     if factors == (1, 1, 1):
         return geometry
     depths = geometry.depths

@@ -15,11 +15,12 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
+from jutulgpt.grids.cells import has_shapes, hexahedra
+from jutulgpt.grids.hexahedra import signed_volumes
 from jutulgpt.runs.flows import PHASES, Flows
-from jutulgpt.runs.geometry import has_shapes, hexahedra
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.states import nearest_steps, regions, state_at
-from jutulgpt.units.constants import BAR, DAY, MILLIDARCY
+from jutulgpt.units.constants import BAR, DAY, MILLIDARCY, ZERO_CELSIUS
 
 if TYPE_CHECKING:
     import pandas
@@ -43,7 +44,7 @@ def write_exports(folder: Path, case: Case, result: Result) -> None:
 
 
 def well_table(case: Case, result: Result) -> "pandas.DataFrame":
-    """The contents of wells.csv: one row for each well and each of the solver's steps."""
+    """Return the contents of wells.csv: one row for each well and each of the solver's steps."""
     import pandas
 
     table = pandas.DataFrame(well_columns(case, result))
@@ -51,7 +52,7 @@ def well_table(case: Case, result: Result) -> "pandas.DataFrame":
 
 
 def date_at(case: Case, time: float) -> datetime | None:
-    """None without a calendar, or beyond its year 9999."""
+    """Return the date at a time in seconds, or None without a calendar or beyond the year 9999."""
     try:
         return datetime.fromisoformat(case.start_date) + timedelta(seconds=round(time)) if case.start_date else None
     except OverflowError:
@@ -88,12 +89,12 @@ def well_columns(case: Case, result: Result) -> dict[str, Any]:
     if case.thermal:
         unknown = np.full_like(result.times, np.nan)
         kelvin = stacked([unknown if history.temperature is None else history.temperature for history in histories])
-        table["temperature (degC)"] = kelvin - 273.15
+        table["temperature (degC)"] = kelvin - ZERO_CELSIUS
     return table
 
 
 def spreadsheet_text(text: str) -> str:
-    """Spreadsheets run a cell that starts like a formula, quoted or not. An apostrophe keeps it text."""
+    """Return text with an apostrophe before it if a spreadsheet would otherwise run it as a formula."""
     return f"'{text}" if re.match(r"\s*[=+\-@]|[\t\r\n]", text) else text
 
 
@@ -133,17 +134,13 @@ def _write_fields(folder: Path, case: Case, result: Result) -> None:
 
 
 def _upright_mesh(case: Case) -> tuple[Floats, tuple[str, np.ndarray]]:
-    """ParaView's z points up, so it is minus the depth."""
+    """Return the points and cells for ParaView, whose z points up and so is minus the depth."""
     if not has_shapes(case.grid):
         return case.grid.centroids * _UP, ("vertex", np.arange(case.pore_volume.size, dtype=np.int32)[:, None])
     nodes, cells = hexahedra(case.grid)
     points = nodes * _UP
-    along, across, upward = (
-        points[cells[:, [a, b]]].sum(axis=1) - points[cells[:, [c, d]]].sum(axis=1)
-        for a, b, c, d in ((1, 6, 0, 7), (3, 6, 0, 5), (4, 6, 0, 2))
-    )
     # A mirrored cell has a negative volume in VTK until its top and bottom change places.
-    mirrored = np.einsum("ij,ij->i", np.cross(along, across), upward) < 0
+    mirrored = signed_volumes(points, cells) < 0
     return points, ("hexahedron", np.where(mirrored[:, None], np.roll(cells, 4, axis=1), cells))
 
 
@@ -151,7 +148,7 @@ def _named_with_unit(name: str, values: Floats) -> tuple[str, Floats]:
     if name == "pressure":
         return "pressure_bar", values / BAR
     if name == "temperature":
-        return "temperature_degC", values - 273.15
+        return "temperature_degC", values - ZERO_CELSIUS
     return (f"{name}_kg" if name.startswith("co2_") else name), values
 
 
@@ -165,7 +162,7 @@ def _rock(case: Case) -> dict[str, Floats]:
 
 
 def _write_wells(path: Path, perforations: list[Floats], case: Case) -> None:
-    """Each well is a line from above the model through its perforations."""
+    """Write each well as a line from above the model through its perforations."""
     depth = case.grid.centroids[:, 2]
     head = depth.min() - case.grid.extents[:, 2].max() - 0.2 * np.ptp(depth)
     points = np.concatenate([np.vstack([[*places[0, :2], head], places]) for places in perforations])

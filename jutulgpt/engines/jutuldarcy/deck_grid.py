@@ -15,7 +15,7 @@ _CELL_ARRAYS = ("PORO", "NTG", "PERMX", "PERMY", "PERMZ", "MULTX", "MULTY", "MUL
 
 
 def other_boxes(deck: Deck) -> Iterator[Fault]:
-    """It fills a partly defaulted box from the one before, and looks for arrays in the current section only."""
+    """Find partly defaulted boxes that JutulDarcy fills otherwise, and arrays from another section."""
     nx, ny, nz = deck.dims
     whole = slice(0, nz), slice(0, ny), slice(0, nx)
     in_force = whole
@@ -83,7 +83,7 @@ def other_depths(deck: Deck) -> Iterator[Fault]:
 
 
 def contacts_within_cells(deck: Deck) -> Iterator[Fault]:
-    """It fills each cell with the fluid at its centre, which is what a zero in item 9 of EQUIL asks for."""
+    """Find contacts that cut a cell, which JutulDarcy fills with the fluid at its centre whatever EQUIL asks."""
     cells = CellArrays(deck)
     if not (equil := deck.last("EQUIL")) or len(deck.phases) < 2 or not (depths := cells.depth_range()):
         return

@@ -7,12 +7,13 @@ from matplotlib.figure import Figure
 
 from jutulgpt.engines.case import Case, Grid
 from jutulgpt.engines.packing import Floats
+from jutulgpt.grids.cells import bounds, corners, has_shapes, hexahedra, point_keys
+from jutulgpt.grids.hexahedra import FACES
 from jutulgpt.reporting.drawing import style
 from jutulgpt.reporting.drawing.maps import MOST_NAMES
 from jutulgpt.reporting.drawing.views import perforations, well_role
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import number, quantity
-from jutulgpt.runs.geometry import FACES, corners, has_shapes, hexahedra, point_keys
 
 _TURN, _TILT = np.radians(32), np.radians(27)
 _CAMERA = np.array(
@@ -37,16 +38,9 @@ def outer_faces(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     return np.divmod(first[counts % 2 == 1], 6)
 
 
-def _bounds(grid: Grid) -> tuple[Floats, Floats]:
-    if grid.nodes is None or grid.hexahedra is None:
-        return (grid.centroids - grid.extents / 2).min(axis=0), (grid.centroids + grid.extents / 2).max(axis=0)
-    used = grid.nodes[np.bincount(grid.hexahedra.ravel(), minlength=len(grid.nodes)) > 0]
-    return used.min(axis=0), used.max(axis=0)
-
-
 def grid_figure(case: Case, units: Units) -> Figure:
     grid = case.grid
-    low, high = _bounds(grid)
+    low, high = bounds(grid)
     size = np.maximum(high - low, 1e-12)
     stretch = float(f"{max(1.0, 0.25 * size[:2].max() / size[2]):.1g}")
     camera = _CAMERA * np.array([[1], [1], [stretch]])

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 
 from jutulgpt.engines.case import Case, Grid
 from jutulgpt.engines.packing import Floats, Indices
-from jutulgpt.runs.geometry import FACES, corners, has_shapes
+from jutulgpt.grids.cells import corners, has_shapes
+from jutulgpt.grids.hexahedra import FACES
 from jutulgpt.runs.states import columns
 
 PADDING_WIDTH = 5
