@@ -4,14 +4,15 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Control, Grid, Period, Phase, Target, Well
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec import model
+from jutulgpt.spec import wells
 from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import report_times, timeline
 
 RATE_OF: dict[str, Target] = {"water": "water_rate", "oil": "oil_rate", "gas": "gas_rate", "total": "rate"}
 
 
-def _control(spec: model.Spec, control: model.Control) -> Control:
+def _control(control: wells.Control) -> Control:
     if control.control == "shut":
         return Control(kind="shut")
     rate = RATE_OF[control.phase]
@@ -26,14 +27,12 @@ def _control(spec: model.Spec, control: model.Control) -> Control:
     )
 
 
-def planned_case(spec: model.Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
+def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
     count = len(arrays.volumes)
-    phases = spec.fluid.phases
-    saturations = [arrays.water_saturation, 1 - arrays.water_saturation] if len(phases) == 2 else [np.ones(count)]
+    phases, stated = spec.fluid.phases, spec.fluid.stated_phases
     outside = [arrays.water_pressure[cells] for cells in arrays.boundaries.values()]
-    tabulated = any(phase.pvt or phase.density is None for phase in phases.values())
     return Case(
-        physics="other" if tabulated else "immiscible",
+        physics="other" if spec.fluid.has_tables else "immiscible",
         thermal=spec.rock.thermal is not None,
         grid=Grid(
             dims=spec.grid.cells,
@@ -48,12 +47,12 @@ def planned_case(spec: model.Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
         phases=[
             Phase(
                 name=name,
-                surface_density=phase.surface_density,
+                surface_density=phases[name].surface_density,
                 saturation=saturation,
-                density=np.full(count, phase.density) if phase.density else None,
-                viscosity=np.full(count, phase.viscosity) if phase.viscosity else None,
+                density=np.full(count, stated[name].density) if name in stated else None,
+                viscosity=np.full(count, stated[name].viscosity) if name in stated else None,
             )
-            for (name, phase), saturation in zip(phases.items(), saturations, strict=True)
+            for name, saturation in spec.fluid.saturations(arrays.water_saturation).items()
         ],
         components=list(phases),
         pressure=arrays.water_pressure,
@@ -71,7 +70,7 @@ def planned_case(spec: model.Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
             Period(
                 start=stage.start,
                 end=stage.end,
-                controls={name: _control(spec, control) for name, control in stage.controls.items()},
+                controls={name: _control(control) for name, control in stage.controls.items()},
                 boundary_pressures=np.concatenate(outside) if outside else None,
             )
             for stage in timeline(spec)

@@ -11,8 +11,9 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.spec import brine, co2
+from jutulgpt.spec.fluid_systems import Brine, Fluid, PhaseName
 from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
-from jutulgpt.spec.model import Fluid, PhaseName, Spec
+from jutulgpt.spec.model import Spec
 from jutulgpt.units.constants import BAR
 
 HIGHEST_TABULATED = 1000 * BAR
@@ -37,19 +38,17 @@ def expected_properties(
     fluid: Fluid, name: PhaseName, pressures: list[Floats], temperature: Floats
 ) -> tuple[Band, Band]:
     """Return the bands of a phase's density and viscosity. An engine may evaluate them at any of the `pressures`."""
-    phase = fluid.phases[name]
+    if isinstance(fluid, Brine):
+        return _co2(pressures, temperature) if name == "gas" else _brine(fluid.salinity, pressures[0], temperature)
+    phase = fluid.stated_phases[name]
     if table := phase.pvt:
         densities, viscosities = (
             [_along_table(pressure, table.pressure, column) for pressure in pressures]
             for column in (table.density, table.viscosity)
         )
         return _band(densities, 2e-3), _band(viscosities, 0.01)
-    if phase.viscosity is not None:
-        densities = [density_at(fluid, name, pressure, temperature) for pressure in pressures]
-        return _band(densities, 3e-3), _band([np.full_like(temperature, phase.viscosity)], 2e-3)
-    if name == "gas":
-        return _co2(pressures, temperature)
-    return _brine(fluid.salinity or 0.0, pressures[0], temperature)
+    densities = [density_at(fluid, name, pressure, temperature) for pressure in pressures]
+    return _band(densities, 3e-3), _band([np.full_like(temperature, phase.viscosity)], 2e-3)
 
 
 def _along_table(pressure: Floats, rows: list[float], column: list[float]) -> Floats:
@@ -78,7 +77,7 @@ def _brine(salinity: float, pressure: Floats, temperature: Floats) -> tuple[Band
 
 def has_tables(spec: Spec) -> bool:
     """Return whether any phase takes its properties from a table, the spec's or the engine's."""
-    return any(phase.pvt or phase.density is None for phase in spec.fluid.phases.values())
+    return spec.fluid.has_tables
 
 
 def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
@@ -86,12 +85,12 @@ def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
     in_wells = [well.while_open(well.bhp) for well in result.wells.values()]
     pressures = np.concatenate([result.fields["pressure"].ravel(), *in_wells])
     lowest, highest = float(np.nanmin(pressures)), float(np.nanmax(pressures))
-    if spec.fluid.system in ("co2_brine", "geothermal"):
+    if spec.fluid.is_correlated:
         yield from _stays_liquid(spec, result)
         if highest > HIGHEST_TABULATED:
             message = f"The pressure reached {in_bar(highest)}, and the tables of water and CO2 end at 1,000 bar."
             yield error("beyond_table", message, "Inject less, or give the injectors a `bhp_limit`.")
-    for name, phase in spec.fluid.phases.items():
+    for name, phase in spec.fluid.stated_phases.items():
         if not phase.pvt:
             continue
         first, last = phase.pvt.pressure[0], phase.pvt.pressure[-1]

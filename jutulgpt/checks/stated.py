@@ -12,14 +12,15 @@ from jutulgpt.engines import case as built
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.engines.well_index import well_index
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import injected_density
-from jutulgpt.spec.model import Control, Spec
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import timeline
+from jutulgpt.spec.well_index import well_index
+from jutulgpt.spec.wells import Control
 
 TOLERANCE = 1e-3
 TARGET_TOLERANCE = 0.01
@@ -87,7 +88,7 @@ def _cells(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
     strain = spec.rock.compressibility * np.abs(pressures - spec.fluid.reference_pressure).max(axis=0)
     thickness, depth = arrays.extents[:, 2], arrays.centroids[:, 2]
     # An engine integrates the weight of brine with its own density.
-    head = 100.0 * np.abs(depth - spec.initial.datum_depth) * (spec.fluid.system in ("co2_brine", "geothermal"))
+    head = 100.0 * np.abs(depth - spec.initial.datum_depth) if spec.fluid.is_correlated else 0.0
     quantities = [
         ("porosity", "", case.porosity, _around(arrays.porosity)),
         ("bulk volume", " m³", case.grid.volumes, _around(arrays.volumes)),
@@ -114,8 +115,7 @@ def _fluids(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
         name, stated = phase.name, spec.fluid.phases[phase.name].surface_density
         if not math.isclose(phase.surface_density, stated, rel_tol=TOLERANCE):
             yield f"The {name}'s surface density was built as {phase.surface_density:.6g} kg/m³, not {stated:.6g}"
-        saturation = arrays.water_saturation if name == "water" else 1 - arrays.water_saturation
-        band = _around(saturation, absolute=TOLERANCE)
+        band = _around(spec.fluid.saturations(arrays.water_saturation)[name], absolute=TOLERANCE)
         yield from _outside(f"{name}'s saturation", "", phase.saturation, band, arrays.ijk)
         bands = expected_properties(spec.fluid, name, pressures, arrays.temperature[cells])
         properties = (("density", " kg/m³", phase.density), ("viscosity", " Pa s", phase.viscosity))

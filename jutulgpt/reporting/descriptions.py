@@ -16,7 +16,6 @@ from jutulgpt.reporting.narrative import SYSTEMS, Narrative
 from jutulgpt.reporting.statements import statements
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run
-from jutulgpt.spec.absences import absence
 from jutulgpt.spec.assignments import write_block
 from jutulgpt.spec.keys import CATALOGUE, flatten, generic
 from jutulgpt.spec.values import checked, format_value
@@ -94,7 +93,7 @@ def _prompt(run: Run, narrative: Narrative) -> str:
     else:
         block, fixed = _partial_block(narrative)
         closing = (
-            f"The original is a {'deck' if run.header.kind == 'deck' else 'script'}. The lines below hold only what a "
+            f"The original is a {run.header.program_kind.name}. The lines below hold only what a "
             "spec can express of it, so they do not rebuild it alone; `jutulgpt replay` does. A spec cannot express "
             "the entries that are listed next as the ledger has them."
         )
@@ -116,7 +115,7 @@ def _partial_block(narrative: Narrative) -> tuple[str, set[str]]:
     lines = {}
     for key, entry in narrative.entries.items():
         known = CATALOGUE.get(generic(key))
-        if known and (entry.unit == known.unit or entry.value is None) and (entry.value is not None or absence(key)):
+        if known and (entry.unit == known.unit or entry.value is None) and (entry.value is not None or known.absence):
             try:
                 lines[key] = f"{key} = {format_value(key, checked(key, entry.value), entry.shown_in)}\n"
             except UnclearError:

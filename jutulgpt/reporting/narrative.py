@@ -7,7 +7,8 @@ from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.reporting.outline import Row, grouped, merged
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import LONGEST_LIST, counted, entry_text, listed
-from jutulgpt.spec.model import SIDES
+from jutulgpt.spec.grid import SIDES
+from jutulgpt.spec.keys import keys_in
 
 Phrases = Mapping[str, str]
 """By the end of a key: the words for a value, which stands at {}, and after | the words for its absence."""
@@ -28,49 +29,10 @@ _GRID = {
     "top_depth": "has its top at a depth of {}",
     "file": "is read from {}",
 }
-_ROCK = {
-    "porosity": "a porosity of {}",
-    "permeability": "a horizontal permeability of {}",
-    "kv_kh": "a ratio of vertical to horizontal permeability of {}",
-    "compressibility": "a pore compressibility of {}|no pore compressibility",
-}
-_RANDOM = {
-    "permeability": "a standard deviation of ln permeability of {}",
-    "porosity": "a standard deviation of ln porosity of {}",
-    "correlation_length": "correlation lengths of {}",
-}
-_THERMAL = {
-    "density": "a density of {}",
-    "heat_capacity": "a heat capacity of {}",
-    "conductivity": "a conductivity of {}",
-}
-_PHASE = {
-    "density": "a reservoir density of {}",
-    "viscosity": "a viscosity of {}",
-    "compressibility": "a compressibility of {}",
-}
-_COREY = {"exponent": "exponent {}", "residual": "residual saturation {}", "endpoint": "end point {}"}
-_CAPILLARITY = {
-    "entry_pressure": "a Brooks-Corey entry pressure of {}",
-    "pore_size_index": "a pore-size index of {}",
+_HYSTERESIS = {
     "capillary_pressure": "a capillary pressure of {}|no capillary pressure",
     "trapped_saturation": "Killough hysteresis that traps a saturation of up to {}|no hysteresis",
     "hysteresis": "|no hysteresis",
-}
-_INITIAL = {
-    "pressure": "a pressure of {}",
-    "temperature": "a temperature of {}",
-    "water_saturation": "a water saturation of {}",
-    "oil_saturation": "an oil saturation of {}",
-    "gas_saturation": "a gas saturation of {}",
-    "contact_depth": "a water contact at {}",
-}
-_CONTROL = {
-    "rate": "a surface rate of {}",
-    "bhp": "a bottom-hole pressure of {}",
-    "bhp_limit": "a pressure limit of {}|no pressure limit",
-    "rate_limit": "a rate limit of {}",
-    "temperature": "a temperature of {}",
 }
 _COMPLETION = {
     "heel": "from cell ({})",
@@ -86,6 +48,16 @@ _PATTERNS = {
     "peripheral": "peripheral",
     "doublet": "doublet",
 }
+
+
+def _labelled(group: str, *absent: str) -> dict[str, str]:
+    """Return a phrase for each key of the group that declares a label. Those in `absent` are mentioned if none too."""
+    return {
+        name: f"{'an' if key.label[0] in 'aeiou' else 'a'} {key.label} of {{}}"
+        + (f"|no {key.label}" if name in absent else "")
+        for name, key in keys_in(group).items()
+        if key.label
+    }
 
 
 def is_spelt_out(value: Any, longest: int) -> bool:
@@ -116,8 +88,9 @@ class Narrative:
         entry = self.entries[key]
         if is_spelt_out(entry.value, longest):
             self.fixed.add(key)
-        by_layer = key.startswith("rock.") and isinstance(entry.value, list) and "length" not in key
-        return " ".join(entry_text(entry, self.units, longest).split()) + " (by layer)" * by_layer
+        text = " ".join(entry_text(entry, self.units, longest).split())
+        is_by_layer = key.startswith("rock.") and isinstance(entry.value, list) and "length" not in key
+        return f"{text} (by layer)" if is_by_layer else text
 
     def clauses(self, prefix: str, phrases: Phrases) -> list[str]:
         found = []
@@ -168,49 +141,49 @@ class Narrative:
         return said
 
     def _rock(self) -> list[str]:
-        said = self.sentence("The rock has", "rock", _ROCK)
-        said += self.sentence("These are the means of lognormal fields with", "rock.heterogeneity", _RANDOM)
+        said = self.sentence("The rock has", "rock", _labelled("rock", "compressibility"))
+        random = _labelled("rock.heterogeneity") | {"correlation_length": "correlation lengths of {}"}
+        said += self.sentence("These are the means of lognormal fields with", "rock.heterogeneity", random)
         said += self.sentence("It does not vary", "rock", {"heterogeneity": "|at random within a layer"})
-        said += self.sentence("Its grains have", "rock.thermal", _THERMAL)
+        said += self.sentence("Its grains have", "rock.thermal", _labelled("rock.thermal"))
         for name in self.names("regions"):
-            own = {key: phrase.partition("|")[0] for key, phrase in _ROCK.items()}
             span = {axis: f"first and last {axis} ({{}})" for axis in "ijk"}
-            said += self.sentence(f"The region {name} has", f"regions.{name}", span | own)
+            said += self.sentence(f"The region {name} has", f"regions.{name}", span | _labelled("rock"))
             said += self.sentence(
-                "It has", f"regions.{name}.curves", {"entry_pressure": _CAPILLARITY["entry_pressure"]}
+                "It has", f"regions.{name}.curves", {"entry_pressure": _labelled("curves")["entry_pressure"]}
             )
         return said
 
     def _fluids(self) -> list[str]:
         said = []
         for phase in (name for name in self.names("fluid") if name in ("water", "oil", "gas")):
-            phrases = _PHASE | {"surface_density": "a surface density of {}"}
-            said += self.sentence(f"The {phase} has", f"fluid.{phase}", phrases)
+            said += self.sentence(f"The {phase} has", f"fluid.{phase}", _labelled(f"fluid.{phase}"))
             if self.value(f"fluid.{phase}.pvt.pressure"):
                 said.append("A table gives its density and viscosity at other pressures.")
             if self.value(f"fluid.{phase}.compressibility") is None:
                 said.append(f"The compressibility of the {phase} is not one number: tables or correlations give it.")
         said += self.sentence("The", "fluid", {"reference_pressure": "reference pressure for these is {}"})
-        return said + self.sentence("The water has", "fluid", {"salinity": "a salinity (NaCl, by mass) of {}"})
+        return said + self.sentence("The water has", "fluid", _labelled("fluid"))
 
     def _curves(self) -> list[str]:
+        parameters = {name: f"{key.label} {{}}" for name, key in keys_in("curves.water").items()}
         corey = [
             f"{listed(clauses)} for {phase}"
             for phase in ("water", "oil", "gas")
-            if (clauses := self.clauses(f"curves.{phase}", _COREY))
+            if (clauses := self.clauses(f"curves.{phase}", parameters))
         ]
         said = [f"The relative permeabilities are Corey curves, with {'; '.join(corey)}."] if corey else []
         tables = ("curves.table.", "deck.SWOF", "deck.SWFN")
         if not corey and any(key.startswith(tables) and entry.value for key, entry in self.entries.items()):
             said.append("The relative permeabilities are tabulated.")
-        phrases = dict(_CAPILLARITY)
+        phrases = _labelled("curves") | _HYSTERESIS
         if corey and self.value("curves.capillary_pressure") is None:
             phrases["entry_pressure"] += "|no capillary pressure"
         clauses = list(dict.fromkeys(self.clauses("curves", phrases)))
         return said + ([f"The model has {listed(clauses)}."] if clauses else [])
 
     def _initial(self) -> list[str]:
-        phrases = dict(_INITIAL)
+        phrases = _labelled("initial") | {"contact_depth": "a water contact at {}"}
         if (state := self.take("initial.state")) == "hydrostatic" and self.value("initial.datum_depth") is not None:
             phrases["pressure"] = f"a hydrostatic pressure of {{}} at a depth of {self.text('initial.datum_depth')}"
         elif state in ("hydrostatic", "uniform"):
@@ -241,7 +214,9 @@ class Narrative:
         if "shut" in (kind, control) or kind is None:
             return "shut" if kind or control else "controlled as the program states"
         fluid = f" {phase}" if phase in ("water", "oil", "gas") else ""
-        phrases = {key: words for key, words in _CONTROL.items() if key != "bhp_limit" or control != "bhp"}
+        phrases = _labelled("wells.*", "bhp_limit")
+        if control == "bhp":
+            del phrases["bhp_limit"]
         if control == "rate":
             self.take(f"{prefix}.bhp")  # It only repeats the limit.
             del phrases["bhp"]

@@ -19,9 +19,11 @@ from jutulgpt.grids.corner_points import Floats, refined, split_cells
 from jutulgpt.spec.equilibrium import initial_state
 from jutulgpt.spec.files import ARRAYS
 from jutulgpt.spec.geology import Geology
+from jutulgpt.spec.grid import SIDES, Grid, Side
 from jutulgpt.spec.layers import widths
-from jutulgpt.spec.model import SIDES, Grid, Side, Spec, Well
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
+from jutulgpt.spec.wells import Well
 
 Integers = NDArray[np.int64]
 

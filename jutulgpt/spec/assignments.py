@@ -7,7 +7,6 @@ from typing import Any
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, Source, by_key
 from jutulgpt.ledger.origins import Origin, Override, Quote
-from jutulgpt.spec.absences import absence
 from jutulgpt.spec.keys import CATALOGUE, flatten, lookup
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.values import checked, format_value, parse_value
@@ -51,7 +50,7 @@ def parse_block(text: str) -> tuple[list[Entry], str]:
 def spec_as_text(spec: Spec, ledger: Iterable[Entry] = ()) -> dict[str, str]:
     """The keys that plan to exactly this spec, each in the unit that the ledger says the user wrote."""
     units = {key: entry.shown_in for key, entry in by_key(ledger).items()}
-    values = {key: value for key, value in flatten(spec).items() if value is not None or absence(key)}
+    values = {key: value for key, value in flatten(spec).items() if value is not None or lookup(key).absence}
     if not spec.wells:
         values["pattern"] = "none"
     return {key: format_value(key, value, units.get(key)) for key, value in values.items()}

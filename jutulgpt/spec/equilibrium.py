@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.spec.fluids import Floats, density_at
-from jutulgpt.spec.model import Fluid, Initial, PhaseName
+from jutulgpt.grids.corner_points import Floats
+from jutulgpt.spec.fluid_systems import Fluid, PhaseName
+from jutulgpt.spec.fluids import density_at
+from jutulgpt.spec.model import Initial
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import GRAVITY
 
@@ -26,14 +28,14 @@ def initial_state(
     fluid: Fluid, initial: Initial, tables: list[SampledCurves], depth: Floats, curve_index: NDArray[np.int64]
 ) -> State:
     """`initial.pressure` is that of the phase that flows at the datum: oil or gas where there is any, else water."""
-    temperature, names = _temperature(initial, depth), list(fluid.phases)
-    if not tables:
-        pressure = _column(fluid, names[0], initial, initial.datum_depth, initial.pressure, depth)
-        return State(pressure, pressure, np.full_like(depth, names[0] == "water"), temperature)
+    temperature = _temperature(initial, depth)
+    if fluid.nonwetting is None:
+        pressure = _column(fluid, fluid.wetting, initial, initial.datum_depth, initial.pressure, depth)
+        return State(pressure, pressure, np.full_like(depth, fluid.wetting == "water"), temperature)
     assert initial.water_saturation is not None
     saturation = np.full_like(depth, initial.water_saturation)
     if initial.contact_depth is None:
-        phase = "water" if is_water_filled(initial.water_saturation, tables[0]) else names[1]
+        phase = "water" if is_water_filled(initial.water_saturation, tables[0]) else fluid.nonwetting
         pressure = _column(fluid, phase, initial, initial.datum_depth, initial.pressure, depth)
         if phase == "water":
             return State(pressure, pressure + _capillary(tables, curve_index, saturation), saturation, temperature)
@@ -74,19 +76,18 @@ def _capillary(tables: list[SampledCurves], curve_index: NDArray[np.int64], satu
 
 
 def _two_columns(fluid: Fluid, initial: Initial, table: SampledCurves, depth: Floats) -> tuple[Floats, Floats]:
-    """The pressures of water and of oil or gas, which differ by the entry pressure at the contact."""
-    assert initial.contact_depth is not None
-    contact, entry, other = initial.contact_depth, float(table.capillary_pressure[-1]), list(fluid.phases)[1]
-    at_datum = other if initial.datum_depth < contact else "water"
+    """Return the pressures of water and of oil or gas, which differ by the entry pressure at the contact."""
+    assert initial.contact_depth is not None and fluid.nonwetting
+    contact, entry = initial.contact_depth, float(table.capillary_pressure[-1])
+    at_datum = fluid.nonwetting if initial.datum_depth < contact else "water"
     at_contact = _column(fluid, at_datum, initial, initial.datum_depth, initial.pressure, np.array([contact]))[0]
     water = at_contact if at_datum == "water" else at_contact - entry
-    return _column(fluid, "water", initial, contact, water, depth), _column(
-        fluid, other, initial, contact, water + entry, depth
-    )
+    nonwetting = _column(fluid, fluid.nonwetting, initial, contact, water + entry, depth)
+    return _column(fluid, "water", initial, contact, water, depth), nonwetting
 
 
 def _column(fluid: Fluid, phase: PhaseName, initial: Initial, datum: float, pressure: float, depth: Floats) -> Floats:
-    """Integrates dp/dz = ρg from a depth at which the pressure is known."""
+    """Integrate dp/dz = ρg from a depth at which the pressure is known."""
     if initial.state == "uniform":
         return np.full_like(depth, pressure)
     levels = np.union1d(np.linspace(min(depth.min(), datum), max(depth.max(), datum), _LEVELS), [datum])

@@ -1,10 +1,15 @@
-"""How a field of the spec states its unit, its meaning and the values that are possible at all."""
+"""How a field of the spec declares, once, all that other code needs to know of it."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic_core import PydanticUndefined
+
+from jutulgpt.spec.ranges import Range
 
 Bounds = Literal["any", "positive", "not_negative", "fraction", "share", "saturation"]
 BOUNDS: dict[Bounds, tuple[float, float, str]] = {
@@ -18,12 +23,38 @@ BOUNDS: dict[Bounds, tuple[float, float, str]] = {
 
 NAME_PATTERN = r"[A-Za-z][A-Za-z0-9_-]{0,39}"
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
-"""Of a well, a region or a period."""
+"""The name of a well, a region or a period."""
+PerLayer = float | list[float]
+Span = tuple[int, int]
 
 
-def about(unit: str, meaning: str, bounds: Bounds = "any", **options: Any) -> Any:
-    """A field with its SI unit: "1" for a ratio or a count, "" for what is not a number."""
-    return Field(description=meaning, json_schema_extra={"unit": unit, "bounds": bounds}, **options)
+@dataclass(frozen=True)
+class Declaration:
+    unit: str = ""
+    """The SI unit: "1" for a ratio or a count, and "" for what is not a number."""
+    description: str = ""
+    bounds: Bounds = "any"
+    """The values that are possible at all."""
+    label: str | None = None
+    """The engineer's words for the value. A run's description gives each value that has them."""
+    shown_in: str | None = None
+    """The unit to show the value in, where that is not the usual one for its SI unit."""
+    role: Literal["physics", "numerical"] = "physics"
+    absence: str | None = None
+    """What it means that there is no value. An absence that has no meaning does not affect the model."""
+    assumed: tuple[Any, str] | None = None
+    """The value that planning assumes in every model that has the field, and the reason."""
+    plausible: Range | Sequence[Range] = ()
+    """The range that real fields have. Of several, the first whose conditions hold counts."""
+    glossary: Literal["hidden", "named", "explained"] = "named"
+    """What a language model is told of the key. Hide what a sentence seldom states, and explain a misleading name."""
+
+
+def about(unit: str, description: str, bounds: Bounds = "any", default: Any = PydanticUndefined, **more: Any) -> Any:
+    """Return a field that carries its `Declaration`. `more` holds the rest of that."""
+    field: Any = Field(default, description=description)
+    field.metadata.append(Declaration(unit, description, bounds, **more))
+    return field
 
 
 class Part(BaseModel):
@@ -32,11 +63,12 @@ class Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _absent_is_none(cls, values: Any) -> Any:
-        """What may be None need not be written."""
+        """A field that may be None need not be written, and one that the part lacks may be written as None."""
         if not isinstance(values, dict):
             return values
-        optional = [name for name, field in cls.model_fields.items() if NoneType in get_args(field.annotation)]
-        return dict.fromkeys(optional) | values
+        fields = cls.model_fields
+        optional = [name for name, field in fields.items() if NoneType in get_args(field.annotation)]
+        return dict.fromkeys(optional) | {name: v for name, v in values.items() if v is not None or name in fields}
 
 
 class DataFile(Part):

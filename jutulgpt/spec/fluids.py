@@ -5,13 +5,15 @@ pressure's gradient and turn pore volumes into rates.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from jutulgpt.grids.corner_points import Floats
 from jutulgpt.spec import brine, co2
-from jutulgpt.spec.model import Fluid, PhaseName, Spec
+from jutulgpt.spec.fluid_systems import Brine, Fluid, PhaseName
+from jutulgpt.spec.model import Spec
+from jutulgpt.units.constants import ZERO_CELSIUS
 
-Floats = NDArray[np.float64]
-
+__all__ = ["Floats"]  # BRIDGE
 GAS_CONSTANT = 8.314462618
 AIR_MOLAR_MASS = 0.028965
 AIR_DENSITY = 1.225
@@ -24,46 +26,51 @@ _BEAL_TEMPERATURES = (288.0, 423.15)
 
 
 def density_at(fluid: Fluid, name: PhaseName, pressure: ArrayLike, temperature: ArrayLike) -> Floats:
-    phase, p, t = fluid.phases[name], np.asarray(pressure, dtype=float), np.asarray(temperature, dtype=float)
+    """Return the phase's density in kg/m³, at pressures in Pa and temperatures in K."""
+    p, t = np.asarray(pressure, dtype=float), np.asarray(temperature, dtype=float)
+    if isinstance(fluid, Brine):
+        return co2.density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity)
+    phase = fluid.stated_phases[name]
     if phase.pvt:
         return np.asarray(np.interp(p, phase.pvt.pressure, phase.pvt.density))
-    if phase.density is None:
-        return co2.density(p, t) if name == "gas" else brine_density(p, t, fluid.salinity or 0.0)
-    strain = np.clip((phase.compressibility or 0.0) * (p - fluid.reference_pressure), -50, 50)
+    strain = np.clip(phase.compressibility * (p - fluid.reference_pressure), -50, 50)
     return np.asarray(phase.density * np.exp(strain))
 
 
 def compressibility_at(fluid: Fluid, name: PhaseName, pressure: float, temperature: float) -> float:
     """Return the phase's own compressibility in 1/Pa or, if it has none, the slope of its density."""
-    if (own := fluid.phases[name].compressibility) is not None:
-        return own
+    if phase := fluid.stated_phases.get(name):
+        return phase.compressibility
     low, high = density_at(fluid, name, [0.99 * pressure, 1.01 * pressure], [temperature] * 2)
     return float(np.log(high / low) / (0.02 * pressure))
 
 
 def viscosity_at(fluid: Fluid, name: PhaseName, temperature: float) -> float:
-    return fluid.phases[name].viscosity or (5e-5 if name == "gas" else water_viscosity(temperature))
+    """Return the phase's own viscosity in Pa·s or, if it has none, a usual one."""
+    if phase := fluid.stated_phases.get(name):
+        return phase.viscosity
+    return 5e-5 if name == "gas" else water_viscosity(temperature)
 
 
 def injected_density(spec: Spec) -> float:
     """Injected mass over this and the pore volume is what `targets.pore_volumes_injected` states."""
     later = [control for period in spec.schedule.periods.values() for control in period.wells.values()]
     phases = [control.phase for control in [*spec.wells.values(), *later] if control.kind == "injector"]
-    name = next((phase for phase in phases if phase != "total"), next(iter(spec.fluid.phases)))
+    name = next((phase for phase in phases if phase != "total"), spec.fluid.wetting)
     return float(density_at(spec.fluid, name, spec.initial.pressure, spec.initial.temperature))
 
 
 def brine_density(pressure: Floats, temperature: Floats, salinity: float) -> Floats:
-    """Batzle and Wang (1992), in their units of MPa, °C and g/cm³."""
-    p, t = np.minimum(pressure / 1e6, 200), np.clip(temperature - 273.15, 0, 350)
+    """Return the density in kg/m³ by Batzle and Wang (1992), whose own units are MPa, °C and g/cm³."""
+    p, t = np.minimum(pressure / 1e6, 200), np.clip(temperature - ZERO_CELSIUS, 0, 350)
     heated = -80 * t - 3.3 * t**2 + 0.00175 * t**3
     pressed = 489 * p - 2 * t * p + 0.016 * t**2 * p - 1.3e-5 * t**3 * p - 0.333 * p**2 - 0.002 * t * p**2
-    return np.asarray(1000 + 1e-3 * (heated + pressed) + brine.added_density(1e6 * p, t + 273.15, salinity))
+    return np.asarray(1000 + 1e-3 * (heated + pressed) + brine.added_density(1e6 * p, t + ZERO_CELSIUS, salinity))
 
 
 def water_viscosity(temperature: float) -> float:
-    """Vogel's equation."""
-    return float(2.414e-5 * 10 ** (247.8 / (max(temperature, 273.15) - 140)))
+    """Return the viscosity of fresh water in Pa·s, by Vogel's equation."""
+    return float(2.414e-5 * 10 ** (247.8 / (max(temperature, ZERO_CELSIUS) - 140)))
 
 
 def _compressibility_factor(a: Floats, b: Floats) -> Floats:

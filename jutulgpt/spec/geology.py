@@ -1,14 +1,17 @@
 """The rock of each cell before refinement, from layers, random fields, files and regions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.grids.random_fields import gaussian_field
-from jutulgpt.spec.model import Grid, Heterogeneity, PerLayer, Region, Rock
+from jutulgpt.spec.fields import PerLayer
+from jutulgpt.spec.grid import Grid
+from jutulgpt.spec.rock import Heterogeneity, Region, Rock
 
 Mask = NDArray[np.bool_]
 
@@ -30,6 +33,19 @@ class Geology:
     @property
     def pore_volumes(self) -> Floats:
         return np.where(self.active, self.porosity * self.geometry.volumes, 0.0)
+
+    @property
+    def flow_capacity(self) -> Floats:
+        """Permeability along x times thickness, in m³, which is zero in an inactive cell."""
+        return np.asarray(self.permeability[..., 0] * self.geometry.extents[..., 2] * self.active)
+
+
+def net_share(stated: Callable[[str], Any]) -> float:
+    """Return the share of the thickness that holds and carries fluid, for estimates that come before the cells.
+
+    `stated` gives a key's stated value, or None.
+    """
+    return 1.0
 
 
 def build_geology(

@@ -6,28 +6,49 @@ import re
 import types
 import typing
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import ConfigDict, TypeAdapter
+from pydantic.fields import FieldInfo
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.spec.fields import NAME_PATTERN, Bounds, DataFile, Part
+from jutulgpt.spec.fields import NAME_PATTERN, DataFile, Declaration, Part
 from jutulgpt.spec.inputs import Inputs
 from jutulgpt.spec.model import Spec
 
 _NAMED = re.compile(rf"(^wells|^regions|^schedule\.periods|\.wells)\.{NAME_PATTERN}(?=\.|$)")
+_REMEMBERED_KEYS = 8192
+_NAMING = ("wells", "regions", "periods")
+_USUAL_UNITS = {
+    "m^2": "mD",
+    "Pa": "bar",
+    "1/Pa": "1/bar",
+    "Pa*s": "cP",
+    "m^3/s": "m^3/day",
+    "kg/s": "t/day",
+    "kg": "t",
+    "s": "day",
+    "1/s": "1/year",
+    "K": "degC",
+    "K/m": "K/km",
+    "rad": "deg",
+}
 
 
-@dataclass(frozen=True)
-class Key:
+@dataclass(frozen=True, kw_only=True)
+class SpecKey(Declaration):
+    """A field's declaration, under the dotted key that leads to the field."""
+
     name: str
-    """With * for the name of a well, a region or a period."""
-    unit: str
-    description: str
+    """The key, with * for the name of a well, a region or a period."""
     annotation: Any
-    bounds: Bounds = "any"
-    input_only: bool = False
+    input_only: bool
+    is_group: bool
+
+    @property
+    def usual_unit(self) -> str:
+        return self.shown_in or _USUAL_UNITS.get(self.unit, self.unit)
 
     @property
     def alternatives(self) -> tuple[Any, ...]:
@@ -76,32 +97,77 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
     return TypeAdapter(annotation, config=ConfigDict(allow_inf_nan=False))
 
 
-def _walk(part: type[Part], prefix: str, input_only: bool) -> Iterator[tuple[Key, bool]]:
-    """Each key under a part, and whether it is a group of other keys."""
-    for field_name, field in part.model_fields.items():
-        name, inner = prefix + field_name, _alternatives(field.annotation)[0]
-        notes: Any = field.json_schema_extra or {"unit": "", "bounds": "any"}
-        if typing.get_origin(inner) is dict:
-            name, inner = f"{name}.*", typing.get_args(inner)[1]
-        is_group = isinstance(inner, type) and issubclass(inner, Part) and inner is not DataFile
-        annotation = types.NoneType if is_group else field.annotation
-        yield Key(name, notes["unit"], field.description or "", annotation, notes["bounds"], input_only), is_group
-        if is_group:
-            yield from _walk(inner, f"{name}.", input_only)
+def _is_part(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Part) and kind is not DataFile
 
 
-_EVERY = [*_walk(Spec, "", False), *_walk(Inputs, "", True)]
-CATALOGUE = {key.name: key for key, is_group in _EVERY if not is_group}
-GROUPS = {key.name: key for key, is_group in reversed(_EVERY) if is_group}
+def _fields(members: list[type[Part]]) -> dict[str, list[FieldInfo]]:
+    """Return the fields of a union's members by name, with the one of a base class before those that narrow it."""
+    fields: dict[str, list[FieldInfo]] = {}
+    for part in dict.fromkeys(base for member in members for base in reversed(member.__mro__) if _is_part(base)):
+        for name, field in part.model_fields.items():  # type: ignore[attr-defined]
+            fields.setdefault(name, []).append(field)
+    return fields
+
+
+def _walk(members: list[type[Part]], prefix: str, group: Declaration, input_only: bool) -> Iterator[SpecKey]:
+    """Yield each key under a part or a union of parts. A group that is numerical or hidden makes its keys so."""
+    for field_name, fields in _fields(members).items():
+        name = prefix + field_name
+        annotation: Any = fields[0].annotation
+        declared = next((note for note in fields[0].metadata if isinstance(note, Declaration)), Declaration())
+        declared = replace(
+            declared,
+            role="numerical" if group.role == "numerical" else declared.role,
+            glossary="hidden" if group.glossary == "hidden" else declared.glossary,
+        )
+        kinds = [kind for field in fields for kind in _alternatives(field.annotation)]
+        if typing.get_origin(annotation) is dict:
+            name, kinds = f"{name}.*", [typing.get_args(annotation)[1]]
+        parts = list(dict.fromkeys(filter(_is_part, kinds)))
+        if parts:
+            annotation = types.NoneType
+        elif not all(field_name in member.model_fields for member in members):
+            annotation = annotation | None
+        yield SpecKey(**vars(declared), name=name, annotation=annotation, input_only=input_only, is_group=bool(parts))
+        yield from _walk(parts, f"{name}.", declared, input_only)
+
+
+_EVERY = [*_walk([Spec], "", Declaration(), False), *_walk([Inputs], "", Declaration(), True)]
+CATALOGUE = {key.name: key for key in _EVERY if not key.is_group}
+GROUPS = {key.name: key for key in reversed(_EVERY) if key.is_group}
 """The only value that a group takes is none, which removes what was given under it."""
 
 
+@functools.lru_cache(maxsize=_REMEMBERED_KEYS)
 def generic(key: str) -> str:
     """The catalogue's name for a key: `wells.*.rate` for `wells.INJ.rate`."""
     return _NAMED.sub(r"\1.*", key)
 
 
-def lookup(key: str) -> Key:
+def declaration(key: str) -> SpecKey | None:
+    """Return what the spec declares for any ledger's key. An engine's wells and periods may have any name."""
+    parts: list[str] = []
+    for part in key.split("."):
+        parts.append("*" if parts and parts[-1] in _NAMING else part)
+    name = ".".join(parts)
+    return CATALOGUE.get(name) or GROUPS.get(name)
+
+
+@functools.cache
+def keys_in(group: str) -> dict[str, SpecKey]:
+    """Return the keys that lie directly in a group, such as `rock` or `wells.*`, by their last part."""
+    return {name.rpartition(".")[2]: key for name, key in CATALOGUE.items() if name.rpartition(".")[0] == group}
+
+
+def declared_assumptions(prefix: str) -> dict[str, tuple[Any, str]]:
+    """Return the value and the reason of each field directly under the prefix that declares what to assume."""
+    keys = keys_in(generic(prefix))
+    return {f"{prefix}.{name}": key.assumed for name, key in keys.items() if key.assumed}
+
+
+@functools.lru_cache(maxsize=_REMEMBERED_KEYS)
+def lookup(key: str) -> SpecKey:
     name = generic(key)
     if "*" not in key and (found := CATALOGUE.get(name) or GROUPS.get(name)):
         return found

@@ -3,7 +3,7 @@
 import numpy as np
 
 from jutulgpt.grids.corner_points import Floats, Geometry
-from jutulgpt.spec.model import Grid
+from jutulgpt.spec.grid import Grid
 
 
 def widths(grid: Grid) -> list[Floats]:

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from jutulgpt.grids.corner_points import Floats
+from jutulgpt.spec.curves import Corey, Curves
+from jutulgpt.spec.fluid_systems import PhaseName, PvtTable
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.model import Corey, Curves, PhaseName, PvtTable, Region, Spec
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.rock import Region
 from jutulgpt.units.constants import ATMOSPHERE
-
-Floats = NDArray[np.float64]
 
 ROWS = 41
 LOWEST_EFFECTIVE_SATURATION = 0.025
@@ -98,14 +99,12 @@ def _imbibition(saturation: Floats, drainage: Floats, curves: Curves) -> Floats 
     return np.where(stretched < end - 1e-6, np.interp(stretched, saturation, drainage), 0.0)
 
 
-def pvt_table(spec: Spec, phase: PhaseName) -> PvtTable:
-    """A phase's own table, or its constant compressibility sampled well past the reference pressure."""
-    fluid = spec.fluid.phases[phase]
-    if fluid.pvt:
-        return fluid.pvt
-    if fluid.viscosity is None:
-        raise ValueError(f"The engine's correlations give the properties of {phase} in a {spec.fluid.system} model.")
+def pvt_table(spec: Spec, name: PhaseName) -> PvtTable:
+    """Return a phase's own table, or its constant compressibility sampled well past the reference pressure."""
+    phase = spec.fluid.stated_phases[name]
+    if phase.pvt:
+        return phase.pvt
     reference = spec.fluid.reference_pressure
     pressure = np.union1d(np.linspace(min(ATMOSPHERE, reference) / 2, 4 * reference + 1e7, ROWS), [reference])
-    density = density_at(spec.fluid, phase, pressure, spec.initial.temperature)
-    return PvtTable(pressure=pressure.tolist(), density=density.tolist(), viscosity=[fluid.viscosity] * len(pressure))
+    density = density_at(spec.fluid, name, pressure, spec.initial.temperature)
+    return PvtTable(pressure=pressure.tolist(), density=density.tolist(), viscosity=[phase.viscosity] * len(pressure))

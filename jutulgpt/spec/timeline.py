@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from jutulgpt.spec.model import Control, Period, Spec
+from jutulgpt.spec.model import Period, Spec
+from jutulgpt.spec.wells import Control
 
 _SAME_TIME = 1e-9
 """Relative to the duration."""

@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.spec.keys import Key, lookup
+from jutulgpt.spec.keys import SpecKey, lookup
+from jutulgpt.units.constants import YEAR
 from jutulgpt.units.registry import NUMBER, Unit, UnitError, parse_unit
 
 _WORDS = {"none": None, "null": None, "~": None}
@@ -15,22 +16,6 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _SEPARATOR = re.compile(r"\s*[,;×]\s*|\s*(?<![A-Za-z])x\s*(?=[-+.\d])|\s+(?:by|to)\s+|(?<=\d)\s+(?=[-+.\d])(?!1\s*/)")
 _FILE = re.compile(r"(.*?)(?:\s+sha256:([0-9a-f]{64}))?", re.DOTALL)
 
-_YEAR = 365.25 * 86400
-
-USUAL_UNITS = {
-    "m^2": "mD",
-    "Pa": "bar",
-    "1/Pa": "1/bar",
-    "Pa*s": "cP",
-    "m^3/s": "m^3/day",
-    "kg/s": "t/day",
-    "kg": "t",
-    "s": "day",
-    "1/s": "1/year",
-    "K": "degC",
-    "K/m": "K/km",
-    "rad": "deg",
-}
 # A bare number is SI. Outside these ranges it is far more likely that a unit was left out.
 _BARE = {
     "m^2": (0, 1e-8),
@@ -79,7 +64,7 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
     return checked(name, numbers[0] if is_single else numbers), None if unit.name == "1" else unit.name
 
 
-def _numbers(name: str, key: Key, text: str) -> tuple[list[float], Unit]:
+def _numbers(name: str, key: SpecKey, text: str) -> tuple[list[float], Unit]:
     """A unit holds for the numbers before it that have none."""
     if re.search(r"(?<![.\d])\d+,\d", text) and _may_be_one_number(key, text):
         raise UnclearError(
@@ -97,34 +82,33 @@ def _numbers(name: str, key: Key, text: str) -> tuple[list[float], Unit]:
     return numbers[::-1], units[-1]
 
 
-def _may_be_one_number(key: Key, text: str) -> bool:
+def _may_be_one_number(key: SpecKey, text: str) -> bool:
     """Commas without spaces are safe only if all separators are such, in brackets or where the count is fixed."""
     if set(_SEPARATOR.findall(text.strip("[]() "))) != {","}:
         return True
     return not text.startswith("[") and bool({float, int, list[float]} & set(key.alternatives))
 
 
-def _unit(name: str, key: Key, text: str) -> Unit:
+def _unit(name: str, key: SpecKey, text: str) -> Unit:
     try:
         unit = parse_unit(text)
     except UnitError as error:
         raise UnclearError(f"`{name}`: {error}") from None
     if unit.si != key.unit:
-        wanted = "no unit" if key.unit == "1" else f"a unit such as {usual_unit(key)}"
+        wanted = "no unit" if key.unit == "1" else f"a unit such as {key.usual_unit}"
         raise UnclearError(f"`{name}` takes {wanted}, not {unit.name}.")
     return unit
 
 
-def _refuse_bare(name: str, key: Key, number: float, unit: Unit) -> None:
+def _refuse_bare(name: str, key: SpecKey, number: float, unit: Unit) -> None:
     low, high = _BARE.get(key.unit, (-math.inf, math.inf))
-    if unit.name == "1" and number > 0 and not low <= number <= high and key.name != "grid.area":
-        raise UnclearError(f"`{name}` = {number:g} has no unit. Add one, such as {usual_unit(key)} or {key.unit}.")
+    if unit.name == "1" and number > 0 and not low <= number <= high and key.usual_unit != key.unit:
+        raise UnclearError(f"`{name}` = {number:g} has no unit. Add one, such as {key.usual_unit} or {key.unit}.")
 
 
-def usual_unit(key: Key, value: float = 0.0) -> str:
-    if key.unit == "s" and value and value % _YEAR == 0:
-        return "year"
-    return key.unit if key.name == "grid.area" else USUAL_UNITS.get(key.unit, key.unit)
+def usual_unit(key: SpecKey, value: float = 0.0) -> str:
+    """Return the unit to show a value in, which is years for a time that is a whole number of them."""
+    return "year" if key.unit == "s" and value and value % YEAR == 0 else key.usual_unit
 
 
 def tidied(name: str, value: Any) -> Any:
@@ -133,7 +117,7 @@ def tidied(name: str, value: Any) -> Any:
         return [tidied(name, number) for number in value]
     if not isinstance(value, float):
         return value
-    unit = parse_unit(usual_unit(lookup(name)))
+    unit = parse_unit(lookup(name).usual_unit)
     short = unit.to_si(float(f"{unit.from_si(value):.8g}"))
     return short if math.isclose(short, value, rel_tol=1e-13) else value
 
@@ -145,7 +129,7 @@ def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
     if isinstance(value, dict):
         return f"{value['file']} sha256:{value['sha256']}"
     key, numbers = lookup(name), value if isinstance(value, list) else [value]
-    for spelling in (shown_in or usual_unit(key, numbers[0]), usual_unit(key), key.unit):
+    for spelling in (shown_in or usual_unit(key, numbers[0]), key.usual_unit, key.unit):
         unit = parse_unit(spelling)
         texts = [_shortest(number, unit) for number in numbers]
         if unit.si == key.unit and all(texts):

@@ -53,7 +53,7 @@ def unknowns(run: Run) -> list[Unknown]:
         elif entry.key in run.case.changeable:
             found[entry.key] = _ranged(entry, case)
         else:
-            where = "the simulator" if planned else f"the {'deck' if run.header.kind == 'deck' else 'script'} itself"
+            where = "the simulator" if planned else f"the {run.header.program_kind.name} itself"
             found[entry.key] = Unknown(entry, f"only {where} can change it")
     return list((_with_sides_together(found, planned["grid.cells"].value) if planned else found).values())
 

@@ -1,28 +1,20 @@
 """The keys as a reader is told them: few enough words for a small model's context."""
 
 import functools
-import re
 from dataclasses import replace
 
-from jutulgpt.spec.keys import CATALOGUE, Key
+from jutulgpt.spec.keys import CATALOGUE, SpecKey
 
-UNLISTED = re.compile(
-    r"schedule\.periods\.|regions\.\*\.(curves|trace|width|[ijxy]$)|wells\.|producer\.|solver\.|.*\.(pvt|table)\."
-    r"|boundaries\.[xy]|grid\.(d[xyz]|base_cells|layer_cells|refinement|grad)|.*\.(seed|correlation|heel|toe|kind)$"
-)
-"""Repeats of other keys, and those that a sentence seldom states. A reader may still use them."""
-EXPLAINED = re.compile(
-    r".*(heterogeneity|_ratio|relief|grid\.(cells|size|dimensions)|_time|_limit|total_|pore_volume|cell$|position"
-    r"|perforations|\.layers|thickness|seasonal|snapshots|system|PHASE\.density|salinity|trapped)"
-)
-"""Keys whose names alone could mislead."""
+_PLACEHOLDERS = {"water": "PHASE", "oil": "PHASE", "gas": "PHASE", "injector": "WELL", "*": "NAME"}
 
 
 @functools.cache
-def glossary() -> list[Key]:
-    keys: dict[str, Key] = {}
+def glossary() -> list[SpecKey]:
+    """Return one key for all phases and one for all wells. A reader may use the hidden keys too."""
+    keys: dict[str, SpecKey] = {}
     for key in CATALOGUE.values():
-        name = re.sub(r"\.(water|oil|gas)\.", ".PHASE.", key.name).replace("injector.", "WELL.").replace("*", "NAME")
-        if not UNLISTED.match(key.name):
-            keys.setdefault(name, replace(key, name=name, description=key.description if EXPLAINED.match(name) else ""))
+        if key.glossary != "hidden":
+            name = ".".join(_PLACEHOLDERS.get(part, part) for part in key.name.split("."))
+            description = key.description if key.glossary == "explained" else ""
+            keys.setdefault(name, replace(key, name=name, description=description))
     return sorted(keys.values(), key=lambda key: key.name.partition(".")[0].lower())

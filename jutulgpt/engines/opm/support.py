@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from jutulgpt.engines.case import Case
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 CHECK = "unsupported_keyword"
 SMALL_PORE_VOLUME = 100.0
 """Below this many m³, the three litres that Flow gives each plain well begin to show in the mass balance."""
+
+_HOTTEST_CO2 = 408.15
+"""K, at which Flow's table of CO2 ends."""
 
 _MODULES = {
     ("THERMAL", "TEMP"): "heat transport",
@@ -106,29 +110,33 @@ def wellbore_storage(deck: Deck, case: Case) -> list[Finding]:
     ]
 
 
-def _has_flows_densities(spec: "Spec") -> bool:
-    own = [(spec.fluid.water, brine.surface_density(spec.fluid.salinity or 0.0)), (spec.fluid.gas, CO2_SURFACE_DENSITY)]
-    return all(phase is None or math.isclose(phase.surface_density, density, rel_tol=1e-3) for phase, density in own)
-
-
 def unsupported(spec: "Spec") -> list[Finding]:
+    """Return an error for each part of a spec that Flow cannot do."""
+    fix = "Use --engine jutuldarcy; `jutulgpt setup` installs it."
+    return [error("unsupported_physics", f"OPM Flow cannot do {what}.", fix) for what in _beyond_flow(spec)]
+
+
+def _beyond_flow(spec: "Spec") -> Iterator[str]:
+    fluid = spec.fluid
+    if fluid.system == "geothermal":
+        yield "heat transport (a geothermal model)"
+    if fluid.system == "co2_brine":
+        if fluid.dissolution:
+            yield "CO2 that dissolves in the brine (fluid.dissolution)"
+        if spec.initial.temperature > _HOTTEST_CO2:
+            yield "CO2 above 135 °C, where its table ends"
+        own = [(fluid.water, brine.surface_density(fluid.salinity)), (fluid.gas, CO2_SURFACE_DENSITY)]
+        if not all(math.isclose(phase.surface_density, density, rel_tol=1e-3) for phase, density in own):
+            yield (
+                "other surface densities than its own in a CO2 model (leave out fluid.water.surface_density and "
+                "fluid.gas.surface_density)"
+            )
+    if (water := fluid.stated_phases.get("water")) and water.pvt:
+        yield "a table for the water (fluid.water.pvt)"
     controls = [
         *spec.wells.items(),
         *(item for period in spec.schedule.periods.values() for item in period.wells.items()),
     ]
     mixed = {name for name, control in controls if control.phase == "total" and (control.rate or control.rate_limit)}
-    carbon = spec.fluid.system == "co2_brine"
-    missing = {
-        "heat transport (a geothermal model)": spec.fluid.system == "geothermal",
-        "CO2 that dissolves in the brine (fluid.dissolution)": carbon and spec.fluid.dissolution,
-        "CO2 above 135 °C, where its table ends": carbon and (spec.initial.temperature or 0) > 408.15,
-        "other surface densities than its own in a CO2 model (leave out fluid.water.surface_density and "
-        "fluid.gas.surface_density)": carbon and not _has_flows_densities(spec),
-        "a table for the water (fluid.water.pvt)": spec.fluid.water and spec.fluid.water.pvt,
-        f"a rate that adds water to gas (well {', '.join(sorted(mixed))})": mixed
-        and set(spec.fluid.phases) == {"water", "gas"},
-    }
-    fix = "Use --engine jutuldarcy; `jutulgpt setup` installs it."
-    return [
-        error("unsupported_physics", f"OPM Flow cannot do {what}.", fix) for what, asked in missing.items() if asked
-    ]
+    if mixed and fluid.nonwetting == "gas":
+        yield f"a rate that adds water to gas (well {', '.join(sorted(mixed))})"

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
-from jutulgpt.spec.model import Control, Fluid, Spec
+from jutulgpt.spec.fluid_systems import Fluid
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import timeline
+from jutulgpt.spec.wells import Control
 
 PRODUCED = {
     "total": ("TotalRateTarget", "rate"),

@@ -5,17 +5,17 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from jutulgpt.units.constants import DAY
+from jutulgpt.units.constants import BAR, CENTIPOISE, DAY, MILLIDARCY, YEAR
 
 UNITS = {
     "": 1.0,
-    "*millidarcy": 9.86923266716013e-16,
-    "*centipoise": 1e-3,
-    "*bar": 1e5,
-    "/bar": 1e-5,
+    "*millidarcy": MILLIDARCY,
+    "*centipoise": CENTIPOISE,
+    "*bar": BAR,
+    "/bar": 1 / BAR,
     "*day": DAY,
     "/day": 1 / DAY,
-    "*tonne/year": 1000 / (365.25 * DAY),
+    "*tonne/year": 1000 / YEAR,
 }
 """What each suffix multiplies by, as the script's head defines it."""
 

@@ -7,11 +7,11 @@ import jinja2
 import numpy as np
 
 from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
-from jutulgpt.engines.well_index import well_index
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import load_arrays
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
+from jutulgpt.spec.well_index import well_index
 
 PROGRAM_NAME = "model.jl"
 KEEP_MULTIGRID_FROM = 5000
@@ -51,6 +51,7 @@ def render(spec: Spec, folder: Path) -> Path:
             dict(spec),
             arrays=arrays,
             phases=spec.fluid.phases,
+            dissolves=spec.fluid.system == "co2_brine" and spec.fluid.dissolution,
             brine=brine,
             tables=tables,
             capillary=any(table.capillary_pressure.any() for table in tables),

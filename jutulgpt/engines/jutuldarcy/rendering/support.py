@@ -1,14 +1,16 @@
 """What a spec can state and JutulDarcy cannot do."""
 
 from jutulgpt.ledger.findings import Finding, error
-from jutulgpt.spec.model import Control, Spec
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.wells import Control
+from jutulgpt.units.constants import ATMOSPHERE, BAR, ZERO_CELSIUS
 
 CHECK = "unsupported_physics"
 
 MODEL_PARTS = ("Reservoir", "Facility", "Fractures")
 """JutulDarcy keeps these beside the wells, by name."""
 TABLE_TEMPERATURES = (274.15, 473.15)
-TABLE_PRESSURES = (101325.0, 1e8)
+TABLE_PRESSURES = (ATMOSPHERE, 1000 * BAR)
 """Of its CO2 and water models. Beyond the tables, it holds their last values without a word."""
 
 
@@ -18,9 +20,10 @@ def unsupported(spec: Spec) -> list[Finding]:
         for name in spec.wells
         if name in MODEL_PARTS
     ]
-    if spec.fluid.system in ("co2_brine", "geothermal"):
+    if spec.fluid.is_correlated:
         findings += _beyond_tables(spec)
-    if spec.fluid.dissolution and any(c.phase == "total" and (c.rate or c.rate_limit) for c in _controls(spec)):
+    dissolves = spec.fluid.system == "co2_brine" and spec.fluid.dissolution
+    if dissolves and any(c.phase == "total" and (c.rate or c.rate_limit) for c in _controls(spec)):
         message = "JutulDarcy cannot hold a producer to one rate for brine and CO2 together where CO2 dissolves."
         findings.append(error(CHECK, message, "Set producer.phase to water or gas, or hold the well at a pressure."))
     return findings
@@ -40,8 +43,10 @@ def _beyond_tables(spec: Spec) -> list[Finding]:
     temperatures = [initial.temperature + initial.temperature_gradient * (z - initial.datum_depth) for z in depths]
     temperatures += [control.temperature for control in controls if control.temperature]
     pressures = [initial.pressure, *(control.bhp for control in controls if control.bhp)]
-    outside = [f"{t - 273.15:.4g} °C" for t in temperatures if not TABLE_TEMPERATURES[0] <= t <= TABLE_TEMPERATURES[1]]
-    outside += [f"{p / 1e5:.4g} bar" for p in pressures if not TABLE_PRESSURES[0] <= p <= TABLE_PRESSURES[1]]
+    outside = [
+        f"{t - ZERO_CELSIUS:.4g} °C" for t in temperatures if not TABLE_TEMPERATURES[0] <= t <= TABLE_TEMPERATURES[1]
+    ]
+    outside += [f"{p / BAR:.4g} bar" for p in pressures if not TABLE_PRESSURES[0] <= p <= TABLE_PRESSURES[1]]
     if not outside:
         return []
     message = (

@@ -7,10 +7,13 @@ import numpy as np
 from jutulgpt.engines.opm.rendering.text import cell_array, keyword, tables
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.model import Phase, PhaseName, Spec
+from jutulgpt.spec.fluid_systems import Phase, PhaseName
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
-from jutulgpt.units.constants import BAR, CENTIPOISE
+from jutulgpt.units.constants import BAR, CENTIPOISE, ZERO_CELSIUS
 
+_SATURATIONS = {"water": "SWAT", "gas": "SGAS"}
+"""Oil fills the rest of the pores."""
 _ROWS_BETWEEN = 8
 """Flow interpolates 1/(B·viscosity) where a spec interpolates viscosity. More rows close the gap."""
 
@@ -18,14 +21,16 @@ _ROWS_BETWEEN = 8
 def properties(spec: Spec) -> Iterator[str]:
     fluid = spec.fluid
     if fluid.system == "co2_brine":
-        yield from _brine(fluid.salinity or 0.0, spec.initial.temperature)
+        yield from _brine(fluid.salinity, spec.initial.temperature)
     else:
-        densities = [phase.surface_density if phase else None for phase in (fluid.oil, fluid.water, fluid.gas)]
+        surface: dict[str, float] = {name: phase.surface_density for name, phase in fluid.phases.items()}
+        densities = [surface.get(name) for name in ("oil", "water", "gas")]
         yield keyword("DENSITY", "Oil, water and gas at the surface, kg/m3", densities)
-        yield from (_pvt(spec, name, phase) for name, phase in fluid.phases.items())
+        yield from (_pvt(spec, name, phase) for name, phase in fluid.stated_phases.items())
     rock = [fluid.reference_pressure / BAR, spec.rock.compressibility * BAR]
     yield keyword("ROCK", "Reference pressure in bar, pore compressibility in 1/bar", rock)
-    yield keyword("RTEMP", "Temperature in degrees Celsius, which stays constant", [spec.initial.temperature - 273.15])
+    celsius = spec.initial.temperature - ZERO_CELSIUS
+    yield keyword("RTEMP", "Temperature in degrees Celsius, which stays constant", [celsius])
 
 
 def _brine(salinity: float, temperature: float) -> Iterator[str]:
@@ -39,7 +44,6 @@ def _brine(salinity: float, temperature: float) -> Iterator[str]:
 
 
 def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
-    assert phase.density is not None and phase.viscosity is not None and phase.compressibility is not None
     reference = spec.fluid.reference_pressure
     if name != "gas" and phase.pvt is None:
         return keyword(
@@ -91,18 +95,17 @@ def curves(spec: Spec) -> Iterator[str]:
     if len(each) > len(curve_tables(spec)):
         about = "Killough's hysteresis, on the relative permeability of the oil or gas alone"
         yield keyword("EHYSTR", about, [None, 2, None, 0.1, "KR"])
-    if each and spec.fluid.oil:
+    if spec.fluid.nonwetting == "oil":
         yield tables("SWOF", "Water saturation, krw, kro, capillary pressure in bar", each)
-    elif each:
+    elif spec.fluid.nonwetting == "gas":
         by_gas = [(1 - water[::-1], krg[::-1], krw[::-1], pc[::-1]) for water, krw, krg, pc in each]
         yield tables("SGWFN", "Gas saturation, krg, krw, capillary pressure in bar", by_gas)
 
 
 def initial_state(spec: Spec, arrays: Arrays) -> Iterator[str]:
-    whose = list(spec.fluid.phases)[-1]
-    about = f"Pressure of the {whose}, bar ({spec.initial.state})"
+    about = f"Pressure of the {spec.fluid.reference_phase}, bar ({spec.initial.state})"
     yield cell_array("PRESSURE", about, arrays.nonwetting_pressure / BAR, arrays.actnum)
-    if len(spec.fluid.phases) > 1:
-        yield cell_array("SWAT", "Water saturation", arrays.water_saturation, arrays.actnum)
-        if spec.fluid.gas:
-            yield cell_array("SGAS", "Gas saturation", 1 - arrays.water_saturation, arrays.actnum)
+    saturations = spec.fluid.saturations(arrays.water_saturation)
+    for name, saturation in saturations.items():
+        if name in _SATURATIONS and len(saturations) > 1:
+            yield cell_array(_SATURATIONS[name], f"{name.capitalize()} saturation", saturation, arrays.actnum)

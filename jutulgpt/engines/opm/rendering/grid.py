@@ -8,7 +8,8 @@ from jutulgpt.engines.opm.faces import cell_corners, face_shapes
 from jutulgpt.engines.opm.rendering.text import Record, array, cell_array, keyword, listing
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.model import Side, Spec
+from jutulgpt.spec.grid import Side
+from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
 from jutulgpt.units.constants import BAR, GRAVITY, MILLIDARCY
 
@@ -63,7 +64,7 @@ def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
             continue
         for (i, j, k), pressure in zip(ijk, np.round(outside / BAR, 9).tolist(), strict=True):
             faces.append([numbers.setdefault(pressure, len(numbers) + 1), i, i, j, j, k, k, _DIRECTIONS[side]])
-    phase = next(iter(spec.fluid.phases)).upper()
+    phase = spec.fluid.wetting.upper()
     conditions = [[number, "DIRICHLET", phase, None, pressure] for pressure, number in numbers.items()]
     return (
         listing("BCCON", "Open faces: condition, i1 i2 j1 j2 k1 k2, side", faces),
@@ -75,12 +76,12 @@ def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
     """Flow wants the pressure at the face, of the oil or gas. It is set so that nothing flows at the start."""
     cells = arrays.boundaries[side]
     pressure = arrays.nonwetting_pressure[cells]
-    if set(spec.fluid.phases) == {"water", "gas"}:
+    if spec.fluid.nonwetting == "gas":
         entry = np.array([table.capillary_pressure[-1] for table in curve_tables(spec)])
         pressure = arrays.water_pressure[cells] + entry[arrays.curve_index[cells]]
     nx, ny, nz = spec.grid.cells
     pillars, depths = arrays.coord.reshape(ny + 1, nx + 1, 2, 3), arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)
     direction = _DIRECTIONS[side].translate(str.maketrans("XYZ", "IJK"))
     drop = face_shapes(cell_corners(pillars, depths, arrays.ijk[cells]), [direction] * len(cells)).reach[:, 2]
-    density = density_at(spec.fluid, next(iter(spec.fluid.phases)), pressure, arrays.temperature[cells])
+    density = density_at(spec.fluid, spec.fluid.wetting, pressure, arrays.temperature[cells])
     return np.asarray(pressure + density * GRAVITY * np.round(drop, 9))

@@ -8,9 +8,10 @@ from jutulgpt.engines.opm.rendering.text import Record, array, keyword, listing
 from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
 from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.model import Control, Solver, Spec
-from jutulgpt.spec.symmetry import index_factor
+from jutulgpt.spec.model import Solver, Spec
 from jutulgpt.spec.timeline import timeline
+from jutulgpt.spec.well_index import index_factor
+from jutulgpt.spec.wells import Control
 from jutulgpt.units.constants import BAR, DAY
 
 _GROUP = "ALL.W"
@@ -23,7 +24,7 @@ _PRODUCER_RATES = ("ORAT", "WRAT", "GRAT", "LRAT")
 def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     heads: list[Record] = []
     perforations: list[Record] = []
-    phase = list(spec.fluid.phases)[-1].upper()
+    phase = spec.fluid.reference_phase.upper()
     for name, well in spec.wells.items():
         cells = arrays.wells[name]
         ijk = (arrays.ijk[cells] + 1).tolist()

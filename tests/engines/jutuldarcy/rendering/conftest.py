@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import engine_named
 from tests.engines.solving import planned, solved_plan
 
 
