@@ -44,37 +44,37 @@ class Settings(BaseSettings, EngineLocations):
     """The parent of run folders."""
     engine: EngineSetting = AUTO
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("jutulgpt"))
-    """Holds what can be rebuilt: the Julia installation and the documentation index."""
+    """The folder for what can be rebuilt: the Julia installation and the documentation index."""
 
     threads: int = Field(default=1, ge=1, le=MAX_THREADS)
     time_limit: float = Field(default=6 * 3600, gt=0)
-    """Seconds for one attempt."""
+    """The longest time for one attempt, in seconds."""
     memory_limit: float | None = Field(default=None, gt=0)
-    """Gigabytes for one worker; by default, most of the machine's."""
+    """The most memory for one worker, in gigabytes. By default it is most of the machine's."""
     idle_time: float = Field(default=900, ge=0)
-    """Seconds for which a warm worker outlives its last job."""
+    """The time for which a warm worker outlives its last job, in seconds."""
     jobs: int | None = Field(default=None, ge=1)
-    """Cases to run side by side; by default, what the cores and memory allow."""
+    """The number of cases to run side by side. By default it is what the cores and memory allow."""
     scheduler: str | None = None
     """The address of a Dask scheduler for batches and studies."""
     rounds: int = Field(default=4, ge=1)
-    """Attempts for one case, the first included."""
+    """The most attempts for one case, the first included."""
     allow_unconfined: bool = False
-    """Run untrusted code even where the operating system cannot confine it."""
+    """Whether to run untrusted code even where the operating system cannot confine it."""
     own_record: Path = Field(default_factory=lambda: platformdirs.user_data_path("jutulgpt") / "own")
-    """Holds the hashes of the runs that this user made. Only those are resumed, or run again unconfined."""
+    """The folder with the hashes of this user's runs. Only those are resumed, or run again unconfined."""
     keep_outside_files: bool = False
-    """Copy into the run the files that a script read from outside its folder, and not only their hashes."""
+    """Whether a run holds the files that a script read from outside its folder, and not only their hashes."""
 
     embedding_model: str = "all-MiniLM-L6-v2"
-    """For searching the documentation. Any other model needs the `embeddings` extra; `none` leaves keyword search."""
+    """The model that searches the documentation. Others need the `embeddings` extra; `none` leaves keyword search."""
     use_notes: bool = True
-    """Search our own notes beside the installed documentation."""
+    """Whether to search our own notes beside the installed documentation."""
     lessons: Path = Field(default_factory=lambda: platformdirs.user_data_path("jutulgpt") / "lessons")
-    """Holds fixes that worked."""
+    """The folder for fixes that worked."""
 
     model: str = "none"
-    """PROVIDER:NAME, or `none`."""
+    """The language model as PROVIDER:NAME, or `none`."""
     models: dict[Role, str | list[str]] = {}
     """A role's own model, or several, cheapest first: a failed attempt moves up one."""
     base_url: str | None = None
@@ -84,11 +84,11 @@ class Settings(BaseSettings, EngineLocations):
     reply_tokens: int | None = Field(default=None, ge=1)
     """The longest reply; by default, the provider's."""
     budget: float = Field(default=2.0, ge=0)
-    """US dollars for one input."""
+    """The most to spend on one input, in US dollars."""
     token_budget: int = Field(default=1_000_000, ge=0)
-    """Tokens for one input. It holds also where a model's price is not known."""
+    """The most tokens for one input. This limit holds also where a model's price is not known."""
     prices: dict[str, tuple[float, float]] = {}
-    """For PROVIDER:NAME, dollars for a million tokens in and out."""
+    """The dollars for a million tokens in and out, by PROVIDER:NAME."""
     context_tokens: int = Field(default=40_000, ge=1_000)
     """A conversation that grows beyond this is summarised."""
 

@@ -27,7 +27,7 @@ _ARRIVAL = re.compile(r"arriv|breakthrough|broke|break through|early|late|sweep|
 
 
 def is_about(question: str, run: Run) -> bool:
-    """Whether a question asks about a run and not about the simulator. With a model, both are looked at."""
+    """Return whether a question is about a run and not about the simulator. A model is shown both anyway."""
     return not _ABOUT_DOCS.search(question) and bool(_ABOUT_RUN.search(question) or _named_values(question, run))
 
 
@@ -38,7 +38,7 @@ def _stems(text: str) -> set[str]:
 
 
 def _named_values(question: str, run: Run) -> list[str]:
-    """The results and ledger entries whose names share the most words with the question."""
+    """Return the results and ledger entries whose names share the most words with the question."""
     units, asked = Units(run.ledger), _stems(question)
     lines = {metric(name).title: metric_text(name, value, units) for name, value in run.header.metrics.items()}
     lines |= {e.key: f"{entry_text(e, units)} ({e.source}: {e.evidence})" for e in run.ledger if e.role != "unused"}
@@ -48,7 +48,7 @@ def _named_values(question: str, run: Run) -> list[str]:
 
 
 def _drivers(run: Run) -> list[str]:
-    """What decides how soon injected fluid arrives."""
+    """Return sentences on what decides how soon injected fluid arrives."""
     if (case := run.case) is None:
         return []
     lines = []
@@ -65,7 +65,7 @@ def _drivers(run: Run) -> list[str]:
 
 
 def facts_about(question: str, run: Run) -> str:
-    """Without a model: what was computed, and the values that the question names."""
+    """Return an answer that needs no model: what was computed, and the values that the question names."""
     named = _drivers(run) if _ARRIVAL.search(question) else _named_values(question, run)
     problems = [finding.message for finding in run.findings if finding.severity != "note"]
     lines = [*named, *problems, *statements(run)]
@@ -80,7 +80,7 @@ def answer_question(
     earlier: Sequence[str] = (),
     stream: Callable[[str], None] | None = None,
 ) -> "Answer":
-    """The model's answer from the passages that were found or, without a model, those passages themselves."""
+    """Return the model's answer from the passages that were found or, without a model, those passages."""
     if not models.has("summarise"):
         return found
     units = Units(run.ledger if run else ())

@@ -31,7 +31,7 @@ class Node(Protocol):
 
 
 AfterStep = Callable[[str, State, State], None]
-"""Hears a step's name, and the state before and after it, before the step counts as done."""
+"""A function that is given a step's name and the states before and after it, before the step counts as done."""
 
 
 def _followed_by(after: AfterStep, name: str, node: Node) -> Node:
@@ -44,7 +44,7 @@ def _followed_by(after: AfterStep, name: str, node: Node) -> Node:
 
 
 def _to_author(state: State) -> str:
-    """A draft that has its outcomes already needs no program."""
+    """Return the node that writes the current draft's program, or `report` if the draft has its outcomes."""
     if not state.drafts:
         return END
     return "report" if state.draft.outcomes else "write" if state.draft.writing else "act"

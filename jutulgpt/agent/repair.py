@@ -14,7 +14,7 @@ COUNTS = ("solver.max_iterations", "solver.max_cuts")
 
 
 def numerically_repaired(state: State, draft: Draft, settings: Settings) -> Draft:
-    """The draft set for another attempt, or as it is where none is due."""
+    """Return the draft set for another attempt, or as it is where none is due."""
     attempt, findings = draft.round + 1, draft.outcomes[0].findings
     if draft.author != "renderer" or attempt >= settings.rounds:
         return draft
@@ -33,7 +33,7 @@ def numerically_repaired(state: State, draft: Draft, settings: Settings) -> Draf
 
 
 def gentler_settings(plan: list[Entry], findings: list[Finding], attempt: int) -> list[Entry]:
-    """New values for the solver's settings, save those that the user stated. Empty where they would not help."""
+    """Return new values for the solver's settings that the user did not state, or none where they would not help."""
     trouble = next((finding for finding in errors(findings) if finding.check in SOLVER_TROUBLE), None)
     if trouble is None:
         return []

@@ -52,7 +52,7 @@ class Task(BaseModel):
     edits: list[Entry] = []
     """Ledger keys to override: an SI value, or a `Scale`."""
     keep_assumptions: bool = False
-    """Hold the parent's assumed values, as a study must, in place of assuming them anew to suit the edits."""
+    """Whether to hold the parent's assumed values, as a study must, in place of assuming them anew for the edits."""
     waivers: dict[str, str] = {}
     engine: EngineSetting = AUTO
     label: str | None = None
@@ -60,11 +60,11 @@ class Task(BaseModel):
     write: Literal["auto", "model"] = "auto"
     """Whether a language model writes the script even where the spec could."""
     replies_from: list[Path] | None = None
-    """Runs whose logged replies stand in for the language model."""
+    """The runs whose logged replies stand in for the language model."""
     dry_run: bool = False
     untrusted: bool = False
     report: bool = True
-    """False leaves out the figures, the report and the VTK files, which `show` can make later."""
+    """Whether to write the figures, the report and the VTK files. `show` can make them later."""
     problem: str | None = None
     """Why the input could not be read. In a batch that is one failed case, not the end of all."""
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))

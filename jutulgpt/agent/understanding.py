@@ -30,6 +30,6 @@ def understand_request(words: str, attachments: list[Path], models: Models) -> R
 
 
 def understand_change(words: str, ledger: list[Entry], models: Models) -> Reading:
-    """The rules know which of the case's values a change refers to, so the model reads only what they decline."""
+    """Return the reading of a change. The rules know the case's values, so the model reads only what they decline."""
     reading = read_edit(words, ledger)
     return reading if reading.clear or not models.has("read") else read_with_model(models, words, change=True)

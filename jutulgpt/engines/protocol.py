@@ -30,14 +30,14 @@ class Job(BaseModel):
     scratch: Path
     """An empty folder for the simulator's own output; the only one that a confined worker can write."""
     changes: dict[str, Value] = {}
-    """Ledger keys to change in the built case: an SI value, or a `Scale`."""
+    """The ledger keys to change in the built case, each with an SI value or a `Scale`."""
     solve: bool = True
     """Whether to solve. If not, the first case is built and audited, and the attempt stops there."""
     confined: bool = False
     inputs: list[Path] = []
-    """Files and folders that a confined job may read, besides the program and the `arrays/` beside it."""
+    """The files and folders that a confined job may read, besides the program and the `arrays/` beside it."""
     session: str | None = None
-    """Confined jobs with the same name, one run and its repairs, may share a worker."""
+    """A name for one run and its repairs. Confined jobs with the same name may share a worker."""
 
 
 class Progress(BaseModel):

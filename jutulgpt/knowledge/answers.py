@@ -13,7 +13,7 @@ _SIGNATURES = 2
 
 class Answer(BaseModel):
     answer: str
-    """Markdown, in which [1] cites the first source."""
+    """The answer as Markdown, in which [1] cites the first source."""
     sources: list[Passage]
     caveats: list[str]
 

@@ -83,7 +83,7 @@ def load_embedder(name: str, cache: Path) -> Embedder:
 
 
 def embed_once(embedder: Embedder, texts: Sequence[str], cache: Path, done: Callable[[int], None]) -> Vectors:
-    """Vectors are kept by content, so a new release or an interrupted build embeds only what is new."""
+    """Return the texts' vectors. They are cached by content, so that a later build embeds only what is new."""
     keys = {text: hashlib.sha256(f"{embedder.name}\n{text}".encode()).digest() for text in texts}
     with closing(sqlite3.connect(cache / "vectors.sqlite", timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
@@ -101,7 +101,7 @@ def embed_once(embedder: Embedder, texts: Sequence[str], cache: Path, done: Call
 
 
 def _model_file(name: str, cache: Path) -> str:
-    """A machine with no network waits for a download to fail only once an hour."""
+    """Return the path of one of the model's files. A download that failed is tried again only after an hour."""
     from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
     if isinstance(path := try_to_load_from_cache(_ONNX_EXPORT, name), str):

@@ -20,6 +20,7 @@ from jutulgpt.engines.protocol import Progress
 from jutulgpt.engines.registry import documented_engine
 from jutulgpt.knowledge.embedding import Embedder, embed_once
 from jutulgpt.knowledge.passages import Passage, spelt_out
+from jutulgpt.units.constants import DAY
 
 if TYPE_CHECKING:
     from chromadb.api import ClientAPI
@@ -29,7 +30,7 @@ _FILLERS = {"use", "using", "want", "need", "like", "please", "possible", "simul
 _STOP_WORDS = {*STOPWORDS_EN_PLUS, *_FILLERS} - {"down", "off", "above", "below", "between"}
 _KEYWORD_SHARE = 0.35
 _NEIGHBOURS = 150
-_KEPT_SECONDS = 14 * 86400
+_KEPT_SECONDS = 14 * DAY
 
 
 class Index:
@@ -40,7 +41,7 @@ class Index:
         collect: Callable[[], list[Passage]],
         progress: Callable[[Progress], None],
     ) -> None:
-        """Builds the index from `collect()` unless the folder holds a whole one."""
+        """Open the index in a folder, after building it from `collect()` if the folder holds no whole one."""
         self._embedder = embedder
         self._turn = threading.Lock()
         listing = folder / "passages.json"
@@ -54,7 +55,7 @@ class Index:
             self._vectors = _chroma(folder).get_collection("passages", embedding_function=None) if embedder else None
 
     def scores(self, question: str) -> NDArray[np.float64]:
-        """For each passage, from 0 to 1."""
+        """Return how well each passage matches a question, from 0 to 1."""
         words = keywords_in(question)
         by_keywords = self._keywords.get_scores(words) if words else np.zeros(len(self.passages))
         by_keywords = np.asarray(by_keywords / (by_keywords.max() or 1), dtype=np.float64)
@@ -69,7 +70,7 @@ class Index:
 
 
 def keywords_in(text: str) -> list[str]:
-    """Stems of the words, and of the parts of each name."""
+    """Return the stems of a text's words, and of the parts of each name in it."""
     words: list[str] = []
     for word in re.findall(r"\w\w+", text):
         parts = spelt_out(word).lower().split()
@@ -113,7 +114,7 @@ def _store_vectors(
 
 
 def _views(passage: Passage) -> list[str]:
-    """What is embedded. The model reads prose far better than code, and a short text better than a long one."""
+    """Return a passage's texts to embed. The model reads prose far better than code, and short texts best."""
     prose = re.sub(r"(?m)^    .*$", "", re.sub(r"(?s)```.*?```", "", passage.text))
     title = spelt_out(passage.title.rpartition(".")[2] if passage.kind == "docstring" else passage.title)
     body = " ".join(spelt_out(prose if passage.kind == "docstring" or len(prose) > 80 else passage.text).split())

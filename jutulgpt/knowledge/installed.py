@@ -78,7 +78,7 @@ def _example_markdown(script: str) -> tuple[str, Sequence[int]]:
 
 
 def _symbol_passages(symbol: Symbol, catalogue: Catalogue, is_taught: bool) -> Iterator[Passage]:
-    """A symbol that the manual or an example uses, or that the simulator exports, is likelier to be wanted."""
+    """Yield a symbol's passages. They weigh more if the manual or an example uses it, or the simulator exports it."""
     is_wanted = is_taught or (symbol.exported and symbol.module != catalogue.framework)
     weight = 0.95 if is_wanted else 0.85 if symbol.module.startswith(catalogue.simulator) or symbol.exported else 0.75
     texts = [

@@ -29,7 +29,7 @@ class Lessons:
         self.folder = settings.lessons.expanduser()
 
     def add(self, error: str, fix: str) -> Lesson:
-        """A later fix for the same error takes the place of the earlier."""
+        """Store a lesson. A later fix for the same error takes the place of the earlier."""
         error, fix = error.strip()[:_MAX_ERROR], fix.strip()[:_MAX_FIX]
         if not (words := _words(error)) or not fix:
             raise UsageError("A lesson needs both an error and its fix.")
@@ -48,7 +48,7 @@ class Lessons:
         return self.read()[0]
 
     def read(self) -> tuple[list[Lesson], list[str]]:
-        """The lessons, and what is wrong with each file that is none."""
+        """Return the lessons, and what is wrong with each file that is not one."""
         lessons, problems = [], []
         for file in sorted(self.folder.glob("*.md")):
             try:
@@ -64,7 +64,7 @@ class Lessons:
         return lessons, problems
 
     def recall(self, error: str, limit: int = 3) -> list[Lesson]:
-        """The lessons whose errors read most like this one, whatever the file, line and numbers."""
+        """Return the lessons whose errors read most like this one, whatever the file, line and numbers."""
         words = _words(error.strip()[:_MAX_ERROR])
         alike = [(_likeness(words, _words(lesson.error)), lesson) for lesson in self.all()]
         return [lesson for likeness, lesson in sorted(alike, key=lambda pair: -pair[0]) if likeness >= _ALIKE][:limit]
@@ -80,7 +80,7 @@ def _words(error: str) -> list[str]:
 
 
 def _likeness(first: list[str], second: list[str]) -> float:
-    """Errors of one kind share most words, so they must also share a name from the code, if they have any."""
+    """Return how alike two errors read, from 0 to 1. Errors that have names from the code must share one."""
     names = [{word for word in words if "_" in word or word[1:] != word[1:].lower()} for words in (first, second)]
     names = [{name for name in found if not name.endswith("Error")} for found in names]
     if any(names) and not names[0] & names[1]:

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 PIECE_LENGTH = 900
-"""Characters. The embedding model reads little more."""
+"""The length of a passage in characters. The embedding model reads little more."""
 
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _REFERENCE = re.compile(r"\[([^\]]+)\]\(@(?:ref|cite|id)[^)]*\)")
@@ -18,29 +18,29 @@ class Passage(BaseModel):
     title: str
     text: str
     source: str
-    """Such as `JutulDarcy 0.3.7 src/utils.jl:96`."""
+    """The citation, such as `JutulDarcy 0.3.7 src/utils.jl:96`."""
     symbols: list[str]
     """What it is about. A note lists the most important first."""
     symbol: str | None = None
-    """In a search result, the one for which it was chosen."""
+    """The symbol for which a search chose this passage."""
     aliases: str = ""
     """Other words for its subject, which are searched but not shown. Each group between `;` is embedded alone."""
     weight: float = 1.0
-    """Scales its score: least for what a modeller seldom wants, such as the solver's internals."""
+    """A factor on the score, which is least for what a modeller seldom wants, such as the solver's internals."""
 
 
 def spelt_out(text: str) -> str:
-    """`SurfaceOilRateTarget` as `Surface Oil Rate Target`."""
+    """Return a text with its names split into words, such as `Surface Oil Rate Target`."""
     return _WORD_BREAK.sub(" ", text)
 
 
 def without_links(markdown: str) -> str:
-    """Documenter's references lead nowhere outside its site."""
+    """Return Markdown without Documenter's references, which lead nowhere outside its site."""
     return _REFERENCE.sub(r"\1", markdown)
 
 
 def sections(markdown: str) -> Iterator[tuple[int, str, str]]:
-    """The first line, the heading and the body of each section."""
+    """Yield the first line, the heading and the body of each section."""
     start, heading, body = 1, "", list[str]()
     for number, line, in_code in _lines(markdown):
         if not in_code and (found := re.match(r"#{1,6} +(.+)", line)):
@@ -52,7 +52,7 @@ def sections(markdown: str) -> Iterator[tuple[int, str, str]]:
 
 
 def pieces(markdown: str) -> Iterator[tuple[int, str]]:
-    """Pieces of about PIECE_LENGTH, each with the number of lines before it. Cut code keeps its fences."""
+    """Yield pieces of about PIECE_LENGTH, each with the number of lines before it. Cut code keeps its fences."""
     start, piece = 0, ""
     for number, line, in_code in _lines(markdown):
         may_cut = not line.strip() or line.startswith(("- ", "```") if not in_code else ())
@@ -66,7 +66,7 @@ def pieces(markdown: str) -> Iterator[tuple[int, str]]:
 
 
 def _lines(markdown: str) -> Iterator[tuple[int, str, bool]]:
-    """With each line, whether a code fence is open before it."""
+    """Yield each line with its number, and whether a code fence is open before it."""
     in_code = False
     for number, line in enumerate(markdown.splitlines(), start=1):
         yield number, line, in_code

@@ -54,7 +54,7 @@ def _share(passage: Passage, place: int) -> float:
 
 
 def _passage_for(symbol: str | None, voters: list[int], shown: set[int], passages: Sequence[Passage]) -> int:
-    """The strongest voter; if that is shown already, the symbol's own docstring."""
+    """Return the passage that votes most for a symbol or, if that is shown already, the symbol's own docstring."""
     if voters[0] not in shown:
         return voters[0]
     own = (row for row in [*voters, *range(len(passages))] if passages[row].kind == "docstring")

@@ -7,7 +7,7 @@ from jutulgpt.runs.record import Run
 
 
 def list_runs(out: Path) -> tuple[list[Run], list[str]]:
-    """The runs, oldest first, and a sentence for each folder that cannot be opened."""
+    """Return the runs, oldest first, and a sentence for each folder that cannot be opened."""
     runs, problems = [], []
     for header in out.glob("*/run.json"):
         try:

@@ -55,7 +55,7 @@ class Header(BaseModel):
     label: str | None = None
     """A variant's name."""
     verdict: Verdict | None = None
-    """None until the run is finished."""
+    """The verdict, or None until the run is finished."""
     engine: EngineName | None = None
     program: FileName | None = None
     author: Literal["user", "renderer", "model"] = "user"
@@ -70,7 +70,7 @@ class Header(BaseModel):
     changes: dict[str, Value] = {}
     """What was changed in the built case, as `Job.changes`."""
     threads: int = Field(default=1, ge=1, le=MAX_THREADS)
-    """Of the solve. Another number gives a slightly different result."""
+    """The number of threads in the solve. Another number gives a slightly different result."""
     waivers: dict[str, str] = {}
     checks: list[CheckStatus] = []
     """Each check that applies to the case, as passed, failed or not checked. Older runs have none."""
@@ -103,7 +103,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def new_folder_name(name: str) -> str:
-    """Sorts by time, and cannot collide with another command's."""
+    """Return a name for a run's folder that sorts by time, and cannot collide with another command's."""
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "run"
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug}-{secrets.token_hex(3)}"
 
@@ -134,7 +134,7 @@ class Run:
             raise UsageError(f"Cannot read {path}: {problem.strerror}. {_RESTORE}") from None
 
     def _has(self, name: str) -> bool:
-        """A file that was recorded and is now missing counts, so that reading it says so."""
+        """Return whether the run has a file. One that was recorded and is missing counts, so that reading says so."""
         return name in self.header.hashes or (self.folder / name).is_file()
 
     def _parsed(self, name: str, content: bytes, adapter: TypeAdapter[Any]) -> Any:
@@ -156,7 +156,7 @@ class Run:
             raise UsageError(f"{self.folder / name} is damaged, and cannot be read. {_RESTORE}") from None
 
     def text(self, name: str | None) -> str | None:
-        """One of the run's text files, if it has it."""
+        """Return one of the run's text files, or None if it has no such file."""
         if name is None or not (self.folder / name).is_file():
             return None
         return decoded(self._bytes(name))
@@ -206,7 +206,7 @@ class Run:
         return self.text(self.header.program)
 
     def as_json(self) -> dict[str, Any]:
-        """The line that `--json` prints."""
+        """Return the line that `--json` prints."""
         header = self.header
         return {
             "input": header.input,

@@ -28,7 +28,7 @@ class Replay(BaseModel):
     differences: list[str]
     """What differs, causes first: edited files, other versions and changed defaults, then the results."""
     versions: list[str] = []
-    """Versions that are not the stored ones, whether or not that changed anything."""
+    """The versions that are not the stored ones, whether or not that changed anything."""
 
 
 def replay(run: Run, settings: Settings, observer: Observer | None = None, instantiate: bool = False) -> Replay:

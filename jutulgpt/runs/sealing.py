@@ -11,9 +11,9 @@ from jutulgpt.ledger.findings import Finding
 from jutulgpt.runs.record import FINDINGS, Header, Run, write_whole
 
 REBUILT = ("run.json", "report.html", "comparison.html", "figures", "comparison", "studies")
-"""Made from the record, or added to it later, and so not hashed."""
+"""The files that are not hashed, because they are made from the record or added to it later."""
 EXPORTS = ("fields/", "wells.csv")
-"""Recorded for other programs to read. JutulGPT itself reads neither."""
+"""The files that are recorded for other programs to read. JutulGPT itself reads neither."""
 
 
 def write_header(folder: Path, header: Header) -> None:
@@ -21,7 +21,7 @@ def write_header(folder: Path, header: Header) -> None:
 
 
 def write_ledger(folder: Path, ledger: Iterable[Entry], name: str = "ledger.json") -> None:
-    """One entry a line, to be read and compared with plain tools."""
+    """Write a ledger with one entry on each line, so that plain tools can read and compare it."""
     write_whole(folder / name, "[\n" + ",\n".join(entry.model_dump_json() for entry in ledger) + "\n]\n")
 
 
@@ -45,7 +45,7 @@ def seal(folder: Path, header: Header) -> Run:
 
 
 def altered_files(run: Run, leave_out: Container[str] = ()) -> list[str]:
-    """A sentence for each recorded file that is missing or no longer has its hash."""
+    """Return a sentence for each recorded file that is missing or no longer has its hash."""
     faults = {name: _fault(run.folder / name, old) for name, old in run.header.hashes.items() if name not in leave_out}
     return [f"{name} {fault}." for name, fault in faults.items() if fault]
 
@@ -60,7 +60,7 @@ def _fault(path: Path, digest: str) -> str | None:
 
 
 def require_no_links(folder: Path) -> None:
-    """JutulGPT records none. Through one, a received folder could have the user's files read or overwritten."""
+    """Refuse a link in a run. Through one, a received folder could have the user's files read or overwritten."""
     for directory, folders, files in os.walk(folder):
         for name in (*folders, *files):
             if (path := Path(directory, name)).is_symlink():

@@ -24,7 +24,7 @@ from jutulgpt.runs.sealing import seal, write_findings
 
 CONNECT_TIMEOUT = 10
 FEWEST_SENT = 32
-"""Tasks that wait at the scheduler even while it has no workers, since an adaptive cluster grows by them."""
+"""The number of tasks that wait at a scheduler with no workers, since an adaptive cluster grows by them."""
 _POLL_INTERVAL = 0.5
 
 

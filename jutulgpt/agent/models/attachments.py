@@ -20,7 +20,7 @@ LINES_A_PAGE = 120
 
 
 def pages_of(path: Path) -> dict[str, str]:
-    """The text at each place, by a name such as `report.pdf, page 3`."""
+    """Return a document's text by place, with names such as `report.pdf, page 3`."""
     if path.suffix.lower() != ".pdf":
         lines = read_text(path, MAX_REQUEST_BYTES).splitlines()
         parts = {start: lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)}
@@ -49,7 +49,7 @@ def _pdf_pages(path: Path) -> dict[str, str]:
 
 
 def _mined(models: Models, paths: Sequence[Path]) -> Iterator[Entry]:
-    """A document says much that is no demand, so only the values that its words bear out are kept."""
+    """Yield the values in documents that their words bear out. A document says much else that is no demand."""
     documents = [pages_of(path) for path in paths]  # All are opened before a call is paid for.
     for number, pages in enumerate(documents, start=1):
         for place, text in pages.items():
@@ -66,7 +66,7 @@ def _mined(models: Models, paths: Sequence[Path]) -> Iterator[Entry]:
 
 
 def with_attachments(models: Models, reading: Reading, paths: Sequence[Path]) -> Reading:
-    """The request's own words hold over a document's, with a warning. Documents that disagree need the user."""
+    """Add the documents' values to a reading. The request wins with a warning; documents that disagree are an error."""
     stated = by_key([*reading.entries, *(entry for varied in reading.variants.values() for entry in varied)])
     found: dict[str, list[Entry]] = defaultdict(list)
     for entry in _mined(models, paths):

@@ -53,7 +53,7 @@ class Models:
     log: Path | None = None
     """The folder whose log takes the calls."""
     calls: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Those made so far. They count against the budget."""
+    """The calls made so far, which count against the budget."""
     recorded: dict[str, dict[str, Any]] | None = None
     """An earlier run's calls, which stand in for every model."""
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -83,7 +83,7 @@ class Models:
         tools: Sequence[dict[str, Any]] = (),
         stream: Callable[[str], None] | None = None,
     ) -> AIMessage:
-        """The reply of the role's model at that tier, or of the next one up that answers."""
+        """Return the reply of the role's model at a tier, or of the next model up that answers."""
         if name not in self.calls:
             if self.recorded is None:
                 event = self._ask(role, messages, tier, tools, stream) | {"call": name, "role": role}
@@ -99,7 +99,7 @@ class Models:
         return reply
 
     def typed(self, role: Role, name: str, messages: Sequence[BaseMessage], shape: type[Reply]) -> Reply:
-        """A reply in JSON. A malformed one is sent back with its fault, to the next tier up."""
+        """Return a JSON reply as a typed model. A malformed one is sent back with its fault, to the next tier up."""
         messages = list(messages)
         for attempt in range(MALFORMED_TRIES):
             reply = self.call(role, f"{name}/{attempt + 1}", messages, tier=attempt)
@@ -161,7 +161,7 @@ class Models:
     def _unless_cancelled(
         self, client: Any, messages: Sequence[BaseMessage], stream: Callable[[str], None] | None
     ) -> AIMessage:
-        """The call waits in a thread of its own, so that Ctrl-C does not have to wait for the server."""
+        """Return a reply that is awaited in its own thread, so that Ctrl-C does not have to wait for the server."""
         answer: Future[AIMessage] = Future()
 
         def wait() -> None:

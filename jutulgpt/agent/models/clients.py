@@ -21,13 +21,13 @@ COMPATIBLE_KEY = "JUTULGPT_API_KEY"
 
 
 def tiers(role: Role, settings: Settings) -> list[str]:
-    """A role's models, cheapest first. Empty where it has none."""
+    """Return a role's models, cheapest first. The list is empty where the role has none."""
     named = settings.models.get(role, settings.model)
     return [name for name in ([named] if isinstance(named, str) else named) if name != "none"]
 
 
 def fault_in(name: str, settings: Settings) -> str | None:
-    """Why this model cannot be called, as far as can be told without calling it."""
+    """Return why a model cannot be called, as far as can be told without calling it."""
     provider, _, model = name.partition(":")
     if provider not in KEYS or not model:
         return f"`{name}` is not PROVIDER:NAME or `none`. The providers are {', '.join(KEYS)}."
@@ -46,7 +46,7 @@ def require_usable(settings: Settings) -> None:
 
 
 def client_for(name: str, settings: Settings) -> "BaseChatModel":
-    """The providers' own clients wait and try again on rate limits and server errors."""
+    """Return the provider's own client, which waits and tries again on rate limits and server errors."""
     from langchain.chat_models import init_chat_model
 
     if fault := fault_in(name, settings):
@@ -80,7 +80,7 @@ def client_for(name: str, settings: Settings) -> "BaseChatModel":
 
 
 def without_keys(text: str) -> str:
-    """Servers repeat a key that they reject, and a request or a script may hold one."""
+    """Return a text with API keys hidden. Servers repeat a key that they reject, and a request may hold one."""
     for variable in (COMPATIBLE_KEY, *(name for names in KEYS.values() for name in names)):
         if len(key := os.environ.get(variable, "")) >= 8:
             text = text.replace(key, "[key]")

@@ -12,9 +12,9 @@ from jutulgpt.ledger.origins import Quote
 
 Span = tuple[int, int]
 UNREAD = ("beyond_spec", "not_understood", "not_used", "no_role")
-"""Words that the rules lack a meaning for. The writer sees the whole request, and so does the reviewer."""
+"""The doubts about words that the rules have no meaning for. The writer and the reviewer see the whole request."""
 CONTESTED = ("negation", "ambiguous")
-"""Words that the rules may have read rightly, so it takes the reader's quote to set them aside."""
+"""The doubts about words that the rules may have read rightly. Only the reader's quote sets these aside."""
 
 
 @dataclass
@@ -31,7 +31,7 @@ def around(words: Doubt | Statement, spans: list[Span]) -> Span | None:
 
 
 def _is_unread(doubt: Doubt) -> bool:
-    """A count or a fraction needs no unit. Nobody may guess the unit of a pressure or a permeability."""
+    """Return whether a doubt may be left to the model. The missing unit of a pressure or a permeability may not."""
     return doubt.check in UNREAD or (doubt.check == "missing_unit" and not doubt.tags & (WELLS | PROPERTIES - UNITLESS))
 
 

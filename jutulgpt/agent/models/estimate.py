@@ -7,7 +7,7 @@ from jutulgpt.ledger.findings import Finding, note
 from jutulgpt.settings import Role
 
 ALLOWANCE: dict[Role, tuple[int, int]] = {"write": (25_000, 2_500), "review": (5_000, 400)}
-"""Tokens in and out that are allowed for one round, with a few look-ups in the documentation."""
+"""The tokens in and out that are allowed for one round, with a few look-ups in the documentation."""
 
 
 def cost_estimate(models: Models, written: bool) -> list[Finding]:

@@ -6,7 +6,7 @@ CHARACTERS_A_TOKEN = 3.5
 
 
 def cost_of(name: str, input_tokens: int, output_tokens: int, settings: Settings) -> float | None:
-    """By the user's own prices, or else the published ones. None where the price is not known."""
+    """Return a call's cost in dollars by the user's prices or the published ones, or None if neither has the model."""
     if name in settings.prices:
         price_in, price_out = settings.prices[name]
         return (input_tokens * price_in + output_tokens * price_out) / 1e6
@@ -23,5 +23,5 @@ def cost_of(name: str, input_tokens: int, output_tokens: int, settings: Settings
 
 
 def tokens_in(text: str) -> int:
-    """An estimate, for before a call and for servers that report no usage."""
+    """Return an estimate of a text's tokens, for use before a call and with servers that report no usage."""
     return round(len(text) / CHARACTERS_A_TOKEN)

@@ -9,7 +9,7 @@ from jutulgpt.bundled import PROMPTS
 
 
 def _rounded(value: Any) -> Any:
-    """Sixteen digits and a hash cost tokens, and tell a model nothing."""
+    """Return a value with few digits and no hash, since those cost tokens and tell a model nothing."""
     if isinstance(value, dict):
         return {name: _rounded(item) for name, item in value.items() if name != "sha256"}
     if isinstance(value, list):

@@ -52,7 +52,7 @@ def ask_reader(models: Models, name: str, text: str, *, document: bool = False, 
 
 
 def claims_in(reply: ReadReply) -> Iterator[Claim]:
-    """The model copies numbers with their units, and code converts them."""
+    """Yield a reply's claims. The model only copies numbers with their units, and code converts them."""
     has_variants = len({proposal.variant for proposal in reply.values if proposal.variant}) > 1
     for proposal in reply.values:
         raw = ", ".join(map(str, proposal.value)) if isinstance(proposal.value, list) else str(proposal.value)
@@ -95,7 +95,7 @@ def _with_answers(text: str, analysis: Analysis, claims: list[Claim]) -> tuple[A
 
 
 def _disputed_times(reading: Reading, proposed: list[Claim]) -> Iterator[Finding]:
-    """Where only the model knows a later stage, the rules have taken the first stage's time for the whole."""
+    """Yield a finding where the rules may have taken a first stage's time for the whole, which the model did not."""
     stated = by_key(reading.entries)
     whole = stated.get("schedule.duration")
     first = [claim for claim in proposed if claim.key == "schedule.injection_time" and claim.key not in stated]
@@ -109,7 +109,7 @@ def _disputed_times(reading: Reading, proposed: list[Claim]) -> Iterator[Finding
 
 
 def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool = False) -> Reading:
-    """`beyond_spec` holds the demands that are left to a written program; they are errors only with no writer."""
+    """Return a reply's reading. Its `beyond_spec` demands are left to a written script, and are errors without one."""
     proposed = list(claims_in(reply))
     whole, keyed = _with_answers(text, analyse(text), proposed)
     left = delegate(text, whole, reply.needs_program, keyed, change) if can_write else Delegation(whole, [], [])

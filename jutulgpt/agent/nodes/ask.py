@@ -12,11 +12,11 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.runs.events import log_event
 
 QUESTION = "question"
-"""{QUESTION: a Question as data} is answered with {QUESTION: text}. No text accepts the recommendation."""
+"""The key of a question and of its answer's text. An answer with no text accepts the recommendation."""
 
 
 def ask(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
-    """One at a time, since an answer can change what is recommended next."""
+    """Ask the questions one at a time, since an answer can change what is recommended next."""
     task, draft = state.task, state.draft
     if runtime.context.answer is None or task.kind != "request" or task.parent or draft.outcomes or draft.writing:
         return {}

@@ -34,7 +34,7 @@ class Review(BaseModel):
 
 
 def review(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
-    """Only a run that passed every check is reviewed, so a review can never clear a failed one."""
+    """Have a model review a run that passed every check. A review can therefore never clear a failed check."""
     task, draft, context = state.task, state.draft, runtime.context
     models = Models.of(state, context)
     if not draft.writing and not (task.text and models.has("review")):

@@ -12,7 +12,7 @@ from jutulgpt.agent.writing.tools import RUN, SCHEMAS, Toolbox
 from jutulgpt.settings import Role
 
 TURNS = 12
-"""Replies in one round. The last ones are told to hand in the script."""
+"""The most replies in one round. The last ones are told to hand in the script."""
 FENCED = re.compile(r"```(?:julia|jl)[ \t]*\n(.*?)```", re.S | re.I)
 
 
@@ -21,7 +21,7 @@ def opening(brief: str) -> list[BaseMessage]:
 
 
 def with_feedback(messages: Sequence[BaseMessage], feedback: str) -> list[BaseMessage]:
-    """The outcome of the script, as the answer to the call that handed it in."""
+    """Return the messages with a script's outcome added, as the answer to the call that handed it in."""
     answered = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}
     last = next(message for message in reversed(messages) if isinstance(message, AIMessage))
     waiting = [call["id"] for call in last.tool_calls if call["id"] not in answered]

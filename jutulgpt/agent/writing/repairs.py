@@ -17,7 +17,7 @@ NO_LESSON = frozenset({"review", "stated_value", "cheating_repair"})
 
 
 def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
-    """The draft with the errors to mend, or as it is where it has none or the rounds are spent."""
+    """Return the draft with the errors to mend, or as it is where it has none or the rounds are spent."""
     findings = list(dict.fromkeys(f for outcome in draft.outcomes for f in outcome.findings if f.severity != "note"))
     faults = errors(findings)
     if not faults or draft.round + 1 >= settings.rounds or any(fault.check in BEYOND_REPAIR for fault in faults):

@@ -18,13 +18,13 @@ def diff_of(original: str, edited: str, name: str) -> str:
 
 
 def changed_lines(original: str, edited: str) -> list[int]:
-    """The lines of the edited script that the original does not have."""
+    """Return the numbers of the edited script's lines that the original does not have."""
     matcher = difflib.SequenceMatcher(None, original.splitlines(), edited.splitlines(), autojunk=False)
     return [line + 1 for tag, _, _, start, end in matcher.get_opcodes() if tag != "equal" for line in range(start, end)]
 
 
 def original_values(built: list[Entry], earlier: list[Entry] | None) -> list[Entry]:
-    """The case before the edit. An earlier run knows better than the script who chose each value."""
+    """Return the ledger before an edit. An earlier run knows better than the script who chose each value."""
     if earlier is None:
         return built
     known = by_key(earlier)

@@ -65,13 +65,14 @@ class CellArrays:
         return np.asarray(self._values.get("ACTNUM", np.ones(self._shape)) != 0)
 
     def get(self, name: str) -> Cells | None:
-        """None unless every active cell has a value."""
+        """Return a keyword's values by cell, or None unless every active cell has one."""
         values = self._values.get(name)
         return None if values is None or np.isnan(values[self.active]).any() else values
 
     def extent(self) -> tuple[list[float], float] | None:
-        """The model's length, width and greatest thickness, and the depth of its top."""
-        if (corners := self._deck.last("ZCORN")) and (pillars := self._deck.last("COORD")):
+        """Return the model's length, width and greatest thickness, and the depth of its top, in the deck's unit."""
+        corners, pillars = self._deck.last("ZCORN"), self._deck.last("COORD")
+        if corners and pillars:
             return self._corner_point_extent(pillars.numbers(), corners.numbers())
         sizes = [self._size(name, axis) for name, axis in (("DX", 2), ("DY", 1), ("DZ", 0))]
         tops = depths.numbers() if (depths := self._deck.last("DEPTHZ")) else self._values.get("TOPS")
@@ -182,7 +183,7 @@ def targets(keyword: Keyword) -> set[str]:
 
 
 def by_layer(values: Cells, active: NDArray[np.bool_]) -> float | list[float] | None:
-    """One number, or one a layer, where the active cells allow that."""
+    """Return an array as one number or as one for each layer, or None if its active cells vary within a layer."""
     layers = [layer[cells] for layer, cells in zip(values, active, strict=True)]
     if (every := values[active]).size and np.allclose(every, every[0], rtol=1e-10, atol=0):
         return float(every[0])

@@ -23,12 +23,12 @@ _WITH_CAPILLARY_PRESSURE = ("SWOF", "SGOF", "SLGOF", "SGWFN", "SWFN", "SGFN", "G
 
 
 def table_count(deck: Deck, item: int = 0) -> int:
-    """Of saturation tables, or with item 1 of PVT tables."""
+    """Return the number of saturation tables or, with item 1, of PVT tables."""
     return tabdims.integer(item, default=1) if (tabdims := deck.last("TABDIMS")) else 1
 
 
 def saturation_tables(deck: Deck, name: str) -> list[Table]:
-    """One for each region, or none. A defaulted table repeats the one before it."""
+    """Return a keyword's table for each region, or none. A defaulted table repeats the one before it."""
     tables: list[Table] = []
     for keyword in deck.all(name)[-1:]:
         for record in range(len(keyword.bodies)):
@@ -48,5 +48,5 @@ def has_capillary_pressure(deck: Deck) -> bool:
 
 
 def gives_gas_pressure(deck: Deck) -> bool:
-    """In CO2 storage a deck's pressure is that of the gas, where ours is the brine's."""
+    """Return whether a deck's pressure is the gas's, as it is in CO2 storage, where ours is the brine's."""
     return deck.phases == ["water", "gas"] and bool(deck.last("CO2STORE")) and has_capillary_pressure(deck)

@@ -11,16 +11,16 @@ from functools import cached_property
 from pathlib import Path
 
 from jutulgpt.engines.case import PhaseName
-from jutulgpt.engines.decks.units import SYSTEMS, Units
 from jutulgpt.errors import UsageError
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.scanner import Scanner, read_keyword_file, write_keyword_file
 from jutulgpt.formats.shapes import SECTIONS
 from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES, MAX_INCLUDES, MAX_NESTING
+from jutulgpt.units.systems import SYSTEMS, Units
 
 PHASES: tuple[PhaseName, ...] = ("water", "oil", "gas")
 BINARY_FILES = ("IMPORT", "GDFILE")
-"""Keywords that name a file which is not deck text."""
+"""The keywords that name a file which is not deck text."""
 _STRUCTURE = ("", "INCLUDE", "PATHS", "ENDINC")
 _FILE_NAME = re.compile(r"""(?:\s|--[^\n]*)*(?:'([^'\n]*)'|"([^"\n]*)"|([^\s'"]*[^\s'"/]))""")
 
@@ -48,6 +48,13 @@ class Deck:
     def last(self, *names: str) -> Keyword | None:
         return found[-1] if (found := self.all(*names)) else None
 
+    def number(self, item: int, *names: str) -> tuple[float, Keyword] | None:
+        """Return an item of the last of some keywords, in the deck's units, with that keyword, if the item is given."""
+        keyword = self.last(*names)
+        if keyword is None or (number := keyword.number(item)) is None:
+            return None
+        return number, keyword
+
     @cached_property
     def units(self) -> Units:
         return SYSTEMS[stated.name if (stated := self.last(*SYSTEMS)) else "METRIC"]
@@ -66,11 +73,11 @@ class Deck:
         return dims
 
     def replaced(self, edits: Mapping[Keyword, Sequence[Keyword]]) -> "Deck":
-        """Each keyword gives way to any number of others."""
+        """Return the deck with each given keyword replaced by any number of others."""
         return replace(self, pieces=[new for piece in self.pieces for new in edits.get(piece, [piece])])
 
     def extended(self, section: str, keywords: Iterable[Keyword]) -> "Deck":
-        """With keywords at the end of a section, which is opened if the deck lacks it."""
+        """Return the deck with keywords at the end of a section, which is opened if the deck lacks it."""
         new = [replace(keyword, section=section) for keyword in keywords]
         if not any(keyword.name == section for keyword in self.keywords):
             new.insert(0, Keyword(section, f"{section}\n\n", section=section))
@@ -105,7 +112,7 @@ class Deck:
 
 
 def read_deck(path: Path) -> Deck:
-    """Raises UsageError, with the file, line and keyword, for text that is no deck or is beyond the limits."""
+    """Read a deck and its includes. Bad or oversized text raises UsageError with the file, line and keyword."""
     reading = _Reading(path.absolute().parent)
     reading.read(path.name, path, ())
     deck = Deck(reading.pieces, reading.files, reading.links)
@@ -123,7 +130,7 @@ def copy_deck(path: Path, folder: Path) -> Path:
 @dataclass
 class _Reading:
     root: Path
-    """Includes are relative to the main file's folder at every depth."""
+    """The main file's folder, to which includes are relative at every depth."""
     pieces: list[Keyword] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
     links: dict[Keyword, str] = field(default_factory=dict)
@@ -169,7 +176,7 @@ class _Reading:
 
 
 def _without_padding(piece: Keyword) -> Keyword:
-    """Eclipse takes 'WELL1  ' for 'WELL1', and other simulators do not."""
+    """Return a keyword with its quoted names trimmed. Eclipse takes 'WELL1  ' for 'WELL1', and others do not."""
     if piece.section != "SCHEDULE" or piece.name == "INCLUDE":
         return piece
     return replace(piece, text=re.sub(r"'([^'\n]*)'", lambda name: f"'{name[1].strip() or name[1]}'", piece.text))
@@ -190,7 +197,7 @@ def _naming(keyword: Keyword, target: str) -> str:
 
 
 def _free_name(name: str, taken: Container[str]) -> str:
-    """Files from outside the deck's folder, and a second inclusion of one, go under `includes/`."""
+    """Return a copy's name for a file. One from outside the deck's folder, or included twice, goes in `includes/`."""
     elsewhere = (f"includes/{number}/{Path(name).name}" for number in itertools.count(1))
     return next(free for free in itertools.chain([name], elsewhere) if not free.startswith("../") and free not in taken)
 

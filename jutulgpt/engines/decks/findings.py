@@ -11,14 +11,14 @@ from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.item_findings import DEEP, item_findings
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.engines.decks.table_findings import pvt_findings, saturation_findings
-from jutulgpt.engines.decks.units import SYSTEMS
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, Severity
+from jutulgpt.units.systems import SYSTEMS
 
 _LIQUID_DENSITIES = {"water": (700.0, 1700.0), "oil": (400.0, 1700.0)}
-"""kg/m³ at the surface. Decks for CO2 storage call their brine oil."""
+"""The plausible surface densities, in kg/m³. Decks for CO2 storage call their brine oil."""
 _HYDROSTATIC = (0.9e4, 1.3e4)
-"""Pa/m."""
+"""The range of hydrostatic gradients, in Pa/m."""
 _ROUNDING = 1e-4
 
 
@@ -44,7 +44,7 @@ def deck_checks(deck: Deck) -> list[str]:
 
 
 def _unit_keyword(deck: Deck) -> Iterator[Finding]:
-    """Water weighs about 1,000 kg/m³ and 62 lb/ft³, and its pressure grows by 0.1 bar/m and 0.44 psi/ft."""
+    """Yield a finding where the densities, or the pressure at the datum, are plausible only in other units."""
     stated = deck.last(*SYSTEMS)
     own = stated.name if stated else "METRIC"
     says = f"the deck says {own} ({stated.place})" if stated else "the deck has no unit keyword, so it is METRIC"
@@ -67,7 +67,11 @@ def _unit_keyword(deck: Deck) -> Iterator[Finding]:
                 f"No {phase} weighs that, but the number is right under {likely}",
                 f"If the deck's numbers are in {likely} units, make {likely} its unit keyword. If not, mend DENSITY.",
             )
-    elif (equil := deck.last("EQUIL")) and (depth := equil.number(0)) and (pressure := equil.number(1)):
+    elif equil := deck.last("EQUIL"):
+        depth = equil.number(0)
+        pressure = equil.number(1) if depth else None
+        if not depth or not pressure:
+            return
 
         def is_hydrostatic(system: str) -> bool:
             metres = depth * SYSTEMS[system]["length"].factor
@@ -92,7 +96,7 @@ def _other_system(own: str, fits: Callable[[str], bool]) -> str | None:
 
 
 def _end_points(deck: Deck, cells: CellArrays) -> Iterator[Finding]:
-    """Scaled end points must leave each phase a range of saturation in which it is mobile."""
+    """Yield a finding where scaled end points leave a phase no range of saturation in which it is mobile."""
     if not deck.last("ENDSCALE"):
         return
     points = {name: _with_table_values(deck, cells, name) for name in END_POINTS}

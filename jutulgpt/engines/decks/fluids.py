@@ -17,7 +17,7 @@ PVT_KEYWORDS: dict[PhaseName, tuple[str, ...]] = {
     "gas": ("PVDG", "PVTG"),
 }
 CONSTANT_PVT = ("PVTW", "PVCDO")
-"""One record of reference pressure, formation volume factor, compressibility and viscosity."""
+"""The keywords with one record of reference pressure, formation volume factor, compressibility and viscosity."""
 DENSITY_ITEM: dict[PhaseName, int] = {"oil": 0, "water": 1, "gas": 2}
 _AIR_DENSITY = 1.22
 
@@ -41,7 +41,7 @@ def system(deck: Deck) -> str:
 
 
 def surface_density(deck: Deck, phase: PhaseName, region: int = 0) -> float | None:
-    """None where the deck leaves it to the simulator."""
+    """Return a phase's surface density in kg/m³, or None where the deck leaves it to the simulator."""
     keyword = deck.last("DENSITY", "GRAVITY")
     if not keyword or (number := keyword.number(DENSITY_ITEM[phase], region)) is None:
         return None
@@ -51,12 +51,9 @@ def surface_density(deck: Deck, phase: PhaseName, region: int = 0) -> float | No
 
 
 def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
-    """The one that the deck states, unless that is far below the reservoir's, where a table says little of use."""
-    stated = [
-        (pressure * deck.units["pressure"].factor, keyword)
-        for name in ("PVTW", "PVCDO", "ROCK")
-        if (keyword := deck.last(name)) and (pressure := keyword.number(0)) is not None
-    ]
+    """Return the deck's reference pressure in Pa or, where that lies far too low for its tables, the reservoir's."""
+    given = filter(None, (deck.number(0, name) for name in ("PVTW", "PVCDO", "ROCK")))
+    stated = [(pressure * deck.units["pressure"].factor, keyword) for pressure, keyword in given]
     if stated and not deck.last("PVDO", "PVTO", "PVDG", "PVTG"):
         return stated[0]
     reservoir = _reservoir_pressure(deck)
@@ -68,7 +65,8 @@ def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
 def _reservoir_pressure(deck: Deck) -> tuple[float, Keyword] | None:
     """Return the pressure at the datum of EQUIL, or else the mean of the initial pressures."""
     unit = deck.units["pressure"].factor
-    if (equil := deck.last("EQUIL")) and (pressure := equil.number(1)) is not None:
+    if at_datum := deck.number(1, "EQUIL"):
+        pressure, equil = at_datum
         return pressure * unit, equil
     cells = CellArrays(deck)
     if (pressures := cells.get("PRESSURE")) is None or not cells.active.any():
@@ -77,7 +75,7 @@ def _reservoir_pressure(deck: Deck) -> tuple[float, Keyword] | None:
 
 
 def properties(deck: Deck, phase: PhaseName, pressure: float | None = None) -> Properties | None:
-    """At the reference pressure, unless another is given."""
+    """Return a phase's properties at a pressure, which by default is the reference pressure."""
     if not (keyword := deck.last(*PVT_KEYWORDS[phase])):
         return None
     if pressure is None:
@@ -98,7 +96,7 @@ def properties(deck: Deck, phase: PhaseName, pressure: float | None = None) -> P
 
 
 def viscosity_items(keyword: Keyword, length: int) -> range:
-    """The items of one record that are viscosities."""
+    """Return the positions of the viscosities in one record of a PVT keyword."""
     if keyword.name in CONSTANT_PVT:
         return range(3, min(length, 4))
     return range(3 if keyword.name in ("PVTO", "PVTG") else 2, length, 3)
@@ -124,7 +122,7 @@ def _interpolated(keyword: Keyword, pressure: float) -> tuple[float, float, floa
 
 
 def _saturated_rows(keyword: Keyword) -> NDArray[np.float64]:
-    """Pressure, dissolved ratio, formation volume factor and viscosity."""
+    """Return the saturated rows as pressure, dissolved ratio, formation volume factor and viscosity."""
     if keyword.name in ("PVDO", "PVDG"):
         numbers = keyword.numbers()
         return np.insert(numbers[: numbers.size // 3 * 3].reshape(-1, 3), 1, 0.0, axis=1)

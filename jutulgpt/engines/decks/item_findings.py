@@ -19,13 +19,13 @@ _FRACTIONS = {
 _NO_LIMIT = 1000.0
 """A limit from here up is no percentage, but the usual way to switch it off."""
 _WIDEST_WELL = 1.2
-"""Metres."""
+"""The greatest plausible diameter of a well, in metres."""
 _DATUM_REACH = 500.0
-"""Metres above or below the grid."""
+"""The farthest that a datum plausibly lies above or below the grid, in metres."""
 _OVERBURDEN = 2.3e4
-"""Pa/m."""
+"""The gradient of the overburden's pressure, in Pa/m."""
 DEEP = 300.0
-"""Metres. Textbook models lie shallower than this, at any pressure."""
+"""The depth in metres below which pressure must suit depth. Textbook models lie shallower, at any pressure."""
 
 
 def item_findings(deck: Deck, cells: CellArrays) -> Iterator[Finding]:
@@ -61,7 +61,7 @@ def _diameters(deck: Deck) -> Iterator[Finding]:
 
 
 def _datums(deck: Deck, top: float, bottom: float) -> Iterator[Finding]:
-    """The simulator carries a pressure from its datum to the cells through any height of fluid."""
+    """Yield a finding for a datum far from the grid. A simulator carries its pressure through any height of fluid."""
     length = deck.units["length"]
     reach = _DATUM_REACH / length.factor
     for name, item in (("EQUIL", 0), ("WELSPECS", 4)):

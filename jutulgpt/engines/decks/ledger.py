@@ -12,10 +12,11 @@ from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
 from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import Schedule, Setting, Stated, read_schedule, unconditional, well_records
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.entries import Entry, array_summary
 from jutulgpt.ledger.origins import Line, Simulator
+from jutulgpt.units.constants import ZERO_CELSIUS
+from jutulgpt.units.systems import Quantity
 
 AQUIFERS = ("AQUFETP", "AQUCT", "AQUFLUX")
 _LONGEST_QUOTE = 200
@@ -28,7 +29,7 @@ _ABSENCES = {
 
 
 def deck_ledger(deck: Deck) -> list[Entry]:
-    """The spec's keys where the meaning is the same, then `deck.KEYWORD` for every keyword that shapes the result."""
+    """Return a deck's values under the spec's keys, then as `deck.KEYWORD` for each keyword that shapes the result."""
     cells, schedule = CellArrays(deck), read_schedule(deck)
     return [
         *_grid(deck, cells),
@@ -43,13 +44,13 @@ def deck_ledger(deck: Deck) -> list[Entry]:
 
 
 def stated(deck: Deck, key: str, value: Any, quantity: Quantity | None, keyword: Keyword) -> Entry:
-    """An entry for an SI value; without a quantity, for one that is no number."""
+    """Return an entry for an SI value that a keyword states or, without a quantity, for one that is no number."""
     unit, shown = deck.units[quantity][1:] if quantity else ("", None)
     return Entry(key=key, value=value, unit=unit, source="user", origin=Line(keyword.place), shown_in=shown)
 
 
 def control_values(setting: Setting) -> dict[str, Stated]:
-    """A well's target and limits by the last part of their ledger keys."""
+    """Return a well's target and limits by the last part of their ledger keys."""
     names = control_names(setting.target, [*setting.values, *setting.computed])
     return {names[target]: value for target, value in setting.values.items()}
 
@@ -65,7 +66,8 @@ def control_names(held: Target, given: Collection[Target]) -> dict[Target, str]:
 
 
 def _item(deck: Deck, key: str, name: str, item: int, quantity: Quantity) -> Iterator[Entry]:
-    if (keyword := deck.last(name)) and (number := keyword.number(item)) is not None:
+    if given := deck.number(item, name):
+        number, keyword = given
         yield stated(deck, key, number * deck.units[quantity].factor, quantity, keyword)
 
 
@@ -140,8 +142,9 @@ def _initial(deck: Deck, cells: CellArrays) -> Iterator[Entry]:
                 key = f"{key}_field"
             value = uniform if isinstance(uniform, float) else array_summary(values[cells.active])
             yield stated(deck, key, value, quantity, cells.origins[name])
-    if (keyword := deck.last("RTEMP", "RTEMPA")) and (degrees := keyword.number(0)) is not None:
-        kelvin, shown = ((degrees + 459.67) / 1.8, "°F") if deck.last("FIELD") else (degrees + 273.15, "°C")
+    if temperature := deck.number(0, "RTEMP", "RTEMPA"):
+        degrees, keyword = temperature
+        kelvin, shown = ((degrees + 459.67) / 1.8, "°F") if deck.last("FIELD") else (degrees + ZERO_CELSIUS, "°C")
         origin = Line(keyword.place)
         yield Entry(key="initial.temperature", value=kelvin, unit="K", source="user", origin=origin, shown_in=shown)
 
@@ -176,7 +179,7 @@ def _control(deck: Deck, prefix: str, setting: Setting) -> Iterator[Entry]:
 
 
 def _completion(deck: Deck, prefix: str, records: list[tuple[Keyword, int]]) -> Iterator[Entry]:
-    """What all of a well's perforations share."""
+    """Yield an entry for each value that all of a well's perforations share."""
     shared: dict[str, tuple[int, float, Quantity]] = {
         "radius": (8, deck.units["length"].factor / 2, "length"),
         "skin": (10, 1.0, "ratio"),
@@ -209,7 +212,7 @@ def _absences(deck: Deck) -> Iterator[Entry]:
 
 
 def _keywords(deck: Deck) -> Iterator[Entry]:
-    """Whatever has no key of its own is still here, so that no change to a deck escapes a comparison of ledgers."""
+    """Yield the keywords as entries, so that no change to a deck escapes a comparison of ledgers."""
     occurrences: dict[str, list[Keyword]] = {}
     for keyword in deck.keywords:
         if keyword.shapes_result:
@@ -220,7 +223,7 @@ def _keywords(deck: Deck) -> Iterator[Entry]:
 
 
 def _as_written(keywords: list[Keyword]) -> str:
-    """Text, because the numbers are in the deck's units."""
+    """Return keywords as text, because their numbers are in the deck's units."""
     text = " ".join(" ".join([*body.split(), "/"]) for keyword in keywords for body in keyword.bodies)
     if len(text) <= _LONGEST_QUOTE:
         return text or "on"

@@ -22,7 +22,7 @@ _ONLY_WITH = {
     "VAPPARS": ("VAPOIL", "DISGAS"),
     "WTEST": ("WECON", "GECON", "CECON", "VFPPROD", "VFPINJ", "GCONPROD"),
 }
-"""Each of these has nothing to act on in a deck that has none of the others."""
+"""The keywords that have nothing to act on in a deck which has none of those listed with them."""
 
 
 def changes_nothing(deck: Deck, keyword: Keyword) -> bool:

@@ -9,9 +9,9 @@ from typing import Literal
 
 from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.units import Quantity, Units
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.limits import MAX_STEPS, MAX_WELLS
+from jutulgpt.units.systems import Quantity, Units
 
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _MONTH_SPELLINGS = {"JLY": "JUL", "MAI": "MAY", "OKT": "OCT", "DES": "DEC"}
@@ -79,7 +79,7 @@ class Setting:
 class Schedule:
     start: datetime
     times: list[float] = field(default_factory=list)
-    """Seconds to the end of each report step."""
+    """The time at the end of each report step, in seconds."""
     clocks: dict[Keyword, float] = field(default_factory=dict)
     """The time that each TSTEP or DATES reaches."""
     wells: list[str] = field(default_factory=list)
@@ -128,16 +128,13 @@ def read_schedule(deck: Deck) -> Schedule:
         elif keyword.name == "WLIST":
             _change_lists(schedule, keyword)
         elif keyword.name in (*CONTROLS, "WELOPEN", "WTMULT"):
-            for record, pattern in well_records(keyword):
-                for well in schedule.matching(pattern):
-                    if setting := next_setting(settings.get(well), keyword, record, deck.units):
-                        settings[well] = setting
+            _change_settings(settings, schedule, keyword, deck.units)
         changed = keyword not in schedule.clocks
     return schedule
 
 
 def unconditional(deck: Deck) -> Iterator[Keyword]:
-    """The schedule without the bodies of its actions, which may never run."""
+    """Yield the schedule's keywords without the bodies of its actions, which may never run."""
     in_action = False
     for keyword in deck.keywords:
         in_action = in_action or keyword.name == "ACTIONX"
@@ -148,6 +145,13 @@ def unconditional(deck: Deck) -> Iterator[Keyword]:
 
 def well_records(keyword: Keyword) -> list[tuple[int, str]]:
     return [(index, record[0]) for index, record in enumerate(keyword.records) if record and record[0]]
+
+
+def _change_settings(settings: dict[str, Setting], schedule: Schedule, keyword: Keyword, units: Units) -> None:
+    for record, pattern in well_records(keyword):
+        for well in schedule.matching(pattern):
+            if setting := next_setting(settings.get(well), keyword, record, units):
+                settings[well] = setting
 
 
 def _change_lists(schedule: Schedule, keyword: Keyword) -> None:
@@ -161,7 +165,7 @@ def _change_lists(schedule: Schedule, keyword: Keyword) -> None:
 
 
 def _check_cells(keyword: Keyword, dims: tuple[int, int, int]) -> None:
-    """Simulators turn i, j, k into one number, so an index past the edge can land in another row."""
+    """Refuse an index beyond the grid. Simulators turn i, j, k into one number, so it could land in another row."""
     for record, well in well_records(keyword) if keyword.name in _CELL_ITEMS else []:
         for item, axis in _CELL_ITEMS[keyword.name].items():
             if (index := keyword.integer(item, record)) > dims[axis]:

@@ -15,7 +15,7 @@ from jutulgpt.ledger.findings import Finding
 class Column(NamedTuple):
     name: str
     trend: int = 0
-    """1 for values that never fall down the table, and -1 for those that never rise."""
+    """The column's direction: 1 for values that never fall down the table, and -1 for those that never rise."""
     strict: bool = False
     lowest: float = -np.inf
     highest: float = np.inf

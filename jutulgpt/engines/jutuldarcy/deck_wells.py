@@ -28,7 +28,7 @@ def loose_wildcards(deck: Deck) -> Iterator[Fault]:
 
 
 def rates_in_another_unit(deck: Deck) -> Iterator[Fault]:
-    """It takes the unit of an injection rate from the well's preferred phase, and field units differ by phase."""
+    """Yield the injection rates that JutulDarcy reads in the field unit of a well's preferred phase, not their own."""
     if not deck.last("FIELD"):
         return
     is_gas = {
@@ -43,7 +43,7 @@ def rates_in_another_unit(deck: Deck) -> Iterator[Fault]:
 
 
 def moved_wells(deck: Deck) -> Iterator[Fault]:
-    """It keeps one head and one reference depth for each well."""
+    """Yield the keywords that move a well, since JutulDarcy keeps one head and one reference depth for each."""
     first: dict[str, list[float | None]] = {}
     for keyword in deck.all("WELSPECS"):
         for record, name in well_records(keyword):
@@ -77,7 +77,7 @@ def _well_events(deck: Deck) -> Iterator[tuple[int, Keyword, int, str]]:
 
 
 def reordered_keywords(deck: Deck) -> Iterator[Fault]:
-    """Between two report steps it gathers the records of each keyword where that keyword first appears."""
+    """Yield the keywords whose order matters. Within a step JutulDarcy gathers a keyword where it first appears."""
     ranks: dict[int, list[str]] = {}
     earlier: dict[tuple[int, str], set[str]] = {}
     for stage, keyword, _, well in _well_events(deck):
@@ -91,7 +91,7 @@ def reordered_keywords(deck: Deck) -> Iterator[Fault]:
 
 
 def lost_targets(deck: Deck) -> Iterator[Fault]:
-    """It forgets the targets of a well that is shut, and WELTARG reaches only a producer's."""
+    """Yield the targets that JutulDarcy loses: it forgets a shut well's, and WELTARG reaches only a producer's."""
     settings: dict[str, Setting] = {}
     for _, keyword, record, well in _well_events(deck):
         before = settings.get(well)
@@ -118,7 +118,7 @@ def _was_stated_shut(setting: Setting) -> bool:
 
 
 def reopened_connections(deck: Deck) -> Iterator[Fault]:
-    """A well whose connections are all shut is shut itself, until it is opened. JutulDarcy lets it flow again."""
+    """Yield the reopened connections through which JutulDarcy lets a well flow that should stay shut until opened."""
     layers: dict[str, dict[int, bool]] = {}
     shut: set[str] = set()
     for _, events in itertools.groupby(_well_events(deck), key=lambda event: event[0]):

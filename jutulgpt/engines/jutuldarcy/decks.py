@@ -77,7 +77,7 @@ ITEMS: dict[str, list[tuple[int, str, str]]] = {
 
 
 def unsupported_in_deck(deck: Path) -> list[Finding]:
-    """One error for each keyword and cause, at its first occurrence, and then what is not known to be right."""
+    """Return an error for each keyword and cause, at its first place, and then what is not known to be right."""
     contents = read_deck(deck)
     findings: dict[tuple[str, str], Finding] = {}
     for rule in RULES:

@@ -76,19 +76,19 @@ def serve(job: "Job", link: "Link") -> "Attempt":
 
 
 def sources() -> list[str]:
-    """Our Julia package, and any that the user is developing: a warm worker would go on running their old code."""
+    """Return the files of our Julia package and of any under development, whose edits make a warm worker stale."""
     return _editable_files(_julia.package_count())
 
 
 def tidy() -> None:
-    """Runs after the caller has its answer. A full collection takes a while, so it waits until it is needed."""
+    """Collect garbage after the caller has its answer, but only once memory has grown, since that takes a while."""
     sources()  # lists each package's files now, and not while the next job waits
     if _julia.resident_bytes() > max(_COLLECT_ABOVE, _resident_when_collected + _COLLECT_AFTER_GROWTH):
         _collect()
 
 
 def rest() -> None:
-    """Left to itself, Julia makes a full collection in about every second solve, and it outlasts a small solve."""
+    """Collect garbage while idle. Otherwise Julia does so in about every second solve, and it outlasts a small one."""
     if _julia.allocated_bytes() > _allocated_when_collected + _COLLECT_AT_REST_AFTER:
         _collect()
 
@@ -103,7 +103,7 @@ def _collect() -> None:
 
 @functools.lru_cache(maxsize=1)
 def _editable_files(package_count: int) -> list[str]:
-    """Packages are never unloaded, so their count tells when to look again."""
+    """Return the files of editable packages. None is ever unloaded, so their count tells when to look again."""
     entries = filter(None, str(_julia.editable_packages()).split("\0"))
     return [file for entry in entries for file in _package_files(entry)]
 

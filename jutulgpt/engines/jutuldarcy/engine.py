@@ -32,7 +32,7 @@ class JutulDarcy(Engine):
         return self._installation.requirements()
 
     def install(self, progress: Callable[[Progress], None], retry: bool = False) -> None:
-        """A download that failed within the last hour is tried again only with `retry`."""
+        """Install what is missing. A download that failed within the last hour is tried again only with `retry`."""
         from jutulgpt.engines.jutuldarcy.installer import install
 
         try:
@@ -56,7 +56,7 @@ class JutulDarcy(Engine):
         return render(spec, folder)
 
     def lint(self, program: Path, confined: bool = False, observer: Observer | None = None) -> list[Finding]:
-        """The project beside a program that will be `confined` is a stranger's, and is not loaded."""
+        """Lint a script. The project beside one that will be `confined` is a stranger's, and is not loaded."""
         if program.suffix.lower() != ".jl":
             return []
         try:

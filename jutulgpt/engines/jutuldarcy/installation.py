@@ -40,7 +40,7 @@ class Installation:
         return [*needed, self._workload()] if all(item.met for item in needed) else needed
 
     def workload_receipt(self) -> Path:
-        """Named for all that a build depends on: a depot may also hold another checkout's, or an older version's."""
+        """Return the file that marks this version's workload as built. A depot may also hold another version's."""
         files = [
             self.project.manifest_file,
             *sorted(bundled.JULIA.glob("*/src/**/*.jl")),
@@ -60,12 +60,12 @@ class Installation:
         return needed
 
     def shortfall(self) -> str | None:
-        """The first unmet requirement with its fix, as a sentence."""
+        """Return the first unmet requirement with its fix, as a sentence."""
         unmet = [item for item in self._needed() if not item.met]
         return f"{unmet[0].name}: {unmet[0].detail}. {unmet[0].fix}" if unmet else None
 
     def load_path(self, *, shared: bool = True) -> str:
-        """Behind the active project: the simulator's, our packages, and the user's shared environment."""
+        """Return what Julia searches after the active project: the simulator's, ours, and the shared environment."""
         # Julia finds an extension before its package is loaded only if that package is itself on the path.
         ours = [bundled.JULIA / "JutulGPT", bundled.JULIA]
         entries = ["@", self.project.folder, *ours, *(["@v#.#"] if shared else []), "@stdlib"]
@@ -111,7 +111,7 @@ class Installation:
         return Requirement(name=name, met=True, detail=version + ("" if version == tested else f" (tested: {tested})"))
 
     def _workload(self) -> Requirement:
-        """Never unmet: it only saves time."""
+        """Return the precompiled workload as a requirement that is always met, since it only saves time."""
         built = any(any(depot.glob(f"compiled/*/{AUDIT_WORKLOAD}/*.ji")) for depot in depots())
         built = built and self.workload_receipt().exists()
         detail = (
@@ -125,6 +125,6 @@ def tested_version(package: str) -> str:
 
 
 def _juliacall_option(name: str) -> Path | None:
-    """Whoever has pointed juliacall or juliapkg somewhere means that for us too."""
+    """Return a path that the user has set for juliacall or juliapkg, which then holds for us too."""
     value = os.environ.get(f"PYTHON_JULIACALL_{name}") or os.environ.get(f"PYTHON_JULIAPKG_{name}")
     return Path(value) if value else None

@@ -36,7 +36,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 def install(settings: Settings, progress: _Shown, retry: bool) -> None:
-    """One command installs while any others wait, and they then find little left to do."""
+    """Install Julia and JutulDarcy. One command does so while any others wait, and those then find little to do."""
     try:
         settings.cache.mkdir(parents=True, exist_ok=True)
         with FileLock(settings.cache / "julia-install.lock"):
@@ -60,7 +60,7 @@ def _install(settings: Settings, progress: _Shown, retry: bool) -> None:
 
 
 def instantiate(manifest: str, settings: Settings, progress: _Shown) -> Path:
-    """A project with the packages of a run's stored manifest, to use as `settings.julia_project`."""
+    """Return a project with the packages of a run's stored manifest, to use as `settings.julia_project`."""
     present = Installation(settings)
     if manifest == present.project.portable_manifest():
         return present.project.folder
@@ -82,7 +82,7 @@ def instantiate(manifest: str, settings: Settings, progress: _Shown) -> Path:
 
 
 def _build_workload(installation: Installation, variables: dict[str, str], progress: _Shown) -> None:
-    """The simulator works without it, so a failure here is not the installation's."""
+    """Precompile the workload. The simulator works without it, so a failure here does not fail the installation."""
     from jutulgpt.engines.jutuldarcy import workload
 
     with tempfile.TemporaryDirectory() as folder:
@@ -118,7 +118,7 @@ def _offline_switch() -> str | None:
 
 
 def _reach_package_server() -> None:
-    """Without a network, Pkg would retry for minutes."""
+    """Fail at once if the package server cannot be reached, since Pkg would retry for minutes."""
     server = os.environ.get("JULIA_PKG_SERVER", "pkg.julialang.org") or "github.com"
     address = server if "://" in server else f"https://{server}"
     try:

@@ -31,7 +31,7 @@ class JuliaFiles(BaseModel):
 
 
 def julia_launch(installation: Installation, active: Project | None = None) -> Launch:
-    """`active` is a script's own project, which comes before the simulator's."""
+    """Return how to start a worker. `active` is a script's own project, which comes before the simulator's."""
     active = active or installation.project
     threads = str(installation.settings.threads)
     counts = ["PYTHON_JULIACALL_THREADS", "JULIA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"]
@@ -57,7 +57,7 @@ def julia_launch(installation: Installation, active: Project | None = None) -> L
 
 
 def confined_launch(installation: Installation) -> Launch:
-    """Never with a script's own project: a stranger's manifest could name any folder as a package."""
+    """Return how to start a confined worker. It loads no script's project, whose manifest could name any folder."""
     julia, project = survey_julia(installation), installation.project
     launch = julia_launch(installation)
     launch.environment |= {
@@ -85,7 +85,7 @@ def julia_command(installation: Installation, code: str) -> list[str]:
 
 
 def survey_julia(installation: Installation) -> JuliaFiles:
-    """Asks Julia once for each state of the installation."""
+    """Return the files that Julia needs. Julia is asked once for each state of the installation."""
     launch = julia_launch(installation)
     state = hashlib.sha256(repr([launch.versions, depots()]).encode()).hexdigest()[:16]
     known = installation.settings.cache / f"julia-files-{state}"

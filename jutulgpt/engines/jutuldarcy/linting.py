@@ -13,7 +13,7 @@ _report = Main.seval("import JutulGPT; JutulGPT.Lint.report")
 
 
 def lint(program: str, confined: bool = False) -> list[dict[str, str]]:
-    """For a program that will be `confined`, no file outside its folder is read."""
+    """Return a script's findings. For a script that will be `confined`, no file outside its folder is read."""
     text = read_text(Path(program), MAX_REQUEST_BYTES)
     values = str(_report(program, text, confined, MAX_REQUEST_BYTES, MAX_NESTING)).split("\0")[:-1]
     size = len(_FIELDS)

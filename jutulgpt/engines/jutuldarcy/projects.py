@@ -24,7 +24,7 @@ _PASSWORD = re.compile(r'(?<=://)[^/@"\s]*@')
 class Project:
     folder: Path
     julia: Path | None = None
-    """Chooses among manifests that are named for a Julia version."""
+    """The Julia executable, whose version chooses among manifests that are named for one."""
 
     @cached_property
     def file(self) -> Path | None:
@@ -50,7 +50,7 @@ class Project:
         return {name: found[0] for name, found in entries.items() if found and isinstance(found, list)}
 
     def source_of(self, name: str) -> Path | None:
-        """The folder of a package that is used in place, outside the depot."""
+        """Return the folder of a package that is used in place, outside the depot."""
         path = self.packages[name].get("path")
         return (self.folder / str(path)).resolve() if path else None
 
@@ -79,7 +79,7 @@ class Project:
         return min((found[1] for found in lowest if found), key=version_numbers) if all(lowest) else None
 
     def portable_manifest(self) -> str | None:
-        """The manifest without this machine's paths, and without passwords in addresses."""
+        """Return the manifest without this machine's paths, and without passwords in addresses."""
         if not self.manifest_file:
             return None
         text = read_text(self.manifest_file, limits.MAX_DATA_BYTES)
@@ -111,7 +111,7 @@ def _version_folder(identity: str, tree_hash: str) -> str | None:
 
 
 def project_of(script: Path, julia: Path | None) -> Project | None:
-    """The nearest project above a script, as `julia --project=@.` finds it. Our own list of pins is none."""
+    """Return the nearest project above a script, as `julia --project=@.` finds it. Our own list of pins is none."""
     for folder in script.resolve().parents:
         if (project := Project(folder, julia)).file:
             if project.file.read_bytes() == (bundled.ROOT / "Project.toml").read_bytes():
@@ -139,7 +139,7 @@ def write_project(folder: Path, manifest: str) -> None:
 
 
 def depots() -> list[Path]:
-    """The user's depots. Those that ship with Julia are inside its installation."""
+    """Return the user's depots. Those that ship with Julia are inside its installation."""
     listed = os.environ.get("JULIA_DEPOT_PATH", "").split(os.pathsep)
     default = [] if listed[0] else [Path.home() / ".julia"]
     return default + [Path(entry).expanduser().absolute() for entry in listed if entry]

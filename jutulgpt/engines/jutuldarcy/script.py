@@ -67,7 +67,7 @@ class JuliaScript(Program):
         return []
 
     def no_simulation(self, by_user: bool) -> Finding:
-        """A user's script may only tabulate properties. One that names a solve and never gets to it has gone wrong."""
+        """Return a warning for a user's script that names no solve, and may only tabulate. Otherwise it is an error."""
         may_be_meant = by_user and b"simulate" not in self.path.read_bytes()
         message = "The script ran, but started no simulation: there is no result to check."
         return (warning if may_be_meant else error)("no_simulation", message)

@@ -20,7 +20,7 @@ STAGES = {
 
 
 def build_code(package: str) -> str:
-    """Julia code that builds a workload, unless it is built from these very models and skipped none."""
+    """Return Julia code that builds a workload, unless it is built from these very models and skipped none."""
     return f"""
     workload = Base.identify_package("{package}")
     is_built = Base.isprecompiled(workload)
@@ -48,6 +48,6 @@ def lay_out(folder: Path) -> dict[str, str]:
 
 
 def _model_folder(folder: Path, source: Path) -> Path:
-    """Its name becomes a Julia module's, and must not be that of one of the script's variables."""
+    """Return a model's folder. Its name becomes a Julia module's, so it must be none of the script's variables."""
     (model := folder / f"Model_{source.stem}").mkdir()
     return model

@@ -38,7 +38,7 @@ class OpmFlow(Engine):
         return unsupported(spec)
 
     def unsupported_in_deck(self, deck: Path) -> list[Finding]:
-        """Flow itself is asked, where it is installed. A deck that cannot be read is for `lint` and `run` to report."""
+        """Ask Flow itself, where it is installed. A deck that cannot be read is left for `lint` and `run` to report."""
         from jutulgpt.engines.decks.deck import read_deck
         from jutulgpt.engines.opm.support import CHECK, unsupported_keywords
 

@@ -14,9 +14,9 @@ _NAMES_AND_SIZES = (
     *("WELSPECS", "GRUPTREE", "WELSEGS", "FAULTS", "MULTFLT", "THPRESFT"),
     *("ENDSCALE", "TRACERS", "NETWORK", "NETBALAN", "EQUIL", "FIELDSEP"),
 )
-"""Flow's lesser complaints about these are about long names, array sizes, iteration counts and output."""
+"""The keywords for which Flow's lesser complaints concern long names, array sizes, iteration counts and output."""
 _STATE_PHYSICS = ("WCONPROD", "GCONPROD", "GCONINJE", "ROCKCOMP")
-"""Flow only warns of some items of these, although they state a limit or a law of permeability."""
+"""The keywords with items that Flow only warns of, although they state a limit or a law of permeability."""
 _ZERO = re.compile(r"value '0(\.0*)?'")
 
 
@@ -28,7 +28,7 @@ class Complaint:
     problem: str
     detail: str
     critical: bool
-    """Flow would not have run the deck by default."""
+    """Whether Flow would by default have refused the deck."""
 
     @property
     def reason(self) -> str:

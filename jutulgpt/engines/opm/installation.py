@@ -7,7 +7,7 @@ from pathlib import Path
 from jutulgpt.engines.protocol import Requirement
 
 FLOW_VARIABLE = "OPM_FLOW_EXECUTABLE"
-"""Tells a worker to use that executable and not the wheel."""
+"""The environment variable that tells a worker to use an executable and not the wheel."""
 _FIX = "Its wheels are for Linux on x86-64: `pip install {}`. Elsewhere, {}."
 
 
@@ -19,7 +19,7 @@ def version_of(distribution: str) -> str | None:
 
 
 def executable(named: Path | None) -> Path | None:
-    """None where the wheel serves, or where there is nothing."""
+    """Return the `flow` executable to use, or None where the wheel serves or there is no Flow."""
     found = shutil.which(named) if named else None if version_of("opm-simulators") else shutil.which("flow")
     return Path(found).resolve() if found else None
 
