@@ -11,16 +11,12 @@ from jutulgpt.ledger.findings import Finding, not_checked, note, warning
 
 PLUME_SATURATION = 0.01
 COOLING = 1.0
-"""Kelvin."""
+"""A cell that has cooled or warmed by this many kelvin has been reached by the thermal front."""
 NOTABLE_LOSS = 0.01
 
 
-def has_open_boundary(case: Case) -> bool:
-    return any(period.boundary_pressures is not None and period.boundary_pressures.size for period in case.periods)
-
-
 def oil_enters(case: Case, result: Result) -> Iterator[Finding]:
-    """Unless it is told otherwise, JutulDarcy lets in whatever fluid the cell holds, so an open side supplies oil."""
+    """Warn where outside oil makes up for what is produced. A boundary may let in whatever fluid its cell holds."""
     oil = result.balances.get("oil")
     if oil and len(case.phases) > 1 and (entered := oil.inflow - oil.outflow) > 0.05 * oil.produced > 0:
         yield warning(
@@ -67,7 +63,7 @@ def front_stays_inside(case: Case, result: Result) -> Iterator[Finding]:
 
 def _plume_arrival(case: Case, result: Result, cells: np.ndarray) -> float | None:
     """Return the first report time at which gas is in one of those cells that started without any."""
-    gas = next((phase for phase in case.phases if phase.name == "gas"), None)
+    gas = case.phase("gas")
     if gas is None or "gas_saturation" not in result.fields:
         return None
     fresh = cells[gas.saturation[cells] <= PLUME_SATURATION]

@@ -72,7 +72,7 @@ def _is_on_call(spent: dict[_Standing, float]) -> bool:
 def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]:
     """Return the seconds that a well spent in each standing, leaving out those in which it was rightly shut."""
     history, seconds = result.wells[name], result.steps
-    flow = sum(history.rates.values(), np.zeros_like(history.bhp))
+    flow = history.total_rate
     trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
     leak = max(trickle, 1e-3 * np.abs(flow).max())
     spent: dict[_Standing, float] = defaultdict(float)

@@ -1,6 +1,5 @@
 """What a built case holds, for demands that no key of the spec can state and for repairs that drop them."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +10,7 @@ from jutulgpt.engines.case import Case
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.keys import Key
 
 DEMAND = "request.demands"
 """`request.demands.N` is a clause of the request that a written script answers for."""
@@ -32,6 +32,7 @@ ASKED_BY = {
     "a source term": r"(source|sink) term",
     "diffusion": r"diffusion",
 }
+_TABLES = ("density_model", "viscosity_model", "schedule")
 DENIAL = re.compile(r"\b(no|not|non|without|remove|drop|instead of|rather than|from|replace)\b[^,;.]{0,25}$", re.I)
 
 
@@ -43,41 +44,32 @@ def numbers_in(value: Any) -> Iterator[float]:
         yield value
 
 
-def _values(case: Case, key: str) -> list[Any]:
-    return [entry.value for entry in case.ledger if entry.value and re.search(key, entry.key, re.I)]
-
-
-def _has_tracer(case: Case) -> bool:
-    """One that is defined and never injected traces nothing. A long schedule is only a hash in the ledger."""
-    is_given = any(numbers_in(_values(case, r"\.tracers$|^initial\.tracer")))
-    return is_given or bool(_values(case, "tracer") and _values(case, r"^wells\..*\.schedule$"))
-
-
 def _is_deviated(case: Case, cells: Any) -> bool:
     spread = np.ptp(case.grid.centroids[cells], axis=0) / case.grid.extents[cells].min(axis=0)
     return bool(spread[:2].max() > 0.5 and spread[2] > 0.5)
 
 
 def features(case: Case) -> list[str]:
-    permeability = case.permeability.max(axis=1)
+    """Return the words for the physics that the case is known to have. Compositional flow implies dissolution."""
+    built, permeability = case.features, case.permeability.max(axis=1)
     present = {
         "compositional flow": case.physics == "compositional",
         "black-oil flow": case.physics == "black_oil",
         "three phases": len(case.phases) == 3,
         "heat transport": case.thermal,
-        "gravity": bool(_values(case, "^gravity$")),
-        "capillary pressure": bool(_values(case, r"^curves\.(capillary|entry)_pressure")),
-        "hysteresis": bool(re.search("Killough|Carlson|Jargon|Imbibition", json.dumps(_values(case, "hysteresis")))),
-        "rock compressibility": bool(_values(case, r"^rock\.(compressibility|compaction)$")),
-        "dissolution": bool(_values(case, r"^fluid\.(dissolution|r[sv]_max)$")),
-        "diffusion": bool(_values(case, "diffus")),
-        "a tracer": _has_tracer(case),
-        "polymer": bool(_values(case, "polymer")),
-        "a fracture": bool(_values(case, r"^model\.fractures")) or permeability.max() >= 10 * np.median(permeability),
-        "a multisegment well": "MultiSegmentWell" in _values(case, r"^wells\..*\.model$"),
+        "gravity": built.gravity,
+        "capillary pressure": built.capillary_pressure,
+        "hysteresis": built.hysteresis,
+        "rock compressibility": built.rock_compressibility,
+        "dissolution": built.dissolution and case.physics != "compositional",
+        "diffusion": built.diffusion,
+        "a tracer": built.tracers,
+        "polymer": built.polymer,
+        "a fracture": built.fractures or permeability.max() >= 10 * np.median(permeability),
+        "a multisegment well": built.multisegment_wells,
         "a deviated well": any(_is_deviated(case, well.cells) for well in case.wells),
-        "a source term": any(period.has_sources for period in case.periods),
-        "open boundaries": any(p.boundary_pressures is not None and p.boundary_pressures.size for p in case.periods),
+        "a source term": case.has_sources,
+        "open boundaries": case.has_open_boundary,
     }
     return [name for name, is_present in present.items() if is_present]
 
@@ -108,6 +100,13 @@ def _numbers_of(case: Case, unit: str) -> list[float]:
     return numbers + [float(value) for array in arrays.get(unit, []) for value in np.unique(array)[-1000:]]
 
 
+def _has_tables(case: Case) -> bool:
+    """Return whether a number could lie hidden in a table, of which the ledger has only a hash or a range."""
+    if case.physics != "immiscible" or case.features.capillary_pressure or case.features.polymer:
+        return True
+    return any(entry.value and Key(entry.key).name in _TABLES for entry in case.ledger)
+
+
 def uncompared(message: str) -> Finding:
     """Return the warning that code could not hold a model's script to something that the user stated."""
     return Finding(check="stated_value_unchecked", severity="warning", message=message, not_checked=True)
@@ -119,8 +118,7 @@ def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
     numbers += [100 * number for number in numbers if "%" in entry.evidence]  # "mol%" is not read as a unit.
     if all(any(same_value(wanted, abs(n), tolerance) for n in numbers) for wanted in numbers_in(entry.value)):
         return
-    has_tables = case.physics != "immiscible" or bool(_values(case, "capillary|polymer|_model$|schedule$"))
-    is_exposed = entry.unit in ("m^2", "s") or (entry.unit in ("Pa", "Pa*s", "m^3/s", "K") and not has_tables)
+    is_exposed = entry.unit in ("m^2", "s") or (entry.unit in ("Pa", "Pa*s", "m^3/s", "K") and not _has_tables(case))
     message = f"'{entry.evidence}' gives {entry.value} {entry.unit}, which is nowhere in the case that was built."
     if is_exposed and entry.key.startswith(QUANTITY):
         yield error("stated_value", message, "A stated value may not be changed or left out.")

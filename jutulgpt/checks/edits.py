@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jutulgpt.checks.scales import in_time
-from jutulgpt.engines.case import Case, Control, Phase, Target
-from jutulgpt.engines.decks.edits.change import Change, read_change
-from jutulgpt.engines.decks.ledger import control_names
+from jutulgpt.engines.case import Case, Control, Phase, Target, control_names
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.edits import Edit, Value
 from jutulgpt.ledger.findings import Finding, error, note
 
 CHECK = "edit_as_asked"
 TOLERANCE = 2e-5
-"""Relative. OPM Flow writes single precision."""
+"""This is relative, and allows for an engine that writes single precision."""
 
-Changes = dict[str, Change]
+Edits = dict[str, Edit]
 
 
 @dataclass(frozen=True)
@@ -29,38 +27,38 @@ class _Cells:
     after: NDArray[np.intp]
     layers: NDArray[np.intp]
 
-    def asked(self, values: Floats, change: Change | None) -> Floats:
+    def asked(self, values: Floats, edit: Edit | None) -> Floats:
         """Return what the values of the unedited case should become."""
         values = values[self.before]
-        if change is None:
+        if edit is None:
             return values
-        amount = np.array(change.amount, dtype=float).ravel()
+        amount = np.array(edit.amount, dtype=float).ravel()
         amount = amount[self.layers] if amount.size > 1 else np.full(values.size, amount[0])
-        return values * amount if change.is_factor else amount
+        return values * amount if edit.is_scale else amount
 
 
-def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Any]) -> list[Finding]:
+def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Value]) -> list[Finding]:
     """Return an error unless what was named changed as asked, and nothing else did.
 
     `requested` has an SI value or a `Scale` for each ledger key, in the order in which they were applied.
     """
-    changes = {key: read_change(key, value) for key, value in requested.items()}
+    edits = {key: Edit.of(key, value) for key, value in requested.items()}
     cells = _common_cells(before, after)
     faults = [
-        *_rock(before, after, cells, changes),
-        *_fluids(before, after, cells, changes),
-        *_times(before, after, changes),
-        *_wells(before, after, changes),
+        *_rock(before, after, cells, edits),
+        *_fluids(before, after, cells, edits),
+        *_times(before, after, edits),
+        *_wells(before, after, edits),
     ]
     found = []
     if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
-        if "rock.porosity" in changes:
+        if "rock.porosity" in edits:
             message = f"With the new porosity, {moved:,} cells cross the least pore volume of an active cell."
             found.append(note(CHECK, message))
         else:
             faults.append(f"{moved:,} cells became active or inactive")
     if faults:
-        message = f"The change to {', '.join(changes)} did not come out as asked: {'; '.join(faults[:3])}."
+        message = f"The change to {', '.join(edits)} did not come out as asked: {'; '.join(faults[:3])}."
         found.append(error(CHECK, message, "Make the change in the deck itself."))
     return found
 
@@ -83,71 +81,74 @@ def _differs(name: str, built: ArrayLike, expected: ArrayLike, margin: float = 0
         yield f"{name} is {built[wrong][0]:.6g} in place of {expected[wrong][0]:.6g} (SI units){where}"
 
 
+def _asked(edits: Edits, key: str, before: float) -> float:
+    """Return what one number of the unedited case should become."""
+    return float(edits[key].applied_to(before)) if key in edits else before
+
+
 def _ratio(first: Floats, second: Floats) -> Floats:
     return first / np.where(second == 0, np.nan, second)
 
 
-def _rock(before: Case, after: Case, cells: _Cells, changes: Changes) -> Iterator[str]:
+def _rock(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[str]:
     yield from _differs("a cell's volume", after.grid.volumes[cells.after], before.grid.volumes[cells.before])
-    porosity = cells.asked(before.porosity, changes.get("rock.porosity"))
+    porosity = cells.asked(before.porosity, edits.get("rock.porosity"))
     yield from _differs("the porosity", after.porosity[cells.after], porosity)
-    if "rock.compressibility" not in changes:
+    if "rock.compressibility" not in edits:
         pore_volume = before.pore_volume[cells.before] * _ratio(porosity, before.porosity[cells.before])
         yield from _differs("the pore volume", after.pore_volume[cells.after], pore_volume)
     old_x, old_y, old_z = before.permeability.T
-    along_x = cells.asked(old_x, changes.get("rock.permeability"))
-    scale = _ratio(along_x, old_x[cells.before]) if "rock.permeability" in changes else 1.0
+    along_x = cells.asked(old_x, edits.get("rock.permeability"))
+    scale = _ratio(along_x, old_x[cells.before]) if "rock.permeability" in edits else 1.0
     along_z = old_z[cells.before] * scale
-    if anisotropy := changes.get("rock.kv_kh"):
-        along_z = cells.asked(old_z, anisotropy) * (scale if anisotropy.is_factor else along_x)
+    if anisotropy := edits.get("rock.kv_kh"):
+        along_z = cells.asked(old_z, anisotropy) * (scale if anisotropy.is_scale else along_x)
     expected = along_x, old_y[cells.before] * scale, along_z
     for axis, built, values in zip("xyz", after.permeability[cells.after].T, expected, strict=True):
         yield from _differs(f"the permeability along {axis}", built, values)
 
 
-def _fluids(before: Case, after: Case, cells: _Cells, changes: Changes) -> Iterator[str]:
+def _fluids(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[str]:
     """The initial state follows from the fluids' weights and the equilibrium, and from nothing else."""
-    moves_state = any(key.startswith(("initial.", "fluid.")) and not key.endswith("viscosity") for key in changes)
+    moves_state = any(key.startswith(("initial.", "fluid.")) and not key.endswith("viscosity") for key in edits)
     if not moves_state:
         yield from _differs("the initial pressure", after.pressure[cells.after], before.pressure[cells.before])
-    elif (pressure := changes.get("initial.pressure")) and pressure.is_factor and len(changes) == 1:
+    elif (pressure := edits.get("initial.pressure")) and pressure.is_scale and len(edits) == 1:
         rise = after.pressure[cells.after].mean() - before.pressure[cells.before].mean()
         if abs(pressure.amount - 1) > 1e-3 and rise * (pressure.amount - 1) <= 0:
             yield "the initial pressure did not follow"
     for old, new in zip(before.phases, after.phases, strict=True):
-        change = changes.get(f"fluid.{old.name}.surface_density")
-        density = change.number(old.surface_density) if change else old.surface_density
+        density = _asked(edits, f"fluid.{old.name}.surface_density", old.surface_density)
         yield from _differs(f"the surface density of {old.name}", new.surface_density, density)
         if not moves_state:
-            yield from _phase(old, new, cells, changes)
+            yield from _phase(old, new, cells, edits)
 
 
-def _phase(old: Phase, new: Phase, cells: _Cells, changes: Changes) -> Iterator[str]:
+def _phase(old: Phase, new: Phase, cells: _Cells, edits: Edits) -> Iterator[str]:
     # Capillary pressure that is scaled by a J-function follows the rock.
-    if not any(key.startswith("rock.") for key in changes):
+    if not any(key.startswith("rock.") for key in edits):
         saturations = new.saturation[cells.after], old.saturation[cells.before]
         yield from _differs(f"the initial saturation of {old.name}", *saturations, margin=1e-5)
     if old.density is not None and new.density is not None:
         yield from _differs(f"the density of {old.name}", new.density[cells.after], old.density[cells.before])
     if old.viscosity is not None and new.viscosity is not None:
         built, expected = new.viscosity[cells.after], old.viscosity[cells.before]
-        if change := changes.get(f"fluid.{old.name}.viscosity"):
+        if edit := edits.get(f"fluid.{old.name}.viscosity"):
             # A value holds at the reference pressure, and scales the whole table.
-            expected = expected * (change.amount if change.is_factor else np.nanmedian(_ratio(built, expected)))
+            expected = expected * (edit.amount if edit.is_scale else np.nanmedian(_ratio(built, expected)))
         yield from _differs(f"the viscosity of {old.name}", built, expected)
 
 
-def _times(before: Case, after: Case, changes: Changes) -> Iterator[str]:
-    duration = change.number(before.duration) if (change := changes.get("schedule.duration")) else before.duration
-    yield from _differs("the duration", after.duration, duration)
-    if not any(key.startswith(("schedule.", "solver.")) for key in changes):
+def _times(before: Case, after: Case, edits: Edits) -> Iterator[str]:
+    yield from _differs("the duration", after.duration, _asked(edits, "schedule.duration", before.duration))
+    if not any(key.startswith(("schedule.", "solver.")) for key in edits):
         yield from _differs("the number of report steps", after.report_times.size, before.report_times.size)
-    if (step := changes.get("solver.max_step")) and not step.is_factor and list(changes)[-1] == step.key:
+    if (step := edits.get("solver.max_step")) and not step.is_scale and list(edits)[-1] == step.key:
         longest = np.diff(after.report_times, prepend=0.0).max()
         yield from _differs("the longest step", longest, min(longest, step.amount))
 
 
-def _wells(before: Case, after: Case, changes: Changes) -> Iterator[str]:
+def _wells(before: Case, after: Case, edits: Edits) -> Iterator[str]:
     starts = [np.array([period.start for period in case.periods]) for case in (before, after)]
     end = min(before.duration, after.duration)
     edges = np.unique(np.concatenate([*starts, [end]]).clip(max=end))
@@ -160,18 +161,18 @@ def _wells(before: Case, after: Case, changes: Changes) -> Iterator[str]:
         for well, control in old.items():
             edited = new.get(well, Control(kind="shut"))
             if (edited.kind, edited.target) != (control.kind, control.target):
-                if not ("shut" in (edited.kind, control.kind) and _may_open_or_shut(well, changes)):
+                if not ("shut" in (edited.kind, control.kind) and _may_open_or_shut(well, edits)):
                     yield f"well {well} has another control at {in_time(time)}"
             elif control.kind != "shut":
                 is_first_kind = first_kinds.setdefault(well, control.kind) == control.kind
-                for fault in _control(well, control, edited, changes, is_first_kind):
+                for fault in _control(well, control, edited, edits, is_first_kind):
                     yield f"at {in_time(time)}, {fault}"
 
 
-def _may_open_or_shut(well: str, changes: Changes) -> bool:
+def _may_open_or_shut(well: str, edits: Edits) -> bool:
     """A simulator shuts a well whose rate is zero."""
-    own = [change for key, change in changes.items() if key.startswith(f"wells.{well}.") and "rate" in key]
-    return any(not change.is_factor or change.amount == 0 for change in own)
+    own = [edit for key, edit in edits.items() if key.startswith(f"wells.{well}.") and "rate" in key]
+    return any(not edit.is_scale or edit.amount == 0 for edit in own)
 
 
 def _numbers(control: Control) -> dict[Target, float]:
@@ -179,15 +180,15 @@ def _numbers(control: Control) -> dict[Target, float]:
     return control.limits | held
 
 
-def _control(well: str, control: Control, edited: Control, changes: Changes, is_first_kind: bool) -> Iterator[str]:
+def _control(well: str, control: Control, edited: Control, edits: Edits, is_first_kind: bool) -> Iterator[str]:
     old, new = _numbers(control), _numbers(edited)
     names = control_names(control.target or "other", [target for target in old | new if target != "thp"])
     for target in old | new:
         key = f"wells.{well}.{names.get(target, target)}"
-        change, was, built = changes.get(key), old.get(target, np.nan), new.get(target, np.nan)
-        if change is None:
+        edit, was, built = edits.get(key), old.get(target, np.nan), new.get(target, np.nan)
+        if edit is None:
             if target not in old:
                 yield f"{key} has appeared"
             yield from _differs(key, built, was)
-        elif change.is_factor and is_first_kind and not control.observed:
-            yield from _differs(key, built, was * change.amount)
+        elif edit.is_scale and is_first_kind and not control.observed:
+            yield from _differs(key, built, was * edit.amount)

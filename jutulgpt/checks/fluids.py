@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.checks.scales import VACUUM
-from jutulgpt.checks.wording import pressure_text
+from jutulgpt.checks.wording import is_stated_with_unit, pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
-from jutulgpt.units.constants import BAR
+from jutulgpt.units.constants import BAR, ZERO_CELSIUS
 
 IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
 UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
@@ -25,12 +25,10 @@ def viscosity_range(case: Case) -> Iterator[Finding]:
         message = f"The viscosity of {phase.name} is {typical:.4g} Pa·s, which is {typical * 1e3:.6g} cP."
         if not 1e-6 <= typical < IMPOSSIBLE_VISCOSITY[phase.name]:
             yield error("viscosity_range", message)
-        elif typical >= UNUSUAL_VISCOSITY[phase.name] and not _stated_with_unit(case, f"fluid.{phase.name}.viscosity"):
+        elif typical >= UNUSUAL_VISCOSITY[phase.name] and not is_stated_with_unit(
+            case, f"fluid.{phase.name}.viscosity"
+        ):
             yield warning("viscosity_range", f"{message} Was that number meant in cP?")
-
-
-def _stated_with_unit(case: Case, key: str) -> bool:
-    return any(entry.key == key and entry.shown_in for entry in case.ledger)
 
 
 def density_range(case: Case) -> Iterator[Finding]:
@@ -64,11 +62,12 @@ def density_range(case: Case) -> Iterator[Finding]:
 
 def oil_shrinks(case: Case) -> Iterator[Finding]:
     """Oil takes no less room in the reservoir than at the surface, but for a little compression."""
-    oil = next((phase for phase in case.phases if phase.name == "oil"), None)
+    oil = case.phase("oil")
     entry = by_key(case.ledger).get("fluid.oil.density")
     if oil is None or oil.density is None or entry is None or entry.source != "inherited" or not case.wells:
         return
-    if (swelling := (typical := float(np.median(oil.density))) / oil.surface_density) > 1.05:
+    typical = float(np.median(oil.density))
+    if (swelling := typical / oil.surface_density) > 1.05:
         yield warning(
             "inherited_fluid",
             f"Oil has the simulator's default density of {typical:.0f} kg/m³ in the reservoir, and "
@@ -104,11 +103,10 @@ def pressure_range(case: Case) -> Iterator[Finding]:
         low, high = float(pressures.min()), float(pressures.max())
         if not (low > VACUUM and high < 5000 * BAR):
             worst = high if low > VACUUM else low
-            yield error(
-                "pressure_range",
-                f"The {name} is {worst:.6g} Pa, which is {pressure_text(case, worst)}."
-                + " That is the simulator's floor, to which it raises anything lower." * (worst == VACUUM),
-            )
+            message = f"The {name} is {worst:.6g} Pa, which is {pressure_text(case, worst)}."
+            if worst == VACUUM:
+                message += " That is the simulator's floor, to which it raises anything lower."
+            yield error("pressure_range", message)
         elif high < 0.5 * BAR:
             yield warning("pressure_range", f"The {name} is only {pressure_text(case, high)}. Was it given in kPa?")
 
@@ -122,10 +120,7 @@ def temperature_range(case: Case) -> Iterator[Finding]:
                 named[f"The injection temperature of {well}"] = control.temperature
     for name, kelvin in named.items():
         if not 250 <= kelvin <= 1500:
-            yield error(
-                "temperature_range",
-                f"{name} is {kelvin:.5g} K, which is {kelvin - 273.15:.0f} °C.",
-            )
+            yield error("temperature_range", f"{name} is {kelvin:.5g} K, which is {kelvin - ZERO_CELSIUS:.0f} °C.")
 
 
 def saturation_range(case: Case) -> Iterator[Finding]:

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from jutulgpt.checks.demands import features
-from jutulgpt.checks.wells import SURFACE_RATES
-from jutulgpt.engines.case import Case, Control, Well
+from jutulgpt.engines.case import SURFACE_RATES, Case, Control, Well
 from jutulgpt.ledger.entries import by_key, is_array_summary
 
 PHASES = {"water_oil": {"water", "oil"}, "water_gas": {"water", "gas"}, "co2_brine": {"water", "gas"}}
@@ -88,7 +86,9 @@ def _structure(case: Case, wanted: str) -> list[Any]:
     if case.grid.ijk is None:
         return []
     depths = case.grid.centroids[case.grid.ijk[:, 2] == 0, 2]
-    return ["flat"] if np.ptp(depths) < 1e-6 else [] if wanted != "flat" else ["folded layers"]
+    if np.ptp(depths) < 1e-6:
+        return ["flat"]
+    return ["folded layers"] if wanted == "flat" else []
 
 
 def _lognormal(case: Case, wanted: str) -> list[Any]:
@@ -118,9 +118,9 @@ MEASURES: dict[str, Callable[[Case, Any], list[Any]]] = {
     "rock.lognormal": _lognormal,
     "fluid.system": _system,
     "fluid.viscosity_ratio": _viscosity_ratio,
-    "fluid.dissolution": lambda case, _: ["dissolution" in features(case) or case.physics == "compositional"],
-    "curves.capillary": lambda case, _: ["capillary pressure" in features(case)],
-    "curves.hysteresis": lambda case, _: ["hysteresis" in features(case)],
+    "fluid.dissolution": lambda case, _: [bool(case.features.dissolution)],
+    "curves.capillary": lambda case, _: [bool(case.features.capillary_pressure)],
+    "curves.hysteresis": lambda case, _: [bool(case.features.hysteresis)],
     "initial.state": _initial_state,
     "initial.pressure": lambda case, wanted: _within(case.pressure, wanted),
     "initial.temperature": lambda case, wanted: _within(case.temperature, wanted),
@@ -173,6 +173,13 @@ def _of_wells(case: Case, owner: str, field: str, wanted: Any) -> list[Any]:
     return [found] if found and field in ("skin", "phase", "kind", "control") else []
 
 
+def _boundary(case: Case, side: str, wanted: str) -> list[Any]:
+    """Return the state of a side. A case tells only whether any side is open, so a closed one may be unknown."""
+    if not case.has_open_boundary:
+        return ["closed"]
+    return ["open"] if wanted == "open" or side == "all" else []
+
+
 def measured(case: Case, key: str, wanted: Any) -> list[Any]:
     """Empty where code cannot tell."""
     owner, _, field = key.rpartition(".")
@@ -184,8 +191,7 @@ def measured(case: Case, key: str, wanted: Any) -> list[Any]:
     if owner in ("injector", "producer") or owner.startswith("wells."):
         return _of_wells(case, owner, field, wanted)
     if owner == "boundaries" and isinstance(wanted, str):
-        is_open = "open boundaries" in features(case)
-        return ["closed"] if not is_open else ["open"] if wanted == "open" or field == "all" else []
+        return _boundary(case, field, wanted)
     if field == "viscosity":
         return _of_phase(case, owner.removeprefix("fluid."), field)
     if owner == "initial" and field.endswith("_saturation"):

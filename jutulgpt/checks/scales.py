@@ -1,6 +1,6 @@
 """Magnitudes that several checks judge by, and how their messages write them."""
 
-from jutulgpt.units.constants import BAR, DAY, YEAR
+from jutulgpt.units.constants import BAR, DAY, HOUR, YEAR
 
 WATER_GRADIENT = 1.2e4
 """Pa/m in the heaviest brine: an upper bound on any hydrostatic gradient."""
@@ -15,7 +15,7 @@ def in_bar(pressure: float) -> str:
 
 
 def in_time(seconds: float) -> str:
-    for unit, size in (("years", YEAR), ("days", DAY), ("hours", 3600.0), ("minutes", 60.0)):
+    for unit, size in (("years", YEAR), ("days", DAY), ("hours", HOUR), ("minutes", 60.0)):
         if seconds >= 2 * size:
             return f"{seconds / size:.4g} {unit}"
     return f"{seconds:.4g} seconds"

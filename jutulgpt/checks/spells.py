@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.checks.wells import SURFACE_RATES
-from jutulgpt.engines.case import Case, Control
+from jutulgpt.engines.case import SURFACE_RATES, Case, Control
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result, WellHistory
 

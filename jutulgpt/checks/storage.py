@@ -6,19 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.checks.scales import RUNAWAY, WATER_GRADIENT
-from jutulgpt.checks.wells import SURFACE_RATES, injected_phase, open_controls, provisional_wells
+from jutulgpt.checks.wells import injected_phase, open_controls, provisional_wells
 from jutulgpt.checks.wording import pressure_text
-from jutulgpt.engines.case import Case, Control
+from jutulgpt.engines.case import SURFACE_RATES, Case, Control
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error
 
 
 def _is_closed(case: Case) -> bool:
     """Return whether all that enters and leaves is known before the solve."""
-    return not (case.thermal or provisional_wells(case)) and not any(
-        period.has_sources or (period.boundary_pressures is not None and period.boundary_pressures.size)
-        for period in case.periods
-    )
+    return not (case.thermal or case.has_sources or case.has_open_boundary or provisional_wells(case))
 
 
 def _pressure_rise(case: Case) -> tuple[float, float] | None:

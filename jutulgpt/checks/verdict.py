@@ -4,14 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from jutulgpt.checks import boundaries, controls, fluids, fracturing, rock, schedule, solution, storage, wells
-from jutulgpt.checks.wording import Language, with_fix
+from jutulgpt.checks.wording import SPEC, Language, is_code, with_fix
 from jutulgpt.engines.case import Case
+from jutulgpt.engines.registry import written_kind
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import CheckStatus, Finding, errors
 
+_WRITTEN: Language = written_kind().name
+"""A case of unknown source is judged as one that a language model wrote."""
+
 
 class Check(NamedTuple):
+    """A function that yields findings, with the name that users know it by and the cases that it applies to."""
+
     name: str
     run: Callable[..., Iterator[Finding]]
     applies: Callable[[Case], bool] = lambda case: True
@@ -25,12 +31,12 @@ def _injects(case: Case) -> bool:
     return any(control.kind == "injector" for _, control in wells.open_controls(case))
 
 
-def _has_inflow(case: Case) -> bool:
-    return boundaries.has_open_boundary(case) or any(period.has_sources for period in case.periods)
+def _takes_in_fluid(case: Case) -> bool:
+    return _injects(case) or case.has_open_boundary or case.has_sources
 
 
 def _has(phase: str) -> Callable[[Case], bool]:
-    return lambda case: any(present.name == phase for present in case.phases)
+    return lambda case: case.phase(phase) is not None
 
 
 RANGES = (
@@ -60,10 +66,10 @@ AFTER = (
     Check("results_reloaded", solution.solved_afresh),
     Check("mass_balance", solution.mass_balance),
     Check("oil_inflow", boundaries.oil_enters, _has("oil")),
-    Check("front_at_boundary", boundaries.front_stays_inside, boundaries.has_open_boundary),
+    Check("front_at_boundary", boundaries.front_stays_inside, lambda case: case.has_open_boundary),
     Check("states_bounded", solution.states_bounded),
     Check("runaway_pressure", solution.pressure_contained),
-    Check("fracture_pressure", fracturing.rock_holds, lambda case: _injects(case) or _has_inflow(case)),
+    Check("fracture_pressure", fracturing.rock_holds, _takes_in_fluid),
     Check("well_control", controls.controls_met, _has_wells),
 )
 UNWAIVABLE = frozenset({"schedule_incomplete", "no_simulation"})
@@ -83,21 +89,21 @@ def _may_be_meant(check: str, case: Case, language: Language) -> bool:
     """Return whether what is otherwise an error can be intended in this kind of input."""
     if check == "seal_position":
         # Specs and decks count their layers from the top in so many words.
-        return language != "script"
+        return not is_code(language)
     if check == "fracture_pressure":
         # Benchmarks are set at any depth, and a depth that we chose says nothing of the user's site.
         depth = by_key(case.ledger).get("grid.top_depth")
-        return language != "spec" or depth is None or depth.source != "user"
+        return language != SPEC or depth is None or depth.source != "user"
     return False
 
 
-def before_solve(case: Case, waivers: Mapping[str, str], language: Language = "script") -> list[Finding]:
+def before_solve(case: Case, waivers: Mapping[str, str], language: Language = _WRITTEN) -> list[Finding]:
     """What follows from a value out of range would only bury the cause, so it is checked once the ranges hold."""
     found = waive([*case.findings, *_run(RANGES, language, case)], waivers)
     return found if errors(found) else found + waive(_run(CONSEQUENCES, language, case), waivers)
 
 
-def after_solve(case: Case, result: Result, waivers: Mapping[str, str], language: Language = "script") -> list[Finding]:
+def after_solve(case: Case, result: Result, waivers: Mapping[str, str], language: Language = _WRITTEN) -> list[Finding]:
     found = list(solution.schedule_completed(case, result))
     if result.times.size:
         found += _run(AFTER, language, case, result)

@@ -6,12 +6,11 @@ import numpy as np
 
 from jutulgpt.checks.scales import VACUUM
 from jutulgpt.checks.wording import length_text, pressure_text
-from jutulgpt.engines.case import Case, Control, Phase
+from jutulgpt.engines.case import SURFACE_RATES, Case, Control, Phase
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.units.constants import DAY
 
-SURFACE_RATES = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
 PEACEMAN = 0.14
 
 
@@ -31,7 +30,7 @@ def injected_phase(case: Case, control: Control) -> Phase | None:
     if not pure or case.physics == "compositional":
         return None
     name = {"h2o": "water", "co2": "gas"}.get(pure[0].lower(), pure[0])
-    return case.phases[0] if len(case.phases) == 1 else next((p for p in case.phases if p.name == name), None)
+    return case.phases[0] if len(case.phases) == 1 else case.phase(name)
 
 
 def well_fits_cell(case: Case) -> Iterator[Finding]:
@@ -74,10 +73,8 @@ def well_is_used(case: Case) -> Iterator[Finding]:
             continue
         entry = ledger.get(f"wells.{well.name}.kind")
         meant = entry is not None and entry.source != "inherited"
-        yield (warning if meant else error)(
-            "well_never_flows",
-            f"Well {well.name} is shut for the whole run, so it never flows.",
-        )
+        message = f"Well {well.name} is shut for the whole run, so it never flows."
+        yield (warning if meant else error)("well_never_flows", message)
 
 
 def injector_density(case: Case) -> Iterator[Finding]:
@@ -125,7 +122,6 @@ def well_pressures(case: Case) -> Iterator[Finding]:
 def rate_can_be_met(case: Case) -> Iterator[Finding]:
     """A daily rate read as a rate a second would take tens of thousands of bar to push through the rock."""
     wells = {well.name: well for well in case.wells}
-
     for name, control in open_controls(case):
         well = wells[name]
         if control.target not in SURFACE_RATES or not control.value or well.well_index is None:

@@ -1,79 +1,47 @@
 """Findings in the input's own terms: its units, and fixes that can be typed into it."""
 
-from typing import Literal
-
 from jutulgpt.checks.scales import in_bar
 from jutulgpt.engines.case import Case
+from jutulgpt.engines.registry import program_kinds
 from jutulgpt.ledger.findings import Finding
 from jutulgpt.units.registry import UnitError, from_si, parse_unit
 
-Language = Literal["script", "deck", "spec"]
+Language = str
+"""It is what the user wrote: `SPEC`, or the name of a kind of program in the registry of engines."""
+SPEC: Language = "spec"
 """A request counts as a spec, whose keys `--set` takes."""
 
-FIXES: dict[str, dict[Language, str]] = {
-    "permeability_range": {
-        "script": "Give it in square metres, converted once: 200 mD is 0.2*si_unit(:darcy).",
-        "deck": "Give PERMX, PERMY and PERMZ in mD, and check any MULTIPLY of them.",
-        "spec": "Give rock.permeability with its unit, such as 200 mD.",
-    },
-    "viscosity_range": {
-        "script": "Give it in Pa·s: 1 cP is 1e-3.",
-        "deck": "Give it in cP, and check the order of the columns in the PVT keywords.",
-        "spec": "Give it with its unit, such as 2 cP.",
-    },
-    "density_range": {
-        "script": "Give the fluid system its reference densities, and the phases theirs, in kg/m³.",
-        "deck": "Check DENSITY (oil, water, gas) against the unit keyword: kg/m³ under METRIC, lb/ft³ under FIELD.",
-        "spec": "Give it with its unit, such as 850 kg/m^3.",
-    },
-    "compressibility_range": {
-        "script": "Give it per pascal: divide a value per bar by 1e5.",
-        "deck": "Check ROCK, PVTW and PVCDO, which take it per bar under METRIC and per psi under FIELD.",
-        "spec": "Give it with its unit, such as 4e-5 1/bar.",
-    },
-    "pressure_range": {
-        "script": "Give it in pascals: 200 bar is 200*si_unit(:bar).",
-        "deck": "Give it in bar under METRIC and in psi under FIELD, and check its place in the record.",
-        "spec": "Give it with its unit, such as 200 bar.",
-    },
-    "temperature_range": {
-        "script": "Give it in kelvin: add 273.15 to degrees Celsius.",
-        "deck": "Give it in °C under METRIC and in °F under FIELD.",
-        "spec": "Give it with its unit, such as 60 degC.",
-    },
-    "duration_range": {
-        "script": "Steps are in seconds, converted once: multiply days by si_unit(:day).",
-        "deck": "Check TSTEP, which is in days (hours under LAB), and DATES.",
-        "spec": "Give schedule.duration with its unit, such as 10 years.",
-    },
-    "rate_range": {
-        "script": "Rates are per second: divide a daily rate by si_unit(:day). Check the permeability's unit too.",
-        "deck": "Check the rate in WCONINJE or WCONPROD against the unit keyword, and the connections in COMPDAT.",
-        "spec": "Lower the rate, or check its unit and the permeability.",
-    },
-    "well_never_flows": {
-        "script": "Give it a control, and pass the forces to the simulator.",
-        "deck": "Open it in WCONPROD or WCONINJE, with open connections in COMPDAT.",
-        "spec": "Give it a rate or a bottom-hole pressure.",
-    },
-    "fracture_pressure": {
-        "script": "Inject less, add wells, or give the injector a `bhp` limit in setup_reservoir_forces.",
-        "deck": "Inject less, add wells, or lower the pressure limit in item 7 of WCONINJE.",
-        "spec": "Inject less, add wells, or give the injector a pressure limit (injector.bhp_limit).",
-    },
-    "oil_inflow": {
-        "script": "For an aquifer, give the boundary a `fractional_flow` of water alone.",
-        "deck": "For an aquifer, make the face DIRICHLET with WATER in BCPROP, and check SOURCE.",
-        "spec": "Close the side that lies in the oil.",
-    },
+_SPEC_FIXES = {
+    "permeability_range": "Give rock.permeability with its unit, such as 200 mD.",
+    "viscosity_range": "Give it with its unit, such as 2 cP.",
+    "density_range": "Give it with its unit, such as 850 kg/m^3.",
+    "compressibility_range": "Give it with its unit, such as 4e-5 1/bar.",
+    "pressure_range": "Give it with its unit, such as 200 bar.",
+    "temperature_range": "Give it with its unit, such as 60 degC.",
+    "duration_range": "Give schedule.duration with its unit, such as 10 years.",
+    "rate_range": "Lower the rate, or check its unit and the permeability.",
+    "well_never_flows": "Give it a rate or a bottom-hole pressure.",
+    "fracture_pressure": "Inject less, add wells, or give the injector a pressure limit (injector.bhp_limit).",
+    "oil_inflow": "Close the side that lies in the oil.",
 }
+
+
+def is_code(language: Language) -> bool:
+    """Return whether the user wrote a program whose values only running it can show."""
+    return language != SPEC and program_kinds()[language].is_code
 
 
 def with_fix(finding: Finding, language: Language) -> Finding:
     """Return the finding with its check's usual fix in that language, unless it has its own or needs none."""
-    if finding.fix or finding.severity == "note" or finding.check not in FIXES:
+    if finding.fix or finding.severity == "note":
         return finding
-    return finding.model_copy(update={"fix": FIXES[finding.check][language]})
+    fixes = _SPEC_FIXES if language == SPEC else program_kinds()[language].load().fixes
+    return finding.model_copy(update={"fix": fixes.get(finding.check)})
+
+
+def is_stated_with_unit(case: Case, key: str) -> bool:
+    """Return whether the user wrote a unit with the value, which then cannot have been left unconverted."""
+    return any(entry.key == key and entry.shown_in for entry in case.ledger)
 
 
 def _users_unit(case: Case, si: str) -> str | None:

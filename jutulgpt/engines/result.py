@@ -26,6 +26,11 @@ class WellHistory(Packed):
     in_force: dict[int, Control] = {}
     """The simulator reports this control from each of these steps on. If there are none, the case's periods hold."""
 
+    @property
+    def total_rate(self) -> Floats:
+        """The surface rates of all phases together."""
+        return sum(self.rates.values(), np.zeros_like(self.bhp))
+
     def while_open(self, values: Floats) -> Floats:
         """Return the values with NaN where the well is shut. It is then cut off, and its own state says nothing."""
         return np.where(np.array(self.control) == "shut", np.nan, values)

@@ -138,8 +138,8 @@ def reference_temperature(case: Case) -> float:
 
 def heat_capacity(case: Case) -> float:
     """Return the water's heat capacity in the model, in J/kg/K, or that of fresh water where the engine gave none."""
-    own = next((phase.heat_capacity for phase in case.phases if phase.name == "water"), None)
-    return WATER_HEAT_CAPACITY if own is None else float(own.mean())
+    water = case.phase("water")
+    return WATER_HEAT_CAPACITY if water is None or water.heat_capacity is None else float(water.heat_capacity.mean())
 
 
 def heat_rate(case: Case, result: Result) -> Floats:

@@ -112,9 +112,9 @@ def _volumes(case: Case, result: Result) -> dict[str, float]:
         balance = result.balances[component]
         entered = balance.injected + max(balance.inflow - balance.outflow, 0.0)
         found["recovery_factor"] = (balance.produced - entered) / balance.initial
-        for phase in (phase for phase in case.phases if phase.name == component):
+        if phase := case.phase(component):
             found[f"{component}_in_place"] = balance.initial / phase.surface_density
-    if found["oil_produced"] and any(phase.name == "water" for phase in case.phases):
+    if found["oil_produced"] and case.phase("water"):
         cuts = flows.water_cut[np.isfinite(flows.water_cut)]
         found |= {"water_cut": cuts[-1]} if cuts.size else {}
     return found
@@ -150,14 +150,14 @@ def _well_peaks(case: Case, result: Result, cells: Indices | slice) -> list[floa
 
 def _is_flowing(history: WellHistory) -> np.ndarray:
     """Return the steps in which a well moves fluid. At rest, its pressure may be only a setting."""
-    rate = np.abs(sum(history.rates.values(), np.zeros_like(history.bhp)))
+    rate = np.abs(history.total_rate)
     return np.asarray(np.isfinite(history.while_open(rate)) & (rate > TRICKLE * rate.max(initial=0)))
 
 
 def _injector_pressure(result: Result) -> dict[str, float]:
     peaks = []
     for history in result.wells.values():
-        is_injecting = _is_flowing(history) & (sum(history.rates.values(), np.zeros_like(history.bhp)) > 0)
+        is_injecting = _is_flowing(history) & (history.total_rate > 0)
         if is_injecting.any():
             peaks.append(float(history.bhp[is_injecting].max()))
     return {"max_injector_bhp": max(peaks)} if peaks else {}

@@ -18,7 +18,8 @@ TOLERANCE = 1e-4
 _CELL_TOLERANCE = 1e-3
 _FLUID_TOLERANCE = 5e-3
 """Each engine has its own tables of water and CO2, and they agree to about this."""
-_ENGINES_OWN = ("engine", "waivers.", "deck.", "solver.flow.")
+_ENGINES_OWN = ("engine", "waivers.", "deck.")
+_BUILT_CELLS = Simulator("the built cells")
 
 
 def discrepancies(first: Run, second: Run) -> list[Difference]:
@@ -116,13 +117,7 @@ def _in_cells(first: Case, second: Case) -> Iterator[Difference]:
         floor = _CELL_TOLERANCE if key.endswith("saturation") else 0.0
         if ours.shape != other.shape or not np.allclose(ours, other, rtol=relative, atol=floor):
             before, after = (
-                Entry(
-                    key=key,
-                    value=array_summary(values),
-                    unit=unit,
-                    source="derived",
-                    origin=Simulator("the built cells"),
-                )
+                Entry(key=key, value=array_summary(values), unit=unit, source="derived", origin=_BUILT_CELLS)
                 for values in (ours, other)
             )
             yield Difference(key=key, before=before, after=after)

@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 
 from jutulgpt.checks.requested import as_requested, has_stated_substance, repair_is_honest, substance
-from jutulgpt.engines.case import Period
+from jutulgpt.engines.case import Features, Period
 from jutulgpt.ledger.entries import Entry
 from tests.checks.sound import BAR, CASE, DAY, GAS, IJK, INJECT, PRODUCE, RATE, WATER, changed, entry, periods, well
 
 
 def stated(key, value, unit="1", source="user"):
     return Entry(key=key, value=value, unit=unit, source=source, evidence="the words")
+
+
+def having(**features):
+    return changed(CASE, features=Features(**features))
 
 
 def demand(words):
@@ -115,8 +119,8 @@ def test_a_rate_that_holds_for_a_day_is_not_the_stated_rate():
     [
         ("Compositional flow", changed(CASE, physics="compositional")),
         ("a black-oil model", changed(CASE, physics="black_oil")),
-        ("add a tracer", holding(entry("wells.INJ.tracers", 1.0))),
-        ("multi-segment wells", holding(entry("wells.INJ.model", "MultiSegmentWell"))),
+        ("add a tracer", having(tracers=True)),
+        ("multi-segment wells", having(multisegment_wells=True)),
         ("Instead of a well, use a source term", changed(CASE, periods=periods(has_sources=True))),
         ("one fracture", changed(CASE, permeability=CASE.permeability * np.where(IJK[:, 1:2] == 1, 1e4, 1))),
         ("a deviated well", changed(CASE, wells=[changed(well("INJ", 0), cells=[0, 17, 34])])),
@@ -127,8 +131,9 @@ def test_physics_that_was_demanded_must_be_there(words, case):
     assert severities(CASE, demand(words)) == ["error"]
 
 
-def test_a_tracer_that_is_never_injected_is_none():
-    case = holding(entry("variables.TracerMasses", {"phase": 1}), entry("wells.INJ.tracers", [0.0, 0.0]))
+@pytest.mark.parametrize("known", [False, None])
+def test_physics_that_the_engine_does_not_confirm_is_absent_whatever_the_ledger_says(known):
+    case = changed(having(tracers=known), ledger=[entry("wells.INJ.tracers", 1.0)])
     assert severities(case, demand("add a tracer")) == ["error"]
 
 
@@ -144,7 +149,7 @@ def test_a_number_in_a_demand_is_looked_for_among_those_of_its_unit():
     assert severities(CASE, stated("request.quantities.1", 0.7)) == ["warning"]
 
 
-CAPILLARY = holding(entry("curves.capillary_pressure", "table"))
+CAPILLARY = having(capillary_pressure=True)
 
 
 @pytest.mark.parametrize(

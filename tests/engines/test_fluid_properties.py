@@ -3,7 +3,7 @@
 import pytest
 from CoolProp.CoolProp import PropsSI
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import write_arrays
 from jutulgpt.spec.fluids import brine_density

@@ -44,7 +44,7 @@ def outer_faces(deck: Deck, active: NDArray[np.bool_]) -> Iterator[Faces]:
             axis, backward = "XYZIJK".index(side[0]) % 3, side.endswith("-")
             neighbours = cells + np.eye(3, dtype=int)[axis] * (-1 if backward else 1)
             outer = padded[tuple(cells.T)] & ~padded[tuple(neighbours.T)]
-            yield Faces(keyword.integer(0, record), "IJK"[axis] + "-" * backward, cells[outer] - 1)
+            yield Faces(keyword.integer(0, record), "IJK"[axis] + ("-" if backward else ""), cells[outer] - 1)
 
 
 def statements(deck: Deck, schedule: Schedule, name: str) -> Iterator[tuple[float, Keyword, int]]:

@@ -10,6 +10,7 @@ from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import Table, saturation_tables, table_count
 from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.formats.keywords import Item, Keyword, added, format_records
+from jutulgpt.units.constants import BAR
 
 _STRAIGHT_LINES = np.array([[0.0, 0.0, 1.0, 0.0], [1.0, 1.0, 0.0, 0.0]])
 _ALMOST = 1 - 1e-6
@@ -43,7 +44,7 @@ def with_absent_phases(deck: Deck) -> Deck:
 
 
 def _pvt(deck: Deck, phase: PhaseName) -> Keyword:
-    bar = 1e5 / deck.units["pressure"].factor
+    bar = BAR / deck.units["pressure"].factor
     if phase == "gas":
         factor = deck.units["gas_volume"].factor / deck.units["reservoir_volume"].factor
         return added("PVDG", *[[bar, 0.01 * factor, 1.0, 1000 * bar, 0.005 * factor, 1.0]] * table_count(deck, 1))

@@ -77,10 +77,7 @@ class ShutIns:
         date = when(self.deck, self.schedule, float(self.times[closure.step]))
         if closure.cause == "group_economics":
             text = f"{closure.group} ({{wells}}) {date}, as {closure.detail}"
-            return (
-                "A group's economic limit (GECON) shut its wells",
-                text,
-            )
+            return "A group's economic limit (GECON) shut its wells", text
         if closure.cause == "group_limit":
             text = f"{closure.well} {date}, as group {closure.group} passed its {closure.detail} limit"
             return "A group's limit (GCONPROD) shut its worst well", text

@@ -152,12 +152,11 @@ class Solution:
         initial = self._outputs.initial.get(f"FIP{phase.name[:3].upper()}", volume).sum()
         final = np.append(initial, self._summary.field(f"F{phase.name[0].upper()}IP", volume))[-1]
         through_wells = np.ravel([well.rates[phase.name] * self._steps for well in wells.values()]) * density
-        aquifers = self._summary.every("AAQR", "liquid_rate") * density * (phase.name == "water")
+        if phase.name == "water":
+            boundary = np.hstack([boundary, self._summary.every("AAQR", "liquid_rate") * density])
         sources = source_masses(self._deck, self._schedule, self._steps.sum())
-        otherwise = np.append(
-            np.hstack([boundary, aquifers]) * self._steps[:, None],
-            [mass for component, mass in sources if component == phase.name],
-        )
+        from_sources = [mass for component, mass in sources if component == phase.name]
+        otherwise = np.append(boundary * self._steps[:, None], from_sources)
         if left_out(self._deck):
             otherwise = np.array([(final - initial) * density - through_wells.sum()])
         return Balance(

@@ -57,12 +57,10 @@ class WellReport:
         ]
         in_force: dict[int, Control] = {}
         control, closed = None, False
+        has_network = bool(deck.last("NODEPROP", "GRUPNET"))
         for step, status in enumerate(self._status):
             closed = closed and status not in (_PRODUCING, _INJECTING)
-            before, control = (
-                control,
-                self._control(step, held[step], closed, has_network=bool(deck.last("NODEPROP", "GRUPNET"))),
-            )
+            before, control = control, self._control(step, held[step], closed, has_network)
             if control != before:
                 in_force[step] = control
             if status == _STOPPED and control.kind == "shut":

@@ -8,26 +8,27 @@ import numpy as np
 
 from jutulgpt.engines.decks.cells import CellArrays, Cells, boxed_keywords, targets
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.change import Change, Edits
+from jutulgpt.engines.decks.edits.editors import Editors, comment
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Item, Keyword, format_array
+from jutulgpt.ledger.edits import Edit
 
 _PERMEABILITIES = ("PERMX", "PERMY", "PERMZ")
 _TRANSMISSIBILITIES = ("TRANX", "TRANY", "TRANZ", "NNC", "EDITNNCR")
 
 
-def array_edits(deck: Deck) -> Edits:
+def array_editors(deck: Deck) -> Editors:
     cells = CellArrays(deck)
-    edits: Edits = {}
+    editors: Editors = {}
     if "PORO" in cells.origins:
-        edits["rock.porosity"] = _overridden(deck, ("PORO",), ("PORV",)) or partial(_change_porosity, cells)
+        editors["rock.porosity"] = _overridden(deck, ("PORO",), ("PORV",)) or partial(_edit_porosity, cells)
     if set(_PERMEABILITIES) <= cells.origins.keys():
         reason = _overridden(deck, _PERMEABILITIES, _TRANSMISSIBILITIES)
-        edits["rock.permeability"] = reason or partial(_change_permeability, cells)
-        edits["rock.kv_kh"] = reason or partial(_change_anisotropy, cells)
+        editors["rock.permeability"] = reason or partial(_edit_permeability, cells)
+        editors["rock.kv_kh"] = reason or partial(_edit_anisotropy, cells)
     if cells.get("PRESSURE") is not None:
-        edits["initial.pressure"] = partial(_change_pressure, cells)
-    return edits
+        editors["initial.pressure"] = partial(_edit_pressure, cells)
+    return editors
 
 
 def _overridden(deck: Deck, arrays: tuple[str, ...], derived: tuple[str, ...]) -> str | None:
@@ -48,71 +49,71 @@ def _only_scales(keyword: Keyword, names: set[str]) -> bool:
     return keyword.name in ("MULTIPLY", "MULTIREG") or (keyword.name == "NNC" and not any(keyword.records))
 
 
-def _change_porosity(cells: CellArrays, deck: Deck, change: Change) -> Deck:
+def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
     """A cell without pores is inactive, and stays so."""
-    if change.is_factor:
-        return _multiplied(deck, cells, ("PORO",), change)
-    has_pores = _known(cells, "PORO", change) != 0
-    return _restated(deck, cells, {"PORO": has_pores * _per_layer(deck, change)}, change)
+    if edit.is_scale:
+        return _multiplied(deck, cells, ("PORO",), edit)
+    has_pores = _known(cells, "PORO", edit) != 0
+    return _restated(deck, cells, {"PORO": has_pores * _per_layer(deck, edit)}, edit)
 
 
-def _change_permeability(cells: CellArrays, deck: Deck, change: Change) -> Deck:
+def _edit_permeability(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
     """PERMX takes the change, and the others keep their ratio to it."""
-    if change.is_factor:
-        return _multiplied(deck, cells, _PERMEABILITIES, change)
-    along_x = _known(cells, "PERMX", change)
-    amount = _per_layer(deck, change) / deck.units["permeability"].factor
+    if edit.is_scale:
+        return _multiplied(deck, cells, _PERMEABILITIES, edit)
+    along_x = _known(cells, "PERMX", edit)
+    amount = _per_layer(deck, edit) / deck.units["permeability"].factor
     ratios = {
-        name: np.divide(_known(cells, name, change), along_x, out=np.ones_like(along_x), where=along_x != 0)
+        name: np.divide(_known(cells, name, edit), along_x, out=np.ones_like(along_x), where=along_x != 0)
         for name in _PERMEABILITIES
     }
-    return _restated(deck, cells, {name: amount * ratio for name, ratio in ratios.items()}, change)
+    return _restated(deck, cells, {name: amount * ratio for name, ratio in ratios.items()}, edit)
 
 
-def _change_anisotropy(cells: CellArrays, deck: Deck, change: Change) -> Deck:
-    if change.is_factor:
-        return _multiplied(deck, cells, ("PERMZ",), change)
-    return _restated(deck, cells, {"PERMZ": _known(cells, "PERMX", change) * _per_layer(deck, change)}, change)
+def _edit_anisotropy(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
+    if edit.is_scale:
+        return _multiplied(deck, cells, ("PERMZ",), edit)
+    return _restated(deck, cells, {"PERMZ": _known(cells, "PERMX", edit) * _per_layer(deck, edit)}, edit)
 
 
-def _change_pressure(cells: CellArrays, deck: Deck, change: Change) -> Deck:
-    before = _known(cells, "PRESSURE", change)
-    scale = before if change.is_factor else np.ones_like(before) / deck.units["pressure"].factor
-    return _restated(deck, cells, {"PRESSURE": scale * _per_layer(deck, change)}, change)
+def _edit_pressure(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
+    before = _known(cells, "PRESSURE", edit)
+    scale = before if edit.is_scale else np.ones_like(before) / deck.units["pressure"].factor
+    return _restated(deck, cells, {"PRESSURE": scale * _per_layer(deck, edit)}, edit)
 
 
-def _known(cells: CellArrays, name: str, change: Change) -> Cells:
+def _known(cells: CellArrays, name: str, edit: Edit) -> Cells:
     if (values := cells.get(name)) is None:
         origin = cells.origins[name]
         raise UnclearError(
-            f"{change.key} cannot take a value, because only the simulator works out {name} "
+            f"{edit.key} cannot take a value, because only the simulator works out {name} "
             f"({origin.name}, {origin.place}). Give a factor, or edit the deck."
         )
     return np.nan_to_num(values)
 
 
-def _per_layer(deck: Deck, change: Change) -> Cells:
-    if isinstance(change.amount, list) and len(change.amount) not in (1, deck.dims[2]):
-        raise UnclearError(f"{change.key} has {len(change.amount)} values, but {deck.name} has {deck.dims[2]} layers.")
-    return np.array(change.amount, dtype=float).reshape(-1, 1, 1)
+def _per_layer(deck: Deck, edit: Edit) -> Cells:
+    if isinstance(edit.amount, list) and len(edit.amount) not in (1, deck.dims[2]):
+        raise UnclearError(f"{edit.key} has {len(edit.amount)} values, but {deck.name} has {deck.dims[2]} layers.")
+    return np.array(edit.amount, dtype=float).reshape(-1, 1, 1)
 
 
-def _multiplied(deck: Deck, cells: CellArrays, names: tuple[str, ...], change: Change) -> Deck:
+def _multiplied(deck: Deck, cells: CellArrays, names: tuple[str, ...], edit: Edit) -> Deck:
     """Leave the arithmetic to the simulator, so that it does not matter how the deck came by its values."""
     nx, ny, nz = deck.dims
-    factors = _per_layer(deck, change).ravel().tolist()
+    factors = _per_layer(deck, edit).ravel().tolist()
     layers = [(1, nz)] if len(factors) == 1 else [(layer, layer) for layer in range(1, nz + 1)]
     records: list[list[Item | float]] = [
         [name, factor, 1, nx, 1, ny, *span] for name in names for factor, span in zip(factors, layers, strict=True)
     ]
     multiply = replace(cells.origins[names[0]], name="MULTIPLY")
-    return deck.extended("GRID", [multiply.with_records([*records, []], change.note)])
+    return deck.extended("GRID", [multiply.with_records([*records, []], comment(edit))])
 
 
-def _restated(deck: Deck, cells: CellArrays, arrays: Mapping[str, Cells], change: Change) -> Deck:
+def _restated(deck: Deck, cells: CellArrays, arrays: Mapping[str, Cells], edit: Edit) -> Deck:
     origin = cells.origins[next(iter(arrays))]
     new = [
-        replace(origin, name=name, text=f"{name}\n-- {change.note}\n{format_array(values.ravel())}\n")
+        replace(origin, name=name, text=f"{name}\n-- {comment(edit)}\n{format_array(values.ravel())}\n")
         for name, values in arrays.items()
     ]
     whole_grid = [Keyword("ENDBOX", "ENDBOX\n\n")] if deck.last("BOX") else []

@@ -7,59 +7,60 @@ from functools import partial
 import numpy as np
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.change import Change, Edits
+from jutulgpt.engines.decks.edits.editors import Editors, comment, new_number
 from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Keyword, format_array
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.limits import MAX_STEPS
 
 
-def time_edits(schedule: Schedule) -> Edits:
+def time_editors(schedule: Schedule) -> Editors:
     if not schedule.times:
         return {}
     split = partial(_split_steps, schedule)
-    duration = partial(_change_duration, schedule)
+    duration = partial(_edit_duration, schedule)
     return {"schedule.duration": duration, "schedule.report_steps": split, "solver.max_step": split}
 
 
-def _change_duration(schedule: Schedule, deck: Deck, change: Change) -> Deck:
+def _edit_duration(schedule: Schedule, deck: Deck, edit: Edit) -> Deck:
     """A longer run goes on with the last controls and steps like the last."""
-    end = change.number(schedule.duration)
+    end = new_number(edit, schedule.duration)
     if end <= 0:
-        raise UnclearError(f"{change.key} must be longer than zero.")
+        raise UnclearError(f"{edit.key} must be longer than zero.")
     last_step = float(np.diff(schedule.times, prepend=0.0)[-1])
-    count = _allowed(max(1, math.ceil((end - schedule.duration) / last_step - 1e-6)), len(schedule.times), change)
+    count = _allowed(max(1, math.ceil((end - schedule.duration) / last_step - 1e-6)), len(schedule.times), edit)
     kept = [time for time in schedule.times if time < end * (1 - 1e-9)]
-    return _retimed(deck, schedule, [*kept, *np.linspace(kept[-1] if kept else 0, end, count + 1)[1:]], change)
+    return _retimed(deck, schedule, [*kept, *np.linspace(kept[-1] if kept else 0, end, count + 1)[1:]], edit)
 
 
-def _split_steps(schedule: Schedule, deck: Deck, change: Change) -> Deck:
+def _split_steps(schedule: Schedule, deck: Deck, edit: Edit) -> Deck:
     """Shorter report steps force shorter time steps on every engine."""
     steps = np.diff(schedule.times, prepend=0.0)
-    if change.key == "solver.max_step":
-        parts = np.ceil(steps / max(change.number(steps.max()), 1e-9) - 1e-9).clip(1)
-    elif (ratio := change.number(steps.size) / steps.size) >= 1 and ratio.is_integer():
+    if edit.key == "solver.max_step":
+        parts = np.ceil(steps / max(new_number(edit, steps.max()), 1e-9) - 1e-9).clip(1)
+    elif (ratio := new_number(edit, steps.size) / steps.size) >= 1 and ratio.is_integer():
         parts = np.full(steps.size, ratio)
     else:
-        raise UnclearError(f"{change.key} can only become a whole multiple of the deck's {steps.size}.")
-    _allowed(int(parts.sum()), 0, change)
+        raise UnclearError(f"{edit.key} can only become a whole multiple of the deck's {steps.size}.")
+    _allowed(int(parts.sum()), 0, edit)
     spans = zip(schedule.times, steps, parts, strict=True)
     times = [float(time) for end, step, count in spans for time in np.linspace(end - step, end, int(count) + 1)[1:]]
-    return _retimed(deck, schedule, times, change)
+    return _retimed(deck, schedule, times, edit)
 
 
-def _allowed(count: int, besides: int, change: Change) -> int:
+def _allowed(count: int, besides: int, edit: Edit) -> int:
     if count + besides > MAX_STEPS:
-        raise UnclearError(f"That {change.key} takes {count + besides:,} report steps; the limit is {MAX_STEPS:,}.")
+        raise UnclearError(f"That {edit.key} takes {count + besides:,} report steps; the limit is {MAX_STEPS:,}.")
     return count
 
 
-def _retimed(deck: Deck, schedule: Schedule, times: list[float], change: Change) -> Deck:
+def _retimed(deck: Deck, schedule: Schedule, times: list[float], edit: Edit) -> Deck:
     """Each TSTEP or DATES becomes a TSTEP with the new times that fall in its span, and the last takes the rest."""
     steps = np.diff(times, prepend=0.0) / deck.units["time"].factor
     ends = [*np.searchsorted(times, list(schedule.clocks.values())[:-1], side="right"), len(times)]
     edits: dict[Keyword, list[Keyword]] = {}
     for keyword, start, end in zip(schedule.clocks, [0, *ends], ends, strict=False):
-        text = f"TSTEP\n-- {change.note}\n{format_array(steps[start:end])}\n" if end > start else ""
+        text = f"TSTEP\n-- {comment(edit)}\n{format_array(steps[start:end])}\n" if end > start else ""
         edits[keyword] = [replace(keyword, name="TSTEP", text=text)] if text else []
     return deck.replaced(edits)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.change import Change, Edits, editable
+from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number
 from jutulgpt.engines.decks.ledger import control_names, control_values
 from jutulgpt.engines.decks.schedule import (
     CONTROLS,
@@ -20,6 +20,7 @@ from jutulgpt.engines.decks.schedule import (
     well_records,
 )
 from jutulgpt.formats.keywords import Item, Keyword
+from jutulgpt.ledger.edits import Edit
 
 _NOT_FOLLOWED = ("WTADD", "WELCNTL", "WLISTARG", "WCONINJP", "WCONINJ", "PYACTION")
 """These set wells' targets in ways that an edit would miss."""
@@ -46,11 +47,11 @@ class _Action:
     """Those of them that it applies to whenever the action runs."""
 
 
-def well_edits(deck: Deck, schedule: Schedule) -> Edits:
+def well_editors(deck: Deck, schedule: Schedule) -> Editors:
     actions = list(_actions(deck, schedule))
     obstacle = _general_obstacle(deck)
     return {
-        f"wells.{well}.{name}": obstacle or places.obstacle or partial(_change_well, well, places.values)
+        f"wells.{well}.{name}": obstacle or places.obstacle or partial(_edit_well, well, places.values)
         for well in schedule.wells
         for name, places in _places(deck, well, schedule.settings(well), actions).items()
     }
@@ -119,13 +120,13 @@ def _obstacle(stated: Stated, uncertain: set[tuple[Keyword, int]]) -> str | None
     return f"an action sets it ({stated.keyword.name}, {stated.keyword.place}) for wells that only the run decides"
 
 
-def _change_well(well: str, values: list[Stated], deck: Deck, change: Change) -> Deck:
+def _edit_well(well: str, values: list[Stated], deck: Deck, edit: Edit) -> Deck:
     """A factor holds in every period. A value replaces the first one wherever that is repeated."""
     first = values[0]
     given = [stated for stated in values if not math.isnan(stated.value)]
     repeated = [stated for stated in values if stated.quantity == first.quantity and _same(stated.value, first.value)]
     chosen: dict[tuple[Keyword, int, int], Stated] = {}
-    for stated in given if change.is_factor and given else repeated:
+    for stated in given if edit.is_scale and given else repeated:
         chosen.setdefault((stated.keyword, stated.record, stated.item), stated)
     edited: dict[Keyword, list[list[Item | float]]] = {}
     # From the end, so that a record that is put in does not move those still to be edited.
@@ -136,19 +137,21 @@ def _change_well(well: str, values: list[Stated], deck: Deck, change: Change) ->
             # The record names several wells, so this one gets its own straight after it.
             records.insert(stated.record + 1, record := [well, *record[1:]])
         record += [None] * (stated.item + 1 - len(record))
-        record[stated.item] = _written(stated, deck, change)
-    return deck.replaced({keyword: [keyword.with_records(records, change.note)] for keyword, records in edited.items()})
+        record[stated.item] = _written(stated, deck, edit)
+    return deck.replaced(
+        {keyword: [keyword.with_records(records, comment(edit))] for keyword, records in edited.items()}
+    )
 
 
 def _same(first: float, second: float) -> bool:
     return math.isclose(first, second, rel_tol=1e-9) or (math.isnan(first) and math.isnan(second))
 
 
-def _written(stated: Stated, deck: Deck, change: Change) -> float:
+def _written(stated: Stated, deck: Deck, edit: Edit) -> float:
     """Return the number that gives the changed value once any WTMULT has been applied to it."""
     written = stated.keyword.number(stated.item, stated.record)
-    if written and change.is_factor:
-        return change.number(written)
+    if written and edit.is_scale:
+        return new_number(edit, written)
     if written and stated.value:
-        return written * change.number(stated.value) / stated.value
-    return change.number(stated.value) / deck.units[stated.quantity].factor
+        return written * new_number(edit, stated.value) / stated.value
+    return new_number(edit, stated.value) / deck.units[stated.quantity].factor

@@ -8,8 +8,17 @@ from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.fluid_readings import by_factor, in_every_part
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, described, floats, leaves
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance, Supplier
-from jutulgpt.engines.jutuldarcy.audit.readings import Change, Changer, Edit, Reading, together, unit_of
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    Editor,
+    JuliaEdit,
+    Reading,
+    new_values,
+    only_value,
+    together,
+    unit_of,
+)
 from jutulgpt.engines.jutuldarcy.audit.trace import derived, inherited
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role
 
 _CURVES = "RelativePermeabilities"
@@ -23,7 +32,7 @@ def curve_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading
     if len(capture.phases) == 1:
         return
     definition, supplier = capture.variable(_CURVES), provenance.variable(_CURVES)
-    yield Reading("curves.relative_permeability", definition.type, "", supplier.origin)
+    yield Reading("curves.relative_permeability", definition.type, "", supplier.credit)
     if definition.type == "BrooksCoreyRelativePermeabilities":
         yield from _corey(capture, definition, supplier)
     else:
@@ -38,35 +47,35 @@ def curve_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading
 def _corey(capture: Capture, definition: Node, supplier: Supplier) -> Iterator[Reading]:
     for field in ("exponents", "residuals", "endpoints"):
         for row, phase in enumerate(capture.phases):
-            changer = in_every_part(capture, _CURVES, (field,), row)
+            editor = in_every_part(capture, _CURVES, (field,), row)
             if field == "residuals":
-                changer = together(changer, _total_residual(floats(definition[field])[row]))
-            origin = supplier.field(field, definition[field])
-            yield Reading(f"curves.{phase}.{field[:-1]}", float(definition[field][row]), "1", origin, changer=changer)
+                editor = together(editor, _total_residual(floats(definition[field])[row]))
+            credit = supplier.field(field, definition[field])
+            yield Reading(f"curves.{phase}.{field[:-1]}", float(definition[field][row]), "1", credit, editor=editor)
     yield Reading("curves.total_residual", definition["residual_total"], "1", derived("the sum of the residuals given"))
     yield Reading("curves.trapped_saturation", None, "1", inherited(f"{definition.type} has no hysteresis"))
 
 
-def _total_residual(old: float) -> Changer:
+def _total_residual(old: float) -> Editor:
     path = ("parts", RESERVOIR, "secondary_variables", _CURVES, "residual_total")
-    return lambda change: [Edit(path, change.of(old) - old, "add")]
+    return lambda edit: [JuliaEdit(path, new_values(edit, old) - old, "add")]
 
 
 def _capillary_pressure(capture: Capture, provenance: Provenance) -> Reading:
     definition = capture.definition(_CAPILLARITY)
     if definition is not None:
-        changers = [in_every_part(capture, _CAPILLARITY, path) for path, _ in leaves(definition) if path[-1] == "F"]
-        origin = provenance.variable(_CAPILLARITY).origin
-        return Reading("curves.capillary_pressure", described(definition), "", origin, changer=by_factor(changers))
+        editors = [in_every_part(capture, _CAPILLARITY, path) for path, _ in leaves(definition) if path[-1] == "F"]
+        credit = provenance.variable(_CAPILLARITY).credit
+        return Reading("curves.capillary_pressure", described(definition), "", credit, editor=by_factor(editors))
 
-    def add(change: Change) -> list[Edit]:
+    def add(edit: Edit) -> list[JuliaEdit]:
         """The simulator wants the other phase's pressure less the reference phase's, against the other's saturation."""
         wetting = min(range(2), key=lambda row: ("water", "oil", "gas").index(capture.phases[row]))
         saturation = np.append(0.0, np.geomspace(_LOWEST_SATURATION, 1, 60))
-        pressure = change.only_value * np.maximum(saturation, _LOWEST_SATURATION) ** (-1 / _PORE_SIZE_INDEX)
+        pressure = only_value(edit) * np.maximum(saturation, _LOWEST_SATURATION) ** (-1 / _PORE_SIZE_INDEX)
         if capture.message["fluid"]["system"]["reference_phase_index"] == wetting + 1:
-            return [Edit((), np.column_stack([1 - saturation[::-1], pressure[::-1]]), "capillary_pressure")]
-        return [Edit((), np.column_stack([saturation, -pressure]), "capillary_pressure")]
+            return [JuliaEdit((), np.column_stack([1 - saturation[::-1], pressure[::-1]]), "capillary_pressure")]
+        return [JuliaEdit((), np.column_stack([saturation, -pressure]), "capillary_pressure")]
 
-    origin = inherited(f"no CapillaryPressure variable is selected by {provenance.model_builder or 'the model'}")
-    return Reading("curves.entry_pressure", None, "Pa", origin, changer=add if len(capture.phases) == 2 else None)
+    credit = inherited(f"no CapillaryPressure variable is selected by {provenance.model_builder or 'the model'}")
+    return Reading("curves.entry_pressure", None, "Pa", credit, editor=add if len(capture.phases) == 2 else None)

@@ -79,8 +79,8 @@ def script_findings(ending: Node, trace: Trace) -> Iterator[Finding]:
         yield note("changed_global", f"The script changes the simulator's global {', '.join(ending['globals'][:5])}.")
     loads = trace.named("read_results")
     if loads:
-        yield loads[0].place.locate(
-            warning("reloaded", f"Results that {loads[0]} reads were reloaded from disk, not solved or checked here.")
+        yield loads[0].place.warning(
+            "reloaded", f"Results that {loads[0]} reads were reloaded from disk, not solved or checked here."
         )
     unaudited = [str(call) for call in trace.named(*_UNAUDITED_SOLVES)]
     inner = [call for call in trace.calls if re.match("optimize|.*sensitivities", call.name)]

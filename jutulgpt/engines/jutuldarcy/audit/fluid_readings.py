@@ -1,39 +1,47 @@
 """The fluid system, its densities and viscosities, and how the pores yield to its pressure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, Path, condensed, described, floats, leaves
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import (
-    Change,
-    Changer,
-    Edit,
+    Editor,
+    JuliaEdit,
     Reading,
     number,
+    only_value,
+    require_factor,
     setter,
     together,
     unit_of,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import UNTRACED, Call, Credit, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, credit_in, inherited, stated_in
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role, array_summary
 
 _SYSTEM_NUMERICS = ("saturated_chop", "keep_bubble_flag", "rs_eps", "rv_eps", "s_eps", "reference_phase_index")
 
 
-def in_every_part(capture: Capture, name: str, inner: Path, row: int | None = None) -> Changer:
+def in_every_part(capture: Capture, name: str, inner: Path, row: int | None = None) -> Editor:
     """Wells have their own copies of the fluid's variables, which change with the reservoir's."""
-    changers = []
+    editors = []
     for part in capture.parts:
-        if (group := capture.group(name, part)) and (
-            old := dict(leaves(capture.definition(name, part))).get(inner)
-        ) is not None:
-            changers.append(setter(("parts", part, group, name, *inner), old, row))
-    return together(*changers)
+        group = capture.group(name, part)
+        old = dict(leaves(capture.definition(name, part))).get(inner)
+        if group and old is not None:
+            editors.append(setter(("parts", part, group, name, *inner), old, row))
+    return together(*editors)
 
 
-def by_factor(changers: list[Changer]) -> Changer | None:
-    return (lambda change: together(*changers)(Change(factor=change.only_factor))) if changers else None
+def by_factor(editors: list[Editor]) -> Editor | None:
+    """Return an editor that scales a table's columns and refuses to set them, or None if there are none."""
+
+    def scale(edit: Edit) -> Iterable[JuliaEdit]:
+        require_factor(edit)
+        return together(*editors)(edit)
+
+    return scale if editors else None
 
 
 def system_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -41,27 +49,27 @@ def system_readings(capture: Capture, provenance: Provenance) -> Iterator[Readin
     system, builder = capture.message["fluid"]["system"], provenance.model_builder
     preset = builder if builder and any(isinstance(one, str) for one in builder.arguments[1:]) else None
     maker = None if preset or capture.case_reader else capture.trace.maker(system, system.type)
-    stated = call.place.origin if (call := maker or builder) else UNTRACED
+    stated = stated_in(maker or builder)
 
-    def origin(*keywords: str, position: int | None = None) -> Credit:
+    def credit(*keywords: str, position: int | None = None) -> Credit:
         if maker:
-            return maker.origin(*keywords, position=position)
+            return maker.credit(*keywords, position=position)
         return inherited(f"{system.type}, chosen by {preset}") if preset else stated
 
     yield Reading("fluid.model", system.type, "", stated)
-    yield Reading("fluid.phases", list(capture.phases), "", origin("phases", position=int(capture.is_compositional)))
-    yield Reading("model.thermal", capture.thermal, "", stated if capture.thermal else origin_in(builder, "thermal"))
+    yield Reading("fluid.phases", list(capture.phases), "", credit("phases", position=int(capture.is_compositional)))
+    yield Reading("model.thermal", capture.thermal, "", stated if capture.thermal else credit_in(builder, "thermal"))
     used = capture.wells or capture.physics == "black_oil" or any(f.on_reservoir("sources") for f in capture.forces)
     for phase, density in zip(capture.phases, capture.surface_densities.tolist(), strict=True):
-        supplier = origin("reference_densities", "reference_density")
+        supplier = credit("reference_densities", "reference_density")
         yield Reading(f"fluid.{phase}.surface_density", density, "kg/m^3", supplier, "physics" if used else "unused")
     for name, field in system.items():
         if name not in ("phases", "phase", "rho_ref", "phase_indices"):
             value, position = described(field), 0 if name in ("equation_of_state", "components") else None
             role: Role = "numerical" if name in _SYSTEM_NUMERICS else "physics"
-            yield Reading(f"fluid.{name}", value, unit_of(value), origin(name, position=position), role)
+            yield Reading(f"fluid.{name}", value, unit_of(value), credit(name, position=position), role)
     if (form := system.get("equation_of_state", {}).get("type")) is not None:
-        yield Reading("fluid.equation_of_state_form", described(form), "", origin(position=0))
+        yield Reading("fluid.equation_of_state_form", described(form), "", credit(position=0))
     yield from _mixture_options(capture, provenance, preset)
 
 
@@ -69,14 +77,14 @@ def _mixture_options(capture: Capture, provenance: Provenance, preset: Call | No
     if preset:
         names, fractions = (preset.keywords.get(keyword, []) for keyword in ("salt_names", "salt_mole_fractions"))
         salts = dict(zip(names, floats(fractions).tolist(), strict=True)) or None
-        yield Reading("fluid.salts", salts, "", preset.origin("salt_names"))
+        yield Reading("fluid.salts", salts, "", preset.credit("salt_names"))
     if preset and preset.gives("temperature"):
-        yield number("fluid.table_temperature", preset.keywords["temperature"], "K", preset.origin("temperature"))
+        yield number("fluid.table_temperature", preset.keywords["temperature"], "K", preset.credit("temperature"))
     if capture.physics == "co2_brine":
-        origin = origin_in(provenance.model_builder, "co2_physics")
-        yield Reading("fluid.dissolution", capture.is_compositional, "", origin)
+        credit = credit_in(provenance.model_builder, "co2_physics")
+        yield Reading("fluid.dissolution", capture.is_compositional, "", credit)
     if capture.is_compositional and not capture.group("Diffusivities"):
-        yield Reading("fluid.diffusion", None, "m^2/s", origin_in(provenance.domain_builder, "diffusion"))
+        yield Reading("fluid.diffusion", None, "m^2/s", credit_in(provenance.domain_builder, "diffusion"))
 
 
 def density_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -90,14 +98,12 @@ def density_readings(capture: Capture, provenance: Provenance) -> Iterator[Readi
         ("compressibility", "compressibility", "1/Pa"),
     ):
         for row, phase in enumerate(capture.phases):
-            origin, changer = supplier.field(field, definition[field]), in_every_part(capture, name, (field,), row)
-            yield Reading(f"fluid.{phase}.{key}", float(definition[field][row]), unit, origin, changer=changer)
+            credit, editor = supplier.field(field, definition[field]), in_every_part(capture, name, (field,), row)
+            yield Reading(f"fluid.{phase}.{key}", float(definition[field][row]), unit, credit, editor=editor)
     pressures = definition["reference_pressure"]
-    origin, changer = (
-        supplier.field("reference_pressure", pressures),
-        in_every_part(capture, name, ("reference_pressure",)),
-    )
-    yield Reading("fluid.reference_pressure", condensed(pressures), "Pa", origin, changer=changer)
+    credit = supplier.field("reference_pressure", pressures)
+    editor = in_every_part(capture, name, ("reference_pressure",))
+    yield Reading("fluid.reference_pressure", condensed(pressures), "Pa", credit, editor=editor)
 
 
 def viscosity_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -107,27 +113,24 @@ def viscosity_readings(capture: Capture, provenance: Provenance) -> Iterator[Rea
         return
     parts = [part for part in capture.parts if capture.group(name, part) == "parameters"]
     for row, phase in enumerate(capture.phases):
-        changer = together(*(setter(("parameters", part, name), capture.initial(name, part), row) for part in parts))
-        value, origin = condensed(capture.initial(name)[row]), provenance.parameter(name, row=row)
-        yield Reading(f"fluid.{phase}.viscosity", value, "Pa*s", origin, changer=changer)
+        editor = together(*(setter(("parameters", part, name), capture.initial(name, part), row) for part in parts))
+        value, credit = condensed(capture.initial(name)[row]), provenance.parameter(name, row=row)
+        yield Reading(f"fluid.{phase}.viscosity", value, "Pa*s", credit, editor=editor)
 
 
 def _from_a_model(capture: Capture, provenance: Provenance, name: str, quantity: str, unit: str) -> Iterator[Reading]:
     """A property that follows the state is given by its range at the start, and by the model that computes it."""
     definition, supplier = capture.variable(name), provenance.variable(name)
-    origin = Credit(
-        supplier.origin.source,
-        supplier.origin.origin.worded(f"{supplier.origin.evidence}; the values are those at the start"),
-    )
+    credit = supplier.credit.worded(f"{supplier.credit.evidence}; the values are those at the start")
     for row, phase in enumerate(capture.phases):
-        changer = by_factor(list(_table_changers(capture, name, definition, row)))
+        editor = by_factor(list(_table_editors(capture, name, definition, row)))
         yield Reading(
-            f"fluid.{phase}.{quantity}", array_summary(capture.initial(name)[row]), unit, origin, changer=changer
+            f"fluid.{phase}.{quantity}", array_summary(capture.initial(name)[row]), unit, credit, editor=editor
         )
-    yield Reading(f"fluid.{quantity}_model", described(definition), "", supplier.origin)
+    yield Reading(f"fluid.{quantity}_model", described(definition), "", supplier.credit)
 
 
-def _table_changers(capture: Capture, name: str, definition: Node, row: int) -> Iterator[Changer]:
+def _table_editors(capture: Capture, name: str, definition: Node, row: int) -> Iterator[Editor]:
     """The numbers to which one phase's property is proportional."""
     for path, values in leaves(definition):
         if name == "PhaseViscosities" and path[:2] == ("pvt", row + 1):
@@ -143,23 +146,21 @@ def pore_compressibility(capture: Capture, provenance: Provenance) -> Iterator[R
     definition = capture.definition(name)
     if definition is None or capture.group(name) == "parameters":
 
-        def add(change: Change) -> list[Edit]:
-            return [Edit((), [capture.initial("Pressure").mean(), change.only_value], "rock_compressibility")]
+        def add(edit: Edit) -> list[JuliaEdit]:
+            return [JuliaEdit((), [capture.initial("Pressure").mean(), only_value(edit)], "rock_compressibility")]
 
-        origin = inherited("FluidVolume is a constant parameter: the rock is rigid")
-        yield Reading("rock.compressibility", None, "1/Pa", origin, changer=add)
+        credit = inherited("FluidVolume is a constant parameter: the rock is rigid")
+        yield Reading("rock.compressibility", None, "1/Pa", credit, editor=add)
     elif "expansion" in definition:
         supplier = provenance.variable(name)
         for field, key, unit in (
             ("expansion", "compressibility", "1/Pa"),
             ("reference_pressure", "reference_pressure", "Pa"),
         ):
-            origin, path = (
-                supplier.field(field, definition[field]),
-                ("parts", RESERVOIR, "secondary_variables", name, field),
-            )
-            yield number(f"rock.{key}", definition[field], unit, origin, at=path)
+            credit = supplier.field(field, definition[field])
+            path = ("parts", RESERVOIR, "secondary_variables", name, field)
+            yield number(f"rock.{key}", definition[field], unit, credit, at=path)
         if definition["regions"] is not None:
-            yield number("rock.compressibility_regions", definition["regions"], "1", supplier.origin)
+            yield number("rock.compressibility_regions", definition["regions"], "1", supplier.credit)
     else:
-        yield Reading("rock.compaction", described(definition), "", provenance.variable(name).origin)
+        yield Reading("rock.compaction", described(definition), "", provenance.variable(name).credit)

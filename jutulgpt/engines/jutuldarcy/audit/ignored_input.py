@@ -28,6 +28,10 @@ _ROLES = {
     "PhaseMassDensities": "PhaseMassDensities",
 }
 """The one name under which the simulator looks for each kind of variable."""
+_READ_BESIDE_A_CONFIG = (
+    *("config", "simulator", "restart", "parameters", "forces"),
+    *("method", "mode", "presolve_wells", "info_level"),
+)
 
 
 def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -71,7 +75,7 @@ def unknown_variables(capture: Capture, provenance: Provenance) -> Iterator[Find
                 add = f"Add it with set_secondary_variables!(reservoir_model(model), {meant or name} = ...)."
                 message = f"{call} ignores {name}: the model has no variable of that name to replace."
                 fix = f"Write {meant}." if meant in after["names"] else add
-                yield call.at(name).locate(error("ignored_variable", message, fix))
+                yield call.at(name).error("ignored_variable", message, fix)
 
 
 def role_of(kinds: list[str]) -> str | None:
@@ -82,9 +86,9 @@ def misnamed_variables(capture: Capture, provenance: Provenance) -> Iterator[Fin
     """A variable that is added under a name of its own is computed and never used."""
     for name, variable in capture.reservoir["secondary_variables"].items():
         role = role_of(variable["kinds"]) or nearest(name, ("PhaseViscosities", "FluidVolume"), 0.85)
-        origin = provenance.variable(name).origin
-        if role and role != name and origin.source == "user" and provenance.is_left_to_the_simulator(role):
-            message = f"The variable {name} ({origin.evidence}) is never used: the simulator looks for {role}."
+        credit = provenance.variable(name).credit
+        if role and role != name and credit.source == "user" and provenance.is_left_to_the_simulator(role):
+            message = f"The variable {name} ({credit.evidence}) is never used: the simulator looks for {role}."
             yield error("ignored_variable", message, f"Name it {role}.")
 
 
@@ -122,12 +126,10 @@ def parameters_without_extra_out(capture: Capture, provenance: Provenance) -> It
     """`setup_reservoir_model` reads `parameters` only when it is asked to return them."""
     call = provenance.model_builder
     if call and call.keywords.get("parameters") and call.keywords.get("extra_out") is not True:
-        yield call.at("parameters").locate(
-            error(
-                "ignored_keyword",
-                f"The `parameters` given to {call} are ignored, because `extra_out` is not true.",
-                "Build them with setup_parameters, and pass them to the simulator.",
-            )
+        yield call.at("parameters").error(
+            "ignored_keyword",
+            f"The `parameters` given to {call} are ignored, because `extra_out` is not true.",
+            "Build them with setup_parameters, and pass them to the simulator.",
         )
 
 
@@ -146,12 +148,10 @@ def unused_initial_values(capture: Capture, provenance: Provenance) -> Iterator[
         place = call.at(name)
         if name.lower() == "temperature" and not capture.thermal:
             held = f"; it stays at {capture.initial(name.title()).mean():.2f} K" if capture.group(name.title()) else ""
-            yield place.locate(
-                error(
-                    "ignored_initial_value",
-                    f"The {name} given to {call} is ignored, because the model is isothermal{held}.",
-                    "Give reservoir_domain the `temperature`, or build the model with thermal = true.",
-                )
+            yield place.error(
+                "ignored_initial_value",
+                f"The {name} given to {call} is ignored, because the model is isothermal{held}.",
+                "Give reservoir_domain the `temperature`, or build the model with thermal = true.",
             )
         elif capture.physics != "black_oil" or not capture.group(name):
             computed = capture.group(name) == "secondary_variables" and name == "Saturations"
@@ -172,15 +172,13 @@ def unused_state_edits(capture: Capture, provenance: Provenance) -> Iterator[Fin
     unread = [(whole, name) for name in whole if whole is not own and name not in capture.parts]
     unread += [(own, name) for name in own if name not in capture.reservoir["primary_variables"]]
     for state, name in unread:
-        write = capture.trace.write(state, name) or capture.trace.array_write(state[name])
+        write = capture.trace.entry_write(state, name)
         if write and not _holds(capture, name, state[name]):
             primary = ", ".join(capture.reservoir["primary_variables"])
-            yield write.place.locate(
-                error(
-                    "ignored_initial_value",
-                    f"{name}, written into the initial state at {write.place}, is ignored.",
-                    f"Only {primary} count, under :{RESERVOIR} in a model with wells.",
-                )
+            yield write.place.error(
+                "ignored_initial_value",
+                f"{name}, written into the initial state at {write.place}, is ignored.",
+                f"Only {primary} count, under :{RESERVOIR} in a model with wells.",
             )
 
 
@@ -203,34 +201,19 @@ def discarded_solver_settings(capture: Capture, provenance: Provenance) -> Itera
     call = capture.handover
     if call.name != "simulate_reservoir":
         return
-    if call.gives("config") and not call.gives("simulator"):
-        kept = (
-            "config",
-            "simulator",
-            "restart",
-            "parameters",
-            "forces",
-            "method",
-            "mode",
-            "presolve_wells",
-            "info_level",
+    lost = [name for name in call.keywords if name not in _READ_BESIDE_A_CONFIG]
+    if lost and call.gives("config") and not call.gives("simulator"):
+        yield call.at(lost[0]).error(
+            "ignored_keyword",
+            f"{call} discards {', '.join(lost)}, because it is given a `config` and no `simulator`.",
+            "Give them to setup_reservoir_simulator, or pass its simulator too.",
         )
-        if lost := [name for name in call.keywords if name not in kept]:
-            yield call.at(lost[0]).locate(
-                error(
-                    "ignored_keyword",
-                    f"{call} discards {', '.join(lost)}, because it is given a `config` and no `simulator`.",
-                    "Give them to setup_reservoir_simulator, or pass its simulator too.",
-                )
-            )
     wanted, held = capture.message["termination"], capture.message["config"].get("termination_criterion")
     if wanted is not None and held is not None and wanted.type != "NoTerminationCriterion" == held.type:
-        yield call.place.locate(
-            error(
-                "ignored_keyword",
-                f"{call} does not pass on the case's termination_criterion, so it is ignored.",
-                "Give termination_criterion to simulate_reservoir itself.",
-            )
+        yield call.place.error(
+            "ignored_keyword",
+            f"{call} does not pass on the case's termination_criterion, so it is ignored.",
+            "Give termination_criterion to simulate_reservoir itself.",
         )
 
 

@@ -10,7 +10,7 @@ from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Call
-from jutulgpt.ledger.findings import Finding, error, not_checked, warning
+from jutulgpt.ledger.findings import Finding, error, not_checked
 
 _FORCE_NAMES = {"bc": "boundary conditions", "sources": "sources"}
 _RESIDUAL_IN_TEXT = re.compile(r"brooks_corey_pc\.?\((?:[^()]|\([^()]*\))*\bresidual")
@@ -25,7 +25,7 @@ def capillary_residual(capture: Capture, provenance: Provenance) -> Iterator[Fin
             f"brooks_corey_pc ({place}) ignores the residual saturation that it is given, so the capillary pressure "
             "is that of a rock without one."
         )
-        yield place.locate(error("ignored_keyword", message, _NORMALISE))
+        yield place.error("ignored_keyword", message, _NORMALISE)
     if not calls and _RESIDUAL_IN_TEXT.search(capture.trace.text):
         message = (
             "The script gives brooks_corey_pc a residual saturation in a call that was not seen before the solve. "
@@ -66,7 +66,7 @@ def overwritten_conductivity(capture: Capture, provenance: Provenance) -> Iterat
     if not domain or not model or "geothermal" not in model.arguments[1:2]:
         return
     data = capture.reservoir["data"]
-    write = capture.trace.write(data, key) or capture.trace.array_write(data[key])
+    write = capture.trace.entry_write(data, key)
     if model.keywords.get("update_reservoir") is False or (write and write.after >= model.number):
         return
     stated = domain.keywords.get(key)
@@ -74,7 +74,7 @@ def overwritten_conductivity(capture: Capture, provenance: Provenance) -> Iterat
     if write or (stated is not None and not is_the_same):
         place = write.place if write else domain.at(key)
         message = f"{model} replaces the {key} of {place} with water's, {np.mean(data[key]):.3g} W/m/K."
-        yield place.locate(error("ignored_keyword", message, "Give setup_reservoir_model update_reservoir = false."))
+        yield place.error("ignored_keyword", message, "Give setup_reservoir_model update_reservoir = false.")
 
 
 def boundary_direction(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
@@ -92,13 +92,11 @@ def boundary_direction(capture: Capture, provenance: Provenance) -> Iterator[Fin
     from_the_grid = [call for call in calls if any(getattr(one, "type", "") == "DataDomain" for one in call.arguments)]
     all_along_x = len(from_the_grid) == len(calls) and not any(c.gives("dir") or c.gives("trans_flow") for c in calls)
     if misplaced and calls and all_along_x:
-        yield calls[0].place.locate(
-            warning(
-                "boundary_direction",
-                f"{calls[0]} computes each boundary's transmissibility for a face across x, but {len(misplaced):,} of "
-                "the boundary cells lie only on the top, the bottom or a y side.",
-                "Give those their own call, with dir = :y or dir = :z.",
-            )
+        yield calls[0].place.warning(
+            "boundary_direction",
+            f"{calls[0]} computes each boundary's transmissibility for a face across x, but {len(misplaced):,} of "
+            "the boundary cells lie only on the top, the bottom or a y side.",
+            "Give those their own call, with dir = :y or dir = :z.",
         )
 
 

@@ -10,15 +10,16 @@ from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, condensed, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_STATE, Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import (
-    Change,
-    ChangeError,
-    Changer,
-    Edit,
+    EditError,
+    Editor,
+    JuliaEdit,
     Reading,
+    new_values,
     number,
     snake_case,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import Credit, derived, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit, credit_in, derived
+from jutulgpt.ledger.edits import Edit
 
 _EQUILIBRIUM = {
     "datum_pressure": ("Pa", 1),
@@ -34,45 +35,45 @@ def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Readi
     call = capture.case_reader or capture.trace.maker(state) or capture.trace.maker(None, *BUILDS_A_STATE)
     own = state.get(RESERVOIR, state) if state else Node()
 
-    def origin(name: str) -> Credit:
-        if write := capture.trace.write(own, name) or capture.trace.array_write(own.get(name)):
-            return write.place.origin
-        return (call.at(name) if call else capture.handover.place).origin
+    def credit(name: str) -> Credit:
+        if write := capture.trace.entry_write(own, name):
+            return write.place.credit
+        return (call.at(name) if call else capture.handover.place).credit
 
     primary = capture.reservoir["primary_variables"]
     pressure = condensed(capture.initial("Pressure"))
-    yield Reading("initial.pressure", pressure, "Pa", origin("Pressure"), changer=_state(capture, "Pressure"))
+    yield Reading("initial.pressure", pressure, "Pa", credit("Pressure"), editor=_state(capture, "Pressure"))
     if capture.group("Temperature"):
-        yield _temperature(capture, provenance, origin("Temperature"))
-    yield from _saturations(capture, origin("Saturations"))
+        yield _temperature(capture, provenance, credit("Temperature"))
+    yield from _saturations(capture, credit("Saturations"))
     for name, values in capture.reservoir["initial"].items():
         if (name in primary and name not in ("Pressure", "Temperature", "Saturations")) or name in ("Rs", "Rv"):
-            yield number(f"initial.{snake_case(name)}", _same_in_every_cell(values), "1", origin(name))
+            yield number(f"initial.{snake_case(name)}", _same_in_every_cell(values), "1", credit(name))
     if call and len(call.arguments) > 1:
         yield from _equilibrium(capture, call.arguments[1])
 
 
-def _temperature(capture: Capture, provenance: Provenance, origin: Credit) -> Reading:
+def _temperature(capture: Capture, provenance: Provenance, credit: Credit) -> Reading:
     """In an isothermal model it is a parameter, which is taken from the domain if that has one."""
     is_state = capture.group("Temperature") == "primary_variables"
     if not is_state:
-        origin = provenance.parameter("Temperature")
-        if origin.source == "inherited" and "temperature" in capture.reservoir["data"]:
-            origin = provenance.data("temperature")
-    changer = _state(capture, "Temperature", "state0" if is_state else "parameters")
+        credit = provenance.parameter("Temperature")
+        if credit.source == "inherited" and "temperature" in capture.reservoir["data"]:
+            credit = provenance.data("temperature")
+    editor = _state(capture, "Temperature", "state0" if is_state else "parameters")
     value, builder = condensed(capture.initial("Temperature")), provenance.model_builder
     if not is_state and builder and builder.gives("temperature"):
-        return Reading("initial.temperature", value, "K", origin, "unused")
-    return Reading("initial.temperature", value, "K", origin, changer=changer)
+        return Reading("initial.temperature", value, "K", credit, "unused")
+    return Reading("initial.temperature", value, "K", credit, editor=editor)
 
 
-def _saturations(capture: Capture, origin: Credit) -> Iterator[Reading]:
+def _saturations(capture: Capture, credit: Credit) -> Iterator[Reading]:
     is_free = capture.group("Saturations") == "primary_variables" and len(capture.phases) == 2
     if capture.is_compositional:
-        origin = derived("a flash of the initial composition")
+        credit = derived("a flash of the initial composition")
     for row, phase in enumerate(capture.phases if len(capture.phases) > 1 else []):
-        saturation, changer = condensed(capture.initial("Saturations")[row]), _saturation(capture, row)
-        yield Reading(f"initial.{phase}_saturation", saturation, "1", origin, changer=changer if is_free else None)
+        saturation, editor = condensed(capture.initial("Saturations")[row]), _saturation(capture, row)
+        yield Reading(f"initial.{phase}_saturation", saturation, "1", credit, editor=editor if is_free else None)
 
 
 def _equilibrium(capture: Capture, given: Any) -> Iterator[Reading]:
@@ -82,7 +83,7 @@ def _equilibrium(capture: Capture, given: Any) -> Iterator[Reading]:
             call = capture.trace.maker(region)
             prefix = "initial.equilibrium" + (f".{index}" if len(regions) > 1 else "")
             for field, (unit, position) in _EQUILIBRIUM.items():
-                yield number(f"{prefix}.{field}", region[field], unit, origin_in(call, field, position=position))
+                yield number(f"{prefix}.{field}", region[field], unit, credit_in(call, field, position=position))
 
 
 def _same_in_every_cell(values: Any) -> Any:
@@ -90,30 +91,30 @@ def _same_in_every_cell(values: Any) -> Any:
     return array[:, 0] if array.ndim == 2 and (array == array[:, :1]).all() else array
 
 
-def _state(capture: Capture, name: str, group: str = "state0") -> Changer:
+def _state(capture: Capture, name: str, group: str = "state0") -> Editor:
     """A well starts as the first of its cells does."""
 
-    def edits(change: Change) -> Iterator[Edit]:
-        yield Edit((group, RESERVOIR, name), new := change.of(capture.initial(name)))
+    def edits(edit: Edit) -> Iterator[JuliaEdit]:
+        yield JuliaEdit((group, RESERVOIR, name), new := new_values(edit, capture.initial(name)))
         for well in capture.wells:
             if capture.group(name, well):
                 start = new[perforated_cells(capture, well)[0]]
-                yield Edit((group, well, name), np.full(capture.initial(name, well).shape, start))
+                yield JuliaEdit((group, well, name), np.full(capture.initial(name, well).shape, start))
 
     return edits
 
 
-def _saturation(capture: Capture, row: int) -> Changer:
-    def edits(change: Change) -> Iterator[Edit]:
-        own = change.of(capture.initial("Saturations")[row])
+def _saturation(capture: Capture, row: int) -> Editor:
+    def edits(edit: Edit) -> Iterator[JuliaEdit]:
+        own = new_values(edit, capture.initial("Saturations")[row])
         if own.min() < 0 or own.max() > 1:
-            raise ChangeError("a saturation lies between 0 and 1")
+            raise EditError("a saturation lies between 0 and 1")
         both = np.array([own, 1 - own] if row == 0 else [1 - own, own])
-        yield Edit(("state0", RESERVOIR, "Saturations"), both)
+        yield JuliaEdit(("state0", RESERVOIR, "Saturations"), both)
         for well in capture.wells:
             if capture.group("Saturations", well) == "primary_variables":
                 start = both[:, perforated_cells(capture, well)[:1]]
                 shape = capture.initial("Saturations", well).shape
-                yield Edit(("state0", well, "Saturations"), np.broadcast_to(start, shape))
+                yield JuliaEdit(("state0", well, "Saturations"), np.broadcast_to(start, shape))
 
     return edits

@@ -56,11 +56,11 @@ class Ledger:
 
     @property
     def changeable(self) -> list[str]:
-        return [key for key, reading in self.readings.items() if reading.changer]
+        return [key for key, reading in self.readings.items() if reading.editor]
 
 
 def _rank(reading: Reading) -> tuple[int, int]:
-    if reading.role != "physics" or reading.origin.source != "inherited":
+    if reading.role != "physics" or reading.credit.source != "inherited":
         return 1 + ("physics", "numerical", "unused").index(reading.role), 0
     matches = (rank for rank, pattern in enumerate(_MOST_CONSEQUENTIAL) if re.fullmatch(pattern, reading.key))
     return 0, next(matches, len(_MOST_CONSEQUENTIAL))

@@ -14,7 +14,7 @@ from jutulgpt.engines.jutuldarcy.audit.provenance import ParameterSet, Provenanc
 from jutulgpt.engines.jutuldarcy.audit.trace import Call
 from jutulgpt.engines.jutuldarcy.audit.well_readings import well_builder
 from jutulgpt.engines.packing import Floats
-from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.ledger.findings import Finding, error
 
 _FOLLOWS_THE_DOMAIN = (
     "Transmissibilities",
@@ -53,13 +53,11 @@ def unused_parameter_edits(capture: Capture, provenance: Provenance) -> Iterator
             continue
         if lost := list(dict.fromkeys(_lost(capture, own))):
             call = next((call for call in capture.chain if call.name == "JutulCase"), capture.handover)
-            yield call.place.locate(
-                error(
-                    "parameters_not_passed",
-                    f"The script sets {', '.join(lost)} in the parameters from {maker}, but does not pass them to "
-                    f"{call}, so those values are lost.",
-                    "Pass `parameters = ...`.",
-                )
+            yield call.place.error(
+                "parameters_not_passed",
+                f"The script sets {', '.join(lost)} in the parameters from {maker}, but does not pass them to "
+                f"{call}, so those values are lost.",
+                "Pass `parameters = ...`.",
             )
 
 
@@ -94,13 +92,11 @@ def edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Findin
         if (definition := capture.definition(name)) is None or definition.id != now:
             lost.append(name)
     if lost:
-        yield builder.place.locate(
-            error(
-                "lost_edit",
-                f"The script changes {', '.join(dict.fromkeys(lost))} after {builder} took its own copy of the "
-                "parameters and variables, so the change never reaches the solver.",
-                "Make the change before the simulator is built.",
-            )
+        yield builder.place.error(
+            "lost_edit",
+            f"The script changes {', '.join(dict.fromkeys(lost))} after {builder} took its own copy of the "
+            "parameters and variables, so the change never reaches the solver.",
+            "Make the change before the simulator is built.",
         )
 
 
@@ -111,7 +107,7 @@ def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator
     late = [
         (key, write.place)
         for key in data
-        if built and (write := capture.trace.write(data, key) or capture.trace.array_write(data[key]))
+        if built and (write := capture.trace.entry_write(data, key))
         if write.after >= built.number
     ]
     stale = [
@@ -123,13 +119,11 @@ def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator
     ]
     if late and stale:
         key, place = late[0]
-        yield place.locate(
-            error(
-                "lost_edit",
-                f"The domain's {key} is changed at {place}, after {built} computed {', '.join(stale)} from it, so the "
-                "change never reaches the solver.",
-                "Change the domain first, or build the parameters again.",
-            )
+        yield place.error(
+            "lost_edit",
+            f"The domain's {key} is changed at {place}, after {built} computed {', '.join(stale)} from it, so the "
+            "change never reaches the solver.",
+            "Change the domain first, or build the parameters again.",
         )
         return
     for name, well in capture.wells.items():
@@ -140,12 +134,10 @@ def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator
         call = well_builder(capture, name)
         from_domain = call and call.arguments and identity(call.arguments[0]) == data.id
         if call and from_domain and np.isnan(well["data"]["well_index"]).any() and not _same(own, rock):
-            yield call.place.locate(
-                warning(
-                    "lost_edit",
-                    f"The permeability was changed after {call}, so the index of well {name} still has the old one.",
-                    "Change the domain before the wells are set up.",
-                )
+            yield call.place.warning(
+                "lost_edit",
+                f"The permeability was changed after {call}, so the index of well {name} still has the old one.",
+                "Change the domain before the wells are set up.",
             )
 
 
@@ -171,13 +163,11 @@ def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Findin
             continue
         then = call.record["keywords_after"]["control"]
         if changed := [w for w in capture.wells if w in then and as_data(then[w]) != as_data(forces.control(w))]:
-            yield call.place.locate(
-                error(
-                    "shared_controls",
-                    f"The `control` dictionary given to {call} is changed later and used again, so the control of "
-                    f"{', '.join(changed[:5])} in this period is lost: it has the later one.",
-                    "Give each period its own dictionary, or a copy.",
-                )
+            yield call.place.error(
+                "shared_controls",
+                f"The `control` dictionary given to {call} is changed later and used again, so the control of "
+                f"{', '.join(changed[:5])} in this period is lost: it has the later one.",
+                "Give each period its own dictionary, or a copy.",
             )
 
 
@@ -190,13 +180,11 @@ def carried_limits(capture: Capture, provenance: Provenance) -> Iterator[Finding
         for well, name, value in _written_by_the_simulator(first):
             defaults = forces.default_limits.get(well)
             if defaults and forces.limits(well).get(name) == value != defaults.get(name):
-                yield second.at("limits").locate(
-                    error(
-                        "reused_limits",
-                        f"The `limits` dictionary is used again by {second}, after {first} wrote into it, so the "
-                        f"old target of {well} ({name} = {value:.6g}) is carried forward as a limit.",
-                        "Give each call its own dictionary, or a copy.",
-                    )
+                yield second.at("limits").error(
+                    "reused_limits",
+                    f"The `limits` dictionary is used again by {second}, after {first} wrote into it, so the "
+                    f"old target of {well} ({name} = {value:.6g}) is carried forward as a limit.",
+                    "Give each call its own dictionary, or a copy.",
                 )
 
 

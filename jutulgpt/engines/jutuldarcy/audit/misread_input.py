@@ -39,21 +39,20 @@ def _positions(call: Call) -> list[list[Any]]:
 def outside_the_mesh(call: Call) -> Iterator[Finding]:
     """On a Cartesian mesh an index beyond one row lands in the next."""
     dims = _dims(call.arguments[0]) if call.arguments else None
-    for position in _positions(call) if dims else []:
-        assert dims
-        if all(isinstance(index, int | float) for index in position) and len(position) <= 3:  # noqa: SIM102
-            if not all(1 <= index <= count for index, count in zip(position, dims, strict=False)):
-                what = "A cell" if call.name == "cell_index" else f"Well {call.keywords.get('name', 'Well')}"
-                outcome = "" if call.result is None else ", so its index wraps round to another cell"
-                yield call.place.locate(
-                    error(
-                        "index_outside_grid",
-                        f"{what} is placed at ({', '.join(f'{index:g}' for index in position)}) by {call}, which is "
-                        f"outside the grid of {' × '.join(map(str, dims))} cells{outcome}.",
-                        "Indices run from 1 to the number of cells along each axis.",
-                    )
-                )
-                return
+    if not dims:
+        return
+    for position in _positions(call):
+        is_ijk = len(position) <= 3 and all(isinstance(index, int | float) for index in position)
+        if is_ijk and not all(1 <= index <= count for index, count in zip(position, dims, strict=False)):
+            what = "A cell" if call.name == "cell_index" else f"Well {call.keywords.get('name', 'Well')}"
+            outcome = "" if call.result is None else ", so its index wraps round to another cell"
+            yield call.place.error(
+                "index_outside_grid",
+                f"{what} is placed at ({', '.join(f'{index:g}' for index in position)}) by {call}, which is "
+                f"outside the grid of {' × '.join(map(str, dims))} cells{outcome}.",
+                "Indices run from 1 to the number of cells along each axis.",
+            )
+            return
 
 
 def wrapped_indices(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
@@ -189,12 +188,10 @@ def well_geometry(capture: Capture, provenance: Provenance) -> Iterator[Finding]
             if in_a_row and set(directions(well["data"]["perforation_direction"])) == {"z"}:
                 axis = "xy"[int(spans.argmax())]
                 message = f"Well {name} runs along {axis}, but {call} computes its well index as for a vertical well."
-                yield call.place.locate(warning("well_direction", message, f"Give it dir = :{axis}."))
+                yield call.place.warning("well_direction", message, f"Give it dir = :{axis}.")
         if net is not None and not np.allclose(floats(net)[cells], well["data"]["net_to_gross"]):
             message = f"{call} leaves the domain's net_to_gross out of the index of well {name}."
-            yield call.place.locate(
-                warning("well_net_to_gross", message, "Give it net_to_gross = domain[:net_to_gross].")
-            )
+            yield call.place.warning("well_net_to_gross", message, "Give it net_to_gross = domain[:net_to_gross].")
 
 
 def permeability_as_tensor(capture: Capture, provenance: Provenance) -> Iterator[Finding]:

@@ -5,13 +5,8 @@ from collections.abc import Iterator
 from jutulgpt.engines.jutuldarcy.audit.capture import GROUPS, RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import described
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
-from jutulgpt.engines.jutuldarcy.audit.readings import (
-    Reading,
-    number,
-    snake_case,
-    unit_of,
-)
-from jutulgpt.engines.jutuldarcy.audit.trace import Credit, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.readings import Reading, number, snake_case, unit_of
+from jutulgpt.engines.jutuldarcy.audit.trace import Credit, credit_in, inherited
 from jutulgpt.ledger.entries import Role
 from jutulgpt.ledger.origins import Assumption
 
@@ -51,40 +46,40 @@ def variable_readings(capture: Capture, provenance: Provenance) -> Iterator[Read
         for name, variable in capture.reservoir[group].items():
             if name in _HAVE_OWN_KEYS:
                 continue
-            definition, origin = variable["definition"], provenance.variable(name).origin
+            definition, credit = variable["definition"], provenance.variable(name).credit
             if group == "secondary_variables" and name not in _ONLY_BOOKKEEPING:
-                if definition or (origin.source == "user" and not capture.case_reader):
-                    yield Reading(f"variables.{name}", described(definition), "", origin)
+                if definition or (credit.source == "user" and not capture.case_reader):
+                    yield Reading(f"variables.{name}", described(definition), "", credit)
             elif definition:
                 builder, limits = provenance.model_builder, _NEWTON_LIMITS.get(name, ("ds_max", "dz_max", "dr_max"))
-                if origin.source == "inherited" and builder and any(map(builder.gives, limits)):
-                    origin = builder.origin(*limits)
-                yield Reading(f"solver.variables.{name}", described(definition), "", origin, "numerical")
+                if credit.source == "inherited" and builder and any(map(builder.gives, limits)):
+                    credit = builder.credit(*limits)
+                yield Reading(f"solver.variables.{name}", described(definition), "", credit, "numerical")
 
 
 def model_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
     reservoir, trace, builder = capture.reservoir, capture.trace, provenance.model_builder
     types = {name: held["definition"].type for group in GROUPS for name, held in reservoir[group].items()}
-    origin = inherited(f"selected for the fluid system by {builder or 'the model'}")
-    yield Reading("model.variables", dict(sorted(types.items())), "", origin, "numerical")
-    yield Reading("model.equations", reservoir["equations"], "", origin, "numerical")
-    origin = origin_in(builder, "kgrad", "upwind")
-    yield Reading("model.discretization", reservoir["discretization"], "", origin, "numerical")
+    credit = inherited(f"selected for the fluid system by {builder or 'the model'}")
+    yield Reading("model.variables", dict(sorted(types.items())), "", credit, "numerical")
+    yield Reading("model.equations", reservoir["equations"], "", credit, "numerical")
+    credit = credit_in(builder, "kgrad", "upwind")
+    yield Reading("model.discretization", reservoir["discretization"], "", credit, "numerical")
     for name, part in capture.parts.items():
         if "group" in part:
-            origin = origin_in(builder, "can_shut_wells")
-            yield Reading(f"model.{name}", described(part["group"]), "", origin, "numerical")
+            credit = credit_in(builder, "can_shut_wells")
+            yield Reading(f"model.{name}", described(part["group"]), "", credit, "numerical")
         elif name != RESERVOIR and name not in capture.wells:
             for key, values in part["data"].items():
-                value, origin = described(values), provenance.data_in(part["data"], trace.maker(part["data"]), key)
-                yield Reading(f"model.{name}.data.{key}", value, unit_of(value), origin)
+                value, credit = described(values), provenance.data_in(part["data"], trace.maker(part["data"]), key)
+                yield Reading(f"model.{name}.data.{key}", value, unit_of(value), credit)
             for group in ("initial", *GROUPS):
-                yield Reading(f"model.{name}.{group}", described(part[group]), "", capture.handover.place.origin)
+                yield Reading(f"model.{name}.{group}", described(part[group]), "", capture.handover.place.credit)
     if trace.draws_unseeded:
-        origin = Credit(
+        credit = Credit(
             "assumed", Assumption("the script draws random numbers without a seed, and a replay must draw the same")
         )
-        yield Reading("script.random_seed", capture.message["seed"], "1", origin)
+        yield Reading("script.random_seed", capture.message["seed"], "1", credit)
 
 
 def parameter_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -92,7 +87,7 @@ def parameter_readings(capture: Capture, provenance: Provenance) -> Iterator[Rea
         if name in _READ_ELSEWHERE or name not in capture.reservoir["initial"]:
             continue
         key, unit, formula = _COMPUTED_PARAMETERS.get(name, ("", "1", None))
-        origin, values = provenance.parameter(name, formula=formula), capture.initial(name)
-        at = None if origin.source == "derived" else ("parameters", RESERVOIR, name)
+        credit, values = provenance.parameter(name, formula=formula), capture.initial(name)
+        at = None if credit.source == "derived" else ("parameters", RESERVOIR, name)
         role: Role = "numerical" if name in ("MaxSaturations", "MinPressure", "MaxPressure") else "physics"
-        yield number(key or f"parameters.{snake_case(name)}", values, unit, origin, role, at)
+        yield number(key or f"parameters.{snake_case(name)}", values, unit, credit, role, at)

@@ -29,7 +29,7 @@ class Omissions:
             for name, place in self._of(kind).items():
                 # The linter uses the same words, so that the user reads it once.
                 message = f"{place}: the package {name} is not installed, so {outcome}."
-                yield place.locate(warning("missing_package", message, _how_to_add(name)))
+                yield place.warning("missing_package", message, _how_to_add(name))
         if (drawn := self._of("drawing")) and not self._of("plotting"):
             message = f"The plotting was skipped, because no Makie package such as GLMakie is loaded: {_listed(drawn)}."
             yield warning("missing_package", message, "To have it, add `using GLMakie` to the script.")

@@ -33,25 +33,25 @@ _ARGUMENTS: dict[str, dict[str, tuple[int | None, str]]] = {
 
 def edited_after(call: Call | None) -> Credit:
     text = f"edited by the script after {call or 'it was built'}; the line was not traced"
-    return Credit("user", call.place.origin.origin.worded(text) if call else Line(text))
+    return call.place.credit.worded(text) if call else Credit("user", Line(text))
 
 
 @dataclass(frozen=True)
 class Supplier:
     """Of a variable's definition."""
 
-    origin: Credit
+    credit: Credit
     builder: Call | None = None
     """The call whose arguments filled its fields, where the script made it."""
 
     def field(self, name: str, value: Any) -> Credit:
         if (call := self.builder) is None:
-            return self.origin
+            return self.credit
         position, keyword = _ARGUMENTS.get(call.name, {}).get(name, (None, ""))
-        origin = call.origin(name, keyword, position=position)
-        if origin.source == "inherited" and position is None and not keyword and _was_passed(call, value):
-            return call.place.origin
-        return origin
+        credit = call.credit(name, keyword, position=position)
+        if credit.source == "inherited" and position is None and not keyword and _was_passed(call, value):
+            return call.place.credit
+        return credit
 
 
 def _was_passed(call: Call, value: Any) -> bool:
@@ -80,24 +80,24 @@ class Provenance:
         definition, group = capture.variable(name), capture.group(name) or ""
         maker = self._trace.maker(definition)
         if write := self._trace.write(capture.reservoir[group], name):
-            return Supplier(write.place.origin, maker)
+            return Supplier(write.place.credit, maker)
         for call, before, after in reversed(self.model_changes):
             if call.gives(name):
-                return Supplier(call.at(name).origin, self._trace.maker(call.keywords[name]))
+                return Supplier(call.at(name).credit, self._trace.maker(call.keywords[name]))
             if before["variables"].get(name) != after["variables"].get(name):
-                return Supplier(call.place.origin, call if call.keywords or len(call.arguments) == 1 else None)
+                return Supplier(call.place.credit, call if call.keywords or len(call.arguments) == 1 else None)
         builder = self.model_builder
         if builder is None:
-            return Supplier(maker.place.origin, maker) if maker else Supplier(UNTRACED)
+            return Supplier(maker.place.credit, maker) if maker else Supplier(UNTRACED)
         built = next(filter(None, map(_model_in, builder.products)), None)
         if built and built.id == capture.message["model"].id and built["variables"].get(name) != definition.id:
             return Supplier(edited_after(builder), maker)
         if builder.reads_a_case or (builder.name.endswith("tables") and name in _FROM_TABLES):
-            return Supplier(builder.place.origin)
+            return Supplier(builder.place.credit)
         return Supplier(inherited(f"{definition.type}, chosen by {builder}"))
 
     def is_left_to_the_simulator(self, name: str) -> bool:
-        return not self._capture.group(name) or self.variable(name).origin.source == "inherited"
+        return not self._capture.group(name) or self.variable(name).credit.source == "inherited"
 
     @cached_property
     def model_changes(self) -> list[tuple[Call, Node, Node]]:
@@ -120,21 +120,21 @@ class Provenance:
         return self.data_in(self._capture.reservoir["data"], self.domain_builder, key)
 
     def data_in(self, data: Node, builder: Call | None, key: str, *keywords: str) -> Credit:
-        write = self._trace.write(data, key) or self._trace.array_write(data[key])
+        write = self._trace.entry_write(data, key)
         # An array that was filled and then handed over is credited to the line that handed it over.
         if write and (builder is None or write.after >= builder.number):
-            return write.place.origin
+            return write.place.credit
         if builder is None:
             return UNTRACED
         if builder.gives(key) or any(map(builder.gives, keywords)):
-            return builder.origin(key, *keywords)
+            return builder.credit(key, *keywords)
         then = (builder.record.get("data") or {}).get(key)
         if builder.reads_a_case or _reads_parsed_data(builder):
-            return builder.place.origin
+            return builder.place.credit
         if isinstance(then, Numbers) and isinstance(data[key], Numbers) and then.digest != data[key].digest:
             overwritten = self.model_builder and key == "fluid_thermal_conductivity"
             return inherited(f"set by {self.model_builder}") if overwritten else edited_after(builder)
-        return edited_after(builder) if key not in (builder.record.get("data") or [key]) else builder.origin(key)
+        return edited_after(builder) if key not in (builder.record.get("data") or [key]) else builder.credit(key)
 
     @cached_property
     def parameter_sets(self) -> list["ParameterSet"]:
@@ -174,8 +174,8 @@ class Provenance:
         values = self._capture.initial(name, part)
         is_default = np.shape(default) == values.shape and np.array_equal(floats(default)[rows], values[rows])
         handed = self.handed_parameters
-        if handed and (origin := handed.statement(part, name, row)):
-            return origin
+        if handed and (credit := handed.statement(part, name, row)):
+            return credit
         unchanged = handed is not None and handed.is_as_built(part, name)
         if not is_default and not unchanged and not self._capture.handover.reads_a_case:
             return edited_after(handed.maker if handed else None)
@@ -210,9 +210,9 @@ class ParameterSet:
         """Where the script set this parameter, even to the value that it had."""
         trace, own = self.capture.trace, self.share(self.now, part)
         if write := trace.array_write(own.get(name), row) or trace.write(own, name):
-            return write.place.origin
+            return write.place.credit
         if self.maker and self.maker.name.startswith("setup_") and not self.maker.reads_a_case:
             given = [self.maker.keywords, self.maker.keywords.get("parameters"), *self.maker.arguments[1:]]
             if any(name in self.share(one, part) for one in given):
-                return self.maker.at(name if self.maker.gives(name) else part).origin
+                return self.maker.at(name if self.maker.gives(name) else part).credit
         return None

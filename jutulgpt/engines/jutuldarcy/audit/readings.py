@@ -10,15 +10,16 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, floats
 from jutulgpt.engines.jutuldarcy.audit.trace import Credit
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Entry, Role
 
 
-class ChangeError(Exception):
-    """A change that cannot be made as it was asked for."""
+class EditError(Exception):
+    """An edit cannot be made as it was asked for. The message is the reason, as a clause."""
 
 
 @dataclass(frozen=True)
-class Edit:
+class JuliaEdit:
     """What `apply_edit` in our Julia package does to a case. Where a value is NaN, the old one stays."""
 
     path: Path
@@ -30,35 +31,29 @@ class Edit:
         return floats(self.values).flatten(order="F")
 
 
-@dataclass(frozen=True)
-class Change:
-    """A new value, or a factor on the old one."""
-
-    value: Any = None
-    factor: float | None = None
-
-    def of(self, old: Any) -> Floats:
-        if self.factor is not None:
-            return floats(old) * self.factor
-        try:
-            return np.broadcast_to(floats(self.value), np.shape(old)).copy()
-        except (TypeError, ValueError):
-            raise ChangeError("it takes one number or a factor") from None
-
-    @property
-    def only_factor(self) -> float:
-        if self.factor is None:
-            raise ChangeError("it is a table, so it takes only a factor, such as x1.2")
-        return self.factor
-
-    @property
-    def only_value(self) -> float:
-        if self.factor is not None:
-            raise ChangeError("the case has none, so it takes a value and not a factor")
-        return float(self.of(0.0))
+Editor = Callable[[Edit], Iterable[JuliaEdit]]
+"""It turns an edit of one ledger key into the edits of the simulator's objects that bring it about."""
 
 
-Changer = Callable[[Change], Iterable[Edit]]
+def new_values(edit: Edit, old: Any) -> Floats:
+    """Return what an edit makes of a number or an array, in the same shape."""
+    try:
+        return np.broadcast_to(floats(edit.applied_to(floats(old))), np.shape(old)).copy()
+    except (TypeError, ValueError):
+        raise EditError("it takes one number or a factor") from None
+
+
+def require_factor(edit: Edit) -> None:
+    """Refuse an edit that would set a table."""
+    if not edit.is_scale:
+        raise EditError("it is a table, so it takes only a factor, such as x1.2")
+
+
+def only_value(edit: Edit) -> float:
+    """Return the value of an edit to something that the case lacks, which cannot be scaled."""
+    if edit.is_scale:
+        raise EditError("the case has none, so it takes a value and not a factor")
+    return float(new_values(edit, 0.0))
 
 
 @dataclass(frozen=True)
@@ -66,45 +61,38 @@ class Reading:
     key: str
     value: Any
     unit: str
-    origin: Credit
+    credit: Credit
     role: Role = "physics"
-    changer: Changer | None = None
+    editor: Editor | None = None
 
     @property
     def entry(self) -> Entry:
-        origin = self.origin
-        return Entry(
-            key=self.key,
-            value=self.value,
-            unit=self.unit,
-            source=origin.source,
-            origin=origin.origin,
-            role=self.role,
-        )
+        source, origin = self.credit.source, self.credit.origin
+        return Entry(key=self.key, value=self.value, unit=self.unit, source=source, origin=origin, role=self.role)
 
 
-def setter(path: Path, old: Any, row: int | None = None) -> Changer:
+def setter(path: Path, old: Any, row: int | None = None) -> Editor:
     """Changes a number or an array, or one row of it."""
 
-    def edits(change: Change) -> list[Edit]:
-        if isinstance(old, int) and not float(change.of(old)).is_integer():
-            raise ChangeError("it takes a whole number")
+    def edits(edit: Edit) -> list[JuliaEdit]:
+        if isinstance(old, int) and not float(new_values(edit, old)).is_integer():
+            raise EditError("it takes a whole number")
         if row is None:
-            return [Edit(path, change.of(old))]
+            return [JuliaEdit(path, new_values(edit, old))]
         new = np.full(np.shape(old), np.nan)
-        new[row] = change.of(floats(old)[row])
-        return [Edit(path, new)]
+        new[row] = new_values(edit, floats(old)[row])
+        return [JuliaEdit(path, new)]
 
     return edits
 
 
-def together(*changers: Changer) -> Changer:
-    return lambda change: [edit for changer in changers for edit in changer(change)]
+def together(*editors: Editor) -> Editor:
+    return lambda edit: [made for editor in editors for made in editor(edit)]
 
 
-def number(key: str, values: Any, unit: str, origin: Credit, role: Role = "physics", at: Path | None = None) -> Reading:
+def number(key: str, values: Any, unit: str, credit: Credit, role: Role = "physics", at: Path | None = None) -> Reading:
     """A number or an array, which can be changed if it is known where it lies."""
-    return Reading(key, condensed(values), unit, origin, role, setter(at, values) if at else None)
+    return Reading(key, condensed(values), unit, credit, role, setter(at, values) if at else None)
 
 
 def snake_case(name: str) -> str:

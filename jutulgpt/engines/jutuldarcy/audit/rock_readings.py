@@ -10,9 +10,18 @@ from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.geometry import greatest_thickness
 from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, described, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
-from jutulgpt.engines.jutuldarcy.audit.readings import Change, ChangeError, Edit, Reading, number, setter, unit_of
-from jutulgpt.engines.jutuldarcy.audit.trace import derived, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    EditError,
+    JuliaEdit,
+    Reading,
+    new_values,
+    number,
+    setter,
+    unit_of,
+)
+from jutulgpt.engines.jutuldarcy.audit.trace import derived, inherited, stated_in
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role, array_summary
 
 THERMAL_DATA = {
@@ -44,16 +53,16 @@ def grid_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
     grid, mesh, data = capture.grid, capture.message["mesh"], capture.reservoir["data"]
     call = capture.case_reader or capture.trace.maker(mesh, *_BUILDS_A_MESH) or provenance.domain_builder
     box = call if call and call.name == "CartesianMesh" else None
-    stated = call.place.origin if call else origin_in(None)
+    stated = stated_in(call)
     if grid.nodes is None:
         low, high = (grid.centroids - grid.extents / 2).min(axis=0), (grid.centroids + grid.extents / 2).max(axis=0)
     else:
         low, high = grid.nodes.min(axis=0), grid.nodes.max(axis=0)
     yield Reading("grid.cells", list(grid.dims or (len(grid.volumes), 1, 1)), "1", stated)
     size = np.append((high - low)[:2], greatest_thickness(grid))
-    yield Reading("grid.size", size.round(9).tolist(), "m", box.origin(position=1) if box else stated)
+    yield Reading("grid.size", size.round(9).tolist(), "m", box.credit(position=1) if box else stated)
     if capture.dimensions == 3:
-        yield Reading("grid.top_depth", round(float(low[2]), 9), "m", box.origin("origin") if box else stated)
+        yield Reading("grid.top_depth", round(float(low[2]), 9), "m", box.credit("origin") if box else stated)
     else:
         evidence = f"{mesh.type}: a mesh of {capture.dimensions} dimensions is 1 m wide along the others"
         yield Reading("grid.thickness", float(grid.extents[0, 2]), "m", inherited(evidence))
@@ -66,9 +75,9 @@ def grid_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
 def _gravity(capture: Capture, provenance: Provenance) -> Reading:
     if capture.dimensions < 3:
         return Reading("gravity", 0.0, "m/s^2", inherited("TwoPointGravityDifference: none on a 1D or 2D mesh"))
-    origin = provenance.parameter("TwoPointGravityDifference")
-    if origin.source == "user":
-        return Reading("gravity", "as parameters.two_point_gravity_difference", "", origin)
+    credit = provenance.parameter("TwoPointGravityDifference")
+    if credit.source == "user":
+        return Reading("gravity", "as parameters.two_point_gravity_difference", "", credit)
     return Reading("gravity", capture.message["fluid"]["gravity"], "m/s^2", inherited("Jutul.gravity_constant"))
 
 
@@ -86,12 +95,12 @@ class _Layers:
             return array_summary(cells)
         return float(layers[0]) if np.allclose(layers, layers[0], rtol=1e-12, atol=0) else layers.tolist()
 
-    def changed(self, cells: Floats, change: Change) -> Floats:
-        if isinstance(change.value, list):
-            if len(change.value) != len(self._first):
-                raise ChangeError(f"it takes one number, or one for each of {len(self._first)} layers")
-            return change.of(cells[self._first])[self._of_cells]
-        return change.of(cells)
+    def changed(self, cells: Floats, edit: Edit) -> Floats:
+        if isinstance(edit.amount, list):
+            if len(edit.amount) != len(self._first):
+                raise EditError(f"it takes one number, or one for each of {len(self._first)} layers")
+            return new_values(edit, cells[self._first])[self._of_cells]
+        return new_values(edit, cells)
 
 
 def rock_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -102,7 +111,7 @@ def rock_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
         layers.value(porosity),
         "1",
         provenance.data("porosity"),
-        changer=lambda change: [Edit(data_path("porosity"), layers.changed(porosity, change))],
+        editor=lambda edit: [JuliaEdit(data_path("porosity"), layers.changed(porosity, edit))],
     )
     yield from _permeability(capture, provenance, layers)
     if "net_to_gross" not in data:
@@ -117,40 +126,40 @@ def rock_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
             is_read = key in READ_BY_THE_SIMULATOR or key.startswith("scaler_")
             role = "physics" if is_read and (key != "temperature" or capture.group("Temperature")) else "unused"
             name, value = "rock.net_to_gross" if key == "net_to_gross" else f"rock.data.{key}", described(values)
-            changer = setter(data_path(key), values) if key in ("net_to_gross", "diffusion") else None
-            yield Reading(name, value, unit_of(value), provenance.data(key), role, changer)
+            editor = setter(data_path(key), values) if key in ("net_to_gross", "diffusion") else None
+            yield Reading(name, value, unit_of(value), provenance.data(key), role, editor)
 
 
 def _permeability(capture: Capture, provenance: Provenance, layers: _Layers) -> Iterator[Reading]:
     rows = np.atleast_2d(floats(capture.reservoir["data"]["permeability"]))
     x, y, z = diagonal_rows(len(rows), capture.dimensions)
-    origin = provenance.data("permeability")
+    credit = provenance.data("permeability")
 
-    def scale(factors: Floats) -> list[Edit]:
+    def scale(factors: Floats) -> list[JuliaEdit]:
         """Each well keeps its own copy of the permeability of its cells."""
         cells = {RESERVOIR: slice(None)} | {well: perforated_cells(capture, well) for well in capture.wells}
         return [
-            Edit(data_path("permeability", part), [len(factors), *factors[:, own].flatten(order="F")], "scale")
+            JuliaEdit(data_path("permeability", part), [len(factors), *factors[:, own].flatten(order="F")], "scale")
             for part, own in cells.items()
         ]
 
     def ratio(new: Floats, old: Floats) -> Floats:
         return np.divide(new, old, out=np.ones_like(new), where=old != 0)
 
-    def horizontal(change: Change) -> list[Edit]:
-        return scale(ratio(layers.changed(rows[x], change), rows[x])[None])
+    def horizontal(edit: Edit) -> list[JuliaEdit]:
+        return scale(ratio(layers.changed(rows[x], edit), rows[x])[None])
 
-    yield Reading("rock.permeability", layers.value(rows[x]), "m^2", origin, changer=horizontal)
+    yield Reading("rock.permeability", layers.value(rows[x]), "m^2", credit, editor=horizontal)
     if not np.array_equal(rows[x], rows[y]):
-        yield Reading("rock.ky_kx", layers.value(ratio(rows[y], rows[x])), "1", origin)
+        yield Reading("rock.ky_kx", layers.value(ratio(rows[y], rows[x])), "1", credit)
     if len(rows) > capture.dimensions:
-        yield Reading("rock.permeability_tensor", condensed(rows), "m^2", origin)
+        yield Reading("rock.permeability_tensor", condensed(rows), "m^2", credit)
     if capture.dimensions == 3:
         kv_kh = ratio(rows[z], rows[x])
 
-        def vertical(change: Change) -> list[Edit]:
+        def vertical(edit: Edit) -> list[JuliaEdit]:
             factors = np.ones((max(len(rows), 3), rows.shape[1]))
-            factors[-1] = ratio(layers.changed(kv_kh, change), kv_kh)
+            factors[-1] = ratio(layers.changed(kv_kh, edit), kv_kh)
             return scale(factors)
 
         isotropic = inherited(
@@ -158,4 +167,4 @@ def _permeability(capture: Capture, provenance: Provenance, layers: _Layers) -> 
         )
         one_layer = np.ptp(capture.grid.centroids[:, 2]) == 0
         role: Role = "unused" if one_layer and not any(f.on_reservoir("bc") for f in capture.forces) else "physics"
-        yield Reading("rock.kv_kh", layers.value(kv_kh), "1", origin if len(rows) > 1 else isotropic, role, vertical)
+        yield Reading("rock.kv_kh", layers.value(kv_kh), "1", credit if len(rows) > 1 else isotropic, role, vertical)

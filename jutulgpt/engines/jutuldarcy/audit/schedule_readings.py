@@ -1,8 +1,8 @@
 """Time steps, boundaries, sources and the solver's settings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 
@@ -12,16 +12,18 @@ from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, as_data, condensed, described, floats, leaves
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import (
-    Change,
-    ChangeError,
-    Edit,
+    EditError,
+    Editor,
+    JuliaEdit,
     Reading,
+    new_values,
     number,
     setter,
     together,
     unit_of,
 )
-from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, inherited, stated_in
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.limits import MAX_STEPS
 
 _SOLVER_KEYS = {
@@ -58,34 +60,34 @@ BUILDS_A_CONDITION = {
 def time_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
     dt, stretches = capture.dt, capture.stretches
     call = capture.case_reader or next((c for c in capture.chain if c.name == "JutulCase"), capture.handover)
-    origin = call.origin(position=1) if call.name == "JutulCase" else call.place.origin
+    credit = call.credit(position=1) if call.name == "JutulCase" else call.place.credit
     duration = float(dt.sum())
 
-    def stretch(change: Change) -> list[Edit]:
-        return [Edit(("dt",), [1, *np.full(len(dt), change.of(duration) / duration)], "scale")]
+    def stretch(edit: Edit) -> list[JuliaEdit]:
+        return [JuliaEdit(("dt",), [1, *np.full(len(dt), new_values(edit, duration) / duration)], "scale")]
 
-    def split(change: Change) -> list[Edit]:
-        parts = float(change.of(len(dt))) / len(dt)
+    def split(edit: Edit) -> list[JuliaEdit]:
+        parts = float(new_values(edit, len(dt))) / len(dt)
         if parts < 1 or not parts.is_integer() or parts * len(dt) > MAX_STEPS:
-            raise ChangeError(f"each step is split evenly, so it takes a multiple of {len(dt)}, up to {MAX_STEPS:,}")
-        return [Edit((), parts, "split_steps")]
+            raise EditError(f"each step is split evenly, so it takes a multiple of {len(dt)}, up to {MAX_STEPS:,}")
+        return [JuliaEdit((), parts, "split_steps")]
 
-    yield Reading("schedule.duration", duration, "s", origin, changer=stretch)
-    yield Reading("schedule.report_steps", len(dt), "1", origin, "numerical", split)
-    yield Reading("schedule.step_lengths", condensed(dt), "s", origin, "numerical")
+    yield Reading("schedule.duration", duration, "s", credit, editor=stretch)
+    yield Reading("schedule.report_steps", len(dt), "1", credit, "numerical", split)
+    yield Reading("schedule.step_lengths", condensed(dt), "s", credit, "numerical")
     if len(stretches) > 1:
-        yield number("schedule.period_lengths", [one.end - one.start for one in stretches], "s", origin)
+        yield number("schedule.period_lengths", [one.end - one.start for one in stretches], "s", credit)
     if date := capture.message["start_date"]:
-        yield Reading("schedule.start_date", date, "", origin, "unused")
+        yield Reading("schedule.start_date", date, "", credit, "unused")
 
 
 def boundary_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
     if not any(forces.on_reservoir("bc") for forces in capture.forces):
         call = forces_call(capture, capture.forces[0])
-        origin = inherited(f"no boundary conditions are given to {call or capture.handover}")
+        credit = inherited(f"no boundary conditions are given to {call or capture.handover}")
         can_open = capture.grid.ijk is not None and capture.physics in ("single_phase", "immiscible", "co2_brine")
-        changer = (lambda change: _open_sides(capture, change)) if can_open and len(capture.phases) > 1 else None
-        yield Reading("boundaries.sides", "closed", "", origin, changer=changer)
+        editor = (lambda edit: _open_sides(capture, edit)) if can_open and len(capture.phases) > 1 else None
+        yield Reading("boundaries.sides", "closed", "", credit, editor=editor)
     first = capture.stretches[0].forces
     for kind in first.parts.get(RESERVOIR) or {}:
         prefix = "boundaries" if kind == "bc" else kind
@@ -93,7 +95,7 @@ def boundary_readings(capture: Capture, provenance: Provenance) -> Iterator[Read
         settings = [as_data(stretch.forces.on_reservoir(kind)) for stretch in capture.stretches]
         if any(setting != settings[0] for setting in settings):
             call = forces_call(capture, capture.stretches[-1].forces) or capture.handover
-            yield Reading(f"{prefix}.schedule", described(settings), "", call.at(kind).origin)
+            yield Reading(f"{prefix}.schedule", described(settings), "", call.at(kind).credit)
 
 
 def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Iterator[Reading]:
@@ -108,9 +110,9 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
             value = condensed(column)
         else:
             value = described(column[0] if all(as_data(one) == as_data(column[0]) for one in column) else column)
-        changer = None
+        editor = None
         if field in ("pressure", "temperature", "trans_flow", "value"):
-            changer = together(
+            editor = together(
                 *(
                     setter(("forces", other.number, RESERVOIR, kind, *path), old)
                     for other in capture.forces
@@ -119,35 +121,34 @@ def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Ite
                 )
             )
         unused = field in ("temperature", "trans_thermal") and not capture.thermal
-        origin = _condition_origin(maker, field)
+        credit = _condition_credit(maker, field)
         yield Reading(
-            f"{prefix}.{key}", value, unit or unit_of(value), origin, "unused" if unused else "physics", changer
+            f"{prefix}.{key}", value, unit or unit_of(value), credit, "unused" if unused else "physics", editor
         )
 
 
-def _condition_origin(maker: Call | None, field: str) -> Credit:
+def _condition_credit(maker: Call | None, field: str) -> Credit:
     if maker is None or maker.reads_a_case:
-        return maker.place.origin if maker else origin_in(None)
+        return stated_in(maker)
     if maker.name == "FlowBoundaryCondition" and len(maker.arguments) == _FIELDS_OF_A_BOUNDARY:
-        return maker.place.origin
+        return maker.place.credit
     has_domain = any(isinstance(one, Node) and one.type == "DataDomain" for one in maker.arguments)
     if has_domain and field.startswith("trans_"):
-        return (
-            maker.origin(field)
-            if maker.gives(field)
-            else Credit(
-                maker.origin("dir").source,
-                maker.place.origin.origin.worded(f"half of each cell along `dir`, in {maker}"),
-            )
-        )
+        if maker.gives(field):
+            return maker.credit(field)
+        half_cells = maker.place.credit.worded(f"half of each cell along `dir`, in {maker}")
+        return replace(half_cells, source=maker.credit("dir").source)
     position = {"cell": 0, "pressure": 1, "value": 1, "temperature": 2}.get(field)
-    return maker.origin(field, position=position and position + has_domain + maker.name.endswith("!"))
+    if position:
+        # The domain, and the list that a function with ! adds to, come ahead of these arguments.
+        position += int(has_domain) + int(maker.name.endswith("!"))
+    return maker.credit(field, position=position)
 
 
-def _open_sides(capture: Capture, change: Change) -> list[Edit]:
+def _open_sides(capture: Capture, edit: Edit) -> list[JuliaEdit]:
     """Each cell on a vertical side is joined, through half of itself, to its own initial pressure."""
-    if change.value != "open":
-        raise ChangeError('it can be changed to "open"')
+    if edit.amount != "open":
+        raise EditError('it can be changed to "open"')
     grid, rows = capture.grid, []
     assert grid.ijk is not None and grid.dims
     permeability = axial_permeability(floats(capture.reservoir["data"]["permeability"]), capture.dimensions)
@@ -158,21 +159,22 @@ def _open_sides(capture: Capture, change: Change) -> list[Edit]:
             conductance = 2 * permeability[cells, axis] * grid.volumes[cells] / grid.extents[cells, axis] ** 2
             rows.append([cells + 1, capture.initial("Pressure")[cells], temperature[cells], conductance])
     if not rows:
-        raise ChangeError("the grid is a single column, so it has no sides to open")
-    return [Edit(("forces", forces.number, RESERVOIR, "bc"), np.hstack(rows), "boundary") for forces in capture.forces]
+        raise EditError("the grid is a single column, so it has no sides to open")
+    conditions = np.hstack(rows)
+    return [JuliaEdit(("forces", forces.number, RESERVOIR, "bc"), conditions, "boundary") for forces in capture.forces]
 
 
 def solver_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
     config: Node = capture.message["config"]
     setup = capture.trace.maker(config) or capture.handover
 
-    def origin(name: str, *others: str) -> Credit:
+    def credit(name: str, *others: str) -> Credit:
         if write := capture.trace.write(config, name):
-            return write.place.origin
+            return write.place.credit
         call = capture.handover if any(map(capture.handover.gives, (name, *others))) else setup
-        return call.origin(name, *others)
+        return call.credit(name, *others)
 
-    yield Reading("solver.method", capture.message["simulator"].type, "", origin("method", "mode"), "numerical")
+    yield Reading("solver.method", capture.message["simulator"].type, "", credit("method", "mode"), "numerical")
     for name, setting in config.items():
         key, unit = _SOLVER_KEYS.get(name, (name, ""))
         value = PurePath(setting).name if name == "output_path" and setting else described(setting)
@@ -181,30 +183,24 @@ def solver_readings(capture: Capture, provenance: Provenance) -> Iterator[Readin
             k for call in (setup, capture.handover) for k in call.keywords if "tol_" in k and name == "tolerances"
         ]
         is_number = isinstance(setting, int | float) and not isinstance(setting, bool)
-        changer = setter(("config", name), setting) if is_number and not shows_only else None
+        editor = setter(("config", name), setting) if is_number and not shows_only else None
         if name == "max_timestep":
-            changer = together(setter(("config", name), setting), _selector_setting(config, "max"))
-        source = origin(name, *_SET_THROUGH.get(name, others))
+            editor = together(setter(("config", name), setting), _selector_setting(config, "max"))
+        source = credit(name, *_SET_THROUGH.get(name, others))
         yield Reading(
-            f"solver.{key}", value, unit or unit_of(value), source, "unused" if shows_only else "numerical", changer
+            f"solver.{key}", value, unit or unit_of(value), source, "unused" if shows_only else "numerical", editor
         )
     for path, value in leaves(config["timestep_selectors"]):
         if path[-1] == "init_abs":
-            yield number(
-                "solver.first_step",
-                value,
-                "s",
-                origin("initial_dt"),
-                "numerical",
-                ("config", "timestep_selectors", *path),
-            )
+            at = ("config", "timestep_selectors", *path)
+            yield number("solver.first_step", value, "s", credit("initial_dt"), "numerical", at)
     for path, value in leaves(config["tolerances"]):
         if path[:1] == (RESERVOIR,) and path[-2:] in (("mass_conservation", "CNV"), ("mass_conservation", "MB")):
             name = f"tol_{str(path[-1]).lower()}"
-            yield number(f"solver.{name}", value, "1", origin(name), "numerical", ("config", "tolerances", *path))
+            yield number(f"solver.{name}", value, "1", credit(name), "numerical", ("config", "tolerances", *path))
 
 
-def _selector_setting(config: Node, field: str) -> Any:
+def _selector_setting(config: Node, field: str) -> Editor:
     selectors = leaves(config["timestep_selectors"])
     return together(
         *(setter(("config", "timestep_selectors", *path), old) for path, old in selectors if path[1:] == (field,))

@@ -9,6 +9,7 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
+from jutulgpt.units.constants import BAR, DAY
 
 _PATIENCE = ((100, 2e-3), (1000, 1e-1))
 """A stall: this many attempts in a row, a fifth of them cut, covered less than this share of one report step."""
@@ -43,7 +44,7 @@ class Convergence:
         if not self._failures:
             return None
         last = self._failures[-1]
-        sentences = [f"Steps were cut down to {last['dt']:.3g} s at day {self._time / 86400:.4g}."]
+        sentences = [f"Steps were cut down to {last['dt']:.3g} s at day {self._time / DAY:.4g}."]
         obstacles = [failure["obstacles"] for failure in self._failures if "obstacles" in failure]
         worst = Counter(max(found)[1] for one in obstacles if (found := list(_unconverged(one["errors"]))))
         if worst:
@@ -51,8 +52,8 @@ class Convergence:
         if obstacles:
             (low, high), (low_cell, high_cell) = obstacles[-1]["pressure"], obstacles[-1]["cells"]
             sentences.append(
-                f"In the last try the pressure ran from {low / 1e5:.4g} bar in {self._cell(low_cell)} to "
-                f"{high / 1e5:.4g} bar in {self._cell(high_cell)}."
+                f"In the last try the pressure ran from {low / BAR:.4g} bar in {self._cell(low_cell)} to "
+                f"{high / BAR:.4g} bar in {self._cell(high_cell)}."
             )
             if cause := obstacles[-1]["exception"] or obstacles[-1]["message"]:
                 sentences.append(f"The solver said: {cause}")

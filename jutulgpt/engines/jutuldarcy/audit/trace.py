@@ -8,7 +8,7 @@ from typing import Any
 
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, identity
 from jutulgpt.ledger.entries import Source
-from jutulgpt.ledger.findings import Finding
+from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.ledger.origins import Line, Origin, Simulator
 
 READS_A_CASE = ("setup_case_from", "simulate_data_file")
@@ -29,6 +29,9 @@ class Credit:
     @property
     def evidence(self) -> str:
         return self.origin.text
+
+    def worded(self, evidence: str) -> "Credit":
+        return replace(self, origin=self.origin.worded(evidence))
 
 
 def inherited(evidence: str) -> Credit:
@@ -52,11 +55,17 @@ class Place:
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
     @property
-    def origin(self) -> Credit:
+    def credit(self) -> Credit:
         return Credit("user", Line(str(self), self.file, self.line))
 
     def locate(self, finding: Finding) -> Finding:
         return finding.model_copy(update={"file": self.file, "line": self.line})
+
+    def error(self, check: str, message: str, fix: str | None = None) -> Finding:
+        return self.locate(error(check, message, fix))
+
+    def warning(self, check: str, message: str, fix: str | None = None) -> Finding:
+        return self.locate(warning(check, message, fix))
 
 
 @dataclass(frozen=True)
@@ -85,12 +94,12 @@ class Call:
         """`missing` and `nothing` ask for the default."""
         return self.keywords.get(keyword) is not None
 
-    def origin(self, *keywords: str, position: int | None = None) -> Credit:
+    def credit(self, *keywords: str, position: int | None = None) -> Credit:
         """Of the value that one of these keywords, or the argument at this position from zero, supplies."""
         if keyword := next((keyword for keyword in keywords if self.gives(keyword)), None):
-            return self.at(keyword).origin
+            return self.at(keyword).credit
         if position is not None and position < len(self.arguments) and self.arguments[position] is not None:
-            return self.place.origin
+            return self.place.credit
         return inherited(f"default of {self}")
 
     @property
@@ -110,8 +119,13 @@ class Call:
         return found + [part for case in cases for part in case.values()]
 
 
-def origin_in(call: Call | None, *keywords: str, position: int | None = None) -> Credit:
-    return call.origin(*keywords, position=position) if call else UNTRACED
+def credit_in(call: Call | None, *keywords: str, position: int | None = None) -> Credit:
+    return call.credit(*keywords, position=position) if call else UNTRACED
+
+
+def stated_in(call: Call | None) -> Credit:
+    """Return the credit for a value that a call states as a whole, if that call is known."""
+    return call.place.credit if call else UNTRACED
 
 
 class Trace:
@@ -161,6 +175,10 @@ class Trace:
         """The latest write into one row of an array, from zero, or into any."""
         rows: Iterable[int] = range(1, 64) if row is None else [row + 1]
         return self.write(array, "", *map(str, rows))
+
+    def entry_write(self, container: Node, key: str) -> Write | None:
+        """Return the write that replaced an entry of a container, or else the latest write into its array."""
+        return self.write(container, key) or self.array_write(container.get(key))
 
     def may_yet_pass(self, keyword: str) -> bool:
         """Whether a call that the script has not reached spells out this keyword."""

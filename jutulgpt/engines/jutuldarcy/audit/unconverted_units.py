@@ -9,6 +9,7 @@ from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, Numbers, floats, leaves
 from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_STATE, Provenance
 from jutulgpt.ledger.findings import Finding, error, warning
+from jutulgpt.units.constants import ZERO_CELSIUS
 
 _COLDEST = 250.0
 _IN_KELVIN = "Give it in kelvin: add 273.15 to degrees Celsius."
@@ -21,18 +22,18 @@ def clamped_values(capture: Capture, provenance: Provenance) -> Iterator[Finding
     """The simulator moves a value into its variable's range without a word, so 80 °C becomes 273.15 K."""
     call = capture.trace.maker(capture.message["state0"], *BUILDS_A_STATE)
     stated = {
-        name: (given, call.at(name).origin)
+        name: (given, call.at(name).credit)
         for name, given in (call.keywords.items() if call else [])
         if call and capture.group(name) == "primary_variables"
     }
     if capture.group("Temperature") == "parameters" and "temperature" in capture.reservoir["data"]:
         stated["Temperature"] = capture.reservoir["data"]["temperature"], provenance.data("temperature")
-    for name, (given, origin) in stated.items():
+    for name, (given, credit) in stated.items():
         held = capture.reservoir["initial"].get(name)
         if held is not None and (bound := _bound_reached(capture, name, given, held)) is not None:
             yield error(
                 "clamped_value",
-                f"The initial {name} ({origin.evidence}) is out of range, and the simulator replaces it by {bound:g}.",
+                f"The initial {name} ({credit.evidence}) is out of range, and the simulator replaces it by {bound:g}.",
                 _FIXES.get(name, "Give fractions between 0 and 1."),
             )
 
@@ -71,7 +72,9 @@ def other_temperatures(capture: Capture, provenance: Provenance) -> Iterator[Fin
         (f"The temperature given to {builder}", builder.keywords.get("temperature") if builder else None),
     ):
         if isinstance(kelvin, int | float) and kelvin < _COLDEST:
-            yield error("temperature_range", f"{what} is {kelvin:g} K, which is {kelvin - 273.15:.0f} °C.", _IN_KELVIN)
+            yield error(
+                "temperature_range", f"{what} is {kelvin:g} K, which is {kelvin - ZERO_CELSIUS:.0f} °C.", _IN_KELVIN
+            )
 
 
 def reference_pressures(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
@@ -87,7 +90,7 @@ def reference_pressures(capture: Capture, provenance: Provenance) -> Iterator[Fi
 def capillary_pressure_range(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     tables = [values for path, values in leaves(capture.definition("CapillaryPressure")) if path[-1] == "F"]
     if 1e-3 < (peak := max((float(np.abs(table).max()) for table in tables), default=0.0)) < 50:
-        where = provenance.variable("CapillaryPressure").origin.evidence
+        where = provenance.variable("CapillaryPressure").credit.evidence
         yield warning("pressure_range", f"The capillary pressure ({where}) is at most {peak:.3g} Pa.", _IN_PASCALS)
 
 

@@ -1,10 +1,10 @@
 """Wells, their controls and their limits."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from jutulgpt.engines.case import SURFACE_RATES
 from jutulgpt.engines.jutuldarcy.audit.built_case import directions, perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import GROUPS, Capture, Forces
 from jutulgpt.engines.jutuldarcy.audit.controls import (
@@ -18,15 +18,23 @@ from jutulgpt.engines.jutuldarcy.audit.controls import (
 )
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, as_data, condensed, described, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import BUILDS_A_WELL, Provenance
-from jutulgpt.engines.jutuldarcy.audit.readings import Change, Changer, Edit, Reading, number, unit_of
+from jutulgpt.engines.jutuldarcy.audit.readings import (
+    Editor,
+    JuliaEdit,
+    Reading,
+    new_values,
+    number,
+    only_value,
+    unit_of,
+)
 from jutulgpt.engines.jutuldarcy.audit.rock_readings import data_path
-from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, derived, inherited, origin_in
+from jutulgpt.engines.jutuldarcy.audit.trace import Call, Credit, credit_in, derived, inherited, stated_in
+from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role
 
 _MOST_PERIODS = 12
 """Beyond this, as in a history of monthly rates, a well's later controls are one entry."""
 _UNITS = {"bhp": "Pa", "mass_rate": "kg/s"}
-_SURFACE_RATES = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
 _FROM_THE_RESERVOIR = (
     *("permeability", "net_to_gross", "thermal_conductivity", "temperature", "pvtnum"),
     *("cell_dims", "cell_length", "cell_centroids", "perforation_centroids"),
@@ -49,56 +57,53 @@ def well_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
     yield from _later_controls(capture)
 
 
+def _argument(call: Call | None, *keywords: str) -> Credit:
+    """Return the credit for what one of these keywords supplies. A call that reads a deck states everything."""
+    return call.place.credit if call and call.reads_a_case else credit_in(call, *keywords)
+
+
 def _completion(capture: Capture, provenance: Provenance, name: str) -> Iterator[Reading]:
     part, call, prefix = capture.wells[name], well_builder(capture, name), f"wells.{name}"
     data, cells, ijk = part["data"], perforated_cells(capture, name), capture.grid.ijk
 
-    def origin(key: str, *keywords: str) -> Credit:
+    def credit(key: str, *keywords: str) -> Credit:
         return provenance.data_in(data, call, key, *keywords)
 
-    def argument(*keywords: str) -> Credit:
-        return call.place.origin if call and call.reads_a_case else origin_in(call, *keywords)
-
-    stated = call.place.origin if call else origin_in(None)
+    stated = stated_in(call)
     yield Reading(f"{prefix}.cells", condensed(cells + 1), "1", stated)
     if call and call.name == "setup_vertical_well" and ijk is not None:
         for key, cell in (("heel", cells[0]), ("toe", cells[-1])):
             role: Role = "physics" if np.ptp(ijk[:, 2]) else "unused"
-            yield Reading(f"{prefix}.{key}", (ijk[cell] + 1).tolist(), "1", call.origin(key), role)
+            yield Reading(f"{prefix}.{key}", (ijk[cell] + 1).tolist(), "1", call.credit(key), role)
     for key, field, unit in (("radius", "perforation_radius", "m"), ("skin", "skin", "1")):
         at = data_path(field, name) if np.isnan(data["well_index"]).all() else None
-        yield number(f"{prefix}.{key}", data[field], unit, origin(field, key), at=at)
+        yield number(f"{prefix}.{key}", data[field], unit, credit(field, key), at=at)
     axes = directions(data["perforation_direction"])
-    along = stated if call and call.name.endswith(("trajectory", "vertical_well")) else argument("dir")
+    along = stated if call and call.name.endswith(("trajectory", "vertical_well")) else _argument(call, "dir")
     yield Reading(f"{prefix}.direction", axes[0] if len(set(axes)) == 1 else "".join(axes), "", along)
-    yield Reading(f"{prefix}.model", part.type, "", argument("simple_well", "neighborship", "N"))
+    yield Reading(f"{prefix}.model", part.type, "", _argument(call, "simple_well", "neighborship", "N"))
     if capture.dimensions == 3:
-        yield number(f"{prefix}.reference_depth", data["cell_centroids"][2, 0], "m", argument("reference_depth"))
+        yield number(f"{prefix}.reference_depth", data["cell_centroids"][2, 0], "m", _argument(call, "reference_depth"))
     formula = "Peaceman's formula, from the radius, skin, direction and the cells' rock"
-    index = origin("well_index", "WI") if np.isfinite(data["well_index"]).any() else None
+    index = credit("well_index", "WI") if np.isfinite(data["well_index"]).any() else None
     index = index or provenance.parameter("WellIndices", name, formula=formula)
-    yield number(
-        f"{prefix}.well_index",
-        capture.initial("WellIndices", name),
-        "m^3",
-        index,
-        at=("parameters", name, "WellIndices"),
-    )
+    at = ("parameters", name, "WellIndices")
+    yield number(f"{prefix}.well_index", capture.initial("WellIndices", name), "m^3", index, at=at)
     if capture.is_compositional:
         yield Reading(
-            f"{prefix}.surface_conditions", as_data(part["well"]["surface"]), "", argument("surface_conditions")
+            f"{prefix}.surface_conditions", as_data(part["well"]["surface"]), "", _argument(call, "surface_conditions")
         )
     for key, values in data.items():
         if key not in ("perforation_radius", "skin", "perforation_direction", "well_index", *_FROM_THE_RESERVOIR):
-            value, source = described(values), origin(key, _KEYWORDS.get(key, key))
+            value, source = described(values), credit(key, _KEYWORDS.get(key, key))
             if value is not None:
                 yield Reading(f"{prefix}.data.{key}", value, unit_of(value), source, _role(capture, key, source))
 
 
-def _role(capture: Capture, key: str, origin: Credit) -> Role:
+def _role(capture: Capture, key: str, credit: Credit) -> Role:
     if any(word in key for word in ("thermal", "material", "casing", "grouting")):
-        return "physics" if capture.thermal and origin.source == "user" else "unused"
-    return "physics" if key == "roughness" or origin.source == "user" else "numerical"
+        return "physics" if capture.thermal and credit.source == "user" else "unused"
+    return "physics" if key == "roughness" or credit.source == "user" else "numerical"
 
 
 def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[Reading]:
@@ -114,10 +119,10 @@ def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[R
             ):
                 continue
             if variable in ("PhaseMassDensities", "PhaseViscosities") and definition:
-                origin = inherited(f"{definition.type}: the reservoir's {variable} was not given to the well")
+                credit = inherited(f"{definition.type}: the reservoir's {variable} was not given to the well")
                 if call := capture.case_reader or capture.trace.maker(definition):
-                    origin = call.place.origin
-                yield Reading(f"{prefix}.variables.{variable}", described(definition), "", origin)
+                    credit = call.place.credit
+                yield Reading(f"{prefix}.variables.{variable}", described(definition), "", credit)
             else:
                 own[variable] = definition
     own["well"] = part["well"]
@@ -126,14 +131,14 @@ def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[R
     )
     computed = Node()
     for variable in sorted(part["parameters"].keys() & part["initial"].keys() - {"WellIndices"}):
-        origin = provenance.parameter(variable, name)
-        if origin.source == "user" or (variable == "PhaseViscosities" and part.type == "MultiSegmentWell"):
-            yield number(f"{prefix}.parameters.{variable}", capture.initial(variable, name), "1", origin)
+        credit = provenance.parameter(variable, name)
+        if credit.source == "user" or (variable == "PhaseViscosities" and part.type == "MultiSegmentWell"):
+            yield number(f"{prefix}.parameters.{variable}", capture.initial(variable, name), "1", credit)
         else:
             computed[variable] = part["initial"][variable]
     computed |= {variable: part["initial"].get(variable) for variable in part["primary_variables"]}
-    origin = derived("the well's geometry, and the initial state of its cells")
-    yield Reading(f"{prefix}.start", described(Node(sorted(computed.items()))), "", origin, "numerical")
+    credit = derived("the well's geometry, and the initial state of its cells")
+    yield Reading(f"{prefix}.start", described(Node(sorted(computed.items()))), "", credit, "numerical")
 
 
 def _control(capture: Capture, forces: Forces, well: str, prefix: str, first: bool = False) -> Iterator[Reading]:
@@ -141,65 +146,67 @@ def _control(capture: Capture, forces: Forces, well: str, prefix: str, first: bo
     kind = kind_of(control)
     if kind == "shut":
         given = call is not None and (call.reads_a_case or well in (call.keywords.get("control") or {}))
-        origin = (
-            call.place.origin
+        credit = (
+            call.place.credit
             if call and given
             else inherited(f"DisabledControl: {call or 'no call'} gives it no control")
         )
         later = [other for stretch in capture.stretches if (other := kind_of(stretch.forces.control(well))) != "shut"]
         if first:
-            yield Reading(f"{prefix}.kind", later[0] if later else kind, "", origin)
-        yield Reading(f"{prefix}.control", kind, "", origin)
+            yield Reading(f"{prefix}.kind", later[0] if later else kind, "", credit)
+        yield Reading(f"{prefix}.control", kind, "", credit)
         return
     maker = capture.trace.maker(control) or capture.case_reader or capture.trace.maker(None, control.type)
-    stated = maker.place.origin if maker else origin_in(None)
-
-    def argument(keyword: str) -> Credit:
-        return stated if maker and maker.reads_a_case else origin_in(maker, keyword)
+    stated = stated_in(maker)
 
     target = target_of(control, capture)
     yield Reading(f"{prefix}.kind", kind, "", stated)
-    yield Reading(f"{prefix}.control", "rate" if target in _SURFACE_RATES else target, "", stated)
+    yield Reading(f"{prefix}.control", "rate" if target in SURFACE_RATES else target, "", stated)
     if target == "other":
         yield Reading(f"{prefix}.target", described(control["target"]), "", stated)
     else:
         valued = capture.trace.maker(control["target"])
         yield Reading(
-            f"{prefix}.{'rate' if target in _SURFACE_RATES else target}",
+            f"{prefix}.{'rate' if target in SURFACE_RATES else target}",
             abs(float(control["target"]["value"])),
             _UNITS.get(target, "m^3/s"),
-            valued.place.origin if valued else stated,
-            changer=_target_changer(capture, well, control) if first else None,
+            valued.place.credit if valued else stated,
+            editor=_target_editor(capture, well, control) if first else None,
         )
     if kind == "injector":
-        yield from _stream(capture, control, prefix, stated, argument, _field_changer(capture, well) if first else None)
-    elif target in _SURFACE_RATES:
+        yield from _stream(capture, control, prefix, maker, _temperature_editor(capture, well) if first else None)
+    elif target in SURFACE_RATES:
         yield Reading(f"{prefix}.phase", "total" if target == "rate" else target.removesuffix("_rate"), "", stated)
     factor = control["factor"]
-    yield Reading(f"{prefix}.efficiency", factor, "1", argument("factor"), "unused" if factor == 1 else "physics")
+    yield Reading(
+        f"{prefix}.efficiency", factor, "1", _argument(maker, "factor"), "unused" if factor == 1 else "physics"
+    )
     yield from _limits(capture, forces, well, prefix, first)
     if (mask := forces.mask(well)) is not None:
         yield number(
-            f"{prefix}.perforation_mask", mask, "1", call.origin(well) if call and call.gives(well) else stated
+            f"{prefix}.perforation_mask", mask, "1", call.credit(well) if call and call.gives(well) else stated
         )
 
 
 def _stream(
-    capture: Capture, control: Node, prefix: str, stated: Credit, argument: Any, changer: Any
+    capture: Capture, control: Node, prefix: str, maker: Call | None, heats: Editor | None
 ) -> Iterator[Reading]:
-    mixture = floats(control["injection_mixture"])
+    """Yield what an injector injects. `heats` edits its temperature."""
+    stated, mixture = stated_in(maker), floats(control["injection_mixture"])
     if mixture.max() == 1 and len(mixture) == len(capture.phases) and capture.physics != "compositional":
         yield Reading(f"{prefix}.phase", capture.phases[int(mixture.argmax())], "", stated)
     else:
         yield Reading(f"{prefix}.mixture", dict(zip(capture.components, mixture.tolist(), strict=False)), "1", stated)
-    yield Reading(f"{prefix}.density", control["mixture_density"], "kg/m^3", argument("density"))
+    yield Reading(f"{prefix}.density", control["mixture_density"], "kg/m^3", _argument(maker, "density"))
     role: Role = "physics" if capture.thermal else "unused"
-    heats = changer("temperature") if changer and capture.thermal else None
-    yield Reading(f"{prefix}.temperature", as_data(control["temperature"]), "K", argument("temperature"), role, heats)
-    yield Reading(f"{prefix}.booked_phases", as_data(control["phases"]), "", argument("phases"), "numerical")
+    heats = heats if capture.thermal else None
+    yield Reading(
+        f"{prefix}.temperature", as_data(control["temperature"]), "K", _argument(maker, "temperature"), role, heats
+    )
+    yield Reading(f"{prefix}.booked_phases", as_data(control["phases"]), "", _argument(maker, "phases"), "numerical")
     for field in ("enthalpy", "tracers"):
         if control.get(field) is not None:
-            yield Reading(f"{prefix}.{field}", described(control[field]), "", argument(field))
+            yield Reading(f"{prefix}.{field}", described(control[field]), "", _argument(maker, field))
 
 
 def _limits(capture: Capture, forces: Forces, well: str, prefix: str, first: bool) -> Iterator[Reading]:
@@ -210,12 +217,12 @@ def _limits(capture: Capture, forces: Forces, well: str, prefix: str, first: boo
         if name == own_limit(control):
             continue
         stated = name in limits and is_stated(capture, forces, well, name)
-        origin = call.at("limits").origin if call and stated else supplier
+        credit = call.at("limits").credit if call and stated else supplier
         value = as_data(limit_value(limits[name])) if name in limits else None
         target = LIMITS.get(name, name)
-        changer = _limit_changer(capture, well, control, name) if first and name in LIMITS and name != "resv" else None
+        editor = _limit_editor(capture, well, control, name) if first and name in LIMITS and name != "resv" else None
         role: Role = "physics" if name in LIMITS or stated else "numerical"
-        yield Reading(f"{prefix}.{target}_limit", value, _UNITS.get(target, "m^3/s"), origin, role, changer)
+        yield Reading(f"{prefix}.{target}_limit", value, _UNITS.get(target, "m^3/s"), credit, role, editor)
 
 
 def _alike(capture: Capture, well: str, control: Node) -> list[Forces]:
@@ -227,45 +234,42 @@ def _alike(capture: Capture, well: str, control: Node) -> list[Forces]:
     ]
 
 
-def _target_changer(capture: Capture, well: str, control: Node) -> Changer:
+def _target_editor(capture: Capture, well: str, control: Node) -> Editor:
     """A factor holds in every period with this kind of target, and a value in those that had the first one's."""
 
-    def edits(change: Change) -> Iterator[Edit]:
+    def edits(edit: Edit) -> Iterator[JuliaEdit]:
         for forces in _alike(capture, well, control):
             old = forces.control(well)["target"]["value"]
-            if change.factor is not None or old == control["target"]["value"]:
-                new, facility = (
-                    np.copysign(change.of(abs(old)), old),
-                    ("forces", forces.number, forces.facilities[well]),
-                )
-                yield Edit((*facility, "control", well, "target", "value"), new)
+            if edit.is_scale or old == control["target"]["value"]:
+                new = np.copysign(new_values(edit, abs(old)), old)
+                facility = ("forces", forces.number, forces.facilities[well])
+                yield JuliaEdit((*facility, "control", well, "target", "value"), new)
                 if isinstance(forces.limits(well).get(limit := own_limit(control) or ""), int | float):
-                    yield Edit((*facility, "limits", well, limit), new)
+                    yield JuliaEdit((*facility, "limits", well, limit), new)
 
     return edits
 
 
-def _limit_changer(capture: Capture, well: str, control: Node, name: str) -> Changer:
+def _limit_editor(capture: Capture, well: str, control: Node, name: str) -> Editor:
     sign = -1 if kind_of(control) == "producer" and name != "bhp" else 1
 
-    def edits(change: Change) -> Iterator[Edit]:
+    def edits(edit: Edit) -> Iterator[JuliaEdit]:
         for forces in _alike(capture, well, control):
             old = forces.limits(well).get(name)
-            new = change.only_value if old is None else change.of(abs(old))
-            yield Edit(("forces", forces.number, forces.facilities[well], "limits", well, name), sign * new)
+            new = only_value(edit) if old is None else new_values(edit, abs(old))
+            yield JuliaEdit(("forces", forces.number, forces.facilities[well], "limits", well, name), sign * new)
 
     return edits
 
 
-def _field_changer(capture: Capture, well: str) -> Any:
-    def changer(field: str) -> Changer:
-        return lambda change: [
-            Edit(("forces", forces.number, forces.facilities[well], "control", well, field), change.of(control[field]))
-            for forces in capture.forces
-            if field in (control := forces.control(well))
-        ]
+def _temperature_editor(capture: Capture, well: str) -> Editor:
+    def edits(edit: Edit) -> Iterator[JuliaEdit]:
+        for forces in capture.forces:
+            if "temperature" in (control := forces.control(well)):
+                path = ("forces", forces.number, forces.facilities[well], "control", well, "temperature")
+                yield JuliaEdit(path, new_values(edit, control["temperature"]))
 
-    return changer
+    return edits
 
 
 def _later_controls(capture: Capture) -> Iterator[Reading]:
@@ -277,7 +281,7 @@ def _later_controls(capture: Capture) -> Iterator[Reading]:
         ]
         if len(stretches) > _MOST_PERIODS:
             call = forces_call(capture, stretches[-1].forces) or capture.handover
-            yield Reading(f"wells.{well}.schedule", described(settings), "", call.place.origin)
+            yield Reading(f"wells.{well}.schedule", described(settings), "", call.place.credit)
             continue
         for index, (stretch, setting) in enumerate(zip(stretches, settings, strict=True), 1):
             if setting != settings[0]:
