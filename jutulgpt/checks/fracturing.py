@@ -10,7 +10,7 @@ from jutulgpt.engines.case import Case, Well
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.findings import Finding, error, not_checked, warning
-from jutulgpt.spec.model import FRACTURE_GRADIENT
+from jutulgpt.spec.rock import FRACTURE_GRADIENT
 from jutulgpt.units.constants import BAR, GRAVITY
 
 OVERBURDEN_GRADIENT = 0.23 * BAR

@@ -10,7 +10,7 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, warning
 from jutulgpt.runs.flows import breakthroughs, heat_capacity, mass_rate
-from jutulgpt.spec.model import Thermal
+from jutulgpt.spec.rock import Thermal
 
 EARLY = 0.85
 ROOM = 2.0

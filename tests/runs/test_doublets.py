@@ -3,7 +3,7 @@ import pytest
 
 from jutulgpt.engines.case import Grid
 from jutulgpt.runs.doublets import analytic_breakthrough, front_is_resolved
-from jutulgpt.spec.model import Thermal
+from jutulgpt.spec.rock import Thermal
 from tests.checks.sound import BAR, CASE, RESULT, WATER, changed, history, well
 
 YEAR = 365.25 * 86400

@@ -10,12 +10,12 @@ from jutulgpt.engines.decks.curves import saturation_tables, table_count
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import Schedule
 from jutulgpt.engines.opm.boundaries import conditions, outer_faces
-from jutulgpt.engines.opm.faces import face_shapes
 from jutulgpt.engines.opm.grid import active_cells, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
 from jutulgpt.formats.keywords import Keyword
+from jutulgpt.grids.hexahedra import face_shapes
 from jutulgpt.spec import co2
 from jutulgpt.units.constants import GRAVITY
 from jutulgpt.units.registry import to_si

@@ -9,13 +9,13 @@ import numpy as np
 from jutulgpt.engines.case import Group, GroupControl, GroupTarget, PhaseName
 from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.schedule import Schedule, quantity_of, well_records
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.boundaries import statements
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, not_checked, note, warning
+from jutulgpt.units.systems import Quantity
 
 CHECK = "group_control"
 _FIELD = "FIELD"

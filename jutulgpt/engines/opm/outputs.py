@@ -10,9 +10,9 @@ from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.working_copy import NAME
 from jutulgpt.engines.packing import Floats
+from jutulgpt.units.systems import Quantity
 
 
 class Arrays:

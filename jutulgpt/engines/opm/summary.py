@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from opm.io.ecl import EclFile
 
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.packing import Floats, Indices
+from jutulgpt.units.systems import Quantity
 
 
 class Summary:

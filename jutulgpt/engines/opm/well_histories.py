@@ -6,13 +6,13 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Control, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.well_controls import is_default_limit, on_history
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import WellHistory
+from jutulgpt.units.systems import Quantity
 
 _MODES: dict[int, str] = {
     -1: "group",

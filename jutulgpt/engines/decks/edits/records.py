@@ -9,10 +9,10 @@ from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.curves import table_count
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number
-from jutulgpt.engines.decks.units import Quantity
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.edits import Edit
+from jutulgpt.units.systems import Quantity
 
 _ITEMS: dict[str, tuple[str, int, Quantity]] = {
     "rock.compressibility": ("ROCK", 1, "compressibility"),

@@ -6,10 +6,9 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
+from jutulgpt.grids.hexahedra import signed_volumes
 from jutulgpt.ledger.findings import Finding, error
 
-_FACES = (([1, 2, 6, 5], [0, 3, 7, 4]), ([3, 2, 6, 7], [0, 1, 5, 4]), ([4, 5, 6, 7], [0, 1, 2, 3]))
-"""The corners of a hexahedron's opposite faces."""
 _SWELLING = (1.05, 1.5)
 """A face that counts twice adds a seventh or a sixth. Much more is a multiplier of the script's own."""
 
@@ -17,12 +16,9 @@ _SWELLING = (1.05, 1.5)
 def swollen_cells(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
     """Find the faces that GeoEnergyIO counts twice in a corner-point grid of one row and one layer."""
     grid = capture.grid
-    if not grid.dims or grid.nodes is None or grid.dims[2] > 1 or min(grid.dims[:2]) > 1:
+    if not grid.dims or grid.nodes is None or grid.hexahedra is None or grid.dims[2] > 1 or min(grid.dims[:2]) > 1:
         return
-    corners = grid.nodes[grid.hexahedra]
-    spans = [(corners[:, far] - corners[:, near]).mean(axis=1) for far, near in _FACES]
-    true_volumes = np.abs(np.linalg.det(np.stack(spans, axis=1)))
-    ratio = grid.volumes / true_volumes
+    ratio = grid.volumes / np.abs(signed_volumes(grid.nodes, grid.hexahedra))
     if (swollen := (ratio > _SWELLING[0]) & (ratio < _SWELLING[1])).any():
         yield error(
             "misbuilt_mesh",

@@ -7,7 +7,6 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.built_case import diagonal_rows, perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
-from jutulgpt.engines.jutuldarcy.audit.geometry import greatest_thickness
 from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, described, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import (
@@ -21,6 +20,7 @@ from jutulgpt.engines.jutuldarcy.audit.readings import (
 )
 from jutulgpt.engines.jutuldarcy.audit.trace import derived, inherited, stated_in
 from jutulgpt.engines.packing import Floats
+from jutulgpt.grids.cells import bounds, greatest_thickness
 from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role, array_summary
 
@@ -54,10 +54,7 @@ def grid_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
     call = capture.case_reader or capture.trace.maker(mesh, *_BUILDS_A_MESH) or provenance.domain_builder
     box = call if call and call.name == "CartesianMesh" else None
     stated = stated_in(call)
-    if grid.nodes is None:
-        low, high = (grid.centroids - grid.extents / 2).min(axis=0), (grid.centroids + grid.extents / 2).max(axis=0)
-    else:
-        low, high = grid.nodes.min(axis=0), grid.nodes.max(axis=0)
+    low, high = bounds(grid)
     yield Reading("grid.cells", list(grid.dims or (len(grid.volumes), 1, 1)), "1", stated)
     size = np.append((high - low)[:2], greatest_thickness(grid))
     yield Reading("grid.size", size.round(9).tolist(), "m", box.credit(position=1) if box else stated)
