@@ -1,18 +1,22 @@
-"""The Python API. Its functions block, and do their work in other threads, so they suit Jupyter's event loop too."""
+"""The Python API. Its functions block, and do their work in other threads, so they suit Jupyter's event loop too.
 
-from collections.abc import Iterable, Mapping
+Each study of the catalogue is a function here too, made from its options: `help(api.refine)` lists them.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal
 
-from jutulgpt.agent import batch
 from jutulgpt.agent.answers import answer_question
-from jutulgpt.agent.inputs import tasks_for
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.overrides import parse_override
-from jutulgpt.agent.running import runs_of
-from jutulgpt.agent.state import CancelledError, Context, Task
+from jutulgpt.agent.state import CancelledError
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.errors import UsageError, read_text
+from jutulgpt.interfaces.service import RunsJob, Service, assignments
+from jutulgpt.interfaces.signatures import option_parameter, parameter, sign
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry
@@ -22,14 +26,9 @@ from jutulgpt.reporting import descriptions, differences
 from jutulgpt.runs import replay as replaying
 from jutulgpt.runs.exports import well_table
 from jutulgpt.runs.record import Run
-from jutulgpt.settings import Settings, load_settings
-from jutulgpt.studies.catalogue import perform
-from jutulgpt.studies.controls.outcome import Optimum
-from jutulgpt.studies.crosscheck import Crosscheck
-from jutulgpt.studies.ensembles.outcome import Ensemble
-from jutulgpt.studies.impact import Impact
-from jutulgpt.studies.matching.outcome import Match
-from jutulgpt.studies.refine import Refinement
+from jutulgpt.settings import load_settings
+from jutulgpt.studies.catalogue import STUDIES, options_model
+from jutulgpt.studies.outcome import Outcome
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,12 +39,12 @@ RunLike = Run | Path | str
 
 
 def open_run(run: RunLike) -> Run:
-    """A stored run: `.header.verdict`, `.checks` and `.metrics`; `.findings`, `.ledger`, `.case`, `.result`."""
+    """Return a stored run: `.header.verdict`, `.checks` and `.metrics`; `.findings`, `.ledger`, `.case`, `.result`."""
     return run if isinstance(run, Run) else Run(run)
 
 
 def edits_from(values: Mapping[str, Any] | None) -> list[Entry]:
-    return [parse_override(f"{key}={value}") for key, value in (values or {}).items()]
+    return [parse_override(text) for text in assignments(values)]
 
 
 def run(
@@ -63,33 +62,33 @@ def run(
     With inputs, `prompt` is a change to make to each. `set` overrides ledger keys, with SI numbers or text such as
     "20 cP". Other keywords are settings: `out`, `engine`, `model`. A verdict other than `valid` is not an exception.
     """
-    names = [str(item.folder if isinstance(item, Run) else item) for item in inputs]
-    loaded = load_settings(**settings)
-    reading = {"attachments": [Path(path).absolute() for path in attach], "write": write}
-    tasks = tasks_for(
-        names, prompt, loaded, edits=edits_from(set), waivers=dict(waive or {}), dry_run=dry_run, **reading
+    service = Service(load_settings(**settings))
+    tasks = service.tasks(
+        [item.folder if isinstance(item, Run) else item for item in inputs],
+        prompt,
+        assignments(set),
+        waivers=dict(waive or {}),
+        attachments=[Path(path).absolute() for path in attach],
+        write=write,
+        dry_run=dry_run,
     )
-    if len(tasks) > 1:
-        batch.record_batch(tasks, loaded)
-    return _run_all(tasks, loaded)
+    return _runs(service.start(tasks))
 
 
 def resume(folder: Path | str, **settings: Any) -> list[Run]:
     """Go on with a run or a batch that was stopped."""
-    tasks = batch.stored_tasks(Path(folder), loaded := load_settings(**settings))
-    return _run_all(tasks, loaded) if tasks else runs_of(Path(folder))
+    return _runs(Service(load_settings(**settings)).resume(Path(folder)))
 
 
-def _run_all(tasks: list[Task], settings: Settings) -> list[Run]:
-    context = Context(settings)
-    runs = [run for runs in batch.run_tasks(tasks, context) for run in runs]
-    if context.cancel.is_set():
+def _runs(job: RunsJob) -> list[Run]:
+    results = job.wait()
+    if job.is_cancelled:
         raise KeyboardInterrupt
-    return runs
+    return [run for runs in results for run in runs]
 
 
 def results(runs: Iterable[RunLike]) -> "DataFrame":
-    """A row for each run, with its verdict and its metrics in SI units."""
+    """Return a row for each run, with its verdict and its metrics in SI units."""
     import pandas as pd
 
     columns = {"input", "case", "label", "engine", "verdict"}
@@ -100,7 +99,7 @@ def results(runs: Iterable[RunLike]) -> "DataFrame":
 
 
 def ledger(run: RunLike) -> "DataFrame":
-    """Every value that shaped the result, by key, with its unit, source and evidence."""
+    """Return every value that shaped the result, by key, with its unit, source and evidence."""
     import pandas as pd
 
     rows = [entry.model_dump(exclude={"origin"}) for entry in open_run(run).ledger]
@@ -108,7 +107,7 @@ def ledger(run: RunLike) -> "DataFrame":
 
 
 def wells(run: RunLike) -> "DataFrame":
-    """The wells' rates and pressures at each of the solver's steps."""
+    """Return the wells' rates and pressures at each of the solver's steps."""
     opened = open_run(run)
     if opened.case is None or opened.result is None:
         raise UsageError(f"{opened.folder} is {opened.header.verdict or 'unfinished'}, and has no results.")
@@ -116,14 +115,14 @@ def wells(run: RunLike) -> "DataFrame":
 
 
 def figures(run: RunLike) -> "dict[str, Figure]":
-    """The report's figures, by name."""
+    """Return the report's figures, by name."""
     from jutulgpt.reporting import figures as drawing
 
     return drawing.figures(open_run(run))
 
 
 def ask(question: str, **settings: Any) -> Answer:
-    """An answer from the installed documentation, with its sources."""
+    """Return an answer from the installed documentation, with its sources."""
     loaded = load_settings(**settings)
     return answer_question(question, answer(question, open_library(loaded)), Models(loaded))
 
@@ -135,12 +134,12 @@ def lint(script: Path | str, **settings: Any) -> list[Finding]:
 
 
 def describe(run: RunLike, level: Literal["prompt", "report", "journal"] = "report") -> str:
-    """The run in words: a prompt that rebuilds it, a technical report or a journal paragraph."""
+    """Return the run in words: a prompt that rebuilds it, a technical report or a journal paragraph."""
     return descriptions.describe(open_run(run), level)
 
 
 def diff(first: RunLike, second: RunLike) -> differences.Diff:
-    """Where two runs' ledgers and results differ."""
+    """Return where two runs' ledgers and results differ."""
     return differences.diff(open_run(first), open_run(second))
 
 
@@ -149,81 +148,33 @@ def replay(run: RunLike, **settings: Any) -> replaying.Replay:
     return replaying.replay(open_run(run), load_settings(**settings))
 
 
-def crosscheck(
-    run: RunLike, metric: str | None = None, tolerance: float = 0.01, against: RunLike | None = None, **settings: Any
-) -> Crosscheck:
-    """Run a spec or a deck on the other simulator, or take that one's run `against`, and compare."""
-    other = open_run(against).folder.resolve() if against else None
-    return cast(Crosscheck, _study("crosscheck", run, settings, metric=metric, tolerance=tolerance, against=other))
+@functools.cache
+def _study_function(name: str) -> Callable[..., Outcome]:
+    options = options_model(name).declared()
+
+    def function(*arguments: Any, **keywords: Any) -> Outcome:
+        given = signature.bind(*arguments, **keywords).arguments
+        run, settings = open_run(given.pop("run")), load_settings(**given.pop("settings", {}))
+        for option in options:
+            if option.type is Path and (path := given.pop(option.name, None)):
+                given[option.name] = (open_run(path).folder if option.is_run else Path(path)).resolve()
+        try:
+            return Service(settings).start_study(name, run, given).wait()
+        except CancelledError as stop:
+            raise KeyboardInterrupt(str(stop)) from None
+
+    own = [option_parameter(option, option.name, RunLike if option.is_run else Path | str) for option in options]
+    others = inspect.Parameter("settings", inspect.Parameter.VAR_KEYWORD, annotation=Any)
+    signature = sign(function, name, [parameter("run", RunLike), *own, others])
+    function.__doc__ = "\n".join([STUDIES[name], "", *(f"{option.name}: {option.description}" for option in options)])
+    return function
 
 
-def refine(
-    run: RunLike,
-    metric: str | None = None,
-    only: Literal["grid", "time"] | None = None,
-    max_cells: int | None = None,
-    **settings: Any,
-) -> Refinement:
-    """Estimate the numerical error, from finer cells and shorter time steps."""
-    return cast(Refinement, _study("refine", run, settings, metric=metric, only=only, max_cells=max_cells))
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name not in STUDIES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _study_function(name)
 
 
-def impact(run: RunLike, metric: str | None = None, keys: list[str] | None = None, **settings: Any) -> Impact:
-    """Rank the assumed and inherited values, or those with the prefixes `keys`, by their effect on the metric."""
-    return cast(Impact, _study("impact", run, settings, metric=metric, keys=keys))
-
-
-def ensemble(
-    run: RunLike,
-    metric: str | None = None,
-    vary: list[str] | None = None,
-    members: int | None = None,
-    seed: int | None = None,
-    **settings: Any,
-) -> Ensemble:
-    """Sweep or sample keys, each as in "rock.porosity=0.15..0.25". xarray opens the outcome's `.dataset`."""
-    return cast(Ensemble, _study("ensemble", run, settings, metric=metric, vary=vary, members=members, seed=seed))
-
-
-def match(
-    run: RunLike,
-    data: Path | str,
-    metric: str | None = None,
-    fit: list[str] | None = None,
-    noise: float | None = None,
-    start: str | None = None,
-    dates: Literal["dmy", "mdy"] | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-    members: int | None = None,
-    iterations: int | None = None,
-    seed: int | None = None,
-    **settings: Any,
-) -> Match:
-    """Fit keys, such as "rock.permeability[*]", to the well data in a CSV file. `.fitted_run` is the validated run."""
-    reading = {"data": Path(data).resolve(), "start": start, "dates": dates, "decimal": decimal}
-    fitting = {"fit": fit, "noise": noise, "members": members, "iterations": iterations, "seed": seed}
-    return cast(Match, _study("match", run, settings, metric=metric, **reading, **fitting))
-
-
-def optimize(
-    run: RunLike,
-    metric: str | None = None,
-    objective: Literal["npv", "recovery"] | None = None,
-    minimize: bool = False,
-    controls: list[str] | None = None,
-    limits: list[str] | None = None,
-    prices: list[str] | None = None,
-    discount: float | None = None,
-    max_runs: int | None = None,
-    **settings: Any,
-) -> Optimum:
-    """Choose well controls for an objective or a metric, within limits such as "peak_pressure<=300 bar"."""
-    goal = {"objective": objective, "metric": metric, "minimize": minimize, "prices": prices, "discount": discount}
-    return cast(Optimum, _study("optimize", run, settings, **goal, controls=controls, limits=limits, max_runs=max_runs))
-
-
-def _study(name: str, run: RunLike, settings: dict[str, Any], **options: Any) -> Any:
-    try:
-        return perform(name, open_run(run), options, Context(load_settings(**settings)))
-    except CancelledError as stop:
-        raise KeyboardInterrupt(str(stop)) from None
+def __dir__() -> list[str]:
+    return [*globals(), *STUDIES]

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from jutulgpt.errors import UsageError
-from jutulgpt.interfaces.commands import ask, lint, records, run, studies, uncertainty, upkeep
+from jutulgpt.interfaces.commands import ask, lint, maintenance, records, run, studies
 from jutulgpt.interfaces.commands.options import settings_from, settings_options
 
 
@@ -31,9 +31,11 @@ def cli(context: click.Context, /, resume: bool, **flags: Any) -> None:
         chat(settings, Session.latest(settings.out) if resume else Session.new(settings.out))
 
 
-for module in (run, ask, lint, records, studies, uncertainty, upkeep):
+for module in (run, ask, lint, records, maintenance):
     for command in module.COMMANDS:
         cli.add_command(command)
+for command in studies.study_commands():
+    cli.add_command(command)
 
 
 def main() -> None:

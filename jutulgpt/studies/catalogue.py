@@ -1,51 +1,38 @@
-"""The studies by name.
+"""The studies by name. The commands, the chat, MCP and the Python API all offer what is listed here.
 
-Each is a module of this package with a class `Options` and a function `conduct(study, options)` that gives an Outcome.
+A study is the package of its name. That defines `Options`, and imports nothing slow so that `--help` stays quick. Its
+module `procedure` has the function `conduct(study, options)`, which is annotated with the type of its outcome.
 """
 
 import importlib
-import json
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, get_type_hints
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from jutulgpt.studies.options import StudyOptions
+    from jutulgpt.studies.outcome import Outcome
+    from jutulgpt.studies.study import Study
 
-from jutulgpt.agent.state import Context
-from jutulgpt.errors import UsageError
-from jutulgpt.runs.record import Run
-from jutulgpt.settings import Settings
-from jutulgpt.studies.outcome import Outcome
-from jutulgpt.studies.study import Study, study_record
-
-
-def perform(name: str, run: Run, options: Mapping[str, Any], context: Context) -> Outcome:
-    """An option that is None was not given. Raises CancelledError if the context is cancelled."""
-    module = importlib.import_module(f"jutulgpt.studies.{name}")
-    try:
-        parsed = module.Options(**{option: value for option, value in options.items() if value is not None})
-    except ValidationError as problem:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
-        raise UsageError(f"Bad option for {name}: {faults}.") from None
-    study = Study(name, run, parsed, context)
-    if name != "crosscheck":
-        study.require_own_engine()
-    with study.in_turn():
-        outcome: Outcome = module.conduct(study, parsed)
-    return outcome
+STUDIES = {
+    "crosscheck": "Run the same spec or deck on each other simulator, and compare.",
+    "refine": "Estimate the numerical error, from finer grids and shorter time steps.",
+    "impact": "Rank the values that you did not give by their effect on the result.",
+    "ensemble": "Sweep or sample ledger keys, seeds and files, for P90, P50 and P10, maps and a NetCDF data set.",
+    "match": "Fit ledger keys to observed well data.",
+    "optimize": "Choose well controls for net present value or recovery, and confirm them with a validated run.",
+}
 
 
-def stored_study(folder: Path, settings: Settings) -> tuple[str, Run, dict[str, Any]]:
-    """The name, the run and the options of the study that has this folder.
+def options_model(name: str) -> "type[StudyOptions]":
+    model: type[StudyOptions] = importlib.import_module(f"jutulgpt.studies.{name}").Options
+    return model
 
-    Options can name files to read, so they are taken only from a study that this user asked for.
-    """
-    file = folder / "study.json"
-    run = Run(folder.resolve().parent.parent)
-    if not file.is_file() or not study_record(run, description := file.read_bytes(), settings).exists():
-        raise UsageError(
-            f"{file} is damaged, or is not of a study that you started on this machine. Give the study's own command, "
-            "which reuses the members that are finished."
-        )
-    stored = json.loads(description)
-    return stored["study"], run, stored["options"]
+
+def procedure(name: str) -> "Callable[[Study, Any], Outcome]":
+    conduct: Callable[[Study, Any], Outcome] = importlib.import_module(f"jutulgpt.studies.{name}.procedure").conduct
+    return conduct
+
+
+def outcome_model(name: str) -> "type[Outcome]":
+    model: type[Outcome] = get_type_hints(procedure(name))["return"]
+    return model

@@ -1,9 +1,9 @@
-"""What every study is asked, and what every study gives."""
+"""What every study gives: its members and its outcome."""
 
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, SerializationInfo
+from pydantic import BaseModel, PlainSerializer, SerializationInfo
 
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.findings import Verdict
@@ -18,14 +18,6 @@ def _portable(path: Path, info: SerializationInfo) -> str:
 
 InRun = Annotated[Path, PlainSerializer(_portable, when_used="json")]
 """A path in the run's folder. It is stored relative to that, so that the folder can be moved."""
-
-
-class Options(BaseModel):
-    """A study's options are JSON data, so that `resume` can read them back."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    metric: str | None = None
 
 
 class Member(BaseModel):
@@ -67,10 +59,11 @@ class Outcome(BaseModel):
         return True
 
     def tables(self, units: Units) -> list[Table]:
-        """For the report and, unless they are folded, the screen."""
+        """Return the study's own tables, for the report and, unless they are folded, the screen."""
         return []
 
-
-def failure_table(members: list[Member]) -> Table:
-    rows = [(member.label, member.verdict, member.problem) for member in members if member.problem]
-    return Table("Members that could not be used", ("Member", "Verdict", "Cause"), rows, keyed=True)
+    def filled_tables(self, units: Units) -> list[Table]:
+        """Return the study's own tables and that of the failed members, without those that have no rows."""
+        rows = [(member.label, member.verdict, member.problem) for member in self.members if member.problem]
+        failures = Table("Members that could not be used", ("Member", "Verdict", "Cause"), rows, keyed=True)
+        return [table for table in (*self.tables(units), failures) if table.rows]

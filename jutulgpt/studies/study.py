@@ -1,4 +1,4 @@
-"""A study under way: its folder, its members and its report."""
+"""A study under way: its options, its folder, its members and its report."""
 
 import contextlib
 import hashlib
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
 
 from jutulgpt.agent.batch import run_tasks
 from jutulgpt.agent.inputs import derived_task
@@ -31,9 +32,11 @@ from jutulgpt.runs.sealing import altered_files
 from jutulgpt.runs.trust import OwnRecord
 from jutulgpt.runs.versions import own_versions
 from jutulgpt.settings import Settings
+from jutulgpt.studies.catalogue import options_model, procedure
 from jutulgpt.studies.headline import chosen_metric
-from jutulgpt.studies.outcome import Member, Options, Outcome, failure_table
-from jutulgpt.studies.varying import Variation, edits_for, without_effect
+from jutulgpt.studies.options import StudyOptions
+from jutulgpt.studies.outcome import Member, Outcome
+from jutulgpt.studies.varying import Variation, edits_for, with_absolute_files, without_effect
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,6 +45,47 @@ AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 CIRCUMSTANTIAL = {"engine", "unavailable", "time_limit", "memory_limit", "crash"}
 """Failures that say more about the machine than about the member, so that it is tried again."""
 _LOCK_WAIT = 0.5
+
+
+def perform(name: str, run: Run, given: Mapping[str, Any], context: Context) -> Outcome:
+    """Conduct the study of that name. An option that is None was not given. A cancel raises CancelledError."""
+    options = _validated(name, given)
+    study = Study(name, run, options, context)
+    if not options.changes_engine:
+        study.require_own_engine()
+    with study.in_turn():
+        return procedure(name)(study, options)
+
+
+def _validated(name: str, given: Mapping[str, Any]) -> StudyOptions:
+    model = options_model(name)
+    try:
+        options = TypeAdapter(model).validate_python({key: value for key, value in given.items() if value is not None})
+    except ValidationError as problem:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
+        raise UsageError(f"Bad option for {name}: {faults}.") from None
+    ranges: dict[str, Any] = {
+        option.name: [with_absolute_files(text) for text in getattr(options, option.name)]
+        for option in model.declared()
+        if option.has_ranges
+    }
+    return replace(options, **ranges)
+
+
+def stored_study(folder: Path, settings: Settings) -> tuple[str, Run, dict[str, Any]]:
+    """Return the name, the run and the options of the study that has this folder.
+
+    Options can name files to read, so they are taken only from a study that this user asked for.
+    """
+    file = folder / "study.json"
+    run = Run(folder.resolve().parent.parent)
+    if not file.is_file() or not _study_record(run, description := file.read_bytes(), settings).exists():
+        raise UsageError(
+            f"{file} is damaged, or is not of a study that you started on this machine. Give the study's own command, "
+            "which reuses the members that are finished."
+        )
+    stored = json.loads(description)
+    return stored["study"], run, stored["options"]
 
 
 def _digest(data: Any) -> str:
@@ -57,7 +101,7 @@ def require_valid(run: Run) -> None:
     require_as_recorded(run)
 
 
-def study_record(run: Run, description: bytes, settings: Settings) -> OwnRecord:
+def _study_record(run: Run, description: bytes, settings: Settings) -> OwnRecord:
     """Return this user's record of having asked for a study of the run, with the options in its study.json."""
     return OwnRecord(run.stored_header + description, settings)
 
@@ -86,7 +130,7 @@ def _unintended_change(run: Run, member: Run) -> str | None:
 
 
 class Study:
-    def __init__(self, name: str, run: Run, options: Options, context: Context) -> None:
+    def __init__(self, name: str, run: Run, options: StudyOptions, context: Context) -> None:
         require_valid(run)
         self.name, self.run, self.context = name, Run(run.folder.absolute()), context
         self._inherited = inheritance(self.run, context.settings)
@@ -94,7 +138,7 @@ class Study:
         self.units = Units(run.ledger)
         self.members: list[Member] = []
         """All that were run so far."""
-        stated = options.model_dump(mode="json", exclude_defaults=True)
+        stated = TypeAdapter(type(options)).dump_python(options, mode="json", exclude_defaults=True)
         self.folder = self.run.folder / "studies" / (f"{name}-{_digest(stated)}" if stated else name)
         """Holds the figures, and any other files of the study. Its outcome and its report lie beside it."""
         self._description = json.dumps({"study": name, "options": stated})
@@ -206,7 +250,7 @@ class Study:
             report,
             f"{self.name.capitalize()}: {run_name(self.run)}",
             outcome.summary[1:],
-            [table for table in (*outcome.tables(self.units), failure_table(self.members)) if table.rows],
+            outcome.filled_tables(self.units),
             figures,
             banner=replace(banner or Banner(), lead="".join(outcome.summary[:1]), facts=facts),
             appendix={"Record": [self._member_table()] if self.members else []},
@@ -234,7 +278,7 @@ class Study:
     def _describe(self) -> None:
         """Write what `resume` needs, and note it as this user's own."""
         self._write(self.folder / "study.json", self._description)
-        study_record(self.run, self._description.encode(), self.context.settings).add()
+        _study_record(self.run, self._description.encode(), self.context.settings).add()
 
     def _write(self, path: Path, text: str) -> None:
         try:

@@ -1,7 +1,10 @@
 """The one way in which studies vary ledger keys, and the proof that a variation took effect."""
 
+import glob
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from jutulgpt.agent.overrides import is_spec_key
@@ -40,6 +43,18 @@ def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
         )
         edits.append(known.get(key, blank).model_copy(update={"value": value, "source": "assumed", "origin": origin}))
     return edits
+
+
+def is_file_key(key: str) -> bool:
+    return is_spec_key(key) and lookup(key).is_file
+
+
+def with_absolute_files(text: str) -> str:
+    """Return KEY=RANGE with any pattern of files made absolute, so that the study can be resumed from any folder."""
+    key, _, pattern = (part.strip() for part in text.partition("="))
+    if not pattern or not is_file_key(key):
+        return text
+    return f"{key}={Path(glob.escape(str(Path.cwd())), os.path.expanduser(pattern))}"  # noqa: PTH111
 
 
 def without_effect(values: Mapping[str, Any], run: Run, member: Run) -> list[str]:

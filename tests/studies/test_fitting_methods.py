@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from jutulgpt.studies.controls.search import Search
-from jutulgpt.studies.ensembles.statistics import Moments, percentiles
-from jutulgpt.studies.matching.smoother import TooFewMembersError, fit
+from jutulgpt.studies.ensemble.statistics import Moments, percentiles
+from jutulgpt.studies.match.smoother import TooFewMembersError, fit
+from jutulgpt.studies.optimize.search import Search
 
 SLOPES = np.array([[20.0, 0, 0, 0], [5, 0, 0, 0], [0, 10, 10, 0], [1, 4, 4, 0]])
 TRUTH = np.array([1.2, 0.5, -0.9, 2.0])

@@ -5,8 +5,8 @@ import pytest
 
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.exports import write_exports
-from jutulgpt.studies.matching.observations import Conventions, read_observations
-from jutulgpt.studies.quantities import at_times
+from jutulgpt.studies.match.observations import Conventions, read_observations
+from jutulgpt.studies.well_quantities import at_times
 from tests.built_runs import DAY, box_grid, flood_case, flood_result
 
 CASE = flood_case(box_grid((3, 3, 1)))

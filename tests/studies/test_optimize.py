@@ -6,7 +6,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.runs.record import Run
 from jutulgpt.studies.controls.wells import read_controls
-from jutulgpt.studies.ensembles.statistics import metric_percentiles
+from jutulgpt.studies.ensemble.statistics import metric_percentiles
 from jutulgpt.studies.outcome import Member
 from tests.commands import checks, entry
 from tests.engines.small_deck import write as write_deck

@@ -3,7 +3,7 @@ import pytest
 
 from jutulgpt.interfaces import api
 from jutulgpt.planning.planner import plan
-from jutulgpt.studies.extrapolation import extrapolate
+from jutulgpt.studies.refine.extrapolation import extrapolate
 from tests import buckley_leverett
 from tests.engines import small_deck
 from tests.studies.flooded import flooded_row

@@ -13,9 +13,9 @@ from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.runs.sealing import seal
 from jutulgpt.settings import load_settings
-from jutulgpt.studies.catalogue import perform, stored_study
-from jutulgpt.studies.outcome import Options, Outcome
-from jutulgpt.studies.study import Study
+from jutulgpt.studies.impact import Options
+from jutulgpt.studies.outcome import Outcome
+from jutulgpt.studies.study import Study, perform, stored_study
 from jutulgpt.studies.varying import Variation, without_effect
 from tests.commands import jutulgpt
 from tests.interfaces.test_mcp import data, with_client

@@ -1,11 +1,7 @@
 """One line of the chat, acted on."""
 
-import contextlib
-import signal
 import threading
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.live import Live
@@ -13,37 +9,29 @@ from rich.markdown import Markdown
 from rich.text import Text
 
 from jutulgpt.agent.answers import answer_question, facts_about, is_about
-from jutulgpt.agent.inputs import KINDS, derived_task, file_tasks, request_task
+from jutulgpt.agent.inputs import KINDS
 from jutulgpt.agent.models.calls import Models, logged_calls
 from jutulgpt.agent.models.clients import without_keys
-from jutulgpt.agent.running import run_task
-from jutulgpt.agent.state import CancelledError, Context, Task
-from jutulgpt.engines.protocol import Progress
+from jutulgpt.agent.state import CancelledError, Task
 from jutulgpt.errors import UnclearError, UsageError
-from jutulgpt.interfaces.chat import asking, slash
+from jutulgpt.interfaces.chat import slash
+from jutulgpt.interfaces.chat.questions import put_question
 from jutulgpt.interfaces.chat.routing import route, without_wish
 from jutulgpt.interfaces.chat.session import Session
-from jutulgpt.interfaces.progress import live_progress
+from jutulgpt.interfaces.jobs import Job
+from jutulgpt.interfaces.progress import follow, live_progress
 from jutulgpt.interfaces.screen import show_follow_up, show_runs
+from jutulgpt.interfaces.service import Service
 from jutulgpt.knowledge.answers import answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings
 
 
-@contextlib.contextmanager
-def _cancelled_by_ctrl_c() -> Iterator[threading.Event]:
-    cancel = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
-    try:
-        yield cancel
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
 class Conversation:
     def __init__(self, settings: Settings, session: Session) -> None:
         self.settings, self.session = settings, session
+        self.service = Service(settings, asks=True)
         self.console: Console = Console()
         self.attachments: list[Path] = []
 
@@ -69,41 +57,30 @@ class Conversation:
     def _act_on(self, text: str) -> None:
         path = Path(text.strip("'\"")[:1000])
         if path.suffix.lower() in KINDS and "\n" not in text and path.expanduser().exists():
-            for task in file_tasks(str(path.expanduser()), self.settings):
-                self.run(task)
+            self.run(self.service.tasks([path.expanduser()]))
         elif text.startswith("/"):
             slash.obey(self, text)
         elif (kind := route(text, last := self.last)) == "question":
-            self._answer(text)
+            Job(lambda job: self._answer(text, job.context.cancel), self.settings).wait()
         elif kind == "change" and last:
             self.say("Changing the last case. (/new starts one afresh.)", "dim")
-            self.run(derived_task(last, self.settings, text=without_wish(text)))
+            self.run(self.service.tasks([last.folder], without_wish(text)))
         else:
             self.start(without_wish(text))
 
     def start(self, request: str) -> None:
         attachments, self.attachments = self.attachments, []
-        self.run(request_task(request, self.settings, attachments=attachments))
+        self.run(self.service.tasks([], request, attachments=attachments))
 
-    def run(self, task: Task) -> None:
-        self.session.started.append(task.folder)
-        self.session.save()
-        with _cancelled_by_ctrl_c() as cancel, contextlib.ExitStack() as screen:
-            bars = [screen.enter_context(live_progress())]
-
-            def put(asked: dict[str, Any]) -> dict[str, Any]:
-                screen.close()
-                replies = asking.answer(self.console, asked)
-                bars.append(screen.enter_context(live_progress()))
-                return replies
-
-            def progress(task: Task, progress: Progress) -> None:
-                bars[-1]("", progress)
-
-            runs = run_task(task, Context(self.settings, progress, put, cancel))
-        if any(finding.check == "cancelled" for finding in runs[-1].findings):
-            raise CancelledError
-        self._show(runs, Run(task.parent) if task.parent else None)
+    def run(self, tasks: list[Task]) -> None:
+        """Run the tasks one at a time, and show each before the next asks its questions."""
+        for task in tasks:
+            self.session.started.append(task.folder)
+            self.session.save()
+            (runs,) = follow(self.service.start([task]), on_question=lambda asked: put_question(self.console, asked))
+            if any(finding.check == "cancelled" for finding in runs[-1].findings):
+                raise CancelledError
+            self._show(runs, Run(task.parent) if task.parent else None)
 
     def _show(self, runs: list[Run], parent: Run | None) -> None:
         if parent and len(runs) == 1 and runs[0].header.verdict != "unclear":
@@ -115,22 +92,21 @@ class Conversation:
         if runs[-1].header.verdict == "valid":
             self.say("/impact shows which of the values that you did not give decide this result.", "dim")
 
-    def _answer(self, question: str) -> None:
+    def _answer(self, question: str, cancel: threading.Event) -> None:
         last, folder = self.last, self.session.folder
-        with _cancelled_by_ctrl_c() as cancel:
-            models = Models(self.settings, folder, logged_calls([folder]), cancel=cancel)
-            if last and not models.has("summarise") and is_about(question, last):
-                self.console.print(Markdown(facts_about(question, last)))
-                return
-            with live_progress() as show:
-                passages = answer(question, open_library(self.settings, lambda step: show("Documentation", step)))
-            heard: list[str] = []
-            with Live(Text("Thinking…", "dim"), console=self.console, transient=True) as live:
+        models = Models(self.settings, folder, logged_calls([folder]), cancel=cancel)
+        if last and not models.has("summarise") and is_about(question, last):
+            self.console.print(Markdown(facts_about(question, last)))
+            return
+        with live_progress() as show:
+            passages = answer(question, open_library(self.settings, lambda step: show("Documentation", step)))
+        heard: list[str] = []
+        with Live(Text("Thinking…", "dim"), console=self.console, transient=True) as live:
 
-                def stream(words: str) -> None:
-                    heard.append(words)
-                    live.update(Markdown("".join(heard)))
+            def stream(words: str) -> None:
+                heard.append(words)
+                live.update(Markdown("".join(heard)))
 
-                found = answer_question(question, passages, models, last, self.session.transcript[-9:-1], stream)
+            found = answer_question(question, passages, models, last, self.session.transcript[-9:-1], stream)
         self.console.print(Markdown(found.answer, code_theme="ansi_dark"))
         self.session.transcript.append(f"JutulGPT: {found.answer[:600]}")

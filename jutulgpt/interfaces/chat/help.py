@@ -1,5 +1,7 @@
 """What the chat says of itself."""
 
+from jutulgpt.studies.catalogue import STUDIES
+
 WELCOME = (
     "JutulGPT, with {model}.\n"
     "Describe a simulation, give a file to run, or ask a question. /help lists the commands.\n"
@@ -14,14 +16,9 @@ COMMANDS = {
     "new": "Start a case afresh: /new REQUEST",
     "set": "Change a ledger key: /set rock.kv_kh=0.1",
     "attach": "Take values from a PDF or text file for the next request",
-    "impact": "Which values that you did not give decide the result",
-    "refine": "The numerical error",
-    "crosscheck": "The same case on the other simulator",
-    "ensemble": "Sweep or sample values; /ensemble --help",
-    "match": "Fit values to observed well data; /match --help",
-    "optimize": "Choose well controls; /optimize --help",
+    **{name: summary.removesuffix(".") for name, summary in STUDIES.items()},
     "describe": "The case in words",
     "replay": "Run it again and compare",
-    "help": "This list",
+    "help": "This list. A study's options: /ensemble --help",
     "quit": "Leave",
 }

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jutulgpt.agent.inputs import derived_task
 from jutulgpt.agent.models.calls import logged_calls
-from jutulgpt.agent.overrides import parse_override
 from jutulgpt.agent.running import runs_of
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.chat.help import COMMANDS
@@ -51,10 +49,10 @@ def _cost(chat: "Conversation", _: str) -> None:
     calls = [call for folders in ([session.folder], *groups) for call in logged_calls(folders).values()]
     tokens = sum(call["input_tokens"] + call["output_tokens"] for call in calls)
     unpriced = sum(call["cost"] is None for call in calls)
-    dollars = f"${sum(call['cost'] or 0 for call in calls):.4f}" + f", with {unpriced} calls of unknown price" * bool(
-        unpriced
-    )
-    chat.say(f"Model calls: {len(calls)}. Tokens: {tokens:,}. Cost: {dollars}.")
+    cost = f"${sum(call['cost'] or 0 for call in calls):.4f}"
+    if unpriced:
+        cost += f", with {unpriced} calls of unknown price"
+    chat.say(f"Model calls: {len(calls)}. Tokens: {tokens:,}. Cost: {cost}.")
 
 
 def _undo(chat: "Conversation", _: str) -> None:
@@ -79,7 +77,7 @@ def _attach(chat: "Conversation", name: str) -> None:
 
 
 def _set(chat: "Conversation", assignment: str) -> None:
-    chat.run(derived_task(_last(chat), chat.settings, edits=[parse_override(assignment)]))
+    chat.run(chat.service.tasks([_last(chat).folder], overrides=[assignment]))
 
 
 def _help(chat: "Conversation", _: str) -> None:
@@ -100,14 +98,14 @@ OWN: dict[str, Callable[["Conversation", str], None]] = {
 
 
 def _as_command(chat: "Conversation", name: str, words: str) -> None:
-    """The command line's command of that name, on the last case and with the chat's own flags."""
+    """Run the command line's command of that name, on the last case and with the chat's own flags."""
     root = click.get_current_context().find_root()
     assert isinstance(root.command, click.Group)
     command = root.command.commands[name]
     try:
         arguments = shlex.split(words) if "--help" in words else [str(_last(chat).folder), *shlex.split(words)]
         with command.make_context(name, arguments, parent=root) as context:
-            command.invoke(context)
+            context.command.invoke(context)
     except (click.ClickException, ValueError) as problem:
         raise UsageError(
             problem.format_message() if isinstance(problem, click.ClickException) else str(problem)

@@ -1,6 +1,7 @@
 """`run` and `resume`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +15,11 @@ from jutulgpt.interfaces.commands.options import (
     settings_options,
     waivers_from,
 )
-from jutulgpt.interfaces.commands.studying import resume_study
+from jutulgpt.interfaces.commands.studies import run_study
 
 if TYPE_CHECKING:
-    from jutulgpt.agent.state import Task
+    from jutulgpt.interfaces.service import RunsJob
     from jutulgpt.runs.record import Run
-    from jutulgpt.settings import Settings
 
 
 @click.command()
@@ -52,29 +52,16 @@ def run(
 
     An INPUT is a prompt file (.txt, .md), a spec (.yaml), a script (.jl), a deck (.DATA) or an earlier run's folder.
     """
-    from jutulgpt.agent.inputs import tasks_for
-    from jutulgpt.agent.overrides import parse_override
     from jutulgpt.engines.choice import engine_named
+    from jutulgpt.interfaces.service import Service
 
-    settings = settings_from(flags)
-    edits = [parse_override(assignment) for assignment in assignments]
-    tasks = tasks_for(
-        inputs,
-        prompt,
-        settings,
-        edits=edits,
-        waivers=waivers_from(waive),
-        dry_run=dry_run,
-        attachments=attach,
-        write=write,
+    service = Service(settings := settings_from(flags))
+    tasks = service.tasks(
+        inputs, prompt, assignments, waivers=waivers_from(waive), dry_run=dry_run, attachments=attach, write=write
     )
     if settings.engine != "opm" and not dry_run and not settings.scheduler and tasks[0].kind != "deck":
         engine_named("jutuldarcy", settings).warm()  # Julia starts while the graph is imported.
-    from jutulgpt.agent.batch import record_batch
-
-    if len(tasks) > 1:
-        click.echo(f"Batch of {len(tasks)}: {record_batch(tasks, settings)}", err=True)
-    _finish(_run_all(tasks, settings, as_json), as_json)
+    _show_and_exit(lambda: service.start(tasks), as_json)
 
 
 @click.command()
@@ -83,49 +70,34 @@ def run(
 @settings_options
 def resume(folder: Path, as_json: bool, **flags: Any) -> None:
     """Go on with a run, a batch, a study or a chat that was stopped."""
+    settings = settings_from(flags)
     if (folder / "chat.json").exists():
         from jutulgpt.interfaces.chat.loop import chat
         from jutulgpt.interfaces.chat.session import Session
 
-        chat(settings_from(flags), Session.stored(folder))
-        return
-    if (folder / "study.json").exists():
-        resume_study(folder, settings_from(flags), as_json)
-    from jutulgpt.agent.batch import stored_tasks
-    from jutulgpt.agent.running import runs_of
+        chat(settings, Session.stored(folder))
+    elif (folder / "study.json").exists():
+        from jutulgpt.studies.study import stored_study
 
-    if tasks := stored_tasks(folder, settings_from(flags)):
-        _finish(_run_all(tasks, settings_from(flags), as_json), as_json)
-    click.echo(f"{folder} was already finished.", err=True)
-    runs = runs_of(folder)
-    for finished in runs if as_json else []:
-        print_json(finished.as_json())
-    _finish([runs], as_json)
+        run_study(*stored_study(folder, settings), settings, as_json)
+    else:
+        from jutulgpt.interfaces.service import Service
+
+        _show_and_exit(lambda: Service(settings).resume(folder), as_json)
 
 
-def _run_all(tasks: "list[Task]", settings: "Settings", as_json: bool) -> "list[list[Run]]":
-    from jutulgpt.agent.batch import run_tasks
-    from jutulgpt.agent.state import Context
-    from jutulgpt.interfaces.progress import live_progress
-
-    results = []
-    with live_progress() as show:
-        context = Context(settings, progress=lambda task, progress: show(task.folder.name, progress))
-        for runs in run_tasks(tasks, context):
-            results.append(runs)
-            for finished in runs if as_json else []:
-                print_json(finished.as_json())
-    return results
-
-
-def exit_code(finished: "Run") -> int:
+def _exit_code(finished: "Run") -> int:
     from jutulgpt.ledger.findings import EXIT_CODES
 
     unreadable = any(finding.check == "unreadable_input" for finding in finished.findings)
     return 2 if unreadable else EXIT_CODES[finished.header.verdict or "failed"]
 
 
-def _finish(results: "list[list[Run]]", as_json: bool) -> None:
+def _show_and_exit(start: "Callable[[], RunsJob]", as_json: bool) -> None:
+    """Start the job only once it can be followed, so that Ctrl-C always reaches it."""
+    from jutulgpt.interfaces.progress import follow
+
+    results = follow(start(), on_run=lambda finished: print_json(finished.as_json()) if as_json else None)
     runs = [finished for runs in results for finished in runs]
     if not as_json:
         from jutulgpt.interfaces.screen import show_runs
@@ -135,7 +107,7 @@ def _finish(results: "list[list[Run]]", as_json: bool) -> None:
         click.echo(
             f"Cancelled before {waiting} of the inputs started. `jutulgpt resume` takes the batch's folder.", err=True
         )
-    sys.exit(max([min(waiting, 1), *map(exit_code, runs)]))
+    sys.exit(max([min(waiting, 1), *map(_exit_code, runs)]))
 
 
 COMMANDS = (run, resume)

@@ -5,27 +5,29 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context as Call
 from mcp.server.mcpserver import Image, MCPServer
 from pydantic import BaseModel, Field
 
-from jutulgpt.agent.inputs import file_tasks, request_task
-from jutulgpt.agent.running import run_task
-from jutulgpt.agent.state import Context
+from jutulgpt.agent.state import Task
 from jutulgpt.engines.choice import engine_named
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
-from jutulgpt.interfaces.mcp.calls import in_thread
-from jutulgpt.interfaces.mcp.studies import TrustTools
-from jutulgpt.interfaces.mcp.uncertainty import UncertaintyTools
+from jutulgpt.interfaces.mcp.calls import follow, in_thread, run_folder
+from jutulgpt.interfaces.mcp.studies import study_tool
+from jutulgpt.interfaces.service import Service, assignments
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
 from jutulgpt.ledger.entries import Entry, Source
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.runs.record import Run
 from jutulgpt.settings import Settings
+from jutulgpt.studies.catalogue import STUDIES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 INSTRUCTIONS = (
     "Reservoir simulation on JutulDarcy and OPM Flow. A run that ends without an error is often wrong, so trust a "
@@ -40,6 +42,7 @@ Kind = Annotated[
 ]
 Overrides = Annotated[dict[str, str] | None, Field(description='Ledger keys to set: {"fluid.oil.viscosity": "20 cP"}.')]
 SUFFIXES = {"spec": ".yaml", "script": ".jl"}
+FILES = {"wells": "wells.csv", "spec": "spec.yaml", "output": "output.txt"}
 
 
 class RunSummary(BaseModel):
@@ -67,91 +70,83 @@ def _as_file(content: str, suffix: str) -> Iterator[Path]:
 
 
 class Tools:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, service: Service) -> None:
+        self.service, self.settings = service, service.settings
 
     def _named(self, run: str) -> Run:
-        return Run(self.settings.out / Path(run).name)
+        return Run(run_folder(run, self.settings))
 
-    def _cases(self, context: Context, kind: str, content: str, **options: Any) -> list[RunSummary]:
-        options["untrusted"] = True
-        with _as_file(content, SUFFIXES.get(kind, ".txt")) as sent:
-            if kind == "request":
-                tasks = [request_task(content, self.settings, **options)]
-            else:
-                path = sent if kind in SUFFIXES else self._named(content).folder if kind == "run" else content
-                tasks = file_tasks(str(path), self.settings, **options)
-            if kind in SUFFIXES:
-                tasks = [task.model_copy(update={"input": sent.name, "base": Path.cwd()}) for task in tasks]
-            return [RunSummary.of(run) for task in tasks for run in run_task(task, context)]
+    def _tasks(self, kind: str, content: str, **options: Any) -> Iterator[Task]:
+        """Yield the tasks for what a client sent. A sent file exists until the last of them has run."""
+        if kind == "request":
+            yield from self.service.tasks([], content, **options)
+        elif kind in SUFFIXES:
+            with _as_file(content, SUFFIXES[kind]) as sent:
+                for task in self.service.tasks([sent], **options):
+                    yield task.model_copy(update={"input": sent.name, "base": Path.cwd()})
+        else:
+            yield from self.service.tasks([self._named(content).folder if kind == "run" else content], **options)
+
+    async def _summaries(self, call: Call, tasks: Iterator[Task]) -> list[RunSummary]:
+        results = await follow(call, self.service.start(tasks))
+        return await in_thread(lambda: [RunSummary.of(run) for runs in results for run in runs])
 
     async def plan(self, call: Call, kind: Kind, content: str, set: Overrides = None) -> list[RunSummary]:
         """Understand a case and check it without solving. `read_ledger` and `read_file` then show the plan."""
-        return await in_thread(
-            call, self.settings, lambda job: self._cases(job, kind, content, edits=api.edits_from(set), dry_run=True)
-        )
+        return await self._summaries(call, self._tasks(kind, content, overrides=assignments(set), dry_run=True))
 
     async def run(self, call: Call, kind: Kind, content: str, set: Overrides = None) -> list[RunSummary]:
         """Run a case and check it. Gives one summary for each variant or simulation."""
-        return await in_thread(
-            call, self.settings, lambda job: self._cases(job, kind, content, edits=api.edits_from(set))
-        )
+        return await self._summaries(call, self._tasks(kind, content, overrides=assignments(set)))
 
-    async def lint(self, call: Call, code: str) -> list[Finding]:
+    async def lint(self, code: str) -> list[Finding]:
         """Check Julia code against the installed JutulDarcy without running it."""
 
-        def work(_: Context) -> list[Finding]:
+        def work() -> list[Finding]:
             with _as_file(code, ".jl") as script:
                 return engine_named("jutuldarcy", self.settings).lint(script, confined=True)
 
-        return await in_thread(call, self.settings, work)
+        return await in_thread(work)
 
-    async def search_docs(self, call: Call, question: str) -> Answer:
+    async def search_docs(self, question: str) -> Answer:
         """Search the installed JutulDarcy's docstrings, signatures, manual and examples. Best passages first."""
-        return await in_thread(call, self.settings, lambda _: answer(question, open_library(self.settings), 6))
+        return await in_thread(lambda: answer(question, open_library(self.settings), 6))
 
-    async def read_ledger(self, call: Call, run: str, prefix: str = "", source: Source | None = None) -> list[Entry]:
+    async def read_ledger(self, run: str, prefix: str = "", source: Source | None = None) -> list[Entry]:
         """The values that shaped a run, or those with a key prefix such as `fluid.` or from one source."""
-        ledger = await in_thread(call, self.settings, lambda _: self._named(run).ledger)
+        ledger = await in_thread(lambda: self._named(run).ledger)
         return [entry for entry in ledger if entry.key.startswith(prefix) and source in (None, entry.source)]
 
-    async def read_file(self, call: Call, run: str, part: Literal["wells", "program", "spec", "output"]) -> str:
+    async def read_file(self, run: str, part: Literal["wells", "program", "spec", "output"]) -> str:
         """A run's well results as CSV, its program, its spec, or what the simulator printed."""
 
-        def work(_: Context) -> str:
+        def work() -> str:
             opened = self._named(run)
-            names = {
-                "wells": "wells.csv",
-                "program": opened.header.program,
-                "spec": "spec.yaml",
-                "output": "output.txt",
-            }
-            if (text := opened.text(names[part])) is None:
+            name = opened.header.program if part == "program" else FILES[part]
+            if (text := opened.text(name)) is None:
                 raise UsageError(f"This run is {opened.header.verdict}, and has no {part}.")
             return text
 
-        return await in_thread(call, self.settings, work)
+        return await in_thread(work)
 
-    async def read_figures(self, call: Call, run: str) -> list[Image]:
+    async def read_figures(self, run: str) -> list[Image]:
         """A run's well curves and maps, as images."""
+        return await in_thread(lambda: [_image(figure) for figure in api.figures(self._named(run)).values()])
 
-        def work(_: Context) -> list[Image]:
-            images = []
-            for figure in api.figures(self._named(run)).values():
-                figure.savefig(png := io.BytesIO(), format="png")
-                images.append(Image(data=png.getvalue(), format="png"))
-            return images
 
-        return await in_thread(call, self.settings, work)
+def _image(figure: "Figure") -> Image:
+    png = io.BytesIO()
+    figure.savefig(png, format="png")
+    return Image(data=png.getvalue(), format="png")
 
 
 def build_server(settings: Settings) -> MCPServer:
     server = MCPServer("jutulgpt", instructions=INSTRUCTIONS, log_level="WARNING")
-    tools = Tools(settings)
+    service = Service(settings, untrusted=True)
+    tools = Tools(service)
     for tool in (tools.search_docs, tools.plan, tools.run, tools.lint, tools.read_ledger, tools.read_file):
         server.add_tool(tool)
-    trust, moving = TrustTools(settings), UncertaintyTools(settings)
-    for study in (trust.crosscheck, trust.refine, trust.impact, moving.ensemble, moving.match, moving.optimize):
-        server.add_tool(study)
+    for name in STUDIES:
+        server.add_tool(study_tool(name, service))
     server.add_tool(tools.read_figures, structured_output=False)
     return server

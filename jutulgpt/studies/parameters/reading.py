@@ -23,7 +23,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
 from jutulgpt.studies.parameters.parameter import Parameter, has_spec, layer_count, movable_entries
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.varying import is_file_key, magnitude
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 ARGUMENTS = {
@@ -52,18 +52,6 @@ def read_parameters(texts: Iterable[str], run: Run, usual: Callable[[Parameter],
             if other.entry.key == parameter.entry.key and (not other.layer or parameter.layer in (None, other.layer)):
                 raise UsageError(f"`{other.name}` and `{parameter.name}` move the same value. Keep one.")
     return parameters
-
-
-def with_absolute_files(text: str) -> str:
-    """A study is resumed from any folder."""
-    key, _, pattern = (part.strip() for part in text.partition("="))
-    if not pattern or not _is_file(key):
-        return text
-    return f"{key}={Path(glob.escape(str(Path.cwd())), os.path.expanduser(pattern))}"  # noqa: PTH111
-
-
-def _is_file(key: str) -> bool:
-    return is_spec_key(key) and lookup(key).is_file
 
 
 def _named(name: str, run: Run) -> list[Parameter]:
@@ -96,7 +84,7 @@ def _entries(key: str, run: Run) -> list[Entry]:
 
 
 def _ranged(bare: Parameter, wording: str, run: Run) -> Parameter:
-    if _is_file(bare.entry.key):
+    if is_file_key(bare.entry.key):
         return replace(bare, choices=_files(wording, run), wording=f"the files {Path(wording).name}")
     if call := re.fullmatch(r"([A-Za-z-]+)\s*\((.*)\)", wording, re.DOTALL):
         shape, texts = call[1].lower().replace("-", ""), _items(call[2])

@@ -1,30 +1,26 @@
-"""History matching: fitting ledger values to observed well data, and saying which of them the data leave open."""
+"""Fitting the values, and confirming the fit with a run of its own."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
-from pathlib import Path
 
 import numpy as np
-from pydantic import Field
 from scipy.special import ndtr
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
 from jutulgpt.hashing import file_hash
-from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, listed, metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run, write_whole
-from jutulgpt.studies import outcome
-from jutulgpt.studies.matching.cells import DateOrder, Decimal
-from jutulgpt.studies.matching.figures import INTERVAL, history_figure, narrowing_figure
-from jutulgpt.studies.matching.misfit import NOISE, OTHER_NOISE, Evidence, misfit, weighed
-from jutulgpt.studies.matching.observations import EXAMPLE, Conventions, read_observations
-from jutulgpt.studies.matching.outcome import Estimate, Match
-from jutulgpt.studies.matching.smoother import Fit, TooFewMembersError, fit
+from jutulgpt.studies.match import Options
+from jutulgpt.studies.match.figures import INTERVAL, history_figure, narrowing_figure
+from jutulgpt.studies.match.misfit import NOISE, OTHER_NOISE, Evidence, misfit, weighed
+from jutulgpt.studies.match.observations import EXAMPLE, Conventions, read_observations
+from jutulgpt.studies.match.outcome import Estimate, Match
+from jutulgpt.studies.match.smoother import Fit, TooFewMembersError, fit
+from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import (
     MULTIPLIER,
     Parameter,
@@ -44,18 +40,6 @@ DETERMINED = 0.5
 """The largest share of its prior spread that a determined parameter keeps."""
 ENTANGLED = 0.9
 """The correlation beyond which the data fix only a combination of two parameters."""
-
-
-class Options(outcome.Options):
-    data: Path | None = None
-    fit: list[str] = []
-    noise: float | None = Field(default=None, gt=0, lt=1)
-    start: datetime | None = None
-    decimal: Decimal | None = None
-    dates: DateOrder | None = None
-    members: int | None = Field(default=None, ge=4, le=MAX_MEMBERS)
-    iterations: int = Field(default=4, ge=1, le=20)
-    seed: int = Field(default=0, ge=0)
 
 
 def conduct(study: Study, options: Options) -> Match:
@@ -196,7 +180,7 @@ def _findings(found: Match, fitted: Fit, change: str) -> Iterator[str]:
         yield f"The fit put {listed(far)} at the edge of the prior. Widen that range, and check the model."
 
 
-def _circumstances(study: Study, options: Options, found: Match, member: outcome.Member) -> Iterator[str]:
+def _circumstances(study: Study, options: Options, found: Match, member: Member) -> Iterator[str]:
     if study.metric in member.metrics:
         before, after = (metric_text(study.metric, v, study.units) for v in (study.base, member.metrics[study.metric]))
         yield f"{metric(study.metric).title} goes from {before} to {after}."

@@ -1,4 +1,4 @@
-"""Which of the values that nobody gave decide the answer."""
+"""Moving each unstated value over its range, and ranking the effects."""
 
 import math
 from typing import Any
@@ -12,8 +12,9 @@ from jutulgpt.reporting.page import Banner, Table
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, metric_unit, percentage
 from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
-from jutulgpt.studies import outcome
 from jutulgpt.studies.headline import relative_change, title_of
+from jutulgpt.studies.impact import Options
+from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.unknowns import Unknown, surroundings_of, unknowns
 from jutulgpt.studies.varying import Variation, magnitude
@@ -22,11 +23,6 @@ NOTICEABLE = 1e-3
 """A smaller change can come from the solver's tolerances and its choice of time steps."""
 MOST_BARS = 15
 _DECIDE = ("this one decides", "these two decide", "these three decide")
-
-
-class Options(outcome.Options):
-    keys: list[str] = []
-    """Vary only the keys that start with one of these."""
 
 
 class Trial(BaseModel):
@@ -55,7 +51,7 @@ class Unvaried(BaseModel):
     reason: str
 
 
-class Impact(outcome.Outcome):
+class Impact(Outcome):
     ranking: list[Effect] = []
     """Largest first."""
     not_varied: list[Unvaried] = []
@@ -85,14 +81,14 @@ def _trial_text(trial: Trial) -> str:
 
 
 def conduct(study: Study, options: Options) -> Impact:
-    from jutulgpt.studies.drawing import Bar, tornado_figure
+    from jutulgpt.studies.impact.figures import Bar, tornado_figure
 
     every = unknowns(study.run)
     for prefix in options.keys:
         if not any(unknown.entry.key.startswith(prefix) for unknown in every):
             keys = ", ".join(unknown.entry.key for unknown in every)
             raise UsageError(f"No assumed or inherited key starts with {prefix!r}. This run has: {keys}.")
-    chosen = [unknown for unknown in every if unknown.entry.key.startswith(tuple(options.keys) or "")]
+    chosen = [unknown for unknown in every if unknown.entry.key.startswith(options.keys or "")]
     found = _rank(study, chosen)
     found.summary = _summary(found, study, " under " + listed(options.keys) if options.keys else "")
     bars = [
@@ -157,7 +153,7 @@ def _text(entry: Entry, value: Any, units: Units) -> str:
     return entry_text(entry.model_copy(update={"value": value}), units)
 
 
-def _trial(study: Study, entry: Entry, value: Any, member: outcome.Member) -> Trial:
+def _trial(study: Study, entry: Entry, value: Any, member: Member) -> Trial:
     text, result = _text(entry, value, study.units), member.metrics.get(study.metric)
     if result is None and member.usable and study.metric in BREAKTHROUGHS.values() and (case := member.open().case):
         text, result = f"{text}: none by the end", case.duration

@@ -15,8 +15,8 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_unit, quantity
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.ensembles.dataset import Dataset
-from jutulgpt.studies.ensembles.statistics import CONVENTION, Moments, percentiles
+from jutulgpt.studies.ensemble.dataset import Dataset
+from jutulgpt.studies.ensemble.statistics import CONVENTION, Moments, percentiles
 from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import Parameter
 

@@ -9,7 +9,7 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.drawing.charts import POINTS, Chart, Line, chart_figure
 from jutulgpt.reporting.drawing.ranges import range_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
-from jutulgpt.studies.controls.search import Search
+from jutulgpt.studies.optimize.search import Search
 
 
 def search_figure(search: Search, title: str, sign: int) -> Figure:

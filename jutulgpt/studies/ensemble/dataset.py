@@ -16,7 +16,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import BELOW_SEAL, initial_state, regions
 from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import Parameter
-from jutulgpt.studies.quantities import QUANTITIES, SAME_TIME, Quantity, at_times
+from jutulgpt.studies.well_quantities import QUANTITIES, SAME_TIME, Quantity, at_times
 
 FIELD_UNITS = {"pressure": "Pa", "temperature": "K"} | dict.fromkeys(CO2_STATES, "kg")
 

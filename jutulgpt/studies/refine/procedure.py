@@ -1,10 +1,10 @@
-"""The numerical error of a run's results, from finer cells and shorter time steps on the same engine."""
+"""Running the finer cases, and estimating each result's error from them."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.outline import is_from_spec
@@ -13,10 +13,11 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
-from jutulgpt.studies import outcome
-from jutulgpt.studies.extrapolation import extrapolate
 from jutulgpt.studies.headline import relative_change, title_of
-from jutulgpt.studies.levels import Level, grid_levels, time_levels, usual_step
+from jutulgpt.studies.outcome import Member, Outcome
+from jutulgpt.studies.refine import Options
+from jutulgpt.studies.refine.extrapolation import extrapolate
+from jutulgpt.studies.refine.finer_runs import Level, grid_levels, time_levels, usual_step
 from jutulgpt.studies.study import Study
 
 Refined = Literal["grid and time", "grid", "time"]
@@ -28,11 +29,6 @@ _ONE_CELL_THICK = (
     "on the front is not in it, and is large for gas or CO2. To include it, refine a run with several cells downwards."
 )
 _MEANS = {"grid and time": "cells and time steps", "grid": "cells", "time": "time steps"}
-
-
-class Options(outcome.Options):
-    only: Literal["grid", "time"] | None = None
-    max_cells: int | None = Field(default=None, ge=1)
 
 
 class Point(BaseModel):
@@ -58,7 +54,7 @@ class Estimate(BaseModel):
     """The part of the error that shorter time steps alone remove."""
 
 
-class Refinement(outcome.Outcome):
+class Refinement(Outcome):
     refined: Refined | None = None
     """What the errors cover; None where no finer run could be used."""
     errors: dict[str, Estimate] = {}
@@ -92,7 +88,7 @@ def _share(error: float, found: Estimate) -> str:
 
 def conduct(study: Study, options: Options) -> Refinement:
     from jutulgpt.reporting.report import write_report
-    from jutulgpt.studies.drawing import convergence_figure
+    from jutulgpt.studies.refine.figures import convergence_figure
 
     with_grid: Refined = "grid" if options.only else "grid and time"
     wanted: dict[Refined, list[Level]] = {
@@ -140,7 +136,7 @@ def _why_not_the_grid(run: Run, options: Options) -> str:
     return "Halving the cells would exceed the limit on their number; see --max-cells."
 
 
-def _points(run: Run, members: Sequence[tuple[Level, outcome.Member]]) -> list[Point]:
+def _points(run: Run, members: Sequence[tuple[Level, Member]]) -> list[Point]:
     assert run.result
     points = [Point(size=1, metrics=run.header.metrics, saturation_gap=0)]
     for level, member in members:

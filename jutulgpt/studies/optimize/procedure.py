@@ -1,29 +1,26 @@
-"""Well controls for the highest net present value or recovery within limits, confirmed by a run of their own."""
+"""Choosing the goal and the limits, searching, and confirming the best controls."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
-from pydantic import Field
 
 from jutulgpt.checks.fracturing import fracture_pressure
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
-from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.drawing.curves import overlay_figure
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.values import counted, listed, number, percentage
 from jutulgpt.runs.record import Run
-from jutulgpt.studies import outcome
-from jutulgpt.studies.controls.figures import controls_figure, search_figure
-from jutulgpt.studies.controls.goals import Goal, Limit, MetricGoal, PresentValue, present_metrics
-from jutulgpt.studies.controls.outcome import Optimum, Setting
-from jutulgpt.studies.controls.pressures import FractureLimit
-from jutulgpt.studies.controls.search import Search
 from jutulgpt.studies.controls.wells import Controls, read_controls
 from jutulgpt.studies.headline import relative_change
+from jutulgpt.studies.optimize import Options
+from jutulgpt.studies.optimize.figures import controls_figure, search_figure
+from jutulgpt.studies.optimize.goals import Goal, Limit, MetricGoal, PresentValue, present_metrics
+from jutulgpt.studies.optimize.outcome import Optimum, Setting
+from jutulgpt.studies.optimize.pressures import FractureLimit
+from jutulgpt.studies.optimize.search import Search
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.varying import Variation
 
@@ -32,16 +29,6 @@ PRESSURE_ROOM = 1.1
 """Of the run's own peak pressure, where no limit on the pressure is given."""
 SLIGHT = 0.002
 """A gain that a change of time steps could give as well."""
-
-
-class Options(outcome.Options):
-    objective: Literal["npv", "recovery"] | None = None
-    minimize: bool = False
-    controls: list[str] = []
-    limits: list[str] = []
-    prices: list[str] = []
-    discount: float | None = Field(default=None, ge=0, lt=1)
-    max_runs: int | None = Field(default=None, ge=3, le=MAX_MEMBERS)
 
 
 @dataclass(frozen=True)

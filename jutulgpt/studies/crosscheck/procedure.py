@@ -1,9 +1,6 @@
-"""The same case on the other simulator."""
+"""Running the case on the other simulators, and judging whether they agree."""
 
 from pathlib import Path
-
-import numpy as np
-from pydantic import Field
 
 from jutulgpt.engines.choice import TITLES
 from jutulgpt.engines.protocol import EngineName
@@ -15,23 +12,16 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, listed, metric_text, percentage
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
-from jutulgpt.studies import outcome
+from jutulgpt.studies.crosscheck import Options
+from jutulgpt.studies.crosscheck.curves import curve_gaps
 from jutulgpt.studies.discrepancies import discrepancies, is_physical
 from jutulgpt.studies.headline import relative_change, title_of
+from jutulgpt.studies.outcome import Outcome
 from jutulgpt.studies.study import Study, require_valid
 from jutulgpt.studies.varying import Variation
 
-_JUDGED_CURVES = ("liquid", "gas", "pressure", "mass")
-"""Amounts and the mean pressure. Rates and ratios jump with the engines' own time steps."""
 
-
-class Options(outcome.Options):
-    tolerance: float = Field(default=0.01, gt=0, lt=1)
-    against: Path | None = None
-    """A run that the other engine has already made."""
-
-
-class Crosscheck(outcome.Outcome):
+class Crosscheck(Outcome):
     agree: bool = False
     differences: dict[str, float] = {}
     """The relative difference of each metric. Empty where the other engine gave no valid run."""
@@ -134,27 +124,3 @@ def _named_causes(found: Crosscheck) -> list[str]:
     keys = [f"`{difference.key}`" for difference in found.ledger_differences if is_physical(difference)]
     named = keys if len(keys) <= 6 else [*keys[:5], f"{len(keys) - 5} more entries"]
     return [f"The two cases differ in {listed(named)}."] if keys else []
-
-
-def curve_gaps(run: Run, other: Run) -> dict[str, float]:
-    """Return how far apart two runs' curves are. A trace of water is judged against all the liquid, not itself."""
-    from jutulgpt.reporting.drawing.curves import field_curves
-
-    assert run.case and run.result and other.case and other.result
-    sides = field_curves(run.case, run.result), field_curves(other.case, other.result)
-    times = np.union1d(run.case.report_times, other.case.report_times)
-    kinds = {title: curve.kind for side in sides for title, curve in side.items() if curve.kind in _JUDGED_CURVES}
-    # One engine may not report a state of the CO2, whereas a volume that is missing did not flow.
-    kinds = {title: kind for title, kind in kinds.items() if kind != "mass" or all(title in side for side in sides)}
-    values = {
-        title: np.array([np.interp(times, *side[title][1:]) if title in side else 0 * times for side in sides])
-        for title in kinds
-    }
-    # Where a gas well brings up a few barrels, they are judged against a thousandth of the pore volume.
-    traces = {"liquid": 1e-3 * float(run.case.pore_volume.sum())} if "gas" in kinds.values() else {}
-    gaps = {}
-    for title, (ours, theirs) in values.items():
-        scale = max(np.abs(values[like]).max() for like, kind in kinds.items() if kind == kinds[title])
-        gap = np.abs(ours - theirs) / (max(scale, traces.get(kinds[title], 0.0)) or 1.0)
-        gaps[title] = float(max(gap[-1], np.average(gap, weights=np.diff(times, prepend=0.0))))
-    return gaps

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from jutulgpt.errors import UsageError
 from jutulgpt.limits import MAX_OBSERVATIONS
-from jutulgpt.studies.matching.cells import Cell, is_date, is_number
-from jutulgpt.studies.matching.headings import Heading, read_heading
+from jutulgpt.studies.match.cells import Cell, is_date, is_number
+from jutulgpt.studies.match.headings import Heading, read_heading
 
 DELIMITERS = ";\t,|"
 MOST_TITLE_ROWS = 100

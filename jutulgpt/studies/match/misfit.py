@@ -8,8 +8,8 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.values import counted, number
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.matching.observations import Observations, Series
-from jutulgpt.studies.quantities import QUANTITIES, at_times
+from jutulgpt.studies.match.observations import Observations, Series
+from jutulgpt.studies.well_quantities import QUANTITIES, at_times
 from jutulgpt.units.constants import DAY
 
 NOISE = {"pressure": 0.01, "temperature": 0.003}

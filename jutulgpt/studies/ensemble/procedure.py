@@ -1,4 +1,4 @@
-"""Many runs over swept or sampled values: the spread of the results, and one data set of them all."""
+"""Running an ensemble's members, and summarising their spread."""
 
 import contextlib
 import secrets
@@ -9,39 +9,26 @@ from typing import Any
 
 import h5netcdf
 import numpy as np
-from pydantic import Field, field_validator
 
 from jutulgpt.errors import UsageError
-from jutulgpt.limits import MAX_MEMBERS
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.values import counted, listed, metric_text
 from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
 from jutulgpt.runs.record import Run
-from jutulgpt.studies import outcome
-from jutulgpt.studies.ensembles.dataset import Dataset
+from jutulgpt.studies.ensemble import Options
+from jutulgpt.studies.ensemble.dataset import Dataset
+from jutulgpt.studies.ensemble.figures import fan_figure, map_figures, metric_figure
+from jutulgpt.studies.ensemble.outcome import Ensemble
+from jutulgpt.studies.ensemble.statistics import CONVENTION, Moments, metric_percentiles
 from jutulgpt.studies.ensembles.design import sample, sweep
-from jutulgpt.studies.ensembles.figures import fan_figure, map_figures, metric_figure
-from jutulgpt.studies.ensembles.outcome import Ensemble
-from jutulgpt.studies.ensembles.statistics import CONVENTION, Moments, metric_percentiles
 from jutulgpt.studies.parameters.parameter import Parameter, ledger_values, movable_entries
-from jutulgpt.studies.parameters.reading import read_parameters, with_absolute_files
+from jutulgpt.studies.parameters.reading import read_parameters
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.varying import Variation, magnitude
 
 MEMBERS = 16
 SEED = "rock.heterogeneity.seed"
-
-
-class Options(outcome.Options):
-    vary: list[str] = []
-    members: int | None = Field(default=None, ge=2, le=MAX_MEMBERS)
-    seed: int = Field(default=0, ge=0)
-
-    @field_validator("vary")
-    @classmethod
-    def _resumable(cls, texts: list[str]) -> list[str]:
-        return [with_absolute_files(text) for text in texts]
 
 
 def conduct(study: Study, options: Options) -> Ensemble:

@@ -11,8 +11,8 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, number, percentage
 from jutulgpt.runs.metrics import metric, metrics
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.controls.pressures import peak_rise
-from jutulgpt.studies.quantities import by_step
+from jutulgpt.studies.optimize.pressures import peak_rise
+from jutulgpt.studies.well_quantities import by_step
 from jutulgpt.units.constants import YEAR
 from jutulgpt.units.registry import UnitError, parse_quantity, parse_unit
 

@@ -6,7 +6,7 @@ from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text
 from jutulgpt.runs.metrics import metric
-from jutulgpt.studies.ensembles.statistics import CONVENTION, PERCENTILES
+from jutulgpt.studies.ensemble.statistics import CONVENTION, PERCENTILES
 from jutulgpt.studies.outcome import InRun, Outcome
 
 

@@ -10,9 +10,9 @@ from jutulgpt.reporting.drawing.ranges import range_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.matching.misfit import Evidence, misfit
-from jutulgpt.studies.matching.smoother import Fit
-from jutulgpt.studies.quantities import QUANTITIES, by_step
+from jutulgpt.studies.match.misfit import Evidence, misfit
+from jutulgpt.studies.match.smoother import Fit
+from jutulgpt.studies.well_quantities import QUANTITIES, by_step
 
 MOST_CHARTS = 12
 INTERVAL = 1.96

@@ -12,10 +12,10 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_DATA_BYTES
-from jutulgpt.studies.matching.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
-from jutulgpt.studies.matching.headings import Heading, read_heading, read_unit
-from jutulgpt.studies.matching.table import Row, Table, read_table
-from jutulgpt.studies.quantities import QUANTITIES
+from jutulgpt.studies.match.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
+from jutulgpt.studies.match.headings import Heading, read_heading, read_unit
+from jutulgpt.studies.match.table import Row, Table, read_table
+from jutulgpt.studies.well_quantities import QUANTITIES
 from jutulgpt.units.registry import UnitError
 
 EXAMPLE = "well,time (days),oil rate (m3/day),bhp (bar)"

@@ -1,1 +1,0 @@
-"""The observations, the smoother and the figures of `match`."""
