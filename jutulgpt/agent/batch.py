@@ -13,7 +13,7 @@ from jutulgpt.agent.checkpoints import read_own, relocated
 from jutulgpt.agent.parents import require_as_recorded
 from jutulgpt.agent.running import is_finished, run_task, runs_of, stored_task
 from jutulgpt.agent.state import Context, Task
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import first_choice
 from jutulgpt.engines.protocol import FINISHED
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.record import Run, new_folder_name, write_whole
@@ -24,7 +24,7 @@ TASKS = TypeAdapter(list[Task])
 
 
 def record_batch(tasks: Sequence[Task], settings: Settings) -> Path:
-    """The batch's own folder, from which `resume` knows of tasks that never started."""
+    """Write and return the batch's own folder, from which `resume` knows of tasks that never started."""
     folder = settings.out.absolute() / new_folder_name("batch")
     try:
         OwnRecord(content := TASKS.dump_json(list(tasks)), settings).add()
@@ -35,7 +35,7 @@ def record_batch(tasks: Sequence[Task], settings: Settings) -> Path:
 
 
 def stored_tasks(folder: Path, settings: Settings) -> list[Task]:
-    """The tasks of a batch's folder or a run's, in the place where that now is; none for a run that is finished."""
+    """Return the tasks of a batch or a run, in the place where its folder now is. A finished run has none."""
     folder = Path(os.path.normpath(folder.absolute()))
     if (folder / "batch.json").exists():
         written, _ = read_own(folder / "batch.json", TASKS, settings)
@@ -43,11 +43,14 @@ def stored_tasks(folder: Path, settings: Settings) -> list[Task]:
     elif (folder / ".progress" / "task.json").exists():
         task, _ = stored_task(folder, settings)
         tasks = [relocated(task, task.folder, folder)]
-    elif (first := (run := Run(folder)).first_folder) != folder and (first / "run.json").exists():
-        return stored_tasks(first, settings)
-    elif run.header.verdict is None:
-        raise UsageError(f"{folder} is unfinished, and its .progress/ is gone. Give its input to `jutulgpt run` again.")
     else:
+        run = Run(folder)
+        if run.first_folder != folder and (run.first_folder / "run.json").exists():
+            return stored_tasks(run.first_folder, settings)
+        if run.header.verdict is None:
+            raise UsageError(
+                f"{folder} is unfinished, and its .progress/ is gone. Give its input to `jutulgpt run` again."
+            )
         return []
     for parent in {task.parent for task in tasks if task.parent and not is_finished(task.folder)}:
         if parent.exists():
@@ -55,16 +58,16 @@ def stored_tasks(folder: Path, settings: Settings) -> list[Task]:
     return tasks
 
 
-def side_by_side(tasks: Sequence[Task], settings: Settings) -> int:
+def _side_by_side(tasks: Sequence[Task], settings: Settings) -> int:
     if len(tasks) == 1 or all(task.dry_run for task in tasks):
         return 1
-    return settings.jobs or engine_named("opm" if settings.engine == "opm" else "jutuldarcy", settings).side_by_side()
+    return settings.jobs or first_choice(settings.engine).load(settings).side_by_side()
 
 
 @contextmanager
 def _runner(tasks: Sequence[Task], context: Context) -> Iterator[tuple[Callable[[Task, Context], list[Run]], int]]:
-    """What runs a task, and how many it takes at once."""
-    local = side_by_side(tasks, context.settings)
+    """Yield the function that runs a task, and how many it takes at once."""
+    local = _side_by_side(tasks, context.settings)
     if not context.settings.scheduler or all(task.dry_run or is_finished(task.folder) for task in tasks):
         yield run_task, local
         return
@@ -77,7 +80,7 @@ def _runner(tasks: Sequence[Task], context: Context) -> Iterator[tuple[Callable[
 
 
 def run_tasks(tasks: Sequence[Task], context: Context) -> Iterator[list[Run]]:
-    """Each task's runs, in the tasks' order. After Ctrl-C or a cancel, those that never started give none."""
+    """Yield each task's runs, in the tasks' order. After Ctrl-C or a cancel, those that never started give none."""
 
     def run_unless_cancelled(task: Task) -> list[Run]:
         if context.cancel.is_set():

@@ -34,7 +34,7 @@ Graph = CompiledStateGraph[State, Context, State, State]
 
 
 def run_task(task: Task, context: Context) -> list[Run]:
-    """The task's runs. One that is already finished is not run again."""
+    """Run a task and return its runs. A task that is already finished is not run again."""
     try:
         if not is_finished(task.folder):
             require_no_links(task.folder)
@@ -58,7 +58,7 @@ def is_finished(folder: Path) -> bool:
 
 
 def runs_of(folder: Path) -> list[Run]:
-    """The run in a folder, and the later cases of the same input."""
+    """Return the run in a folder, and the later cases of the same input."""
     first = Run(folder)
     siblings = (folder.with_name(f"{folder.name}-{number}") for number in itertools.count(2))
     later = map(Run, itertools.takewhile(lambda path: (path / "run.json").exists(), siblings))
@@ -129,7 +129,7 @@ def _saved(graph: Graph, task: Task, checkpoint: Checkpoint) -> dict[str, Any]:
 
 
 def _log_start(state: State, event: str) -> None:
-    """In the case at hand, if one is left. The logs of those before it are sealed."""
+    """Log the start in the case at hand, if one is left. The logs of the cases before it are sealed."""
     if state.finished and not state.drafts:
         return
     task = state.task

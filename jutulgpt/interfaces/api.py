@@ -13,7 +13,7 @@ from jutulgpt.agent.answers import answer_question
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.overrides import parse_override
 from jutulgpt.agent.state import CancelledError
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import linter_of
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.interfaces.service import RunsJob, Service, assignments
 from jutulgpt.interfaces.signatures import option_parameter, parameter, sign
@@ -130,7 +130,8 @@ def ask(question: str, **settings: Any) -> Answer:
 def lint(script: Path | str, **settings: Any) -> list[Finding]:
     """Check a Julia script against the installed packages without running it."""
     read_text(path := Path(script), MAX_REQUEST_BYTES)
-    return engine_named("jutuldarcy", load_settings(**settings)).lint(path)
+    linter, loaded = linter_of(path), load_settings(**settings)
+    return linter.load(loaded).lint(path) if linter else []
 
 
 def describe(run: RunLike, level: Literal["prompt", "report", "journal"] = "report") -> str:

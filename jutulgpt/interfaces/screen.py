@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def program_listing(run: Run) -> Syntax:
-    language = "julia" if str(run.header.program).endswith(".jl") else "text"
+    language = run.header.program_kind.syntax if run.header.program else "text"
     return Syntax(run.program or "This run has no program.", language, theme="ansi_dark", word_wrap=True)
 
 

@@ -18,7 +18,7 @@ from jutulgpt.agent.inputs import derived_task
 from jutulgpt.agent.parents import inheritance, require_as_recorded
 from jutulgpt.agent.running import is_finished
 from jutulgpt.agent.state import CancelledError, Context, Task
-from jutulgpt.engines.choice import TITLES
+from jutulgpt.engines.registry import ENGINES
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.findings import errors
@@ -118,14 +118,17 @@ def _can_be_reused(folder: Path) -> bool:
 
 def _unintended_change(run: Run, member: Run) -> str | None:
     """Name a version of the simulator, or a script's file, that is not the run's. Its effect would pass as varied."""
-    if run.header.engine != member.header.engine:
+    before, after = run.header, member.header
+    if before.engine is None or before.engine != after.engine:
         return None
-    for name, then in run.header.versions.items():
-        if name not in (*own_versions(), "julia") and (now := member.header.versions.get(name, then)) != then:
+    ignored = (*own_versions(), *ENGINES[before.engine].runtimes)
+    for name, then in before.versions.items():
+        if name not in ignored and (now := after.versions.get(name, then)) != then:
             return f"It ran on {name} {now}, and the run on {then}. Run the case again, and study that."
-    for name, then in run.header.hashes.items():
-        if run.header.kind == "script" and name.startswith("program/") and member.header.hashes.get(name, then) != then:
-            return f"It read another {Path(name).name} than the run did. Run the case again, and study that."
+    if before.kind == before.program_kind.name and before.program_kind.is_code:
+        for name, then in before.hashes.items():
+            if name.startswith("program/") and after.hashes.get(name, then) != then:
+                return f"It read another {Path(name).name} than the run did. Run the case again, and study that."
     return None
 
 
@@ -229,7 +232,7 @@ class Study:
         asked, own = self.context.settings.engine, self.run.header.engine
         if own and asked not in ("auto", own):
             raise UsageError(
-                f"This run was made by {TITLES[own]}, and {self.name} stays on a run's engine. Give --engine {own}, "
+                f"This run was made by {ENGINES[own].title}, and {self.name} stays on a run's engine. Give --engine {own}, "
                 f"or first make a run to study with `jutulgpt run {self.run.folder} --engine {asked}`."
             )
 

@@ -1,4 +1,4 @@
-"""The prompt. It appears before anything slow is loaded; Julia and the graph warm up behind it."""
+"""The prompt. It appears before anything slow is loaded; the simulator and the graph warm up behind it."""
 
 import contextlib
 import importlib
@@ -11,6 +11,7 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
+from jutulgpt.engines.registry import first_choice
 from jutulgpt.agent.models.clients import without_keys
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.chat.help import COMMANDS, WELCOME
@@ -26,10 +27,8 @@ class _History(FileHistory):
 
 
 def _warm_up(settings: Settings) -> None:
-    from jutulgpt.engines.choice import engine_named
-
     with contextlib.suppress(UsageError):
-        engine_named("opm" if settings.engine == "opm" else "jutuldarcy", settings).warm()
+        first_choice(settings.engine).load(settings).warm()
     for module in ("jutulgpt.interfaces.chat.conversation", "jutulgpt.reporting.report"):
         importlib.import_module(module)
 

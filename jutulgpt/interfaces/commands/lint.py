@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from jutulgpt.engines.registry import ENGINES, linter_of
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
 from jutulgpt.limits import MAX_REQUEST_BYTES
@@ -17,13 +18,13 @@ from jutulgpt.limits import MAX_REQUEST_BYTES
 @settings_options
 def lint(script: Path, as_json: bool, **flags: Any) -> None:
     """Check a Julia script against the installed JutulDarcy, without running it. Exits 1 on an error."""
-    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
     from jutulgpt.ledger.findings import errors
 
-    if script.suffix.lower() != ".jl":
-        raise UsageError(f"{script} is not a Julia script (.jl). Check other input with `jutulgpt run --dry-run`.")
+    if (linter := linter_of(script)) is None:
+        kinds = " or ".join(f"{kind.title} ({kind.suffix})" for engine in ENGINES.values() for kind in engine.lints)
+        raise UsageError(f"{script} is not {kinds}. Check other input with `jutulgpt run --dry-run`.")
     read_text(script, MAX_REQUEST_BYTES)
-    findings = JutulDarcy(settings_from(flags)).lint(script)
+    findings = linter.load(settings_from(flags)).lint(script)
     if as_json:
         print_json({"findings": findings})
     elif findings:

@@ -1,10 +1,11 @@
-"""Commands that look after the installation and its workers."""
+"""Commands that look after the installation and its workers, and the one that starts the MCP server."""
 
 import sys
 from typing import Any
 
 import click
 
+from jutulgpt.engines.registry import ENGINES
 from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
 
 
@@ -13,29 +14,31 @@ from jutulgpt.interfaces.commands.options import json_option, print_json, settin
 @settings_options
 def setup(as_json: bool, **flags: Any) -> None:
     """Install and precompile Julia and JutulDarcy ahead of need."""
-    from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
     from jutulgpt.engines.protocol import Progress
     from jutulgpt.interfaces.progress import live_progress
     from jutulgpt.knowledge.library import search
 
-    engine = JutulDarcy(settings := settings_from(flags))
+    settings = settings_from(flags)
+    engines = {engine.title: engine.load(settings) for engine in ENGINES.values() if engine.downloads}
+    titles = " and ".join(engines)
     stages = set()
     with live_progress() as show:
 
         def tell(progress: Progress) -> None:
-            show("JutulDarcy", progress)
+            show(titles, progress)
             # A log has no bars, and would otherwise stay empty for minutes.
             if not sys.stderr.isatty() and (stage := progress.stage.partition(":")[0]) not in stages:
                 stages.add(stage)
                 click.echo(stage, err=True)
 
-        engine.install(tell, retry=True)
+        for engine in engines.values():
+            engine.install(tell, retry=True)
         tell(Progress(stage="indexing the documentation"))
         search("wells", settings)
     if as_json:
-        print_json({"requirements": engine.requirements()})
+        print_json({"requirements": [item for engine in engines.values() for item in engine.requirements()]})
     else:
-        click.echo("JutulDarcy is ready.")
+        click.echo("\n".join(f"{title} is ready." for title in engines))
 
 
 @click.command()
@@ -43,14 +46,13 @@ def setup(as_json: bool, **flags: Any) -> None:
 @settings_options
 def doctor(as_json: bool, **flags: Any) -> None:
     """Say what is missing and how to mend it. Exits 1 if no engine can run."""
-    from jutulgpt.engines.choice import TITLES, engine_named
     from jutulgpt.engines.protocol import Requirement
     from jutulgpt.engines.workers.confinement import obstacle
     from jutulgpt.engines.workers.registry import list_workers
     from jutulgpt.settings import settings_file
 
     settings = settings_from(flags)
-    engines = {title: engine_named(name, settings).requirements() for name, title in TITLES.items()}
+    engines = {engine.title: engine.load(settings).requirements() for engine in ENGINES.values()}
     hindrance = obstacle()
     model = "none, so requests are read by rules" if settings.model == "none" else settings.model
     own = [

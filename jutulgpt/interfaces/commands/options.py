@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from jutulgpt.engines.registry import AUTO, ENGINES
 from jutulgpt.errors import UsageError
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 _SETTINGS = (
     click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="The parent of run folders [logs]."),
-    click.option("--engine", type=click.Choice(["auto", "jutuldarcy", "opm"]), help="The simulator [auto]."),
+    click.option("--engine", type=click.Choice([AUTO, *ENGINES]), help="The simulator [auto]."),
     click.option("--model", metavar="PROVIDER:NAME", help="The language model, or `none`."),
     click.option("--base-url", metavar="URL", help="The server of a `compatible:NAME` model."),
     click.option("--budget", type=float, metavar="DOLLARS", help="For the model calls of each input [2]."),
@@ -42,14 +43,14 @@ _SETTINGS = (
 
 
 def settings_options(command: F) -> F:
-    """Flags that override settings. The command takes them as `**flags` and passes them to `settings_from`."""
+    """Add the flags that override settings. The command passes them as `flags` to `settings_from`."""
     for option in reversed(_SETTINGS):
         command = option(command)
     return command
 
 
 def settings_from(flags: dict[str, Any]) -> "Settings":
-    """Flags after the command's name override those before it."""
+    """Return the settings in force. Flags after the command's name override those before it."""
     from jutulgpt.settings import load_settings
 
     earlier = click.get_current_context().obj or {}
@@ -67,7 +68,7 @@ def waivers_from(assignments: Iterable[str]) -> dict[str, str]:
 
 
 def print_json(data: Any) -> None:
-    """One line of strict JSON."""
+    """Print one line of strict JSON."""
     from pydantic_core import to_json
 
     click.echo(to_json(data, inf_nan_mode="strings"))

@@ -1,4 +1,4 @@
-"""`run` and `resume`."""
+"""The commands that run cases: `run` and `resume`."""
 
 import sys
 from collections.abc import Callable
@@ -52,15 +52,15 @@ def run(
 
     An INPUT is a prompt file (.txt, .md), a spec (.yaml), a script (.jl), a deck (.DATA) or an earlier run's folder.
     """
-    from jutulgpt.engines.choice import engine_named
+    from jutulgpt.agent.inputs import warm_engine
     from jutulgpt.interfaces.service import Service
 
     service = Service(settings := settings_from(flags))
     tasks = service.tasks(
         inputs, prompt, assignments, waivers=waivers_from(waive), dry_run=dry_run, attachments=attach, write=write
     )
-    if settings.engine != "opm" and not dry_run and not settings.scheduler and tasks[0].kind != "deck":
-        engine_named("jutuldarcy", settings).warm()  # Julia starts while the graph is imported.
+    if not dry_run and not settings.scheduler:
+        warm_engine(tasks[0], settings)  # The simulator starts while the graph is imported.
     _show_and_exit(lambda: service.start(tasks), as_json)
 
 

@@ -12,7 +12,7 @@ from mcp.server.mcpserver import Image, MCPServer
 from pydantic import BaseModel, Field
 
 from jutulgpt.agent.state import Task
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import ENGINES, script_engine, written_kind
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.interfaces.mcp.calls import follow, in_thread, run_folder
@@ -30,18 +30,20 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INSTRUCTIONS = (
-    "Reservoir simulation on JutulDarcy and OPM Flow. A run that ends without an error is often wrong, so trust a "
-    "result only where its verdict is `valid`, and read its inherited values: the simulator supplied those unasked. "
+    f"Reservoir simulation on {' and '.join(engine.title for engine in ENGINES.values())}. "
+    "A run that ends without an error is often wrong, so trust a result only where its verdict is `valid`, and "
+    "read its inherited values: the simulator supplied those unasked. "
     "All numbers are SI. Code that you send runs with no network and can read no file of the user's."
 )
 Kind = Annotated[
     Literal["request", "spec", "script", "file", "run"],
     Field(
-        description="What `content` is: plain words, spec YAML, Julia code, the path of an input file, or a run's name."
+        description=f"What `content` is: plain words, spec YAML, the code of {written_kind().title}, the path of an "
+        "input file, or a run's name."
     ),
 ]
 Overrides = Annotated[dict[str, str] | None, Field(description='Ledger keys to set: {"fluid.oil.viscosity": "20 cP"}.')]
-SUFFIXES = {"spec": ".yaml", "script": ".jl"}
+SUFFIXES = {"spec": ".yaml", "script": written_kind().suffix}
 FILES = {"wells": "wells.csv", "spec": "spec.yaml", "output": "output.txt"}
 
 
@@ -103,8 +105,8 @@ class Tools:
         """Check Julia code against the installed JutulDarcy without running it."""
 
         def work() -> list[Finding]:
-            with _as_file(code, ".jl") as script:
-                return engine_named("jutuldarcy", self.settings).lint(script, confined=True)
+            with _as_file(code, SUFFIXES["script"]) as script:
+                return script_engine().load(self.settings).lint(script, confined=True)
 
         return await in_thread(work)
 
