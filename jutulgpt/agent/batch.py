@@ -13,8 +13,8 @@ from jutulgpt.agent.checkpoints import read_own, relocated
 from jutulgpt.agent.parents import require_as_recorded
 from jutulgpt.agent.running import is_finished, run_task, runs_of, stored_task
 from jutulgpt.agent.state import Context, Task
-from jutulgpt.engines.registry import first_choice
 from jutulgpt.engines.protocol import FINISHED
+from jutulgpt.engines.registry import first_choice
 from jutulgpt.errors import UsageError
 from jutulgpt.runs.record import Run, new_folder_name, write_whole
 from jutulgpt.runs.trust import OwnRecord

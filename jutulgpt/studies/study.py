@@ -18,8 +18,8 @@ from jutulgpt.agent.inputs import derived_task
 from jutulgpt.agent.parents import inheritance, require_as_recorded
 from jutulgpt.agent.running import is_finished
 from jutulgpt.agent.state import CancelledError, Context, Task
-from jutulgpt.engines.registry import ENGINES
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import ENGINES
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.findings import errors
 from jutulgpt.reporting.outline import engine_title, run_name
@@ -65,7 +65,7 @@ def _validated(name: str, given: Mapping[str, Any]) -> StudyOptions:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
         raise UsageError(f"Bad option for {name}: {faults}.") from None
     ranges: dict[str, Any] = {
-        option.name: [with_absolute_files(text) for text in getattr(options, option.name)]
+        option.name: tuple(map(with_absolute_files, getattr(options, option.name)))
         for option in model.declared()
         if option.has_ranges
     }
@@ -125,7 +125,7 @@ def _unintended_change(run: Run, member: Run) -> str | None:
     for name, then in before.versions.items():
         if name not in ignored and (now := after.versions.get(name, then)) != then:
             return f"It ran on {name} {now}, and the run on {then}. Run the case again, and study that."
-    if before.kind == before.program_kind.name and before.program_kind.is_code:
+    if before.program_kind.is_code:
         for name, then in before.hashes.items():
             if name.startswith("program/") and after.hashes.get(name, then) != then:
                 return f"It read another {Path(name).name} than the run did. Run the case again, and study that."
@@ -232,8 +232,8 @@ class Study:
         asked, own = self.context.settings.engine, self.run.header.engine
         if own and asked not in ("auto", own):
             raise UsageError(
-                f"This run was made by {ENGINES[own].title}, and {self.name} stays on a run's engine. Give --engine {own}, "
-                f"or first make a run to study with `jutulgpt run {self.run.folder} --engine {asked}`."
+                f"This run was made by {ENGINES[own].title}, and {self.name} stays on a run's engine. Give "
+                f"--engine {own}, or first make a run to study with `jutulgpt run {self.run.folder} --engine {asked}`."
             )
 
     def conclude(

@@ -11,8 +11,8 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from jutulgpt.engines.registry import first_choice
 from jutulgpt.agent.models.clients import without_keys
+from jutulgpt.engines.registry import first_choice
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.chat.help import COMMANDS, WELCOME
 from jutulgpt.interfaces.chat.session import Session
