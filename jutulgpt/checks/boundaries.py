@@ -26,7 +26,7 @@ def oil_enters(case: Case, result: Result) -> Iterator[Finding]:
 
 
 def front_stays_inside(case: Case, result: Result) -> Iterator[Finding]:
-    """Beyond an open side there is no rock to measure, so a front that gets there has no known extent."""
+    """Report a plume or a front that reaches an open side, beyond which there is no rock to measure it in."""
     if not result.boundary_outflow:
         if any(balance.outflow for balance in result.balances.values()):
             yield not_checked("front_at_boundary", "Fluid left the model, but the engine did not say where.")

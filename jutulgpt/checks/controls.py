@@ -28,7 +28,7 @@ _MODES = {
     "bhp": "BHP",
     "thp": "THP",
 }
-"""What a deck calls each target."""
+"""These are the names that a deck gives to the targets."""
 
 
 class _Standing(NamedTuple):
@@ -38,7 +38,7 @@ class _Standing(NamedTuple):
 
 
 def controls_met(case: Case, result: Result) -> Iterator[Finding]:
-    """A well may fall back on a limit that the modeller stated. Anything else is not the case that was asked for."""
+    """Report each well that left its target. Only falling back on a limit that the user stated is no fault."""
     if unread := [well.name for well in case.wells if well.name not in result.wells]:
         yield error("well_control", f"The results of {listed(unread, 'well')} could not be read, so cannot be trusted.")
     dead: list[str] = []

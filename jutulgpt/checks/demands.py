@@ -75,7 +75,7 @@ def features(case: Case) -> list[str]:
 
 
 def demand_is_met(demand: str, case: Case) -> Iterator[Finding]:
-    """Only physics that code can see. The rest of a demand is the reviewer's to judge."""
+    """Report physics that a demand names and the case lacks. The rest of a demand is the reviewer's to judge."""
     built = features(case)
     for name, words in ASKED_BY.items():
         mentions = re.finditer(rf"\b(?:{words})", demand, re.I)
@@ -84,7 +84,7 @@ def demand_is_met(demand: str, case: Case) -> Iterator[Finding]:
 
 
 def _numbers_of(case: Case, unit: str) -> list[float]:
-    """A nested object has no one unit, so its numbers may have any."""
+    """Return the case's numbers that may have this unit. Those of a nested object may have any."""
     entries = [entry for entry in case.ledger if entry.unit in (unit, "", "1") and entry.role == "physics"]
     numbers = [number for entry in entries for number in numbers_in(entry.value)]
     ends = [period.end for period in case.periods]
@@ -113,7 +113,7 @@ def uncompared(message: str) -> Finding:
 
 
 def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
-    """For a number whose place in the case is not known. It is an error only where it could not be hidden there."""
+    """Look for a stated number anywhere in the case. Its absence is an error only where no table could hide it."""
     numbers, tolerance = _numbers_of(case, entry.unit), TIME_TOLERANCE if entry.unit == "s" else TOLERANCE
     numbers += [100 * number for number in numbers if "%" in entry.evidence]  # "mol%" is not read as a unit.
     if all(any(same_value(wanted, abs(n), tolerance) for n in numbers) for wanted in numbers_in(entry.value)):

@@ -73,7 +73,7 @@ def _common_cells(before: Case, after: Case) -> _Cells:
 
 
 def _differs(name: str, built: ArrayLike, expected: ArrayLike, margin: float = 0.0) -> Iterator[str]:
-    """An expected NaN stands for a value that may be anything."""
+    """Yield a phrase for the first built value that is not the expected one. An expected NaN allows anything."""
     built, expected = np.broadcast_arrays(np.atleast_1d(built), np.atleast_1d(expected))
     wrong = ~np.isclose(built, expected, rtol=TOLERANCE, atol=margin) & ~np.isnan(expected)
     if wrong.any():
@@ -109,7 +109,7 @@ def _rock(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[st
 
 
 def _fluids(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[str]:
-    """The initial state follows from the fluids' weights and the equilibrium, and from nothing else."""
+    """Yield the faults in the fluids. Only an edit of their weights or the equilibrium may move the initial state."""
     moves_state = any(key.startswith(("initial.", "fluid.")) and not key.endswith("viscosity") for key in edits)
     if not moves_state:
         yield from _differs("the initial pressure", after.pressure[cells.after], before.pressure[cells.before])
@@ -170,7 +170,7 @@ def _wells(before: Case, after: Case, edits: Edits) -> Iterator[str]:
 
 
 def _may_open_or_shut(well: str, edits: Edits) -> bool:
-    """A simulator shuts a well whose rate is zero."""
+    """Return whether an edit may have taken a well's rate to or from zero, at which a simulator shuts it."""
     own = [edit for key, edit in edits.items() if key.startswith(f"wells.{well}.") and "rate" in key]
     return any(not edit.is_scale or edit.amount == 0 for edit in own)
 

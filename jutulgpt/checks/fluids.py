@@ -16,7 +16,7 @@ UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
 
 
 def viscosity_range(case: Case) -> Iterator[Finding]:
-    """A viscosity in cP that was left unconverted is a thousand times too high. Only oil can really be so thick."""
+    """Report a viscosity that looks like unconverted cP, a thousand times too high. Only oil can be so thick."""
     for phase in case.phases:
         if phase.viscosity is None:
             yield not_checked("viscosity_range", f"The simulator has not given the viscosity of {phase.name}.")
@@ -32,7 +32,7 @@ def viscosity_range(case: Case) -> Iterator[Finding]:
 
 
 def density_range(case: Case) -> Iterator[Finding]:
-    """A liquid weighs hundreds of kg/m³. Well volumes are mass over surface density, so that must be right too."""
+    """Report a liquid's density that is out of range, downhole or at the surface, and a gas as heavy as water."""
     if case.physics == "compositional":
         yield not_checked("density_range", "Densities come from the equation of state, and were not judged.")
         return
@@ -61,7 +61,7 @@ def density_range(case: Case) -> Iterator[Finding]:
 
 
 def oil_shrinks(case: Case) -> Iterator[Finding]:
-    """Oil takes no less room in the reservoir than at the surface, but for a little compression."""
+    """Warn where a default density makes oil take less room in the reservoir than at the surface."""
     oil = case.phase("oil")
     entry = by_key(case.ledger).get("fluid.oil.density")
     if oil is None or oil.density is None or entry is None or entry.source != "inherited" or not case.wells:
@@ -78,7 +78,7 @@ def oil_shrinks(case: Case) -> Iterator[Finding]:
 
 
 def compressibility_range(case: Case) -> Iterator[Finding]:
-    """Nothing but gas shrinks by 1 % a bar, as a value per bar or per psi does when it is read per pascal."""
+    """Report a compressibility that looks like one per bar or per psi. Nothing but gas shrinks by 1 % a bar."""
     ledger = by_key(case.ledger)
     for name in ("rock", "fluid.water", "fluid.oil", "fluid.gas"):
         entry = ledger.get(f"{name}.compressibility")
@@ -93,7 +93,7 @@ def compressibility_range(case: Case) -> Iterator[Finding]:
 
 
 def pressure_range(case: Case) -> Iterator[Finding]:
-    """Pressures in bar, MPa or psi that were left unconverted are all below 0.1 bar."""
+    """Report a pressure out of range. Those in bar, MPa or psi that were left unconverted are below 0.1 bar."""
     named = [("initial pressure", case.pressure)] + [
         ("boundary pressure", period.boundary_pressures)
         for period in case.periods
@@ -112,7 +112,7 @@ def pressure_range(case: Case) -> Iterator[Finding]:
 
 
 def temperature_range(case: Case) -> Iterator[Finding]:
-    """Degrees Celsius or Fahrenheit, read as kelvin, are far below freezing."""
+    """Report a temperature out of range. Degrees Celsius or Fahrenheit, read as kelvin, are far below freezing."""
     named = {} if case.temperature is None else {"The initial temperature": float(case.temperature.min())}
     for period in case.periods if case.thermal else []:
         for well, control in period.controls.items():
@@ -124,7 +124,7 @@ def temperature_range(case: Case) -> Iterator[Finding]:
 
 
 def saturation_range(case: Case) -> Iterator[Finding]:
-    """Saturations are fractions that fill the pores."""
+    """Report initial saturations that are not fractions which fill the pores."""
     saturations = np.array([phase.saturation for phase in case.phases])
     total = saturations.sum(axis=0)
     if not (saturations.min() >= -1e-6 and np.abs(total - 1).max() <= 1e-3):
@@ -136,7 +136,7 @@ def saturation_range(case: Case) -> Iterator[Finding]:
 
 
 def pressure_gradient(case: Case) -> Iterator[Finding]:
-    """At rest, pressure rises with depth."""
+    """Report an initial pressure that does not rise with depth, as that of fluids at rest does."""
     depth = case.grid.centroids[:, 2]
     if np.ptp(depth) < 1:
         return

@@ -16,9 +16,9 @@ from jutulgpt.units.constants import BAR, GRAVITY
 OVERBURDEN_GRADIENT = 0.23 * BAR
 HYDROSTATIC_GRADIENT = 0.1 * BAR
 STRESS_RATIO = (FRACTURE_GRADIENT - HYDROSTATIC_GRADIENT) / (OVERBURDEN_GRADIENT - HYDROSTATIC_GRADIENT)
-"""Eaton's ratio of the least effective stress to the vertical one."""
+"""This is Eaton's ratio of the least effective stress to the vertical one."""
 SHALLOWEST = 50.0
-"""Metres. A model that lies wholly above this is a core, a sandbox, or one that leaves its top at z = 0."""
+"""A model that lies wholly above this many metres is a core, a sandbox, or one that leaves its top at z = 0."""
 
 
 def overburden(case: Case) -> Floats:

@@ -12,13 +12,13 @@ from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, note, warning
 
 MATCH = 0.1
-"""The share by which the total of a rate that the well does not control may differ without remark."""
+"""The total of a rate that the well does not control may differ by this share without remark."""
 _FLUIDS = {"oil_rate": "oil", "water_rate": "water", "gas_rate": "gas", "liquid_rate": "liquid", "rate": "injection"}
 
 
 @dataclass
 class _Totals:
-    """Volumes at the surface."""
+    """The simulated and the observed total of one rate, as volumes at the surface."""
 
     simulated: float = 0.0
     observed: float = 0.0
@@ -31,11 +31,11 @@ class _Totals:
 class _Match:
     keywords: set[str] = field(default_factory=set)
     kept: dict[str, _Totals] = field(default_factory=lambda: defaultdict(_Totals))
-    """Of each rate while it was the well's target."""
+    """These are the totals of each rate while it was the well's target."""
     free: dict[str, _Totals] = field(default_factory=lambda: defaultdict(_Totals))
     on_voidage: float = 0.0
     off_voidage: float = 0.0
-    """Of the seconds in which the target was the reservoir volume of the observed rates, those in which it was lost."""
+    """The target was the observed rates' reservoir volume for `on_voidage` seconds, and was lost for this many."""
 
 
 def history_kept(case: Case, result: Result) -> Iterator[Finding]:

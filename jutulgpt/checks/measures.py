@@ -20,7 +20,7 @@ def _size(case: Case) -> list[float]:
 
 
 def _rock(case: Case, values: Any, wanted: Any) -> list[Any]:
-    """A stated rock value may be the whole model's, that of most of it beside a fracture or a seal, or a mean."""
+    """Return the median and the mean of a rock property or, for a list, its layers with and without repeats."""
     if not isinstance(wanted, list):
         return [float(np.median(values)), float(values.mean())]
     if case.grid.ijk is None:
@@ -30,7 +30,7 @@ def _rock(case: Case, values: Any, wanted: Any) -> list[Any]:
 
 
 def _within(values: Any, wanted: float) -> list[Any]:
-    """A value at a datum lies within the range of the cells'."""
+    """Return the nearest to a wanted value within the cells' range, where a value at a datum must lie."""
     return [] if values is None else [float(np.clip(wanted, values.min(), values.max()))]
 
 
@@ -59,7 +59,7 @@ def control_value(control: Control, field: str) -> float | None:
 
 
 def _injected(case: Case, field: str) -> list[float]:
-    """Known before the solve only where every injector is on a rate."""
+    """Return the total injected, which is known before the solve only where every injector is on a rate."""
     flows = [(control_value(c, field), p) for p in case.periods for c in p.controls.values() if c.kind == "injector"]
     is_known = all(rate is not None for rate, _ in flows)
     return [sum((rate or 0.0) * (period.end - period.start) for rate, period in flows)] if is_known else []
@@ -75,7 +75,7 @@ def _injection_end(case: Case) -> float:
 
 
 def _system(case: Case, wanted: str) -> list[Any]:
-    """A mixture has phases of its own, whichever fluids the words name."""
+    """Return the wanted fluid system if the case fits it, or else its own. A mixture fits any named fluids."""
     names = {phase.name for phase in case.phases}
     has_phases = case.physics == "compositional" or PHASES.get(wanted, set()) <= names
     fits = has_phases and {"geothermal": case.thermal, "single_phase": len(names) == 1}.get(wanted, True)
@@ -135,7 +135,7 @@ MEASURES: dict[str, Callable[[Case, Any], list[Any]]] = {
 
 
 def controls_of(case: Case, owner: str) -> dict[str, list[Control]]:
-    """The controls, while it is open, of each well of a kind or of the one that `wells.NAME` names."""
+    """Return the controls, while it is open, of each well of a kind or of the one that `wells.NAME` names."""
     controls: dict[str, list[Control]] = {}
     for period in case.periods:
         for name, control in period.controls.items():
@@ -145,7 +145,7 @@ def controls_of(case: Case, owner: str) -> dict[str, list[Control]]:
 
 
 def _place(case: Case, well: Well, wanted: str) -> str:
-    """Words such as "one corner" are read as a particular corner, so any will do for it."""
+    """Return the wanted place if the well is there. "One corner" is read as a particular one, so any will do."""
     low, high = case.grid.centroids[:, :2].min(axis=0), case.grid.centroids[:, :2].max(axis=0)
     cells, reach = case.grid.centroids[well.cells, :2], 1.01 * case.grid.extents[:, :2].max(axis=0)
     at_edge = np.minimum(cells - low, high - cells) < reach / 2
@@ -181,7 +181,7 @@ def _boundary(case: Case, side: str, wanted: str) -> list[Any]:
 
 
 def measured(case: Case, key: str, wanted: Any) -> list[Any]:
-    """Empty where code cannot tell."""
+    """Return the values that the built case may be said to have for a key, or none where code cannot tell."""
     owner, _, field = key.rpartition(".")
     built = by_key(case.ledger)
     if key in MEASURES:

@@ -14,7 +14,7 @@ SEAL_CONTRAST = 1e3
 
 
 def permeability_range(case: Case) -> Iterator[Finding]:
-    """No rock reaches 10,000 darcy; open fractures do, but they are never most of a model."""
+    """Report a permeability out of range. Only open fractures reach 10,000 darcy, and they are never most cells."""
     if not np.isfinite(case.permeability).all() or case.permeability.min() < 0:
         yield error("permeability_range", "Some permeabilities are negative or not finite.")
         return
@@ -44,7 +44,7 @@ def _at_the_edge(grid: Grid) -> NDArray[np.bool_]:
 
 
 def porosity_range(case: Case) -> Iterator[Finding]:
-    """Porosity is a fraction, except where a modeller swells edge cells to stand for an aquifer."""
+    """Report a porosity that is no fraction, except where edge cells are swollen to stand for an aquifer."""
     swollen = case.porosity > 1
     if not np.isfinite(case.porosity).all() or case.porosity.min() < 0 or case.porosity.max() == 0:
         yield error("porosity_range", "Porosity is negative or not finite in some cells, or zero in all.")
@@ -63,7 +63,7 @@ def porosity_range(case: Case) -> Iterator[Finding]:
 
 
 def seal_position(case: Case) -> Iterator[Finding]:
-    """Gas rises, so a seal that lies only beneath it was most likely placed as if z were height."""
+    """Report a seal that lies only beneath the gas, and so was most likely placed as if z were height."""
     grid = case.grid
     if grid.ijk is None:
         yield not_checked("seal_position", "The mesh has no layers, so no seal could be looked for.")

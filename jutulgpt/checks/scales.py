@@ -3,11 +3,11 @@
 from jutulgpt.units.constants import BAR, DAY, HOUR, YEAR
 
 WATER_GRADIENT = 1.2e4
-"""Pa/m in the heaviest brine: an upper bound on any hydrostatic gradient."""
+"""No hydrostatic gradient exceeds this one of the heaviest brine, in Pa/m."""
 VACUUM = 1e4
-"""0.1 bar. JutulDarcy's floor, and above any pressure in bar, MPa or psi that was left unconverted."""
+"""This 0.1 bar is a simulator's floor, and lies above any pressure in bar, MPa or psi that was left unconverted."""
 RUNAWAY = 1000 * BAR
-"""A rise in pressure that no reservoir's rock would hold."""
+"""No reservoir's rock would hold this rise in pressure."""
 
 
 def in_bar(pressure: float) -> str:

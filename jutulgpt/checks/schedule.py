@@ -12,7 +12,7 @@ from jutulgpt.units.constants import DAY, YEAR
 
 
 def duration_range(case: Case) -> Iterator[Finding]:
-    """Steps given in days or years, and read as seconds, leave a field-sized model less than a day."""
+    """Report a run that is too short or too long. Days or years, read as seconds, leave a field less than a day."""
     span = float((np.ptp(case.grid.centroids, axis=0) + case.grid.extents.max(axis=0)).max())
     if not case.duration > 0 or (np.diff(case.report_times, prepend=0) <= 0).any():
         yield error("duration_range", "The schedule has no steps, or steps that are not positive.")

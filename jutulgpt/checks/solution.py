@@ -15,7 +15,7 @@ BALANCE_TOLERANCE = 1e-3
 
 
 def schedule_completed(case: Case, result: Result) -> Iterator[Finding]:
-    """A simulator that gives up returns the steps that it had, without an error."""
+    """Report a solve that stopped early. A simulator that gives up returns the steps that it had, with no error."""
     reached = float(result.times[-1]) if result.times.size else 0.0
     if reached < case.duration * (1 - 1e-6) and not (result.ended_by and reached):
         yield error(
@@ -27,7 +27,7 @@ def schedule_completed(case: Case, result: Result) -> Iterator[Finding]:
 
 
 def solved_afresh(case: Case, result: Result) -> Iterator[Finding]:
-    """Stored states may come from any earlier version of the script."""
+    """Report results that were read from disk, since they may come from any earlier version of the script."""
     if result.reloaded:
         yield error(
             "results_reloaded",
@@ -37,7 +37,7 @@ def solved_afresh(case: Case, result: Result) -> Iterator[Finding]:
 
 
 def mass_balance(case: Case, result: Result) -> Iterator[Finding]:
-    """What a component gained is what flowed in, judged against its own mass so that a minor one cannot hide."""
+    """Report a component whose gain is not what flowed in. Each is judged by its own mass, so none can hide."""
     rounding = 1e-9 * sum(balance.initial for balance in result.balances.values())
     for component, balance in result.balances.items():
         entered = balance.injected + balance.inflow
@@ -56,7 +56,7 @@ def mass_balance(case: Case, result: Result) -> Iterator[Finding]:
 
 
 def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
-    """Every state is finite, saturations are fractions, and pressure has not collapsed to the solver's floor."""
+    """Report states that are not finite, saturations that are no fractions, and a pressure at the solver's floor."""
     series = {f"the history of {n}": np.array([w.bhp, *w.rates.values()]) for n, w in result.wells.items()}
     for name, values in (result.fields | series).items():
         if not values.size:
@@ -75,7 +75,7 @@ def states_bounded(case: Case, result: Result) -> Iterator[Finding]:
 
 
 def pressure_contained(case: Case, result: Result) -> Iterator[Finding]:
-    """No simulator here breaks the rock, so pressures that would do so come out as ordinary numbers."""
+    """Report a pressure that ran away. No simulator here breaks the rock, so it comes out as an ordinary number."""
     if (pressure := result.fields.get("pressure")) is None or not pressure.size:
         yield not_checked("runaway_pressure", "The run reached no report time, so the cells' pressures are not known.")
         return

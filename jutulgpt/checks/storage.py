@@ -19,7 +19,7 @@ def _is_closed(case: Case) -> bool:
 
 
 def _pressure_rise(case: Case) -> tuple[float, float] | None:
-    """Lower and upper bounds on the rise in mean pressure if nothing were produced; None where it cannot be told."""
+    """Return the least and the most that the mean pressure would rise with no production, or None if unknown."""
     ledger = by_key(case.ledger)
     volume = 0.0
     for period in case.periods:
@@ -44,7 +44,7 @@ def _pressure_rise(case: Case) -> tuple[float, float] | None:
 
 
 def pressure_can_be_held(case: Case) -> Iterator[Finding]:
-    """Injection at a fixed rate into a closed model, with no producer and no limit, only compresses what is there."""
+    """Report injection at a fixed rate that would over-compress a closed model with no producer and no limit."""
     controls = [control for _, control in open_controls(case)]
     if not _is_closed(case) or any(c.kind == "producer" or "bhp" in c.limits | c.inherited_limits for c in controls):
         return
@@ -58,14 +58,14 @@ def pressure_can_be_held(case: Case) -> Iterator[Finding]:
 
 
 def _held_at(controls: list[Control], kind: str) -> list[float]:
-    """The pressure that bounds each control of that kind. One with no bound can reach any."""
+    """Return the pressure that bounds each control of that kind. One with no bound can reach any."""
     unbounded = math.inf if kind == "injector" else 0.0
     held = [c.value if c.target == "bhp" else c.limits.get("bhp") for c in controls if c.kind == kind]
     return [unbounded if pressure is None else pressure for pressure in held]
 
 
 def pressure_control_can_flow(case: Case) -> Iterator[Finding]:
-    """A producer held above any pressure that the reservoir can reach never flows, nor an injector held below."""
+    """Report a producer held above any pressure that the reservoir can reach, or an injector held below."""
     if not _is_closed(case):
         return
     controls = list(open_controls(case))
@@ -86,7 +86,7 @@ def pressure_control_can_flow(case: Case) -> Iterator[Finding]:
 
 
 def _injection_spreads(case: Case, rise: float) -> bool:
-    """The mean says little about a producer in a tight or divided model, where injected fluid stays nearby."""
+    """Return whether the mean pressure speaks for the whole model. In tight rock, injected fluid stays nearby."""
     viscosity = max((float(p.viscosity.max()) for p in case.phases if p.viscosity is not None), default=math.inf)
     span = float(np.ptp(case.grid.centroids, axis=0).max())
     return rise == 0 or case.permeability[:, 0].min() * case.duration > viscosity * 1e-9 * span**2

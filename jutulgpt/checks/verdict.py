@@ -98,7 +98,7 @@ def _may_be_meant(check: str, case: Case, language: Language) -> bool:
 
 
 def before_solve(case: Case, waivers: Mapping[str, str], language: Language = _WRITTEN) -> list[Finding]:
-    """What follows from a value out of range would only bury the cause, so it is checked once the ranges hold."""
+    """Return the findings on a built case. What follows from a value is checked only once all are in range."""
     found = waive([*case.findings, *_run(RANGES, language, case)], waivers)
     return found if errors(found) else found + waive(_run(CONSEQUENCES, language, case), waivers)
 
@@ -111,7 +111,7 @@ def after_solve(case: Case, result: Result, waivers: Mapping[str, str], language
 
 
 def waive(findings: Iterable[Finding], waivers: Mapping[str, str]) -> list[Finding]:
-    """The findings without repeats, and as notes where the user has given a reason."""
+    """Return the findings without repeats, and as notes where the user has given a reason."""
     return [
         finding.model_copy(update={"severity": "note", "waived": waivers[finding.check]})
         if finding.check in waivers and finding.check not in UNWAIVABLE
@@ -138,7 +138,7 @@ def checks_made(case: Case, result: Result | None, findings: list[Finding]) -> l
 
 
 def statuses(checks: Iterable[CheckStatus], findings: Iterable[Finding]) -> list[CheckStatus]:
-    """An error fails its check. One that was waived, or made only in part, does not count as checked."""
+    """Return each check's state. An error fails it, and one that was waived or made only in part is not checked."""
     states = {state.check: state for state in checks}
     for finding in sorted(findings, key=lambda finding: finding.severity == "error"):
         if finding.severity == "error":

@@ -25,7 +25,7 @@ def provisional_wells(case: Case) -> set[str]:
 
 
 def injected_phase(case: Case, control: Control) -> Phase | None:
-    """The phase that an injector delivers, where it delivers just one and each component has its own."""
+    """Return the phase that an injector delivers, where it delivers just one and each component has its own."""
     pure = [component for component, fraction in control.mix.items() if fraction > 0.99]
     if not pure or case.physics == "compositional":
         return None
@@ -34,7 +34,7 @@ def injected_phase(case: Case, control: Control) -> Phase | None:
 
 
 def well_fits_cell(case: Case) -> Iterator[Finding]:
-    """The well model needs a cell whose equivalent radius, about a fifth of its width, exceeds the well's."""
+    """Report a well that is wider than its cell's equivalent radius, which is about a fifth of the cell's width."""
     for well in case.wells:
         across = np.array([[axis for axis in range(3) if axis != "xyz".index(d)] for d in well.direction], dtype=int)
         if not well.cells.size:
@@ -61,7 +61,7 @@ def well_fits_cell(case: Case) -> Iterator[Finding]:
 
 
 def well_is_used(case: Case) -> Iterator[Finding]:
-    """A well that is shut from start to end was usually left out of the controls."""
+    """Report a well that can never flow. One that is always shut was usually left out of the controls."""
     opened = {name for name, _ in open_controls(case)}
     ledger, provisional = by_key(case.ledger), provisional_wells(case)
     for well in case.wells:
@@ -78,7 +78,7 @@ def well_is_used(case: Case) -> Iterator[Finding]:
 
 
 def injector_density(case: Case) -> Iterator[Finding]:
-    """The simulator injects volume times the control's own density, and still reports the volume as met."""
+    """Report an injector whose density is not its phase's. It injects the wrong mass, and still meets its volume."""
     for name, control in open_controls(case):
         phase = injected_phase(case, control)
         if control.kind != "injector" or control.density is None or control.target == "mass_rate":
@@ -101,13 +101,13 @@ def injector_density(case: Case) -> Iterator[Finding]:
 
 
 def _is_downhole_density(case: Case, phase: Phase, density: float) -> bool:
-    """Modellers give a gas its dense, downhole value in order to state the rate as a reservoir volume."""
+    """Return whether a gas has its dense, downhole value, by which modellers state a rate as a reservoir volume."""
     anothers = any(np.isclose(density, other.surface_density, rtol=0.01) for other in case.phases)
     return phase.name == "gas" and density > 10 * phase.surface_density and not anothers
 
 
 def well_pressures(case: Case) -> Iterator[Finding]:
-    """A target or limit near a vacuum was not converted, and a limit on the wrong side can never be kept."""
+    """Report a bottom-hole pressure target or limit near a vacuum, whose unit was not converted."""
     for name, control in open_controls(case):
         stated = {"target": control.value if control.target == "bhp" else None, "limit": control.limits.get("bhp")}
         for role, pressure in stated.items():
@@ -120,7 +120,7 @@ def well_pressures(case: Case) -> Iterator[Finding]:
 
 
 def rate_can_be_met(case: Case) -> Iterator[Finding]:
-    """A daily rate read as a rate a second would take tens of thousands of bar to push through the rock."""
+    """Report a rate that would take tens of thousands of bar, as a daily rate does when it is read per second."""
     wells = {well.name: well for well in case.wells}
     for name, control in open_controls(case):
         well = wells[name]

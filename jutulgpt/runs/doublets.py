@@ -14,7 +14,7 @@ from jutulgpt.spec.rock import Thermal
 
 EARLY = 0.85
 ROOM = 2.0
-"""Well spacings from each well to the sides. In a narrower box the flow is not that of an endless layer."""
+"""Each well must lie this many well spacings from the sides, or the flow is not that of an endless layer."""
 
 
 def analytic_breakthrough(case: Case, result: Result, rock: Thermal) -> float | None:

@@ -19,12 +19,12 @@ COOLING = 1.0
 WATER_HEAT_CAPACITY = 4184.0
 SURFACE_TEMPERATURE = 288.15
 TRICKLE = 1e-9
-"""Of a well's largest rate. Below it a well is at rest, and ratios of its rates are noise."""
+"""Below this share of its largest rate a well is at rest, and ratios of its rates are noise."""
 
 
 @dataclass(frozen=True)
 class Flows:
-    """Of one well or of several together."""
+    """The rates of each phase that one well, or several together, produced and injected."""
 
     times: Floats
     produced: dict[PhaseName, Floats]
@@ -65,12 +65,12 @@ class Flows:
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:
-    """NaN where nothing flows."""
+    """Return the ratio of two rates, with NaN where nothing flows."""
     return np.divide(part, whole, out=np.full_like(part, np.nan), where=whole > TRICKLE * whole.max(initial=0))
 
 
 def _first_rise(times: Floats, values: Floats, by: float, share: float = 0.0) -> float | None:
-    """When a curve first stands `by`, and `share` of its first value, above that value."""
+    """Return the time at which a curve first stands `by`, and `share` of its first value, above that value."""
     times, values = times[np.isfinite(values)], values[np.isfinite(values)]
     if not values.size:
         return None
@@ -82,7 +82,7 @@ def _first_rise(times: Floats, values: Floats, by: float, share: float = 0.0) ->
 
 
 def breakthroughs(result: Result, kind: Breakthrough) -> dict[str, float]:
-    """When water, injected gas or cooled fluid reached each producer that it did reach."""
+    """Return the time at which water, injected gas or cooled fluid reached each producer that it did reach."""
     if kind == "gas" and not Flows.of(result).injected["gas"].any():
         return {}
     found = {}
@@ -100,12 +100,12 @@ def breakthroughs(result: Result, kind: Breakthrough) -> dict[str, float]:
 
 
 def _first_cooling(times: Floats, temperature: Floats) -> float | None:
-    """Counted from the warmest so far, because a well may take some steps to warm to its reservoir."""
+    """Return when a well first cools from its warmest so far. It may take some steps to warm to its reservoir."""
     return _first_rise(times, np.fmax.accumulate(temperature) - temperature, COOLING)
 
 
 def mass_rate(case: Case, history: WellHistory) -> Floats:
-    """Positive into the reservoir."""
+    """Return a well's rate in kg/s, which is positive into the reservoir."""
     if history.mass_rate is not None:
         return history.mass_rate
     rates = (history.rates[phase.name] * phase.surface_density for phase in case.phases if phase.name in history.rates)
@@ -113,7 +113,7 @@ def mass_rate(case: Case, history: WellHistory) -> Floats:
 
 
 def reservoir_injection(case: Case, result: Result) -> Floats | None:
-    """The field's injection rate at reservoir conditions, or None where the engine gave too little to tell."""
+    """Return the field's injection rate at reservoir conditions, or None where the engine gave too little to tell."""
     total = np.zeros_like(result.times)
     cells = {well.name: well.cells for well in case.wells}
     for name, history in result.wells.items():
@@ -130,7 +130,7 @@ def reservoir_injection(case: Case, result: Result) -> Floats | None:
 
 
 def reference_temperature(case: Case) -> float:
-    """Heat counts from the coldest injection, since that is what is left when the heat has been used."""
+    """Return the coldest injection's temperature. Heat counts from it, as that is what is left after use."""
     controls = (control for period in case.periods for control in period.controls.values())
     injected = [control.temperature for control in controls if control.kind == "injector" and control.temperature]
     return min(injected, default=SURFACE_TEMPERATURE)
@@ -143,7 +143,7 @@ def heat_capacity(case: Case) -> float:
 
 
 def heat_rate(case: Case, result: Result) -> Floats:
-    """Watts that the produced fluid, taken as water, carries above the reference temperature."""
+    """Return the watts that the produced fluid, taken as water, carries above the reference temperature."""
     reference, capacity = reference_temperature(case), heat_capacity(case)
     total = np.zeros_like(result.times)
     for history in result.wells.values():
@@ -154,7 +154,7 @@ def heat_rate(case: Case, result: Result) -> Floats:
 
 
 def production_temperature(result: Result) -> Floats:
-    """Of all producers' fluid together; NaN while none produces."""
+    """Return the temperature of all producers' fluid together, with NaN while none produces."""
     weight, weighted = np.zeros_like(result.times), np.zeros_like(result.times)
     for name, history in result.wells.items():
         if history.temperature is not None:

@@ -71,14 +71,14 @@ CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
 
 
 def metric(name: str) -> Metric:
-    """The title and SI unit of a metric, regional or not."""
+    """Return the title and SI unit of a metric, regional or not."""
     base, _, region = name.partition(".")
     title, unit = METRICS.get(base, Metric(base.replace("_", " ").capitalize(), "1"))
     return Metric(f"{title} ({region.replace('_', ' ')})" if region else title, unit)
 
 
 def metrics(case: Case, result: Result) -> dict[str, float]:
-    """The fixed metrics and those that apply to this case. One that is not finite is left out: JSON cannot hold it."""
+    """Return the metrics that apply to this case. One that is not finite is left out, as JSON cannot hold it."""
     with np.errstate(all="ignore"):
         found = _volumes(case, result) | _arrivals(case, result) | _in_place(case, result, slice(None))
         if result.mean_pressure.size:
@@ -93,7 +93,7 @@ def metrics(case: Case, result: Result) -> dict[str, float]:
 
 
 def recovered_component(result: Result) -> str | None:
-    """What the recovery factor counts: oil, or gas in a reservoir that has no oil and takes in no gas."""
+    """Return what the recovery factor counts: oil, or gas in a reservoir that has no oil and takes in no gas."""
     oil, gas = result.balances.get("oil"), result.balances.get("gas")
     if oil and oil.initial > 0:
         return "oil"
@@ -197,7 +197,7 @@ def _storage(case: Case, result: Result) -> dict[str, float]:
 
 
 def _plume(case: Case, result: Result, saturation: Floats) -> dict[str, float]:
-    """The extent runs from the nearest gas injector, or with none from the plume's middle, to the furthest cell."""
+    """Return the plume's area, and its extent from the nearest gas injector or, with none, from its own middle."""
     if not (cells := np.flatnonzero(saturation > PLUME_SATURATION).astype(np.int32)).size:
         return {"plume_extent": 0.0, "plume_area": 0.0}
     places = case.grid.centroids[:, :2]

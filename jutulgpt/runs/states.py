@@ -25,28 +25,28 @@ def initial_mean_pressure(case: Case) -> float:
 
 
 def state_at(case: Case, result: Result | None, step: int | None) -> dict[str, Floats]:
-    """The fields at a report step. None, or a run that reached no report time, gives the start."""
+    """Return the fields at a report step. None, or a run that reached no report time, gives the start."""
     if result is None or step is None or not result.field_times.size:
         return initial_state(case)
     return {name: values[step] for name, values in result.fields.items()}
 
 
 def nearest_steps(result: Result, times: Floats) -> list[int]:
-    """The report steps that lie nearest to some times, each once."""
+    """Return the report steps that lie nearest to some times, each once."""
     if not result.field_times.size:
         return []
     return sorted({int(np.abs(result.field_times - time).argmin()) for time in times})
 
 
 def columns(grid: Grid) -> Indices | None:
-    """The number of each cell's vertical column."""
+    """Return the number of each cell's vertical column."""
     if grid.dims is None or grid.ijk is None:
         return None
     return np.asarray(grid.ijk[:, 0] + grid.dims[0] * grid.ijk[:, 1], dtype=np.int32)
 
 
 def regions(case: Case) -> dict[str, Indices]:
-    """The case's regions and, where it has a caprock or a seal, the cells above it and below it."""
+    """Return the case's regions and, where it has a caprock or a seal, the cells above it and below it."""
     named = {name: cells for name, cells in case.regions.items() if cells.size}
     seals = [cells for name, cells in named.items() if _SEAL.search(name) and not _BESIDE.search(name)]
     seals = seals or _tight_layers(case)
@@ -73,7 +73,7 @@ def _tight_layers(case: Case) -> list[Indices]:
 
 
 def _before(seal: Indices, column: Indices, place: Floats, margin: Floats) -> Indices:
-    """The cells whose place is less than that of every seal cell in their column."""
+    """Return the cells whose place is less than that of every seal cell in their column."""
     first = np.full(column.max() + 1, np.inf)
     np.minimum.at(first, column[seal], place[seal])
     # A fault or a window through the seal has no seal in its own column.

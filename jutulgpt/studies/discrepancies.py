@@ -14,7 +14,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.studies.varying import magnitude
 
 TOLERANCE = 1e-4
-"""Above single precision and the digits of a rendered deck, and below what moves a result."""
+"""This lies above single precision and the digits of a rendered deck, and below what moves a result."""
 _CELL_TOLERANCE = 1e-3
 _FLUID_TOLERANCE = 5e-3
 """Each engine has its own tables of water and CO2, and they agree to about this."""
@@ -23,7 +23,7 @@ _BUILT_CELLS = Simulator("the built cells")
 
 
 def discrepancies(first: Run, second: Run) -> list[Difference]:
-    """Physical ones first, and among those the causes in the spec before what follows from them."""
+    """Return the differences, the physical ones first, and among those the causes before what follows from them."""
     found: dict[str, Difference] = {}
     built = [(first.case.ledger, second.case.ledger)] if first.case and second.case else []
     for ours, theirs in [(first.plan, second.plan), *built, (first.ledger, second.ledger)]:
@@ -39,7 +39,7 @@ def is_physical(difference: Difference) -> bool:
 
 
 def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
-    """A key that only one engine has is its own wording, not a difference. The last comes first."""
+    """Yield the differences in the keys that both ledgers have, last first. Any other is one engine's wording."""
     theirs = _by_common_key(second)
     for key, ours in reversed(_by_common_key(first).items()):
         other = theirs.get(key)
@@ -50,7 +50,7 @@ def _shared(first: list[Entry], second: list[Entry]) -> Iterator[Difference]:
 
 
 def _by_common_key(ledger: list[Entry]) -> dict[str, Entry]:
-    """One engine names a rate limit by its phase, and then says that the total rate has none."""
+    """Return the entries by key. A rate limit that one engine names by its phase also counts as the total's."""
     entries = by_key(ledger)
     for key, entry in list(entries.items()):
         common = re.sub(r"\.(oil|water|gas|liquid)_rate_limit$", ".rate_limit", key)
@@ -64,7 +64,7 @@ def _is_from_tables(key: str) -> bool:
 
 
 def _datum_against_cells(first: Entry, second: Entry) -> bool:
-    """One engine may give a state or a fluid at a datum and the other in each cell. `_in_cells` compares those."""
+    """Return whether one engine gives a value at a datum and the other in each cell. `_in_cells` compares those."""
     is_in_cells = first.key.startswith("initial.") or re.fullmatch(r"fluid\.\w+\.(density|viscosity)", first.key)
     return bool(is_in_cells) and isinstance(first.value, float) != isinstance(second.value, float)
 
@@ -107,7 +107,7 @@ def _arrays(case: Case) -> dict[str, tuple[Any, str]]:
 
 
 def _in_cells(first: Case, second: Case) -> Iterator[Difference]:
-    """Cell by cell, since a ledger keeps only the statistics of an array."""
+    """Yield the differences cell by cell, since a ledger keeps only the statistics of an array."""
     theirs = _arrays(second)
     for key, (ours, unit) in _arrays(first).items():
         if key not in theirs:

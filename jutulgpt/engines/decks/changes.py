@@ -20,7 +20,7 @@ from jutulgpt.ledger.origins import Override
 
 
 def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Entry]]:
-    """The edited deck, and an entry for each changed key that says what was done."""
+    """Return the edited deck, and an entry for each changed key that says what was done."""
     made = [_checked(Edit.of(key, value)) for key, value in changes.items()]
     for edit in made:
         editor = _editors(deck).get(edit.key)

@@ -16,12 +16,12 @@ class Faces(NamedTuple):
 
     number: int
     direction: str
-    """I, I-, J, J-, K or K-."""
+    """It is I, I-, J, J-, K or K-."""
     ijk: NDArray[np.intp]
 
 
 def block_vectors(deck: Deck) -> Iterator[str]:
-    """What `boundary_flow` reads of each cell on an open boundary."""
+    """Yield the summary vectors that `boundary_flow` reads for each cell on an open boundary."""
     for phase in deck.phases:
         letter = phase[0].upper()
         yield from ("BPR" if phase == "oil" else f"B{letter}PR", f"B{letter}DEN", f"B{letter}VIS", f"B{letter}KR")
@@ -29,7 +29,7 @@ def block_vectors(deck: Deck) -> Iterator[str]:
 
 
 def outer_faces(deck: Deck, active: NDArray[np.bool_]) -> Iterator[Faces]:
-    """`active` is shaped (k, j, i). A face between two active cells takes no boundary condition."""
+    """Yield the faces of each BCCON record, given the active cells by (k, j, i). Inner faces take no condition."""
     padded = np.pad(active.T, 1)
     for keyword in deck.all("BCCON"):
         for record in (index for index, items in enumerate(keyword.records) if items):
@@ -48,7 +48,7 @@ def outer_faces(deck: Deck, active: NDArray[np.bool_]) -> Iterator[Faces]:
 
 
 def statements(deck: Deck, schedule: Schedule, name: str) -> Iterator[tuple[float, Keyword, int]]:
-    """Each record of a schedule keyword, with the time from which it holds."""
+    """Yield each record of a schedule keyword, with the time from which it holds."""
     now = 0.0
     for keyword in unconditional(deck):
         now = schedule.clocks.get(keyword, now)
@@ -57,7 +57,7 @@ def statements(deck: Deck, schedule: Schedule, name: str) -> Iterator[tuple[floa
 
 
 def conditions(deck: Deck, schedule: Schedule, time: float) -> dict[int, tuple[str, str, float, float]]:
-    """The kind, component, mass flux and pressure (NaN if none is stated) that BCPROP holds at a time, by number."""
+    """Return, by number, the kind, component, mass flux and pressure (or NaN) that BCPROP holds at a time."""
     return {
         keyword.integer(0, record): (
             keyword.word(1, record),
@@ -71,7 +71,7 @@ def conditions(deck: Deck, schedule: Schedule, time: float) -> dict[int, tuple[s
 
 
 def source_masses(deck: Deck, schedule: Schedule, end: float) -> Iterator[tuple[str, float]]:
-    """The component and kilograms of each SOURCE record, which holds until the next for its cell and component."""
+    """Yield the component and kilograms of each SOURCE record, which holds until the next for the same place."""
     until: dict[tuple[str, ...], float] = {}
     for start, keyword, record in reversed(list(statements(deck, schedule, "SOURCE"))):
         place = tuple(keyword.word(item, record) for item in range(4))

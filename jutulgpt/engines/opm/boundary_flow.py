@@ -22,7 +22,7 @@ from jutulgpt.units.registry import to_si
 
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
 _CARRIED: dict[PhaseName, tuple[PhaseName, str, str]] = {"oil": ("gas", "DISGAS", "RS"), "gas": ("oil", "VAPOIL", "RV")}
-"""What a phase can dissolve, the keyword that allows it, and the name of the ratio."""
+"""A phase can dissolve this other phase, with this keyword, and the ratio then has this name."""
 
 
 def left_out(deck: Deck) -> Keyword | None:
@@ -42,7 +42,7 @@ class _Side:
     density: Floats
     mobility: Floats
     ratio: Floats
-    """The surface volume of another phase that one of this carries."""
+    """One surface volume of this phase carries this much of another."""
 
 
 class BoundaryFlow:
@@ -57,7 +57,7 @@ class BoundaryFlow:
         self._schedule = schedule
 
     def mass_rates(self, steps: Floats) -> dict[PhaseName, tuple[Floats, float]]:
-        """For each component, kg/s into the reservoir by (step, face), and the kilograms that rounding leaves open."""
+        """Return each component's kg/s into the reservoir by (step, face), and the kg that rounding leaves open."""
         surface = {phase.name: phase.surface_density for phase in self._case.phases}
         rates = {name: np.zeros((steps.size, self._cells.size)) for name in surface}
         doubt = dict.fromkeys(surface, 0.0)
@@ -84,7 +84,7 @@ class BoundaryFlow:
         return np.bincount(self._cells, steps @ (-rates).clip(min=0), self._case.porosity.size).astype(float)
 
     def _measure(self, directions: list[str]) -> None:
-        """Each face's area, its half-cell transmissibility, and how far it lies below the cell's centre."""
+        """Work out each face's area, its half-cell transmissibility, and how far it lies below the cell's centre."""
         grid = self._case.grid
         assert grid.nodes is not None and grid.hexahedra is not None
         corners = grid.nodes[grid.hexahedra[self._cells]]
@@ -103,7 +103,7 @@ class BoundaryFlow:
         self._depth_rounding = np.where(~is_level & (np.abs(self._drop) > 1e-9), np.abs(corners[:, 0, 2]), 0.0)
 
     def _conditions(self, times: Floats) -> list[np.ndarray]:
-        """The kind, component, mass flux and stated pressure, each by (step, face)."""
+        """Return the kind, component, mass flux and stated pressure, each by (step, face)."""
         starts = [period.start for period in self._case.periods]
         held = [conditions(self._deck, self._schedule, start) for start in starts]
         closed = ("NONE", "NONE", 0.0, np.nan)
@@ -122,7 +122,7 @@ class BoundaryFlow:
         )
 
     def _outside(self, phase: PhaseName, free: np.ndarray, component: np.ndarray, stated: Floats) -> _Side:
-        """A free face has its cell's initial state outside. Any other has one phase alone, at a pressure."""
+        """Return the outer side: the cell's initial state at a free face, and elsewhere one phase at a pressure."""
         initial, cells, prefix = self._outputs.initial, self._cells, phase[:3].upper()
         pressure = initial.get("PRESSURE", "pressure")[cells]
         density = np.tile(initial.density(phase)[cells], (len(free), 1))
@@ -160,7 +160,7 @@ class BoundaryFlow:
 
 
 def _end_points(deck: Deck, phase: PhaseName) -> Floats:
-    """By region: the phase's highest relative permeability, and its capillary pressure when absent and when alone."""
+    """Return, by region, a phase's highest relative permeability and its capillary pressure when absent and alone."""
     sources: dict[PhaseName, dict[str, int]] = {
         "water": {"SWOF": 1, "SWFN": 1, "SGWFN": 2, "WSF": 1},
         "oil": {"SWOF": 2, "SGOF": 2, "SOF3": 1, "SOF2": 1},

@@ -11,13 +11,13 @@ def as_meant(deck: Deck) -> Deck:
 
 
 def _until_exit(deck: Deck) -> Deck:
-    """Flow would take an EXIT outside any action as an order not to start."""
+    """Return the deck up to an EXIT outside any action, which Flow would take as an order not to start."""
     end = next((keyword for keyword in unconditional(deck) if keyword.name == "EXIT"), None)
     return deck.replaced({keyword: [] for keyword in deck.keywords[deck.keywords.index(end) :]}) if end else deck
 
 
 def _without_hysteresis(deck: Deck) -> Deck:
-    """NOHYST overrides the HYSTER of SATOPTS."""
+    """Return the deck without its hysteresis if it has NOHYST, which overrides the HYSTER of SATOPTS."""
     if not deck.last("NOHYST"):
         return deck
     edits: dict[Keyword, list[Keyword]] = {keyword: [] for keyword in deck.all("EHYSTR", "WAGHYSTR", "HYST")}

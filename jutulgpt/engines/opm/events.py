@@ -25,7 +25,7 @@ _ACTION = re.compile(r"Action (.+) triggered at .*?\)\.(?: Wells?: (.*))?$")
 @dataclass(frozen=True)
 class Closure:
     step: int
-    """The solver's step at whose end it happened."""
+    """It happened at the end of this step of the solver."""
     cause: Cause
     well: str
     group: str = ""
@@ -37,7 +37,7 @@ class Trigger:
     step: int
     action: str
     wells: list[str]
-    """Those that met the action's condition."""
+    """These wells met the action's condition."""
 
 
 @dataclass

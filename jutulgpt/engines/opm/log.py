@@ -28,7 +28,7 @@ _INTERNAL = re.compile(
     r"Assertion|terminate called|std::|::\w+\(|_M_range_check|\w::at\b|\bst(od|oi)\b|bad.(optional|variant|alloc)"
     r"|Segmentation|Traceback|basic_string"
 )
-"""Signs of a message that was meant for Flow's programmers."""
+"""These are the signs of a message that was meant for Flow's programmers."""
 _PREAMBLE = re.compile(
     r"^(Error|Problem|Warning): *|\[\S+:\d+\] *|Simulation aborted as .*? exception: (Could not \w+ the problem: )?"
 )
@@ -44,7 +44,7 @@ class FlowLog:
     cuts: int = 0
     iterations: int = 0
     steps: int = 0
-    """How many of its own steps Flow has begun, not counting repeats."""
+    """Flow has begun this many of its own steps, not counting repeats."""
     report_step: int = 0
     events: Events = field(default_factory=Events)
     solving: bool = False
@@ -71,7 +71,7 @@ class FlowLog:
             self.events.read(line, self.steps - 1)
 
     def stalled(self, duration: float) -> bool:
-        """Many cuts, at a pace that would take millions of steps."""
+        """Return whether Flow has cut many steps, and goes at a pace that would take millions more."""
         time, cuts = self._attempts[0] if len(self._attempts) == _STALL_WINDOW else (-duration, 0)
         return self.cuts - cuts > _STALL_WINDOW / 5 and self.time - time < 1e-4 * duration
 
@@ -93,7 +93,7 @@ class FlowLog:
         return [warning("simulator_warning", f"OPM Flow says: {text}") for text in list(dict.fromkeys(texts))[:10]]
 
     def cause(self) -> str:
-        """Flow's errors, with places in the user's own files."""
+        """Return Flow's errors, with their places in the user's own files."""
         lines = [*self._setup, *self._solve]
         errors = list(dict.fromkeys(self._messages(lines, "Error|Bug|terminate called|Simulation aborted|.*Assertion")))
         errors = [text for text in errors if not text.startswith("Unrecoverable errors")] or errors

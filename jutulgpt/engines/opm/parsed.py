@@ -16,7 +16,7 @@ _TOLERATED = ("PARSE_RANDOM_SLASH", "PARSE_MISSING_DIMS_KEYWORD", "SUMMARY_*")
 
 class Parsed:
     def __init__(self, copy: WorkingCopy) -> None:
-        """Raises UsageError for a fault that a lenient Flow has let pass, such as a misspelt well."""
+        """Parse the copy, or raise UsageError for a fault that a lenient Flow let pass, such as a misspelt well."""
         try:
             context = ParseContext([(fault, action.ignore) for fault in _TOLERATED])
             self.deck = Parser().parse(str(copy.path), context)

@@ -16,11 +16,11 @@ _STRAIGHT_LINES = np.array([[0.0, 0.0, 1.0, 0.0], [1.0, 1.0, 0.0, 0.0]])
 _ALMOST = 1 - 1e-6
 """Flow refuses end points whose sum is a rounding error above one."""
 _BELOW_ANY_RESERVOIR = 5000.0
-"""Metres under the top."""
+"""A contact this many metres under the top lies below any reservoir."""
 
 
 def simulator_for(deck: Deck) -> str:
-    """The wheel has three."""
+    """Return the name of the one of the wheel's three simulators that can run the deck."""
     native = {("water",): "OnePhaseSimulator", ("water", "gas"): "GasWaterSimulator"}
     return native.get(tuple(deck.phases), "BlackOilSimulator")
 
@@ -57,7 +57,7 @@ def _keyword(name: str, tables: list[Table]) -> Keyword:
 
 
 def _curves(deck: Deck) -> Iterator[Keyword]:
-    """The curves of the deck's own phases stay as they are. The others meet them at their end points."""
+    """Yield curves for the absent phases that meet the deck's own at their end points, and leave those as they are."""
     if len(deck.phases) == 1:
         yield from (_keyword(name, [_STRAIGHT_LINES] * table_count(deck)) for name in ("SWOF", "SGOF"))
     elif water_oil := saturation_tables(deck, "SWOF"):
@@ -74,7 +74,7 @@ def _curves(deck: Deck) -> Iterator[Keyword]:
 
 
 def _with_contacts(deck: Deck, equil: Keyword) -> Keyword:
-    """A contact outside the reservoir, or on the other one, leaves no room for an absent phase."""
+    """Return EQUIL with contacts that leave no room for an absent phase: outside the reservoir, or on each other."""
     top = extent[1] if (extent := CellArrays(deck).extent()) else 0.0
     records = []
     for index, stated in enumerate(equil.records):

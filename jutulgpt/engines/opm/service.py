@@ -37,7 +37,7 @@ from jutulgpt.ledger.findings import Finding, error, errors, warning
 
 
 def start() -> None:
-    """The imports are all that there is to warm."""
+    """Warm the worker, which takes no more than this module's imports."""
 
 
 def serve(job: Job, link: Link) -> Attempt:
@@ -59,7 +59,7 @@ def serve(job: Job, link: Link) -> Attempt:
 
 
 class _Run:
-    """Flow is started anew where its first start shows that it must pass over a keyword or be made to stop a well."""
+    """One deck on Flow, which is started anew if it must pass over a keyword or be made to stop a well."""
 
     _log: FlowLog
     _flow: "subprocess.Popen[str]"

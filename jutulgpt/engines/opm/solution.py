@@ -25,7 +25,7 @@ from jutulgpt.ledger.findings import Finding, error, not_checked, note
 
 
 class Solution:
-    """As much as Flow solved of the first `reports` report steps, which may be nothing."""
+    """Flow's output for as much as it solved of the first `reports` report steps, which may be nothing."""
 
     def __init__(
         self, outputs: Outputs, case: Case, schedule: Schedule, controls: WellControls, events: Events, reports: int

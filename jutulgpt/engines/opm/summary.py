@@ -12,7 +12,7 @@ from jutulgpt.units.systems import Quantity
 
 
 class Summary:
-    """OPM's own reader confuses wells whose names begin with the same eight letters, which is all the file keeps."""
+    """The summary's vectors. OPM's own reader confuses wells whose names begin with the same eight letters."""
 
     def __init__(self, outputs: Outputs, wells: Sequence[str], reports: int) -> None:
         """Read the steps of the first `reports` report steps, or as many as there are."""
@@ -32,7 +32,7 @@ class Summary:
                 self._named.setdefault((keyword, name), []).append(column)
 
     def every(self, keyword: str, quantity: Quantity = "ratio") -> Floats:
-        """(steps, all that the keyword was asked for)"""
+        """Return a keyword's values, with a row for each step and a column for each well, group or aquifer."""
         return self._take(self._columns.get(keyword, []), quantity)
 
     def names(self, keyword: str) -> list[str]:
@@ -50,7 +50,7 @@ class Summary:
         return self._take([column], quantity)[:, 0]
 
     def blocks(self, keyword: str, ijk: Indices, quantity: Quantity = "ratio") -> Floats:
-        """(steps, cells)"""
+        """Return a keyword's values, with a row for each step and a column for each of these cells."""
         columns = np.array(self._columns[keyword])
         columns = columns[np.argsort(self._numbers[columns])]
         wanted = np.ravel_multi_index(tuple(ijk.T), self._dims, order="F") + 1

@@ -8,14 +8,14 @@ from jutulgpt.engines.packing import Floats
 
 
 def inventory(outputs: Outputs, mass: Floats, saturation: Floats) -> dict[str, Floats]:
-    """Both are shaped (report times, cells), and the mass is the kilograms of CO2."""
+    """Return the mobile, trapped and dissolved CO2, given its kilograms and saturation by (report time, cell)."""
     immobile = _immobile_saturation(outputs, saturation)
     trapped = mass * np.divide(immobile, saturation, out=np.ones_like(mass), where=saturation > immobile)
     return {"co2_mobile": mass - trapped, "co2_trapped": trapped, "co2_dissolved": np.zeros_like(mass)}
 
 
 def _immobile_saturation(outputs: Outputs, saturation: Floats) -> Floats:
-    """With hysteresis it follows Land's relation, from the most gas that a cell held at any report time so far."""
+    """Return the gas that would stay. With hysteresis it follows Land's relation, from the most held so far."""
     init = outputs.arrays("INIT")
     tables = [table for name in ("SGWFN", "SGFN", "GSF") for table in saturation_tables(outputs.deck, name)]
     critical = np.array([table[~(table[:, 1] > 0) & ~np.isnan(table[:, 1]), 0].max(initial=0.0) for table in tables])

@@ -61,7 +61,7 @@ class WellControls:
         self._names = list(parsed.wells(max(schedule.stages)))
         self._rendered = is_rendered(deck)
         self._blocks: dict[int, list[Keyword]] = {}
-        """The keywords that come just before each report step."""
+        """These keywords come just before each report step."""
         self._by_name: dict[str, list[tuple[int, Keyword]]] = {}
         step = 0
         for keyword in unconditional(deck):

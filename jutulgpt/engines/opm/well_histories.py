@@ -27,7 +27,7 @@ _MODES: dict[int, str] = {
 }
 _TARGETS: dict[str, Target] = {target: target for target in get_args(Target)}
 _PRODUCING, _INJECTING, _STOPPED = 1, 2, 4
-"""Codes of WSTAT."""
+"""These are the codes of WSTAT."""
 _PRODUCED: dict[Target, str] = {"oil_rate": "O", "water_rate": "W", "gas_rate": "G"}
 _QUANTITIES: dict[str, Quantity] = {"G": "gas_rate", "V": "reservoir_rate"}
 
@@ -38,7 +38,7 @@ class WellReport:
     def __init__(
         self, name: str, summary: Summary, case: Case, times: Floats, events: Events, steered_from: int | None
     ) -> None:
-        """The well's controls are the deck's own before the step `steered_from`, or throughout."""
+        """Take the well's controls as the deck's own before the step `steered_from`, or throughout if it is None."""
         self._name, self._summary, self._case, self._steered_from = name, summary, case, steered_from
         self._closures = {closure.step: closure.cause for closure in events.closures if closure.well == name}
         middles = times - np.diff(times, prepend=0.0) / 2
@@ -107,7 +107,7 @@ class WellReport:
         return on_history(control, self._rates(step, injects, "H")) if planned.observed else control
 
     def _reported(self, step: int, planned: Control, held: str, steered: bool, knows_thp: bool) -> Control:
-        """Flow reports each limit but that on the tubing-head pressure, and zero for a rate that is not set."""
+        """Return the control that Flow reports, with each limit but the tubing-head one, and zero for an unset rate."""
         rates = {} if planned.observed else self._rates(step, planned.kind == "injector", "T")
         values = {target: rate for target, rate in rates.items() if rate}
         pressure = float(self._pressure_limit[step])

@@ -21,7 +21,7 @@ from jutulgpt.formats.scanner import write_keyword_file
 
 NAME = "CASE"
 SHORTEST_STEP = 1e-12
-"""In the deck's unit of time. At the shortest step of TUNING, Eclipse goes on but Flow gives up."""
+"""This is in the deck's unit of time. At the shortest step of TUNING, Eclipse goes on but Flow gives up."""
 _PLACE = re.compile(rf"(?:\S*/)?{NAME}\.DATA'?,? (?:at )?line:? ?(\d+)")
 _OUTPUT_CONTROLS = re.compile(
     r"RPT\w*|(UNIF|FMT|MULT)OUTS?|(NO)?(ECHO|WARN)|TITLE|INIT|GRIDFILE|NOGGF|SUMTHIN|NOSIM|MESSAGES|WRFT(PLT)?|SAVE"
@@ -39,7 +39,7 @@ class WorkingCopy:
     first_lines: list[int]
 
     def origin(self, line: int) -> tuple[Keyword, int]:
-        """The keyword at a line of the copy, and that line's number in the user's file."""
+        """Return the keyword at a line of the copy, and that line's number in the user's file."""
         index = max(bisect.bisect_right(self.first_lines, line) - 1, 0)
         return self.keywords[index], self.keywords[index].line + line - self.first_lines[index]
 

@@ -50,7 +50,7 @@ def _only_scales(keyword: Keyword, names: set[str]) -> bool:
 
 
 def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
-    """A cell without pores is inactive, and stays so."""
+    """Return the deck with another porosity. A cell without pores is inactive, and stays so."""
     if edit.is_scale:
         return _multiplied(deck, cells, ("PORO",), edit)
     has_pores = _known(cells, "PORO", edit) != 0
@@ -58,7 +58,7 @@ def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
 
 
 def _edit_permeability(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
-    """PERMX takes the change, and the others keep their ratio to it."""
+    """Return the deck with another PERMX, to which PERMY and PERMZ keep their ratio."""
     if edit.is_scale:
         return _multiplied(deck, cells, _PERMEABILITIES, edit)
     along_x = _known(cells, "PERMX", edit)

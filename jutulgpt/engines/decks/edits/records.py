@@ -76,7 +76,7 @@ def _add_rock_compressibility(deck: Deck, edit: Edit) -> Deck:
 
 
 def _edit_viscosity(phase: PhaseName, before: float, deck: Deck, edit: Edit) -> Deck:
-    """A table keeps its shape."""
+    """Return the deck with another viscosity for a phase. A table is scaled, and so keeps its shape."""
     keyword = deck.all(*fluids.PVT_KEYWORDS[phase])[-1]
     records, factor = editable(keyword), new_number(edit, before) / before
     for index, record in enumerate(records):

@@ -24,7 +24,7 @@ def time_editors(schedule: Schedule) -> Editors:
 
 
 def _edit_duration(schedule: Schedule, deck: Deck, edit: Edit) -> Deck:
-    """A longer run goes on with the last controls and steps like the last."""
+    """Return the deck with another duration. A longer run goes on with the last controls and steps like the last."""
     end = new_number(edit, schedule.duration)
     if end <= 0:
         raise UnclearError(f"{edit.key} must be longer than zero.")
@@ -35,7 +35,7 @@ def _edit_duration(schedule: Schedule, deck: Deck, edit: Edit) -> Deck:
 
 
 def _split_steps(schedule: Schedule, deck: Deck, edit: Edit) -> Deck:
-    """Shorter report steps force shorter time steps on every engine."""
+    """Return the deck with shorter report steps, which force shorter time steps on every engine."""
     steps = np.diff(schedule.times, prepend=0.0)
     if edit.key == "solver.max_step":
         parts = np.ceil(steps / max(new_number(edit, steps.max()), 1e-9) - 1e-9).clip(1)
@@ -56,7 +56,7 @@ def _allowed(count: int, besides: int, edit: Edit) -> int:
 
 
 def _retimed(deck: Deck, schedule: Schedule, times: list[float], edit: Edit) -> Deck:
-    """Each TSTEP or DATES becomes a TSTEP with the new times that fall in its span, and the last takes the rest."""
+    """Return the deck with each TSTEP or DATES as a TSTEP of the new times in its span. The last takes the rest."""
     steps = np.diff(times, prepend=0.0) / deck.units["time"].factor
     ends = [*np.searchsorted(times, list(schedule.clocks.values())[:-1], side="right"), len(times)]
     edits: dict[Keyword, list[Keyword]] = {}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from jutulgpt.engines.case import control_names
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number
-from jutulgpt.engines.decks.ledger import control_names, control_values
+from jutulgpt.engines.decks.ledger import control_values
 from jutulgpt.engines.decks.schedule import (
     CONTROLS,
     HISTORIES,
@@ -29,7 +30,7 @@ _TRIGGERING_WELLS = "?"
 
 @dataclass
 class _Places:
-    """Where one of a well's ledger keys is stated."""
+    """The records that state one of a well's ledger keys, or the reason why they cannot be edited."""
 
     values: list[Stated] = field(default_factory=list)
     obstacle: str | None = None
@@ -42,9 +43,9 @@ class _Action:
     keyword: Keyword
     record: int
     wells: list[str]
-    """The wells that it may apply to."""
+    """It may apply to these wells."""
     certain: list[str]
-    """Those of them that it applies to whenever the action runs."""
+    """It applies to these wells whenever the action runs."""
 
 
 def well_editors(deck: Deck, schedule: Schedule) -> Editors:
@@ -121,7 +122,7 @@ def _obstacle(stated: Stated, uncertain: set[tuple[Keyword, int]]) -> str | None
 
 
 def _edit_well(well: str, values: list[Stated], deck: Deck, edit: Edit) -> Deck:
-    """A factor holds in every period. A value replaces the first one wherever that is repeated."""
+    """Return the deck with a well's value scaled in every period, or set wherever the first one is repeated."""
     first = values[0]
     given = [stated for stated in values if not math.isnan(stated.value)]
     repeated = [stated for stated in values if stated.quantity == first.quantity and _same(stated.value, first.value)]

@@ -29,11 +29,11 @@ class Forces:
     """One of the distinct sets of controls, limits, boundary conditions and sources."""
 
     number: int
-    """From one, among the case's sets."""
+    """This is its position among the case's sets, counted from one."""
     parts: Node
     default_limits: Node
     unapplied: list[str]
-    """The kinds of force on the reservoir for which the solver has no method."""
+    """The solver has no method for these kinds of force on the reservoir."""
 
     @cached_property
     def facilities(self) -> dict[str, str]:
@@ -104,7 +104,7 @@ class Capture:
         return self.parts[part][group][name]["definition"] if group else None
 
     def variable(self, name: str) -> Node:
-        """The definition of a variable that every such reservoir has."""
+        """Return the definition of a variable that every such reservoir has."""
         if (definition := self.definition(name)) is None:
             raise UnreadableError(f"the reservoir has no variable {name}")
         return definition
@@ -128,7 +128,7 @@ class Capture:
 
     @cached_property
     def phases(self) -> list[PhaseName]:
-        """Named as the simulator names its well rates, except that the liquid of a CO2 model is brine."""
+        """The phases, named as the simulator names its well rates, except that the liquid of a CO2 model is brine."""
         kinds = self.message["fluid"]["phases"]
         if len(set(kinds) & set(_PHASES)) != len(kinds):
             raise UnreadableError(f"the phases {', '.join(kinds)} are not one each of water, oil and gas")

@@ -18,7 +18,7 @@ from jutulgpt.ledger.origins import Override
 
 _CHANGED = Credit("user", Override("changed in the built case"))
 _ADDED_AS = {"curves.entry_pressure": "curves.capillary_pressure", "boundaries.sides": "boundaries.cells"}
-"""Absences that are read back under another key once they are filled."""
+"""These absences are read back under another key once they are filled."""
 
 
 class Changes:
@@ -48,7 +48,7 @@ class Changes:
         raise EditError(f"{why}; the nearest keys that can be changed are {nearest}" if nearest else why)
 
     def account(self, case: Case, after: Ledger) -> Case:
-        """The changed case is made of copies, so who supplied each of its other values is as it was before."""
+        """Return the changed case with its ledger. It is made of copies, so its other values keep their credit."""
         findings, before = [*self._findings, *after.findings], self._before.readings
         for key, reading in after.readings.items():
             after.readings[key] = replace(reading, credit=before[key].credit if key in before else _CHANGED)

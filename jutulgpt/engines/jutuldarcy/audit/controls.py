@@ -20,7 +20,7 @@ TARGETS: dict[str, tuple[Target, str]] = {
     "ReservoirVolumeRateTarget": ("reservoir_rate", "rvolrat"),
     "ReservoirVoidageTarget": ("reservoir_rate", "resv"),
 }
-"""Each type of target, as a neutral one and as the name of a limit."""
+"""Each type of target has a neutral name, and the name that it goes by as a limit."""
 LIMITS: dict[str, Target] = {limit: target for target, limit in TARGETS.values()}
 SETS_FORCES = ("setup_reservoir_forces", "setup_forces")
 
@@ -38,12 +38,12 @@ def target_of(control: Node, capture: Capture) -> Target:
 
 
 def own_limit(control: Node) -> str | None:
-    """The simulator repeats a well's target among its limits, so that the well can come back to it."""
+    """Return the name under which the simulator repeats a well's target among its limits, to come back to it."""
     return TARGETS[control["target"].type][1] if control["target"].type in TARGETS else None
 
 
 def holding(control: Node, capture: Capture) -> str:
-    """What held a well in one step. A well that would flow backwards is held at a rate of next to nothing."""
+    """Return what held a well in one step. One that would flow backwards is held at next to no rate, and is shut."""
     if kind_of(control) == "shut":
         return "shut"
     target = target_of(control, capture)
@@ -51,12 +51,12 @@ def holding(control: Node, capture: Capture) -> str:
 
 
 def limit_value(limit: Any) -> float:
-    """A reservoir-volume limit comes with the state at which it is measured."""
+    """Return a limit's magnitude. A reservoir-volume limit comes with the state at which it is measured."""
     return abs(float(limit[0] if isinstance(limit, list) else limit))
 
 
 def forces_call(capture: Capture, forces: Forces) -> Call | None:
-    """None where the forces were left to the simulator, which shuts every well."""
+    """Return the call that set up the forces, or None where they were left to the simulator, which shuts all wells."""
     if call := capture.trace.maker(forces.parts):
         return call
     stated = any(
@@ -66,7 +66,7 @@ def forces_call(capture: Capture, forces: Forces) -> Call | None:
 
 
 def is_stated(capture: Capture, forces: Forces, well: str, limit: str) -> bool:
-    """A limit that equals the simulator's own is still the script's if the script wrote it."""
+    """Return whether the script wrote a limit, even if it equals the simulator's own."""
     if (forces.default_limits.get(well) or {}).get(limit) != forces.limits(well)[limit]:
         return True
     call = forces_call(capture, forces)
@@ -75,7 +75,7 @@ def is_stated(capture: Capture, forces: Forces, well: str, limit: str) -> bool:
 
 
 def read_control(capture: Capture, forces: Forces, well: str) -> Control:
-    """Rates are those over time: the simulator's own, times the share of the time for which the well runs."""
+    """Return a well's control. Its rates are the simulator's own, times the share of the time for which it runs."""
     control = forces.control(well)
     kind = kind_of(control)
     if kind == "shut":

@@ -69,7 +69,7 @@ def _capillary_pressure(capture: Capture, provenance: Provenance) -> Reading:
         return Reading("curves.capillary_pressure", described(definition), "", credit, editor=by_factor(editors))
 
     def add(edit: Edit) -> list[JuliaEdit]:
-        """The simulator wants the other phase's pressure less the reference phase's, against the other's saturation."""
+        """Add a curve as the other phase's pressure less the reference phase's, against the other's saturation."""
         wetting = min(range(2), key=lambda row: ("water", "oil", "gas").index(capture.phases[row]))
         saturation = np.append(0.0, np.geomspace(_LOWEST_SATURATION, 1, 60))
         pressure = only_value(edit) * np.maximum(saturation, _LOWEST_SATURATION) ** (-1 / _PORE_SIZE_INDEX)

@@ -49,7 +49,7 @@ def ended_early(cause: Failure) -> Finding:
 
 
 def _trimmed(text: str) -> str:
-    """Type parameters run to pages and say nothing to a modeller."""
+    """Return a Julia error without its stack trace and its type parameters, which run to pages."""
     text = text.partition("\nStacktrace:")[0]
     while (shorter := re.sub(r"\{[^{}]{40,}\}|\{[^{}]*\x00[^{}]*\}", "\x00", text)) != text:
         text = shorter
@@ -58,7 +58,7 @@ def _trimmed(text: str) -> str:
 
 
 def taint(ending: Node) -> str | None:
-    """Why this process must not run another script."""
+    """Return the reason why this process must not run another script, if there is one."""
     if ending["methods"]:
         return "the script added methods to functions that are not its own"
     if ending["globals"]:
@@ -103,7 +103,7 @@ def script_findings(ending: Node, trace: Trace) -> Iterator[Finding]:
 
 
 def files_read(ending: Node, trace: Trace, started: float) -> list[Path]:
-    """A file that changed while the script ran is its output, not its input."""
+    """Return the files that the script read. One that changed while it ran is its output, not its input."""
     paths = [Path(name) for name in (*ending["sources"], *ending["files_read"], *deck_files(trace))]
     return [path for path in dict.fromkeys(paths) if path != trace.program and _predates(path, started)]
 

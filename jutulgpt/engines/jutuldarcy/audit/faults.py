@@ -47,7 +47,7 @@ def case_faults(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
 
 
 def _untraced(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The checks for ignored input compare a model with the call that built it, so they need to know that call."""
+    """Report a model whose builder is unknown. The checks for ignored input compare it with that call."""
     if capture.case_reader or capture.trace.maker(capture.message["model"]):
         return
     builders = {call.place for call in capture.trace.named(*BUILDS_A_MODEL)}
@@ -79,7 +79,7 @@ def _found_by(
 
 
 def trace_faults(trace: Trace) -> Iterator[Finding]:
-    """Causes that the trace shows for a call that threw before there was a case."""
+    """Yield the causes that the trace shows for a call that threw before there was a case."""
     for call in trace.calls[-1:]:
         if call.result is None:
             yield from misread_input.outside_the_mesh(call)

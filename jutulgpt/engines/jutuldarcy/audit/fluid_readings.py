@@ -24,7 +24,7 @@ _SYSTEM_NUMERICS = ("saturated_chop", "keep_bubble_flag", "rs_eps", "rv_eps", "s
 
 
 def in_every_part(capture: Capture, name: str, inner: Path, row: int | None = None) -> Editor:
-    """Wells have their own copies of the fluid's variables, which change with the reservoir's."""
+    """Return an editor of a variable in the reservoir and in the wells, which have their own copies of it."""
     editors = []
     for part in capture.parts:
         group = capture.group(name, part)
@@ -45,7 +45,7 @@ def by_factor(editors: list[Editor]) -> Editor | None:
 
 
 def system_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
-    """A label such as :co2brine has the simulator build the system, which the script then never sees."""
+    """Yield the fluid system. With a label such as :co2brine the simulator builds it, unseen by the script."""
     system, builder = capture.message["fluid"]["system"], provenance.model_builder
     preset = builder if builder and any(isinstance(one, str) for one in builder.arguments[1:]) else None
     maker = None if preset or capture.case_reader else capture.trace.maker(system, system.type)
@@ -119,7 +119,7 @@ def viscosity_readings(capture: Capture, provenance: Provenance) -> Iterator[Rea
 
 
 def _from_a_model(capture: Capture, provenance: Provenance, name: str, quantity: str, unit: str) -> Iterator[Reading]:
-    """A property that follows the state is given by its range at the start, and by the model that computes it."""
+    """Yield a property that follows the state: its range at the start, and the model that computes it."""
     definition, supplier = capture.variable(name), provenance.variable(name)
     credit = supplier.credit.worded(f"{supplier.credit.evidence}; the values are those at the start")
     for row, phase in enumerate(capture.phases):
@@ -131,7 +131,7 @@ def _from_a_model(capture: Capture, provenance: Provenance, name: str, quantity:
 
 
 def _table_editors(capture: Capture, name: str, definition: Node, row: int) -> Iterator[Editor]:
-    """The numbers to which one phase's property is proportional."""
+    """Yield an editor for each set of numbers to which one phase's property is proportional."""
     for path, values in leaves(definition):
         if name == "PhaseViscosities" and path[:2] == ("pvt", row + 1):
             if path[-1] in ("mu_ref", "viscosity") or path[-2:] == ("viscosity_interp", "F"):

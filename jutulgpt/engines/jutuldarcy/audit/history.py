@@ -13,7 +13,7 @@ from jutulgpt.engines.packing import Floats, Singles
 from jutulgpt.engines.result import Balance, Densities, Effort, Result, WellHistory, density_reports
 
 _CO2 = 1
-"""The row of CO2 among the components, and of its own phase among the phases."""
+"""This is the row of CO2 among the components, and of its own phase among the phases."""
 _LIGHTEST_LIQUID = 100.0
 
 
@@ -146,7 +146,7 @@ class History:
         return _Step(step["dt"], wells, float(mean), self._fields(step), densities)
 
     def _phase_rates(self, well: Node) -> Floats:
-        """The simulator books an injector's volume to its first phase, whatever it injects, so we go by the mixture."""
+        """Return a well's phase rates. An injector's go by its mixture, as the simulator books all to one phase."""
         capture, control = self._capture, well["control"]
         by_component = capture.physics != "compositional"
         if kind_of(control) == "injector":
@@ -163,7 +163,7 @@ class History:
         return rates if by_component else self._light_liquid_as_gas(rates, well)
 
     def _light_liquid_as_gas(self, rates: Floats, well: Node) -> Floats:
-        """A surface flash can call a single phase liquid though it is as thin as a gas, as it does for pure CO2."""
+        """Return the rates with a liquid that is as thin as a gas counted as gas. A surface flash calls CO2 liquid."""
         oil, gas = self._capture.phases.index("oil"), self._capture.phases.index("gas")
         if well["surface_densities"][oil] < _LIGHTEST_LIQUID:
             rates = rates.copy()

@@ -27,7 +27,7 @@ _ROLES = {
     "AbstractCapillaryPressure": "CapillaryPressure",
     "PhaseMassDensities": "PhaseMassDensities",
 }
-"""The one name under which the simulator looks for each kind of variable."""
+"""The simulator looks for each kind of variable under this one name."""
 _READ_BESIDE_A_CONFIG = (
     *("config", "simulator", "restart", "parameters", "forces"),
     *("method", "mode", "presolve_wells", "info_level"),
@@ -44,7 +44,7 @@ def _did_you_mean(name: str, names: Iterable[str]) -> str | None:
 
 
 def unknown_rock_data(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A domain stores any keyword as cell data, and the default of the one that was meant stays in force."""
+    """Report a keyword that a domain stores and never reads, which leaves the default of the one that was meant."""
     data, builder = capture.reservoir["data"], provenance.domain_builder
     for key in sorted(data.keys() - READ_BY_THE_SIMULATOR):
         write = capture.trace.write(data, key)
@@ -64,7 +64,7 @@ def unknown_rock_data(capture: Capture, provenance: Provenance) -> Iterator[Find
 
 
 def unknown_variables(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """`replace_variables!` passes over a name that no part of a model with wells has."""
+    """Report a name that `replace_variables!` passes over because no part of a model with wells has it."""
     for call, _, after in provenance.model_changes:
         if not call.name.endswith(("_variables!", "_parameters!")) or call.keywords.get("throw") is False:
             continue
@@ -83,7 +83,7 @@ def role_of(kinds: list[str]) -> str | None:
 
 
 def misnamed_variables(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A variable that is added under a name of its own is computed and never used."""
+    """Report a variable that was added under a name of its own, and so is computed and never used."""
     for name, variable in capture.reservoir["secondary_variables"].items():
         role = role_of(variable["kinds"]) or nearest(name, ("PhaseViscosities", "FluidVolume"), 0.85)
         credit = provenance.variable(name).credit
@@ -93,7 +93,7 @@ def misnamed_variables(capture: Capture, provenance: Provenance) -> Iterator[Fin
 
 
 def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The simulator takes from a dictionary of parameters only those that the model has."""
+    """Report the entries of a dictionary of parameters that the model does not have, and so ignores."""
     if (handed := provenance.handed_parameters) is None:
         return
     if capture.message["multimodel"]:
@@ -123,7 +123,7 @@ def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Fin
 
 
 def parameters_without_extra_out(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """`setup_reservoir_model` reads `parameters` only when it is asked to return them."""
+    """Report `parameters` that `setup_reservoir_model` ignores because it is not asked to return them."""
     call = provenance.model_builder
     if call and call.keywords.get("parameters") and call.keywords.get("extra_out") is not True:
         yield call.at("parameters").error(
@@ -134,7 +134,7 @@ def parameters_without_extra_out(capture: Capture, provenance: Provenance) -> It
 
 
 def unused_initial_values(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Only primary variables have an initial value. In an isothermal model, temperature is not one."""
+    """Report an initial value for what is no primary variable, such as temperature in an isothermal model."""
     call = capture.trace.maker(capture.message["state0"])
     if (
         call is None
@@ -166,7 +166,7 @@ def unused_initial_values(capture: Capture, provenance: Provenance) -> Iterator[
 
 
 def unused_state_edits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The simulator computes or overwrites all in a state but its primary variables."""
+    """Report a write into the initial state that is lost, because only the primary variables are taken from it."""
     whole = capture.message["state0"] or Node()
     own = whole.get(RESERVOIR, whole)
     unread = [(whole, name) for name in whole if whole is not own and name not in capture.parts]
@@ -183,7 +183,7 @@ def unused_state_edits(capture: Capture, provenance: Provenance) -> Iterator[Fin
 
 
 def _holds(capture: Capture, name: str, given: object) -> bool:
-    """Whether the case has this value all the same."""
+    """Return whether the case has this value all the same."""
     actual = capture.reservoir["initial"].get(name)
     if not isinstance(given, int | float | list | Numbers):
         return False
@@ -197,7 +197,7 @@ def _holds(capture: Capture, name: str, given: object) -> bool:
 
 
 def discarded_solver_settings(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """With `config` and no `simulator`, `simulate_reservoir` builds settings from its keywords and throws them away."""
+    """Report the settings that `simulate_reservoir` throws away, as it does with a `config` and no `simulator`."""
     call = capture.handover
     if call.name != "simulate_reservoir":
         return
@@ -218,7 +218,7 @@ def discarded_solver_settings(capture: Capture, provenance: Provenance) -> Itera
 
 
 def unknown_wells(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Nothing checks the names in `control` and `limits`, and a well without a control is shut."""
+    """Report a name in `control` or `limits` that is no well. The well that was meant is then shut."""
     for forces in capture.forces:
         call = forces_call(capture, forces)
         for facility in sorted(set(forces.facilities.values())):

@@ -18,7 +18,7 @@ _NORMALISE = "Leave it out, and pass the normalised saturation (s - residual) / 
 
 
 def capillary_residual(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """`brooks_corey_pc` normalises the saturation by the residuals, and then uses the saturation as it was given."""
+    """Report residuals given to `brooks_corey_pc`, which normalises the saturation and then uses it as given."""
     calls = capture.trace.named("brooks_corey_pc")
     for place in dict.fromkeys(call.at("residual") for call in calls if _ignores_its_residual(call)):
         message = (
@@ -47,7 +47,7 @@ def _ignores_its_residual(call: Call) -> bool:
 
 
 def unapplied_forces(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The solver finds a force's method by the type of its list, and does nothing for a list that began as `[]`."""
+    """Report forces for whose type of list the solver has no method, such as a list that began as `[]`."""
     for forces in capture.forces:
         call = forces_call(capture, forces)
         for kind in forces.unapplied:
@@ -61,7 +61,7 @@ def unapplied_forces(capture: Capture, provenance: Provenance) -> Iterator[Findi
 
 
 def overwritten_conductivity(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The geothermal model writes water's conductivity into the domain, over the script's."""
+    """Report a fluid conductivity of the script's that the geothermal model overwrites with water's."""
     key, domain, model = "fluid_thermal_conductivity", provenance.domain_builder, provenance.model_builder
     if not domain or not model or "geothermal" not in model.arguments[1:2]:
         return
@@ -78,7 +78,7 @@ def overwritten_conductivity(capture: Capture, provenance: Provenance) -> Iterat
 
 
 def boundary_direction(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A boundary condition takes its face's area and distance along x, whichever side of the grid its cell is on."""
+    """Warn of boundary conditions that take their face's area and distance along x, but lie on another side."""
     ijk, dims = capture.grid.ijk, capture.grid.dims
     if ijk is None or not dims:
         return

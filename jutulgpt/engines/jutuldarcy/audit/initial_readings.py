@@ -27,7 +27,7 @@ _EQUILIBRIUM = {
     **dict.fromkeys(("woc", "goc", "wgc"), ("m", None)),
     **dict.fromkeys(("pc_woc", "pc_goc", "pc_wgc"), ("Pa", None)),
 }
-"""The unit of each field of an equilibrium region, and its place among the arguments."""
+"""Each field of an equilibrium region has this unit, and this place among the arguments."""
 
 
 def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
@@ -54,7 +54,7 @@ def initial_readings(capture: Capture, provenance: Provenance) -> Iterator[Readi
 
 
 def _temperature(capture: Capture, provenance: Provenance, credit: Credit) -> Reading:
-    """In an isothermal model it is a parameter, which is taken from the domain if that has one."""
+    """Return the initial temperature. In an isothermal model it is a parameter, which the domain may supply."""
     is_state = capture.group("Temperature") == "primary_variables"
     if not is_state:
         credit = provenance.parameter("Temperature")
@@ -92,7 +92,7 @@ def _same_in_every_cell(values: Any) -> Any:
 
 
 def _state(capture: Capture, name: str, group: str = "state0") -> Editor:
-    """A well starts as the first of its cells does."""
+    """Return an editor of an initial value. Each well starts as the first of its cells does."""
 
     def edits(edit: Edit) -> Iterator[JuliaEdit]:
         yield JuliaEdit((group, RESERVOIR, name), new := new_values(edit, capture.initial(name)))

@@ -42,7 +42,7 @@ _MOST_CONSEQUENTIAL = (
     r"fluid\.\w+\.(compressibility|surface_density)",
     r"curves\.entry_pressure|rock\.(compressibility|kv_kh)|boundaries\..*",
 )
-"""The order in which inherited physical values lead the ledger."""
+"""Inherited physical values lead the ledger in this order."""
 
 
 @dataclass

@@ -21,7 +21,7 @@ def forces_left_out(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 
 def parameters_left_out(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """One set is edited, and another is passed: often the same name, built a second time."""
+    """Report parameters that are edited while others are passed, often of the same name and built a second time."""
     if provenance.has_own_parameters:
         yield from unused_parameter_edits(capture, provenance)
 

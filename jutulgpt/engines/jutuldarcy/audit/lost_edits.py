@@ -27,7 +27,7 @@ _FOLLOWS_THE_DOMAIN = (
 
 
 def _lost(capture: Capture, own: ParameterSet) -> list[str]:
-    """The parameters that the script set in this dictionary, and that the simulator holds otherwise."""
+    """Return the parameters that the script set in this dictionary, and that the simulator holds otherwise."""
     return [
         name
         for part, held in capture.parts.items()
@@ -39,7 +39,7 @@ def _lost(capture: Capture, own: ParameterSet) -> list[str]:
 
 
 def parameters_not_passed(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Without `parameters`, the simulator builds its own from the defaults."""
+    """Report edited parameters that are not passed on, so that the simulator builds its own from the defaults."""
     if not provenance.has_own_parameters and not capture.trace.may_yet_pass("parameters"):
         yield from unused_parameter_edits(capture, provenance)
 
@@ -66,7 +66,7 @@ def _is_for(maker: Call, capture: Capture) -> bool:
 
 
 def edited_copies(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A slice is a copy, and assigning to a name leaves the array that it had alone."""
+    """Report an edit of a slice or a name, which is a copy and leaves the parameter's own array alone."""
     text = capture.trace.text
     for name, parameter in re.findall(r"(?m)^\s*(\w+)\s*=\s*\w+(?:\[:\w+\])?\[:(\w+)\](?:\[.*\])?\s*(?:#.*)?$", text):
         assignments = re.findall(rf"(?m)^\s*(?:@\. )?{name}\b(?:\[.*?\])?\s*\.?[-+*/]?=(?!=)", text)
@@ -82,7 +82,7 @@ def edited_copies(capture: Capture, provenance: Provenance) -> Iterator[Finding]
 
 
 def edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A simulator copies the parameters and the variables when it is built."""
+    """Report parameters and variables that were edited after the simulator took its own copy of them."""
     builder = capture.trace.maker(capture.message["simulator"])
     if builder is None:
         return
@@ -101,7 +101,7 @@ def edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 
 def domain_edited_too_late(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Parameters and wells are computed from the domain once, when they are built."""
+    """Report a domain that was edited after the parameters or the wells were computed from it."""
     handed, data = provenance.handed_parameters, capture.reservoir["data"]
     built = handed.maker if handed else None
     late = [
@@ -146,7 +146,7 @@ def _same(first: Floats, second: Floats) -> bool:
 
 
 def _reuses(capture: Capture, keyword: str) -> Iterator[tuple[Call, Call]]:
-    """Pairs of calls in a row that set up forces from the very same dictionary."""
+    """Yield each two calls in a row that set up forces from the very same dictionary."""
     by_dictionary: dict[int, list[Call]] = {}
     for call in capture.trace.named(*SETS_FORCES):
         if isinstance(given := call.keywords.get(keyword), Node) and keyword in call.record.get("keywords_after", {}):
@@ -156,7 +156,7 @@ def _reuses(capture: Capture, keyword: str) -> Iterator[tuple[Call, Call]]:
 
 
 def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Forces keep the dictionary that they were given, so a later change to it changes them too."""
+    """Report a dictionary of controls that was changed later, which changes the forces that keep it too."""
     in_use = {forces.parts.id: forces for forces in capture.forces}
     for call, _ in _reuses(capture, "control"):
         if (forces := in_use.get(identity(call.result))) is None:
@@ -172,7 +172,7 @@ def shared_controls(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 
 def carried_limits(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """`setup_reservoir_forces` writes each target into the caller's `limits`, where the next call finds it."""
+    """Report an old target that `setup_reservoir_forces` wrote into the caller's `limits`, for the next call."""
     in_use = {forces.parts.id: forces for forces in capture.forces}
     for first, second in _reuses(capture, "limits"):
         if (forces := in_use.get(identity(second.result))) is None:
@@ -189,7 +189,7 @@ def carried_limits(capture: Capture, provenance: Provenance) -> Iterator[Finding
 
 
 def _written_by_the_simulator(call: Call) -> Iterator[tuple[str, str, float]]:
-    """Each well's target, where a call added it to the limits that it was given."""
+    """Yield each well's target, where a call added it to the limits that it was given."""
     stated, after = call.keywords["limits"], call.record["keywords_after"]
     for well, control in (after.get("control") or {}).items():
         name = own_limit(control) if "target" in control else None

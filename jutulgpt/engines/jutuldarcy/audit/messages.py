@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from jutulgpt.ledger.entries import array_summary
 
 Path = tuple[str | int, ...]
-"""Keys, field names and indices from one, which lead to a value inside a Julia object."""
+"""These keys, field names and indices from one lead to a value inside a Julia object."""
 
 _LONGEST_LIST = 12
 _LONGEST_DESCRIPTION = 600
@@ -23,7 +23,7 @@ class UnreadableError(Exception):
 
 
 MISREADINGS = (UnreadableError, LookupError, TypeError, ValueError, AttributeError)
-"""What reading an object of another shape than the expected one can raise."""
+"""Reading an object of another shape than the expected one can raise these."""
 
 
 class Node(dict[str, Any]):
@@ -70,7 +70,7 @@ def identity(value: Any) -> int:
 
 
 def condensed(values: Any) -> Any:
-    """One number where all are equal, a list where there are few, and otherwise statistics and a hash."""
+    """Return one number where all are equal, a list where there are few, and otherwise statistics and a hash."""
     array = floats(values)
     if array.size and (np.isnan(array).all() or (array == array.flat[0]).all()):
         return _number(float(array.flat[0]))
@@ -80,14 +80,14 @@ def condensed(values: Any) -> Any:
 
 
 def _number(value: float) -> float | str | None:
-    """JSON has neither NaN, which the simulator uses for "not given", nor infinity."""
+    """Return a number as JSON, which has neither NaN (the simulator's "not given") nor infinity."""
     if math.isfinite(value):
         return value
     return None if math.isnan(value) else "unlimited" if value > 0 else "-unlimited"
 
 
 def as_data(value: Any) -> Any:
-    """JSON data that changes with anything in the object."""
+    """Return JSON data that changes with anything in the object."""
     if isinstance(value, np.ndarray):
         return condensed(value)
     if isinstance(value, Node):
@@ -101,7 +101,7 @@ def as_data(value: Any) -> Any:
 
 
 def described(value: Any) -> Any:
-    """An object as a ledger value: in full where that is short, or else its type, its range and a hash."""
+    """Return an object as a ledger value: in full where that is short, or else its type and a hash."""
     data = as_data(value)
     text = json.dumps(data)
     if len(text) <= _LONGEST_DESCRIPTION or isinstance(value, np.ndarray):
@@ -111,7 +111,7 @@ def described(value: Any) -> Any:
 
 
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    """Each number and array of numbers inside an object, with the way to it."""
+    """Yield each number and array of numbers inside an object, with the way to it."""
     if isinstance(value, Node):
         for name, field in value.items():
             yield from leaves(field, (*path, name))

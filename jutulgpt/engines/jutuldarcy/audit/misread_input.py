@@ -26,7 +26,7 @@ def _dims(value: Any) -> list[int] | None:
 
 
 def _positions(call: Call) -> list[list[Any]]:
-    """Each (i, j, k) that a call is given. Some forms take a permeability between the mesh and the cells."""
+    """Return each (i, j, k) that a call is given. Some forms take a permeability between the mesh and the cells."""
     if call.name == "setup_vertical_well":
         ends = [call.keywords[end] for end in ("heel", "toe") if call.gives(end)]
         return [[*call.arguments[-2:], k] for k in ends or [1]]
@@ -37,7 +37,7 @@ def _positions(call: Call) -> list[list[Any]]:
 
 
 def outside_the_mesh(call: Call) -> Iterator[Finding]:
-    """On a Cartesian mesh an index beyond one row lands in the next."""
+    """Report a cell that a call places outside the mesh. On a Cartesian mesh it lands in the next row."""
     dims = _dims(call.arguments[0]) if call.arguments else None
     if not dims:
         return
@@ -56,7 +56,7 @@ def outside_the_mesh(call: Call) -> Iterator[Finding]:
 
 
 def wrapped_indices(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """A script may look up cells beyond the edge and drop them, so only those that are used count."""
+    """Report cells outside the mesh that are used. A script may look up others beyond the edge and drop them."""
     users = {int(cell) + 1: f"well {name}" for name in capture.wells for cell in perforated_cells(capture, name)}
     for forces in capture.forces:
         users |= {
@@ -74,7 +74,7 @@ def wrapped_indices(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 
 def cell_size_as_mesh_size(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """One number for an axis of a `CartesianMesh` is the whole length, though its docstring says each cell's."""
+    """Report a cell's size given to `CartesianMesh`, which takes the whole length whatever its docstring says."""
     call = capture.trace.maker(capture.message["mesh"], "CartesianMesh")
     if not call or call.name != "CartesianMesh" or len(call.arguments) < 2 or not capture.grid.dims:
         return
@@ -109,7 +109,7 @@ def _injected_volume(capture: Capture) -> float:
 
 
 def scalar_residual(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """One residual is given to every phase but counted once in the total."""
+    """Report one residual for all phases, which the simulator gives to each but counts once in the total."""
     curves = capture.definition("RelativePermeabilities")
     if curves is None or "residual_total" not in curves:
         return
@@ -126,7 +126,7 @@ def scalar_residual(capture: Capture, provenance: Provenance) -> Iterator[Findin
 
 
 def source_type(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Without components of its own, a model multiplies every source by the surface density, whatever its type."""
+    """Report a source's type where it is ignored: without components, each is multiplied by the surface density."""
     if capture.is_compositional or (capture.surface_densities == 1).all():
         return
     for source in (source for forces in capture.forces for source in forces.on_reservoir("sources")[:100]):
@@ -145,7 +145,7 @@ def source_type(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
 
 
 def _severity_of_source(capture: Capture, call: Call, source: Node) -> Callable[[str, str, str], Finding]:
-    """Where the type is only the default, the value may be a volume on purpose, and its size tells."""
+    """Return how grave an ignored type is. Where it is only the default, the value's size tells if it is a volume."""
     if source["type"] != "MassSource":
         return warning
     pore_volumes = abs(source["value"]) * capture.dt.sum() / capture.initial("FluidVolume").sum()
@@ -156,7 +156,7 @@ def _severity_of_source(capture: Capture, call: Call, source: Node) -> Callable[
 
 
 def booked_phase(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """An injector's volume is booked to the first phase unless `phases` says otherwise, whatever it injects."""
+    """Report an injector whose volume is booked to the first phase, as it is unless `phases` says otherwise."""
     for forces in capture.forces if capture.physics != "compositional" else []:
         for well in capture.wells:
             control = forces.control(well)
@@ -176,7 +176,7 @@ def booked_phase(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
 
 
 def well_geometry(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """`dir` is :z even for cells in a row, and `setup_vertical_well` does not pass on the net-to-gross."""
+    """Warn of a well index that takes a row of cells for a vertical well, or leaves out the net-to-gross."""
     ijk, net = capture.grid.ijk, capture.reservoir["data"].get("net_to_gross")
     for name, well in capture.wells.items():
         call, cells = well_builder(capture, name), perforated_cells(capture, name)
@@ -195,7 +195,7 @@ def well_geometry(capture: Capture, provenance: Provenance) -> Iterator[Finding]
 
 
 def permeability_as_tensor(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """On a 2D mesh, three permeabilities are xx, xy and yy."""
+    """Report three permeabilities on a 2D mesh, which are read as xx, xy and yy, if no rock has that tensor."""
     rows = np.atleast_2d(floats(capture.reservoir["data"]["permeability"]))
     if capture.dimensions == 2 and len(rows) == 3 and (rows[1] ** 2 >= rows[0] * rows[2]).any() and rows[1].any():
         yield error(

@@ -41,7 +41,7 @@ _ONLY_BOOKKEEPING = ("FlashResults", "LiquidMassFractions", "VaporMassFractions"
 
 
 def variable_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
-    """A variable without fields says no more than its type, which `model.variables` holds."""
+    """Yield the model's variables that have fields. The type of any other is all that `model.variables` needs."""
     for group in GROUPS:
         for name, variable in capture.reservoir[group].items():
             if name in _HAVE_OWN_KEYS:

@@ -28,7 +28,7 @@ _ARGUMENTS: dict[str, dict[str, tuple[int | None, str]]] = {
     "set_rock_compressibility!": {"expansion": (None, "compressibility")},
     "ReservoirRelativePermeabilities": {f"kr{name}": (None, name) for name in ("w", "ow", "og", "g")},
 }
-"""The position and keyword of each field whose argument has another name. Values never come from here."""
+"""A field whose argument has another name has this position and keyword. Values never come from here."""
 
 
 def edited_after(call: Call | None) -> Credit:
@@ -38,11 +38,11 @@ def edited_after(call: Call | None) -> Credit:
 
 @dataclass(frozen=True)
 class Supplier:
-    """Of a variable's definition."""
+    """The credit for a variable's definition, and the means to credit each of its fields."""
 
     credit: Credit
     builder: Call | None = None
-    """The call whose arguments filled its fields, where the script made it."""
+    """This call's arguments filled the fields, where the script made the definition."""
 
     def field(self, name: str, value: Any) -> Credit:
         if (call := self.builder) is None:
@@ -55,7 +55,7 @@ class Supplier:
 
 
 def _was_passed(call: Call, value: Any) -> bool:
-    """For a field that we know no argument for: a table must have come from one, and a number may be one."""
+    """Return whether a field came from an argument that we do not know. A table must have, and a number may."""
     if isinstance(value, Node | list | np.ndarray):
         return bool(len(value)) and bool(call.arguments or call.keywords)
     given = [*call.arguments, *call.keywords.values()]
@@ -63,7 +63,7 @@ def _was_passed(call: Call, value: Any) -> bool:
 
 
 def _model_in(value: Any) -> Node | None:
-    """The outline of a model, alone or as part of a case."""
+    """Return the outline of a model, alone or as part of a case."""
     if isinstance(value, Node) and value.type == "JutulCase":
         value = value["model"]
     return value if isinstance(value, Node) and value.type == "Model" else None
@@ -116,7 +116,7 @@ class Provenance:
         ]
 
     def data(self, key: str) -> Credit:
-        """Of an array in the reservoir's domain."""
+        """Return the credit for an array in the reservoir's domain."""
         return self.data_in(self._capture.reservoir["data"], self.domain_builder, key)
 
     def data_in(self, data: Node, builder: Call | None, key: str, *keywords: str) -> Credit:
@@ -152,7 +152,7 @@ class Provenance:
 
     @cached_property
     def handed_parameters(self) -> "ParameterSet | None":
-        """The script's own set, of which the simulator holds a copy."""
+        """The script's own set of parameters, of which the simulator holds a copy."""
         ids = [self._capture.message["parameters_id"]]
         for call in self._capture.chain:
             given = [*call.arguments, *call.keywords.values()]
@@ -162,13 +162,13 @@ class Provenance:
 
     @property
     def has_own_parameters(self) -> bool:
-        """False where the script leaves it to the simulator to build them."""
+        """Whether the script passes parameters, and does not leave it to the simulator to build them."""
         maker = self.handed_parameters.maker if self.handed_parameters else None
         built = maker is not None and maker.name != "JutulCase"
         return built or any(call.gives("parameters") for call in self._capture.chain)
 
     def parameter(self, name: str, part: str = RESERVOIR, row: int | None = None, formula: str | None = None) -> Credit:
-        """`formula` names what the simulator computes the parameter from, where it has no default of its own."""
+        """Return the credit for a parameter. `formula` names its inputs, where it has no default of its own."""
         rows = slice(None) if row is None else row
         default = self._capture.parts[part]["defaults"].get(name)
         values = self._capture.initial(name, part)
@@ -207,7 +207,7 @@ class ParameterSet:
         return isinstance(then, Numbers) and isinstance(now, Numbers) and then.digest == now.digest
 
     def statement(self, part: str, name: str, row: int | None = None) -> Credit | None:
-        """Where the script set this parameter, even to the value that it had."""
+        """Return the place where the script set this parameter, even to the value that it had."""
         trace, own = self.capture.trace, self.share(self.now, part)
         if write := trace.array_write(own.get(name), row) or trace.write(own, name):
             return write.place.credit

@@ -20,7 +20,7 @@ class EditError(Exception):
 
 @dataclass(frozen=True)
 class JuliaEdit:
-    """What `apply_edit` in our Julia package does to a case. Where a value is NaN, the old one stays."""
+    """One edit of the simulator's objects, for `apply_edit` in our Julia package. A NaN keeps the old value."""
 
     path: Path
     values: Any
@@ -72,7 +72,7 @@ class Reading:
 
 
 def setter(path: Path, old: Any, row: int | None = None) -> Editor:
-    """Changes a number or an array, or one row of it."""
+    """Return an editor of a number or an array, or of one row of it."""
 
     def edits(edit: Edit) -> list[JuliaEdit]:
         if isinstance(old, int) and not float(new_values(edit, old)).is_integer():
@@ -91,7 +91,7 @@ def together(*editors: Editor) -> Editor:
 
 
 def number(key: str, values: Any, unit: str, credit: Credit, role: Role = "physics", at: Path | None = None) -> Reading:
-    """A number or an array, which can be changed if it is known where it lies."""
+    """Return the reading of a number or an array, which can be edited if `at` says where it lies."""
     return Reading(key, condensed(values), unit, credit, role, setter(at, values) if at else None)
 
 
@@ -100,5 +100,5 @@ def snake_case(name: str) -> str:
 
 
 def unit_of(value: Any) -> str:
-    """Reflection cannot tell a dimension. A number under a key that we do not know is SI, and is given as a ratio."""
+    """Return the unit of a value under a key that we do not know. A number is SI, and is given as a ratio."""
     return "" if value is None or isinstance(value, bool | str | dict | list) else "1"

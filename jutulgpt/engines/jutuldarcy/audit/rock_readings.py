@@ -79,7 +79,7 @@ def _gravity(capture: Capture, provenance: Provenance) -> Reading:
 
 
 class _Layers:
-    """Rock is one number, one for each layer, or an array."""
+    """The grid's layers, by which a rock property is one number, one for each layer, or an array."""
 
     def __init__(self, capture: Capture) -> None:
         ijk = capture.grid.ijk
@@ -133,7 +133,7 @@ def _permeability(capture: Capture, provenance: Provenance, layers: _Layers) -> 
     credit = provenance.data("permeability")
 
     def scale(factors: Floats) -> list[JuliaEdit]:
-        """Each well keeps its own copy of the permeability of its cells."""
+        """Scale the permeability in the reservoir and in each well, which keeps its own copy for its cells."""
         cells = {RESERVOIR: slice(None)} | {well: perforated_cells(capture, well) for well in capture.wells}
         return [
             JuliaEdit(data_path("permeability", part), [len(factors), *factors[:, own].flatten(order="F")], "scale")

@@ -146,7 +146,7 @@ def _condition_credit(maker: Call | None, field: str) -> Credit:
 
 
 def _open_sides(capture: Capture, edit: Edit) -> list[JuliaEdit]:
-    """Each cell on a vertical side is joined, through half of itself, to its own initial pressure."""
+    """Join each cell on a vertical side, through half of itself, to its own initial pressure."""
     if edit.amount != "open":
         raise EditError('it can be changed to "open"')
     grid, rows = capture.grid, []

@@ -12,7 +12,7 @@ from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
 from jutulgpt.units.constants import BAR, DAY
 
 _PATIENCE = ((100, 2e-3), (1000, 1e-1))
-"""A stall: this many attempts in a row, a fifth of them cut, covered less than this share of one report step."""
+"""A solve has stalled if this many attempts in a row, a fifth of them cut, covered less than this share of a step."""
 _CUT_SHARE = 0.2
 
 
@@ -65,7 +65,7 @@ class Convergence:
 
 
 def _unconverged(errors: Any, part: str = RESERVOIR) -> Iterator[tuple[float, str]]:
-    """Each residual above its tolerance, as their ratio and in words."""
+    """Yield each residual that is above its tolerance, as the ratio of the two and in words."""
     if isinstance(errors, Node):
         for name, own in errors.items():
             yield from _unconverged(own, name)

@@ -21,7 +21,7 @@ _SEEDS = re.compile(r"seed!\([^)]|(MersenneTwister|Xoshiro|RNG)\([^)]")
 
 @dataclass(frozen=True)
 class Credit:
-    """Who supplied a value, and where."""
+    """The supplier of a value and the place where it was supplied, which become an entry's source and origin."""
 
     source: Source
     origin: Origin
@@ -49,7 +49,7 @@ UNTRACED = inherited("origin not traced: it was made outside the script's own ca
 class Place:
     file: str
     line: int | None
-    """None in a deck, which one call of ours sets up as a whole."""
+    """It is None in a deck, which one call of ours sets up as a whole."""
 
     def __str__(self) -> str:
         return self.file if self.line is None else f"{self.file}:{self.line}"
@@ -72,7 +72,7 @@ class Place:
 class Write:
     place: Place
     after: int
-    """How many calls came before it."""
+    """This many calls came before the write."""
 
 
 class Call:
@@ -91,11 +91,11 @@ class Call:
         return replace(self.place, line=self.place.line and self.record["lines"].get(keyword, self.place.line))
 
     def gives(self, keyword: str) -> bool:
-        """`missing` and `nothing` ask for the default."""
+        """Return whether the call gives a keyword a value. `missing` and `nothing` ask for the default."""
         return self.keywords.get(keyword) is not None
 
     def credit(self, *keywords: str, position: int | None = None) -> Credit:
-        """Of the value that one of these keywords, or the argument at this position from zero, supplies."""
+        """Return the credit for what one of these keywords, or the argument at this position from zero, supplies."""
         if keyword := next((keyword for keyword in keywords if self.gives(keyword)), None):
             return self.at(keyword).credit
         if position is not None and position < len(self.arguments) and self.arguments[position] is not None:
@@ -104,7 +104,7 @@ class Call:
 
     @property
     def kinds(self) -> list[str]:
-        """Where it returned the definition of a variable, that type and those above it."""
+        """The type of the variable's definition that the call returned, if it did, and the types above it."""
         return list(self.record.get("kinds", []))
 
     @property
@@ -159,20 +159,20 @@ class Trace:
         return sorted((call for name in names for call in self._by_name.get(name, [])), key=lambda call: call.number)
 
     def maker(self, value: Any, *names: str) -> Call | None:
-        """The call that returned this object; for a copy, the latest call of a function that makes its kind."""
+        """Return the call that made this object or, for a copy, the latest call of one of the named functions."""
         if found := self._makers.get(value if isinstance(value, int) else identity(value)):
             return found
         latest = [calls[-1] for name in names if (calls := self._by_name.get(name))]
         return max(latest, key=lambda call: call.number, default=None)
 
     def write(self, target: Any, *keys: str) -> Write | None:
-        """The latest write into a container under one of these keys."""
+        """Return the latest write into a container under one of these keys."""
         number = target if isinstance(target, int) else identity(target)
         found = [write for key in keys if (write := self._writes.get((number, key)))]
         return max(found, key=lambda write: (write.after, write.place.line or 0), default=None)
 
     def array_write(self, array: Any, row: int | None = None) -> Write | None:
-        """The latest write into one row of an array, from zero, or into any."""
+        """Return the latest write into one row of an array, from zero, or into any."""
         rows: Iterable[int] = range(1, 64) if row is None else [row + 1]
         return self.write(array, "", *map(str, rows))
 
@@ -181,11 +181,11 @@ class Trace:
         return self.write(container, key) or self.array_write(container.get(key))
 
     def may_yet_pass(self, keyword: str) -> bool:
-        """Whether a call that the script has not reached spells out this keyword."""
+        """Return whether a call that the script has not reached spells out this keyword."""
         return any(keyword in keywords for _, keywords in self._pending)
 
     def is_surely_the_last_solve(self, call: Call) -> bool:
-        """It stands at the top level of the program, and nothing after it could lead to another."""
+        """Return whether a solve stands at the top level, with nothing after it that could lead to another."""
         if Path(call.record["file"]) != self.program:
             return False
         line, *later = self.sources.get(self.program, "").splitlines()[call.record["line"] - 1 :] or [""]
@@ -204,7 +204,7 @@ class Trace:
         return bool(_DRAWS.search(self.text)) and not _SEEDS.search(self.text)
 
     def behind(self, call: Call) -> Iterator[Call]:
-        """A call, and those that made the cases, simulators and settings that it was given."""
+        """Yield a call, and those that made the cases, simulators and settings that it was given."""
         yield call
         for value in [*call.arguments, *call.keywords.values()]:
             if isinstance(value, Node) and value.type in ("JutulCase", "Simulator", "JutulConfig"):

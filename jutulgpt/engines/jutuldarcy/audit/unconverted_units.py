@@ -19,7 +19,7 @@ _MOST_STEPS = 1e6
 
 
 def clamped_values(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The simulator moves a value into its variable's range without a word, so 80 °C becomes 273.15 K."""
+    """Report a value that the simulator moved into its variable's range in silence, as 80 °C becomes 273.15 K."""
     call = capture.trace.maker(capture.message["state0"], *BUILDS_A_STATE)
     stated = {
         name: (given, call.at(name).credit)
@@ -56,7 +56,7 @@ def _bound_reached(capture: Capture, name: str, given: Any, held: Numbers) -> fl
 
 
 def composition_sum(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """The last component gets whatever the others leave."""
+    """Report mole fractions that do not add up to one, which leaves the last component with the rest."""
     if "OverallMoleFractions" in capture.reservoir["primary_variables"]:
         totals = capture.initial("OverallMoleFractions").sum(axis=0)
         if abs((worst := totals[np.abs(totals - 1).argmax()]) - 1) > 1e-2:
@@ -78,7 +78,7 @@ def other_temperatures(capture: Capture, provenance: Provenance) -> Iterator[Fin
 
 
 def reference_pressures(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
-    """Zero or one may stand for no pressure at all, but a number like 200 is in bar."""
+    """Report a reference pressure like 200, which is in bar. Zero or one may stand for no pressure at all."""
     for name, what in (("PhaseMassDensities", "densities"), ("FluidVolume", "rock's compressibility")):
         pressures = floats((capture.definition(name) or Node()).get("reference_pressure", []))
         if (small := pressures[(pressures >= 2) & (pressures < 1e4)]).size:

@@ -33,7 +33,7 @@ from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.entries import Role
 
 _MOST_PERIODS = 12
-"""Beyond this, as in a history of monthly rates, a well's later controls are one entry."""
+"""With more periods than this, as in a history of monthly rates, a well's later controls are one entry."""
 _UNITS = {"bhp": "Pa", "mass_rate": "kg/s"}
 _FROM_THE_RESERVOIR = (
     *("permeability", "net_to_gross", "thermal_conductivity", "temperature", "pvtnum"),
@@ -107,7 +107,7 @@ def _role(capture: Capture, key: str, credit: Credit) -> Role:
 
 
 def _wellbore(capture: Capture, provenance: Provenance, name: str) -> Iterator[Reading]:
-    """What a well's own model holds that the reservoir's does not, or holds otherwise."""
+    """Yield what a well's own model holds that the reservoir's does not, or holds otherwise."""
     part, prefix = capture.wells[name], f"wells.{name}"
     builder = provenance.model_builder
     own = Node()
@@ -226,7 +226,7 @@ def _limits(capture: Capture, forces: Forces, well: str, prefix: str, first: boo
 
 
 def _alike(capture: Capture, well: str, control: Node) -> list[Forces]:
-    """The sets of forces in which a well has the same role and the same kind of target."""
+    """Return the sets of forces in which a well has the same role and the same kind of target."""
     return [
         forces
         for forces in capture.forces
@@ -235,7 +235,7 @@ def _alike(capture: Capture, well: str, control: Node) -> list[Forces]:
 
 
 def _target_editor(capture: Capture, well: str, control: Node) -> Editor:
-    """A factor holds in every period with this kind of target, and a value in those that had the first one's."""
+    """Return an editor that scales a target in every period of its kind, or sets it where it had the first value."""
 
     def edits(edit: Edit) -> Iterator[JuliaEdit]:
         for forces in _alike(capture, well, control):
