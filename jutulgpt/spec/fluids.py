@@ -11,6 +11,7 @@ from jutulgpt.grids.corner_points import Floats
 from jutulgpt.spec import brine, co2
 from jutulgpt.spec.fluid_systems import Brine, Fluid, PhaseName
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.units.constants import ZERO_CELSIUS
 
 __all__ = ["Floats"]  # BRIDGE
@@ -53,9 +54,8 @@ def viscosity_at(fluid: Fluid, name: PhaseName, temperature: float) -> float:
 
 
 def injected_density(spec: Spec) -> float:
-    """Injected mass over this and the pore volume is what `targets.pore_volumes_injected` states."""
-    later = [control for period in spec.schedule.periods.values() for control in period.wells.values()]
-    phases = [control.phase for control in [*spec.wells.values(), *later] if control.kind == "injector"]
+    """Return the reservoir density, in kg/m³, by which `targets.pore_volumes_injected` measures what goes in."""
+    phases = [event.control.phase for event in event_schedule(spec).control_events if event.control.kind == "injector"]
     name = next((phase for phase in phases if phase != "total"), spec.fluid.wetting)
     return float(density_at(spec.fluid, name, spec.initial.pressure, spec.initial.temperature))
 

@@ -105,7 +105,7 @@ class Period(Part):
 
 
 class Schedule(Part):
-    """`timeline.timeline` gives the periods and report steps that this comes to."""
+    """Periods and cycles are shorthands. `timeline.event_schedule` gives the events that they come to."""
 
     duration: float = about("s", "Simulated time.", "positive", plausible=_PROJECT_LENGTHS)
     periods: dict[Name, Period] = about(

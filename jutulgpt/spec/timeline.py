@@ -1,32 +1,18 @@
-"""The schedule with its cycles written out, and its report steps."""
+"""A spec's periods and cycles, which are shorthands, written out as events."""
 
 import itertools
-import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from jutulgpt.spec.events import SAME_TIME, Event, EventSchedule, SetControl, Snapshot, Stage, StartPeriod
 from jutulgpt.spec.model import Period, Spec
 from jutulgpt.spec.wells import Control
 
-_SAME_TIME = 1e-9
-"""Relative to the duration."""
-
-
-@dataclass(frozen=True)
-class Stage:
-    """A stretch of time with the same controls."""
-
-    name: str
-    start: float
-    end: float
-    controls: dict[str, Control]
-    """Every well has one. Its rates are those of the part of the well that is in the model."""
-    steps: list[float]
-    """The length of each report step."""
+_ALL_WELLS = "ALL.W"
+"""The group that holds every well. No well of a spec can have this name."""
 
 
 def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterator[tuple[str, float, float]]:
-    """Each period's name, start and end, in the order run. Without periods there is one span, named `run`."""
+    """Yield each period's name, start and end, in the order run. Without periods there is one span, named `run`."""
     names = list(periods)
     cyclic = [index for index, name in enumerate(names) if periods[name].cyclic]
     if cyclic:
@@ -35,7 +21,7 @@ def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterat
     start = 0.0
     for position, name in enumerate(names, start=1):
         end = start + periods[name].duration
-        if end >= duration * (1 - _SAME_TIME) or position == len(names):
+        if end >= duration * (1 - SAME_TIME) or position == len(names):
             yield name, start, duration
             return
         yield name, start, end
@@ -43,16 +29,22 @@ def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterat
     yield "run", start, duration
 
 
-def timeline(spec: Spec) -> list[Stage]:
+def event_schedule(spec: Spec) -> EventSchedule:
+    """Return the events that the spec comes to. A well has one at the start, and one wherever its control changes."""
     schedule = spec.schedule
     first = {name: Control(**well.model_dump(include=set(Control.model_fields))) for name, well in spec.wells.items()}
-    stages = []
-    for name, start, end in spans(schedule.periods, schedule.cycles, schedule.duration):
-        controls = first | schedule.periods[name].wells if schedule.periods else first
-        controls = {well: _in_model(control, spec.wells[well].fraction) for well, control in controls.items()}
-        steps = _steps(start, end, schedule.duration / schedule.steps, schedule.snapshots or [])
-        stages.append(Stage(name, start, end, controls, steps))
-    return stages
+    events: list[Event] = [Snapshot(time) for time in schedule.snapshots or ()]
+    held: dict[str, Control] = {}
+    for name, start, _ in spans(schedule.periods, schedule.cycles, schedule.duration):
+        period = schedule.periods.get(name)
+        events.append(StartPeriod(start, name, is_cyclic=bool(period and period.cyclic)))
+        controls = first | period.wells if period else first
+        for well, control in controls.items():
+            if control != held.get(well):
+                events.append(SetControl(start, well, _in_model(control, spec.wells[well].fraction)))
+        held = controls
+    wells = list(spec.wells)
+    return EventSchedule(wells, {_ALL_WELLS: wells}, events, schedule.duration, schedule.duration / schedule.steps)
 
 
 def _in_model(control: Control, fraction: float) -> Control:
@@ -60,15 +52,8 @@ def _in_model(control: Control, fraction: float) -> Control:
     return control.model_copy(update={name: rate * fraction for name, rate in rates.items() if rate})
 
 
-def _steps(start: float, end: float, step: float, snapshots: list[float]) -> list[float]:
-    """Even steps of at most about `step` from each snapshot to the next."""
-    margin = _SAME_TIME * end
-    marks = [start, *sorted({time for time in snapshots if start + margin < time < end - margin}), end]
-    steps = []
-    for before, after in itertools.pairwise(marks):
-        count = max(1, math.ceil((after - before) / step - 1e-3))
-        steps += [(after - before) / count] * count
-    return steps
+def timeline(spec: Spec) -> list[Stage]:
+    return event_schedule(spec).stages()
 
 
 def report_times(spec: Spec) -> list[float]:

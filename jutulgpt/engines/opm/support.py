@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
@@ -13,9 +12,8 @@ from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, error, note, warning
 from jutulgpt.spec import brine
 from jutulgpt.spec.fluids import CO2_SURFACE_DENSITY
-
-if TYPE_CHECKING:
-    from jutulgpt.spec.model import Spec
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.timeline import event_schedule
 
 CHECK = "unsupported_keyword"
 SMALL_PORE_VOLUME = 100.0
@@ -110,13 +108,13 @@ def wellbore_storage(deck: Deck, case: Case) -> list[Finding]:
     ]
 
 
-def unsupported(spec: "Spec") -> list[Finding]:
+def unsupported(spec: Spec) -> list[Finding]:
     """Return an error for each part of a spec that Flow cannot do."""
     fix = "Use --engine jutuldarcy; `jutulgpt setup` installs it."
     return [error("unsupported_physics", f"OPM Flow cannot do {what}.", fix) for what in _beyond_flow(spec)]
 
 
-def _beyond_flow(spec: "Spec") -> Iterator[str]:
+def _beyond_flow(spec: Spec) -> Iterator[str]:
     fluid = spec.fluid
     if fluid.system == "geothermal":
         yield "heat transport (a geothermal model)"
@@ -133,10 +131,7 @@ def _beyond_flow(spec: "Spec") -> Iterator[str]:
             )
     if (water := fluid.stated_phases.get("water")) and water.pvt:
         yield "a table for the water (fluid.water.pvt)"
-    controls = [
-        *spec.wells.items(),
-        *(item for period in spec.schedule.periods.values() for item in period.wells.items()),
-    ]
+    controls = [(event.well, event.control) for event in event_schedule(spec).control_events]
     mixed = {name for name, control in controls if control.phase == "total" and (control.rate or control.rate_limit)}
     if mixed and fluid.nonwetting == "gas":
         yield f"a rate that adds water to gas (well {', '.join(sorted(mixed))})"

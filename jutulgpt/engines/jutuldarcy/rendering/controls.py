@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
+from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.fluid_systems import Fluid
-from jutulgpt.spec.model import Spec
-from jutulgpt.spec.timeline import timeline
 from jutulgpt.spec.wells import Control
 
 PRODUCED = {
@@ -36,16 +35,16 @@ class Block:
     times: int = 1
 
 
-def schedule(spec: Spec) -> tuple[list[Forces], list[Block]]:
+def forces_and_blocks(schedule: EventSchedule, fluid: Fluid) -> tuple[list[Forces], list[Block]]:
     distinct: list[dict[str, Control]] = []
     forces: list[Forces] = []
     periods = []
-    for stage in timeline(spec):
+    for stage in schedule.stages():
         if stage.controls not in distinct:
-            forces.append(_forces(stage.name, stage.controls, distinct, spec.fluid))
+            forces.append(_forces(stage.name, stage.controls, distinct, fluid))
             distinct.append(stage.controls)
         periods.append((distinct.index(stage.controls) + 1, repeating(stage.steps, "*day")))
-    return forces, _blocks(periods, sum(period.cyclic for period in spec.schedule.periods.values()))
+    return forces, _blocks(periods, schedule.cycle_length)
 
 
 def _blocks(periods: list[tuple[int, str]], cycle_length: int) -> list[Block]:
@@ -88,7 +87,7 @@ def _control(control: Control, earlier: list[Control], fluid: Fluid) -> str:
 
 
 def _limit_changes(control: Control, earlier: list[Control]) -> int:
-    """How many other limits came first with the same target."""
+    """Return how many other limits came first with the same target."""
     unlimited = {"rate_limit": None, "bhp_limit": None, "phase": "total"}
     alike = [
         (each.rate_limit, each.bhp_limit, each.phase)

@@ -11,6 +11,7 @@ from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import load_arrays
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
+from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.spec.well_index import well_index
 
 PROGRAM_NAME = "model.jl"
@@ -43,7 +44,7 @@ def render(spec: Spec, folder: Path) -> Path:
     """Write the script into a folder whose `arrays/` the spec has filled."""
     arrays = load_arrays(folder)
     tables = curve_tables(spec)
-    forces, blocks = controls.schedule(spec)
+    forces, blocks = controls.forces_and_blocks(event_schedule(spec), spec.fluid)
     text = (
         _templates()
         .get_template("model.jl.j2")

@@ -2,6 +2,7 @@
 
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.spec.wells import Control
 from jutulgpt.units.constants import ATMOSPHERE, BAR, ZERO_CELSIUS
 
@@ -20,26 +21,19 @@ def unsupported(spec: Spec) -> list[Finding]:
         for name in spec.wells
         if name in MODEL_PARTS
     ]
+    controls = [event.control for event in event_schedule(spec).control_events]
     if spec.fluid.is_correlated:
-        findings += _beyond_tables(spec)
+        findings += _beyond_tables(spec, controls)
     dissolves = spec.fluid.system == "co2_brine" and spec.fluid.dissolution
-    if dissolves and any(c.phase == "total" and (c.rate or c.rate_limit) for c in _controls(spec)):
+    if dissolves and any(c.phase == "total" and (c.rate or c.rate_limit) for c in controls):
         message = "JutulDarcy cannot hold a producer to one rate for brine and CO2 together where CO2 dissolves."
         findings.append(error(CHECK, message, "Set producer.phase to water or gas, or hold the well at a pressure."))
     return findings
 
 
-def _controls(spec: Spec) -> list[Control]:
-    return [
-        *spec.wells.values(),
-        *(each for period in spec.schedule.periods.values() for each in period.wells.values()),
-    ]
-
-
-def _beyond_tables(spec: Spec) -> list[Finding]:
+def _beyond_tables(spec: Spec, controls: list[Control]) -> list[Finding]:
     initial, grid = spec.initial, spec.grid
     depths = (grid.top_depth, grid.top_depth + grid.relief + grid.size[2])
-    controls = _controls(spec)
     temperatures = [initial.temperature + initial.temperature_gradient * (z - initial.datum_depth) for z in depths]
     temperatures += [control.temperature for control in controls if control.temperature]
     pressures = [initial.pressure, *(control.bhp for control in controls if control.bhp)]

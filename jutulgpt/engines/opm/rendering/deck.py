@@ -6,8 +6,10 @@ from pathlib import Path
 from jutulgpt.engines.opm.rendering import fluids, grid, wells
 from jutulgpt.engines.opm.rendering.text import keyword, placed, section
 from jutulgpt.spec.arrays import Arrays, load_arrays
+from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
+from jutulgpt.spec.timeline import event_schedule
 
 _HEADER = """\
 -- Written by JutulGPT from spec.yaml. It states every physical choice, and z is depth.
@@ -16,26 +18,30 @@ _HEADER = """\
 
 
 def render(spec: Spec, folder: Path, name: str) -> Path:
-    arrays = load_arrays(folder)
+    arrays, schedule = load_arrays(folder), event_schedule(spec)
     faces, conditions = grid.open_sides(spec, arrays) if spec.boundaries.open_sides else ("", "")
     rock = [*grid.geometry(spec, arrays), *grid.rock(arrays), faces or "-- All sides are closed.\n"]
     sections = {
-        "RUNSPEC": list(_run_specification(spec, arrays)),
+        "RUNSPEC": list(_run_specification(spec, arrays, schedule)),
         "GRID": rock,
         "PROPS": [*fluids.properties(spec), *fluids.curves(spec)],
         "REGIONS": list(grid.regions(spec, arrays)),
         "SOLUTION": list(fluids.initial_state(spec, arrays)),
         "SUMMARY": list(_summary(spec)),
-        "SCHEDULE": [wells.tuning(spec.solver), conditions, *(wells.wells(spec, arrays) if spec.wells else [])],
+        "SCHEDULE": [
+            wells.tuning(spec.solver),
+            conditions,
+            *(wells.wells(spec, arrays, schedule) if spec.wells else []),
+        ],
     }
     parts = [_HEADER.format(name=name)]
     for title, keywords in sections.items():
         parts += [section(title), *(placed(text, folder) for text in keywords if text)] if keywords else []
-    (path := folder / name).write_text("\n".join([*parts, *wells.periods(spec), "END\n"]), encoding="utf-8")
+    (path := folder / name).write_text("\n".join([*parts, *wells.periods(spec, schedule), "END\n"]), encoding="utf-8")
     return path
 
 
-def _run_specification(spec: Spec, arrays: Arrays) -> Iterator[str]:
+def _run_specification(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
     yield keyword("DIMENS", "Cells along x, y and z", spec.grid.cells)
     storage = ["CO2STORE"] if spec.fluid.system == "co2_brine" else []
     yield "".join(f"{name.upper()}\n" for name in (*spec.fluid.phases, *storage, "METRIC", "UNIFOUT"))
@@ -47,10 +53,9 @@ def _run_specification(spec: Spec, arrays: Arrays) -> Iterator[str]:
     yield keyword("TABDIMS", about, [max(len(tables), 1), 1, rows, 10_000, len(spec.regions) + 1])
     if spec.wells:
         most = max(len(cells) for cells in arrays.wells.values())
-        yield keyword(
-            "WELLDIMS", "Wells, perforations, groups, wells in one", [len(spec.wells), most, 1, len(spec.wells)]
-        )
-        if wells.segmented(spec, arrays):
+        sizes = [len(schedule.wells), most, len(schedule.groups), max(map(len, schedule.groups.values()))]
+        yield keyword("WELLDIMS", "Wells, perforations, groups, wells in one", sizes)
+        if wells.segmented(spec, arrays, schedule):
             yield keyword("WSEGDIMS", "Wells with segments, segments, branches", [len(spec.wells), most + 1, 1])
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.opm.faces import cell_corners, face_shapes
 from jutulgpt.engines.opm.rendering.text import Record, array, cell_array, keyword, listing
+from jutulgpt.grids.corner_points import Geometry
+from jutulgpt.grids.hexahedra import face_shapes
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import density_at
 from jutulgpt.spec.grid import Side
@@ -79,9 +80,8 @@ def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
     if spec.fluid.nonwetting == "gas":
         entry = np.array([table.capillary_pressure[-1] for table in curve_tables(spec)])
         pressure = arrays.water_pressure[cells] + entry[arrays.curve_index[cells]]
-    nx, ny, nz = spec.grid.cells
-    pillars, depths = arrays.coord.reshape(ny + 1, nx + 1, 2, 3), arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)
+    corners = Geometry.from_keywords(arrays.dims, arrays.coord, arrays.zcorn).corners(arrays.ijk[cells])
     direction = _DIRECTIONS[side].translate(str.maketrans("XYZ", "IJK"))
-    drop = face_shapes(cell_corners(pillars, depths, arrays.ijk[cells]), [direction] * len(cells)).reach[:, 2]
+    drop = face_shapes(corners, [direction] * len(cells)).reach[:, 2]
     density = density_at(spec.fluid, spec.fluid.wetting, pressure, arrays.temperature[cells])
     return np.asarray(pressure + density * GRAVITY * np.round(drop, 9))

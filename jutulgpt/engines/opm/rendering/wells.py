@@ -4,31 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.opm.rendering.text import Record, array, keyword, listing
+from jutulgpt.engines.opm.rendering.events import control_keywords, report_steps
+from jutulgpt.engines.opm.rendering.text import Record, keyword, listing
 from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
 from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.model import Solver, Spec
-from jutulgpt.spec.timeline import timeline
 from jutulgpt.spec.well_index import index_factor
-from jutulgpt.spec.wells import Control
-from jutulgpt.units.constants import BAR, DAY
+from jutulgpt.units.constants import DAY
+from jutulgpt.units.systems import SYSTEMS
 
-_GROUP = "ALL.W"
-"""No well of a spec can have this name."""
 _SEGMENT_VOLUME = 0.003
-"""m³."""
-_PRODUCER_RATES = ("ORAT", "WRAT", "GRAT", "LRAT")
+"""The volume of a plain well in Flow, in m³."""
 
 
-def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
+def wells(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
     heads: list[Record] = []
     perforations: list[Record] = []
     phase = spec.fluid.reference_phase.upper()
-    for name, well in spec.wells.items():
-        cells = arrays.wells[name]
+    groups = {well: group for group, members in schedule.groups.items() for well in members}
+    for name in schedule.wells:
+        well, cells = spec.wells[name], arrays.wells[name]
         ijk = (arrays.ijk[cells] + 1).tolist()
-        heads.append([name, _GROUP, *ijk[0][:2], arrays.centroids[cells[0], 2], phase, None, None, "SHUT", "YES"])
+        heads.append([name, groups[name], *ijk[0][:2], arrays.centroids[cells[0], 2], phase, None, None, "SHUT", "YES"])
         unbroken = well.direction == "z" and ijk[-1][2] - ijk[0][2] == len(ijk) - 1
         spans = [[*ijk[0], ijk[-1][2]]] if unbroken else [[i, j, k, k] for i, j, k in ijk]
         bore: Record = ["OPEN", None, None, 2 * well.radius, None, well.skin, 0, well.direction.upper()]
@@ -41,12 +40,12 @@ def wells(spec: Spec, arrays: Arrays) -> Iterator[str]:
     if fractional:
         factors: list[Record] = [[name, index_factor(spec, arrays, name)] for name in fractional]
         yield listing("WPIMULT", "Factor on the index of a well that lies on a side of the model", factors)
-    for name in segmented(spec, arrays):
+    for name in segmented(spec, arrays, schedule):
         yield from _slim_bore(name, arrays.wells[name], arrays)
     yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
 
 
-def segmented(spec: Spec, arrays: Arrays) -> list[str]:
+def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
     """Return the wells that need segments.
 
     A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
@@ -57,7 +56,7 @@ def segmented(spec: Spec, arrays: Arrays) -> list[str]:
         return list(arrays.wells)
     if len(spec.fluid.phases) == 1:
         return []
-    controls = [item for stage in timeline(spec) for item in stage.controls.items()]
+    controls = [(event.well, event.control) for event in schedule.control_events]
     producers = {name for name, control in controls if control.kind == "producer"}
     producers -= {name for name, control in controls if control.bhp_limit or control.rate_limit}
     depths = arrays.centroids[:, 2]
@@ -88,45 +87,8 @@ def tuning(solver: Solver) -> str:
     return keyword("TUNING", about, steps, [], [solver.max_iterations])
 
 
-def periods(spec: Spec) -> Iterator[str]:
-    before: dict[str, Control] = {}
-    for stage in timeline(spec):
-        changed = {name: control for name, control in stage.controls.items() if control != before.get(name)}
-        before = stage.controls
+def periods(spec: Spec, schedule: EventSchedule) -> Iterator[str]:
+    for stage in schedule.stages():
         yield f"-- Period {stage.name}: day {stage.start / DAY:.6g} to {stage.end / DAY:.6g}\n"
-        if injectors := [_injector(name, control) for name, control in changed.items() if control.kind == "injector"]:
-            about = "Name, phase, status, control, surface m3/day, 1*, BHP in bar (1* is no limit)"
-            yield listing("WCONINJE", about, injectors)
-        if producers := [_producer(name, c, spec) for name, c in changed.items() if c.kind == "producer"]:
-            about = "Name, status, control, surface m3/day of oil, water, gas and liquid, 1*, BHP in bar"
-            yield listing("WCONPROD", about, producers)
-        yield array("TSTEP", "Report steps, days", np.round(np.divide(stage.steps, DAY), 14))
-
-
-def _rate_and_pressure(control: Control) -> tuple[float | None, float | None]:
-    """Whichever of the two is not the target is the limit."""
-    rate, pressure = {
-        "rate": (control.rate, control.bhp_limit),
-        "bhp": (control.rate_limit, control.bhp),
-        "shut": (None, None),
-    }[control.control]
-    return rate and rate * DAY, pressure and pressure / BAR
-
-
-def _status(control: Control) -> str:
-    return "SHUT" if control.control == "shut" else "OPEN"
-
-
-def _injector(name: str, control: Control) -> Record:
-    rate, pressure = _rate_and_pressure(control)
-    mode = "RATE" if control.control == "rate" else "BHP"
-    return [name, control.phase.upper(), _status(control), mode, rate, None, pressure]
-
-
-def _producer(name: str, control: Control, spec: Spec) -> Record:
-    rate, pressure = _rate_and_pressure(control)
-    phases = list(spec.fluid.phases)
-    counted = control.phase if control.phase != "total" else "liquid" if len(phases) > 1 else phases[0]
-    mode = f"{counted[0].upper()}RAT"
-    rates = [rate if mode == other else None for other in _PRODUCER_RATES]
-    return [name, _status(control), mode if control.control == "rate" else "BHP", *rates, None, pressure]
+        yield from control_keywords(stage.changes, spec.fluid.phases, SYSTEMS["METRIC"])
+        yield report_steps(stage.steps, SYSTEMS["METRIC"])
