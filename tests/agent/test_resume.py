@@ -2,7 +2,9 @@
 
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +17,7 @@ from jutulgpt.interfaces import api
 from jutulgpt.interfaces.chat.session import Session
 from jutulgpt.runs.events import read_events
 from jutulgpt.runs.sealing import altered_files
-from tests.commands import checks
+from tests.commands import checks, entry
 from tests.engines import small_deck
 
 pytestmark = pytest.mark.opm
@@ -43,6 +45,18 @@ def test_a_moved_run_resumes_where_it_now_is(settings, tmp_path, stage):
     assert (run.folder, run.header.verdict, altered_files(run)) == (moved, "valid", [])
     assert [event["event"] for event in read_events(moved)].count("interpreted") == 1
     assert not list(settings.out.iterdir()) and not (moved / ".progress").exists()
+
+
+@pytest.mark.parametrize("name", ["read", "rendered"])
+def test_a_run_that_an_earlier_release_left_unfinished_resumes(tmp_path, name):
+    """The archive holds REQUEST with `--set rock.permeability=x2`, as format 1's first release left it at two steps."""
+    with tarfile.open(Path(__file__).with_name("unfinished.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    (run,) = api.resume(tmp_path / name, own_record=tmp_path / "own")
+    assert run.header.verdict == "valid"
+    assert entry(run, "rock.permeability").evidence == "--set rock.permeability=x2"
+    assert run.header.metrics["oil_produced"] == pytest.approx(28473.43, rel=1e-4)
+    assert [event["event"] for event in read_events(run.folder)].count("interpreted") == 1
 
 
 def test_a_copy_and_its_original_both_resume(settings, tmp_path):

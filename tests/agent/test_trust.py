@@ -161,12 +161,13 @@ def test_a_received_plan_cannot_name_a_file_of_the_users(stored, script, setting
         derived_task(seal(stored.folder, stored.header), settings)
 
 
+@pytest.mark.parametrize("kind", ["deck", "script", "request"])
 @pytest.mark.parametrize("content", [f"-- {SECRET}\n", SECRET])
-def test_a_received_deck_cannot_include_a_file_of_the_users(stored, tmp_path, settings, content):
+def test_a_received_deck_cannot_include_a_file_of_the_users(stored, tmp_path, settings, content, kind):
     (tmp_path / "private.inc").write_text(content)
     small_deck.write(stored.folder / "program", small_deck.before("PROPS", f"INCLUDE\n '{tmp_path}/private.inc' /"))
     (stored.folder / "plan.json").unlink()
-    header = stored.header.model_copy(update={"kind": "deck", "author": "user", "program": "program/SMALL.DATA"})
+    header = stored.header.model_copy(update={"kind": kind, "author": "user", "program": "program/SMALL.DATA"})
     with pytest.raises(UsageError, match="from that run's files alone") as refusal:
         derived_task(seal(stored.folder, header), settings)
     assert SECRET not in str(refusal.value)
