@@ -1,7 +1,6 @@
 """From an attempt to a verdict for each of its simulations."""
 
 from functools import cached_property
-from typing import Any
 
 from jutulgpt.agent.run_ledger import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
@@ -10,6 +9,7 @@ from jutulgpt.checks.properties import has_tables, within_tables
 from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, checks_made, made, waive
+from jutulgpt.checks.wording import SPEC, Language
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Attempt, Failure, Simulation
 from jutulgpt.engines.registry import kind_of_file
@@ -30,9 +30,9 @@ class AttemptChecks:
         return self.draft.plan() if self.draft.author == "renderer" else None
 
     @property
-    def _language(self) -> Any:
+    def _language(self) -> Language:
         """The language in which fixes are worded."""
-        return "spec" if self.draft.author == "renderer" else self.draft.kind
+        return SPEC if self.draft.author == "renderer" else self.draft.kind
 
     def admit(self, case: Case) -> bool:
         """Return whether a built case may be solved."""

@@ -18,7 +18,9 @@ from tests.conftest import ROOT
 from tests.engines import small_deck
 
 PACKAGE = ROOT / "jutulgpt"
-OUTSIDE = [path for path in sorted(PACKAGE.rglob("*.py")) if not path.is_relative_to(PACKAGE / "engines")]
+WORD_LISTS = [PACKAGE / "agent/reading/plain_words.py", PACKAGE / "agent/reading/vocabulary.py"]
+"""The words that a request may hold, which include the names of much software."""
+OUTSIDE = [path for path in PACKAGE.rglob("*.py") if PACKAGE / "engines" not in path.parents and path not in WORD_LISTS]
 REQUEST = "Waterflood in 1D with 6 cells, 150 mD, for 1 year."
 
 
@@ -105,7 +107,7 @@ def test_only_a_registered_engine_can_be_asked_for():
 
 @pytest.mark.opm
 def test_a_third_engine_runs_a_request_its_spec_and_a_follow_up_and_replays(third_engine):
-    (run,) = api.run(REQUEST, engine="second")
+    (run,) = api.run(prompt=REQUEST, engine="second")
     assert (run.header.engine, run.header.verdict, entry(run, "engine").value) == ("second", "valid", "second")
     assert "Second Flow" in (run.folder / "report.html").read_text(encoding="utf-8")
     assert api.replay(run.folder).identical

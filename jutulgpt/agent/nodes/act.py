@@ -12,6 +12,7 @@ from jutulgpt.agent.run_ledger import as_edited
 from jutulgpt.agent.state import Context, Draft, State, Task
 from jutulgpt.checks.planned import planned_case
 from jutulgpt.checks.verdict import before_solve, checks_made, made, waive
+from jutulgpt.checks.wording import SPEC
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.engines.registry import AUTO, ENGINES, engines_running
 from jutulgpt.errors import UnclearError
@@ -51,7 +52,7 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     write_ledger(folder, ledger, "plan.json")
     write_whole(folder / "spec.yaml", write_spec(spec, ledger))
     case = planned_case(spec, planned.arrays, ledger)
-    found = before_solve(case, task.waivers, "spec")
+    found = before_solve(case, task.waivers, SPEC)
     checks = checks_made(case, None, found)
     if errors(found):
         return draft.model_copy(update={"checks": checks}).ended("invalid", *found)

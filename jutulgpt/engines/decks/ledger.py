@@ -1,12 +1,12 @@
 """What a deck states, and what it leaves out, as ledger entries. The defaults that an engine applies are its own."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from jutulgpt.engines.case import Target
+from jutulgpt.engines.case import control_names as control_names
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
 from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
@@ -53,16 +53,6 @@ def control_values(setting: Setting) -> dict[str, Stated]:
     """Return a well's target and limits by the last part of their ledger keys."""
     names = control_names(setting.target, [*setting.values, *setting.computed])
     return {names[target]: value for target, value in setting.values.items()}
-
-
-def control_names(held: Target, given: Collection[Target]) -> dict[Target, str]:
-    """Return the last part of the ledger key of a well's target, and of each other quantity that is given."""
-    rates = [target for target in given if target != "bhp"]
-    names = {target: f"{target}_limit" for target in given}
-    names[held] = held if held in ("bhp", "reservoir_rate") else "rate"
-    if held == "bhp" and len(rates) == 1 and rates != ["reservoir_rate"]:
-        names[rates[0]] = "rate_limit"
-    return names
 
 
 def _item(deck: Deck, key: str, name: str, item: int, quantity: Quantity) -> Iterator[Entry]:
