@@ -8,11 +8,12 @@ from jutulgpt.checks.edits import CHECK, edited_as_asked
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.program import Program
 from jutulgpt.engines.protocol import Attempt, Engine, Job, Observer
+from jutulgpt.hashing import file_hash
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, not_checked
 
-_latest: dict[tuple[str, str], Case] = {}
-"""The last unedited case, by engine and program. The members of a study share it, so it is built once."""
+_latest: dict[tuple[str, ...], Case] = {}
+"""The last unedited case, by engine and file hashes. The members of a study share it, so it is built once."""
 _building = threading.Lock()
 
 
@@ -31,7 +32,7 @@ def edit_findings(
 
 
 def _unedited_case(source: Program, engine: Engine, job: Job, cancel: threading.Event) -> Case | None:
-    key = engine.name, source.digest()
+    key = engine.name, *map(file_hash, source.unconfined_files())
     with _building:
         if key not in _latest:
             with tempfile.TemporaryDirectory(dir=job.scratch.parent) as name:

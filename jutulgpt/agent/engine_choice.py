@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from jutulgpt.agent.run_ledger import numerical_choice
 from jutulgpt.agent.state import Context, Draft, Task
 from jutulgpt.checks.verdict import waive
 from jutulgpt.engines.protocol import Attempt, Engine
 from jutulgpt.engines.registry import AUTO, ENGINES, ProgramKind, engine_named, engines_running
 from jutulgpt.errors import UsageError
-from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict, error, errors, note, warning
-from jutulgpt.ledger.origins import Assumption
 
 BEYOND_THE_ENGINE = ("unsupported_keyword", "schedule_incomplete")
 """The errors that another engine may not meet in the same program."""
@@ -27,17 +26,6 @@ class Choice:
     findings: list[Finding] = field(default_factory=list)
     capable: bool = True
     installed: bool = True
-
-    @property
-    def entry(self) -> Entry:
-        return Entry(
-            key="engine",
-            value=self.engine.name,
-            unit="",
-            source="assumed",
-            origin=Assumption(self.reason),
-            role="numerical",
-        )
 
 
 def _why_missing(engine: Engine, task: Task, context: Context) -> str | None:
@@ -121,7 +109,7 @@ def on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> D
     draft = draft.model_copy(
         update={
             "engine": choice.engine.name,
-            "ledger": [*draft.ledger, choice.entry],
+            "ledger": [*draft.ledger, numerical_choice("engine", choice.engine.name, choice.reason)],
             "findings": list(dict.fromkeys([*draft.findings, *choice.findings])),
         }
     )

@@ -4,9 +4,15 @@ from pathlib import Path
 
 from jutulgpt.agent.state import Draft
 from jutulgpt.engines.case import Case
+from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.findings import Finding
 from jutulgpt.ledger.origins import Assumption, Formula, Line, Override, Simulator
+
+
+def numerical_choice(key: str, value: Value, reason: str, unit: str = "") -> Entry:
+    """Return an entry for something that we chose about how a case is run, and that is no part of its physics."""
+    return Entry(key=key, value=value, unit=unit, source="assumed", origin=Assumption(reason), role="numerical")
 
 
 def as_edited(entry: Entry, edit: Entry) -> Entry:
@@ -87,13 +93,4 @@ def waiver_entries(findings: list[Finding]) -> list[Entry]:
 
 def thread_entries(threads: int) -> list[Entry]:
     """Return an entry for more threads than one, since those move a result within the solver's tolerances."""
-    if threads == 1:
-        return []
-    entry = Entry(
-        key="solver.threads",
-        value=threads,
-        source="assumed",
-        origin=Assumption("the setting `threads`"),
-        role="numerical",
-    )
-    return [entry]
+    return [numerical_choice("solver.threads", threads, "the setting `threads`", unit="1")] if threads > 1 else []

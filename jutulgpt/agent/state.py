@@ -18,7 +18,6 @@ from jutulgpt.engines.protocol import EngineName, Progress
 from jutulgpt.engines.registry import AUTO, ProgramKind, program_kinds
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
-from jutulgpt.ledger.origins import Assumption
 from jutulgpt.planning.planner import Plan, plan
 from jutulgpt.runs.record import Header, InputKind
 from jutulgpt.settings import EngineSetting, Settings
@@ -175,17 +174,6 @@ class Draft(BaseModel):
 
     def plan(self) -> Plan:
         return plan([*self.given, *self.repairs], self.base, self.overriding)
-
-    def repair_entry(self, fault: Finding) -> Entry:
-        evidence = f"The language model rewrote the script after: {fault.message[:300]}"
-        return Entry(
-            key=f"repairs.{self.round + 1}",
-            value=fault.check,
-            unit="",
-            source="assumed",
-            origin=Assumption(evidence),
-            role="numerical",
-        )
 
     def noting(self, *findings: Finding) -> "Draft":
         """Return the draft with more findings, which its outcomes get too."""

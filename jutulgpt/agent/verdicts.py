@@ -36,13 +36,13 @@ class AttemptChecks:
 
     def admit(self, case: Case) -> bool:
         """Return whether a built case may be solved."""
-        return not errors(self._before(case))
+        return not errors(self._before_solve(case))
 
-    def _accounted(self, built: Case) -> Case:
+    def _with_full_ledger(self, built: Case) -> Case:
         return built.model_copy(update={"ledger": full_ledger(self.draft, built.ledger)})
 
-    def _before(self, built: Case) -> list[Finding]:
-        found = before_solve(self._accounted(built), self.task.waivers, self._language)
+    def _before_solve(self, built: Case) -> list[Finding]:
+        found = before_solve(self._with_full_ledger(built), self.task.waivers, self._language)
         if (plan := self._plan) and plan.spec and plan.arrays:
             found += waive(built_as_planned(plan.spec, plan.ledger, plan.arrays, built), self.task.waivers)
         if writing := self.draft.writing:
@@ -51,15 +51,17 @@ class AttemptChecks:
                 found += repair_is_honest(writing.substance, built)
         return found
 
-    def _simulation(self, simulation: Simulation) -> list[Finding]:
-        found = self._before(simulation.case)
-        if (result := simulation.result) is not None:
-            found += after_solve(self._accounted(simulation.case), result, self.task.waivers, self._language)
-            if self._plan and self._plan.spec and self._plan.arrays and not errors(found):
-                missed = targets_reached(self._plan.spec, self._plan.arrays, simulation.case, result)
-                found += waive([*missed, *within_tables(self._plan.spec, result)], self.task.waivers)
-                if rock := self._plan.spec.rock.thermal:
-                    found += waive(front_is_resolved(simulation.case, result, rock), self.task.waivers)
+    def _findings(self, simulation: Simulation) -> list[Finding]:
+        found = self._before_solve(simulation.case)
+        case, result, plan, waivers = simulation.case, simulation.result, self._plan, self.task.waivers
+        if result is None:
+            return found
+        found += after_solve(self._with_full_ledger(case), result, waivers, self._language)
+        if plan and plan.spec and plan.arrays and not errors(found):
+            missed = targets_reached(plan.spec, plan.arrays, case, result)
+            found += waive([*missed, *within_tables(plan.spec, result)], waivers)
+            if rock := plan.spec.rock.thermal:
+                found += waive(front_is_resolved(case, result, rock), waivers)
         return found
 
     def _checks(self, simulation: Simulation | None, findings: list[Finding]) -> list[CheckStatus]:
@@ -70,10 +72,12 @@ class AttemptChecks:
             checks.append(made("edit_as_asked"))
         if self._plan or self.draft.writing:
             checks.append(made("stated_value"))
-        if self._plan and self._plan.spec and has_tables(self._plan.spec):
-            checks.append(made("beyond_table", simulation.result is not None and not errors(findings)))
-        if self._plan and self._plan.spec and any(dict(self._plan.spec.targets).values()):
-            checks.append(made("target_missed", simulation.result is not None and not errors(findings)))
+        spec = self._plan.spec if self._plan else None
+        is_sound = simulation.result is not None and not errors(findings)
+        if spec and has_tables(spec):
+            checks.append(made("beyond_table", is_sound))
+        if spec and any(dict(spec.targets).values()):
+            checks.append(made("target_missed", is_sound))
         return checks
 
     def outcomes(self, attempt: Attempt) -> list[Outcome]:
@@ -85,7 +89,7 @@ class AttemptChecks:
             return [self._outcome(shared, attempt.failure, None)]
         return [
             self._outcome(
-                [*shared, *self._simulation(simulation)],
+                [*shared, *self._findings(simulation)],
                 attempt.failure if simulation is attempt.simulations[-1] else None,
                 simulation,
             )

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import ClassVar
 
 from jutulgpt.engines.protocol import Engine
-from jutulgpt.hashing import file_hash
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
@@ -62,10 +61,6 @@ class Program(ABC):
     def copy(self, folder: Path) -> Path:
         """Return the path of the program as `prepare` leaves it without edits."""
         return self.prepare({}, folder).path
-
-    def digest(self) -> str:
-        """Return a hash that changes whenever the program's text does."""
-        return file_hash(self.path)
 
     def unsupported_by(self, engine: Engine) -> list[Finding]:
         """Return an error for each part of the text whose physics an engine would ignore or fail on."""

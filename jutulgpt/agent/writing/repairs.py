@@ -3,6 +3,7 @@
 from typing import Any
 
 from jutulgpt.agent.models.prompts import prompt
+from jutulgpt.agent.run_ledger import numerical_choice
 from jutulgpt.agent.state import Draft, State
 from jutulgpt.agent.writing.revisions import diff_of
 from jutulgpt.checks.requested import has_stated_substance, substance
@@ -36,6 +37,8 @@ def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
     )
     log_event(state.folder, "repair", feedback=feedback)
     told = note("repair", f"Attempt {draft.round + 1} went back to the model. {faults[0].message[:300]}")
+    reason = f"The language model rewrote the script after: {faults[0].message[:300]}"
+    repair = numerical_choice(f"repairs.{draft.round + 1}", faults[0].check, reason)
     faulty: dict[str, Any] = {"feedback": feedback}
     if fault := next((fault for fault in faults if fault.check not in NO_LESSON), None):
         faulty |= {"fault": fault, "faulty_script": draft.program.read_text(encoding="utf-8")}
@@ -44,7 +47,7 @@ def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
             "writing": draft.writing.model_copy(update=faulty),
             "round": draft.round + 1,
             "findings": [*draft.findings, told],
-            "repairs": [*draft.repairs, draft.repair_entry(faults[0])],
+            "repairs": [*draft.repairs, repair],
             "outcomes": [],
         }
     )

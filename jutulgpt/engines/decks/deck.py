@@ -113,9 +113,9 @@ class Deck:
 
 def read_deck(path: Path) -> Deck:
     """Read a deck and its includes. Bad or oversized text raises UsageError with the file, line and keyword."""
-    reading = _Reading(path.absolute().parent)
-    reading.read(path.name, path, ())
-    deck = Deck(reading.pieces, reading.files, reading.links)
+    reader = _DeckReader(path.absolute().parent)
+    reader.read(path.name, path, ())
+    deck = Deck(reader.pieces, reader.files, reader.links)
     for section in ("RUNSPEC", "GRID", "PROPS", "SOLUTION", "SCHEDULE"):
         if not any(keyword.name == section for keyword in deck.keywords):
             raise UsageError(f"{path.name} has no {section} section. Give the main .DATA file of a whole deck.")
@@ -123,12 +123,8 @@ def read_deck(path: Path) -> Deck:
     return deck
 
 
-def copy_deck(path: Path, folder: Path) -> Path:
-    return read_deck(path).save(folder)
-
-
 @dataclass
-class _Reading:
+class _DeckReader:
     root: Path
     """The main file's folder, to which includes are relative at every depth."""
     pieces: list[Keyword] = field(default_factory=list)

@@ -1,12 +1,11 @@
 """An Eclipse deck as a program."""
 
-import hashlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
 from jutulgpt.engines.decks.changes import apply_changes
-from jutulgpt.engines.decks.deck import BINARY_FILES, Deck, read_deck
+from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.findings import deck_checks, deck_findings
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.program import NotPortableError, PreparedProgram, Program, is_absolute
@@ -46,14 +45,6 @@ class EclipseDeck(Program):
 
     def copy(self, folder: Path) -> Path:
         return self._deck.save(folder)
-
-    def digest(self) -> str:
-        deck, digest = self._deck, hashlib.sha256()
-        for keyword in deck.keywords:
-            digest.update(keyword.text.encode(errors="surrogateescape"))
-            if keyword.name in BINARY_FILES:
-                digest.update(deck.files[deck.links[keyword]].read_bytes())
-        return digest.hexdigest()
 
     def unconfined_files(self) -> list[Path]:
         return list(self._deck.files.values())

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from jutulgpt.engines.decks.deck import copy_deck, read_deck
+from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
+from jutulgpt.engines.decks.program import EclipseDeck
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UsageError
 from tests.engines import small_deck
@@ -54,7 +55,7 @@ def test_a_copy_stands_alone(tmp_path):
     (tmp_path / "librairie géo/poro.inc").write_text(POROSITY)
     (tmp_path / "own/k").write_text("PERMX\n  6*300 6*100 /\nENDINC\nnot read")
     original = read_deck(path)
-    copy = copy_deck(path, tmp_path / "copy")
+    copy = EclipseDeck(path).copy(tmp_path / "copy")
     shutil.rmtree(tmp_path / "own")
     shutil.rmtree(tmp_path / "librairie géo")
     copied = read_deck(copy)
@@ -68,7 +69,7 @@ def test_a_copy_stands_alone(tmp_path):
 def test_comments_that_are_not_utf8_are_read_and_copied(tmp_path):
     (path := tmp_path / "OLD.DATA").write_bytes(small_deck.TEXT.replace("Water", "Bl\xe5 \xb0 water").encode("latin-1"))
     assert contents(path) == contents(write(tmp_path))
-    assert copy_deck(path, tmp_path / "copy").read_bytes() == path.read_bytes()
+    assert EclipseDeck(path).copy(tmp_path / "copy").read_bytes() == path.read_bytes()
 
 
 @pytest.mark.parametrize(("encoding", "cause"), [("latin-1", "line 59: .* not UTF-8"), ("utf-16", "UTF-16")])
@@ -80,7 +81,7 @@ def test_data_that_is_not_utf8_is_refused(tmp_path, encoding, cause):
 
 def test_a_copy_never_overwrites_the_deck(tmp_path):
     with pytest.raises(UsageError, match="overwrite"):
-        copy_deck(write(tmp_path), tmp_path)
+        EclipseDeck(write(tmp_path)).copy(tmp_path)
 
 
 @pytest.mark.parametrize(
