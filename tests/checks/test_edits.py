@@ -1,0 +1,20 @@
+"""The one typed edit, and the check that reads it back from a built case."""
+
+import pytest
+
+from jutulgpt.checks.edits import edited_as_asked
+from jutulgpt.ledger.edits import Edit, Scale
+from tests.checks.sound import CASE, changed
+
+
+@pytest.mark.parametrize(("value", "operation", "result"), [(0.3, "set", 0.3), (Scale(3), "scale", 0.75)])
+def test_an_edit_sets_or_scales_and_keeps_its_stored_form(value, operation, result):
+    edit = Edit.of("rock.porosity", value)
+    assert (edit.operation, edit.applied_to(0.25), edit.value) == (operation, result, value)
+
+
+def test_setting_and_scaling_by_the_same_number_are_told_apart():
+    halved = changed(CASE, porosity=CASE.porosity / 2, pore_volume=CASE.pore_volume / 2)
+    assert edited_as_asked(CASE, halved, {"rock.porosity": Scale(0.5)}) == []
+    (finding,) = edited_as_asked(CASE, halved, {"rock.porosity": 0.5})
+    assert "the porosity is 0.125 in place of 0.5" in finding.message
