@@ -41,7 +41,7 @@ from jutulgpt.units.systems import SYSTEMS
 )
 def test_engineers_units(text, value, si):
     found, unit = parse_quantity(text)
-    assert (found, unit.si) == (pytest.approx(value, rel=1e-6), si)
+    assert (found, unit.si) == (pytest.approx(value, rel=1e-6, abs=0), si)
 
 
 @pytest.mark.parametrize("text", ["5 furlongs", "1 MT", "3 Mm3", "bar", "2 m/", "1 m^", "4 M"])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.errors import UnclearError
+from jutulgpt.interfaces import api
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
@@ -21,7 +22,7 @@ CASES = [
     for file in sorted((ROOT / "tests" / "cases").glob("requests*.jsonl"))
     for line in file.read_text(encoding="utf-8").splitlines()
 ]
-# Sound requests that the rules decline. Reading one of them rightly is no failure.
+# Sound requests that the rules decline. One that they learn to read comes off this list.
 DECLINED_IDS = """
 alberta_kpa bhp_3 bp1 co2_field_units field_3 formal_email_field kilometres permian_field_units plain_2 r10_11 r10_2
 r10_23 r10_25 r10_28 r10_29 r10_31 r10_4 r10_5 r11_16 r11_17 r11_2 r11_22 r11_24 r11_25 r11_30 r11_32 r11_33 r11_4 r11_9
@@ -29,7 +30,8 @@ r12_10 r12_11 r12_15 r12_21 r12_25 r12_27 r12_3 r12_32 r12_33 r13_12 r13_13 r13_
 r13_6 r13_9 r14_15 r14_18 r14_20 r14_30 r14_31 r14_5 r14_8 r5_layer_4 r5_plain_3 r8_1 r8_20 r8_22 r8_23 r9_11 r9_13
 r9_14 r9_18 r9_2 r9_21 r9_23 r9_26 r9_27 r9_3 r9_30 r9_31 r9_32 r9_35 r9_8 restated
 """
-DECLINED = set(DECLINED_IDS.split())
+# They also decline two requests for a well that is wider than its cell, for the words "tank" and "pit".
+DECLINED = {*DECLINED_IDS.split(), "ww1", "well_wider_than_block"}
 NEVER_IMPLIED = {"rock.porosity", "rock.permeability", "fluid.oil.viscosity", "fluid.water.viscosity"}
 NEVER_IMPLIED |= {"initial.pressure", "schedule.duration"}
 BASE = "Quarter five-spot on a 20x20x1 grid, porosity 0.2, 100 mD. Inject 80 m3/d and hold the producer at 150 bar."
@@ -53,11 +55,38 @@ def keys_for(key, ledger):
     return [well + name for well in wells] or [key]
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["expect"] == "planned"], ids=lambda case: case["id"])
+def labelled(expect, declined=False):
+    cases = [case for case in CASES if case["expect"] == expect and (case["id"] in DECLINED) == declined]
+    return [pytest.param(case, id=case["id"]) for case in cases]
+
+
+def test_every_request_is_run_by_one_of_these_tests():
+    declined = labelled("planned", declined=True) + labelled("invalid", declined=True)
+    assert len(declined) == len(DECLINED)
+    assert len(declined + labelled("planned") + labelled("invalid") + labelled("unclear")) == len(CASES)
+
+
+@pytest.mark.parametrize("case", labelled("planned", declined=True) + labelled("invalid", declined=True))
+def test_a_request_beyond_the_rules_is_declined_in_its_own_words(case):
+    refusals = errors(read_request(case["request"]).findings)
+    assert refusals
+    for refusal in refusals:
+        quote = re.match(r"'(.+?)'(?!\w)", refusal.message)
+        assert quote, refusal.message
+        assert quote[1] in " ".join(case["request"].split())
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("case", labelled("invalid"))
+def test_a_request_for_an_impossible_model_is_invalid_and_names_the_cause(case, tmp_path):
+    (run,) = api.run(prompt=case["request"], engine="opm", model="none", out=tmp_path, dry_run=True)
+    assert run.header.verdict == "invalid"
+    assert re.search(case["names"], errors(run.findings)[0].message, re.I)
+
+
+@pytest.mark.parametrize("case", labelled("planned"))
 def test_sound_requests_are_read_as_labelled(case):
     reading = read_request(case["request"])
-    if not reading.clear and case["id"] in DECLINED:
-        return
     assert reading.clear, reading.findings
     ledger = by_key(plan(reading.entries, ROOT).ledger)
     for key, wanted in case["stated"].items():
@@ -69,7 +98,7 @@ def test_sound_requests_are_read_as_labelled(case):
             assert entry.key in case["stated"] or entry.key not in NEVER_IMPLIED
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["expect"] == "unclear"], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", labelled("unclear"))
 def test_faulty_requests_are_declined_with_their_words(case):
     said = complaints(case["request"])
     if not said:
