@@ -5,9 +5,9 @@ import functools
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading import settling
-from jutulgpt.agent.reading.asides import pass_over_names
 from jutulgpt.agent.reading.assigning import Assigner
 from jutulgpt.agent.reading.clauses import WELLS, split, windows
+from jutulgpt.agent.reading.greetings import pass_over_names
 from jutulgpt.agent.reading.grouping import PROPERTIES
 from jutulgpt.agent.reading.layout import Sentence, sentences
 from jutulgpt.agent.reading.phrasing import misleading_phrases

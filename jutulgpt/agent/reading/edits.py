@@ -27,6 +27,7 @@ from jutulgpt.agent.reading.referents import (
 from jutulgpt.agent.reading.rules import read_words
 from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.tokens import FILE, Quantity, says
+from jutulgpt.engines.registry import kind_of_file
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
@@ -54,7 +55,7 @@ IDIOMS = {
 
 def named_program(text: str) -> tuple[str, str] | None:
     """The one deck or script that a request names, and the request without that name."""
-    files = [match for match in FILE.finditer(text) if (match[1] or match[2]).casefold().endswith((".data", ".jl"))]
+    files = [match for match in FILE.finditer(text) if kind_of_file(match[1] or match[2])]
     if len(files) != 1:
         return None
     (file,) = files

@@ -161,6 +161,7 @@ class Thread:
         return set(phase.tags & PHASES) if phase else set()
 
     def _subject(self, window: Window) -> set[str]:
+        """Return the tags of the part of the model that a quantity is about."""
         own = [term for term in window.terms if term.tags & SUBJECTS and not self._is_place(term, window.terms)]
         kinds = {kind for term in own for kind in term.tags & WELLS}
         is_bhp = any(term.has("bhp", "by_pressure") for term in window.terms)
@@ -170,12 +171,7 @@ class Thread:
         if window.kind in ("m^3", "kg") and is_of_rock and not kinds:
             return set()
         if window.kind in FLOWS or window.kind in ("bare cell", "bare span") or is_bhp:
-            carried = self._carried_well(own, is_bhp)
-            is_water = any(term.has("water") for term in window.terms) and self.link not in ("none", "with")
-            is_oil_rate = any(a.has("oil") and b.has("rate") for a, b in pairwise(window.before))
-            if is_oil_rate and not (kinds or carried):
-                return {"producer"}
-            return kinds or (set() if is_water and carried == {"producer"} and not self.is_topic else carried)
+            return kinds or self._well_of_control(window, own, is_bhp)
         if window.kind not in STATES and any(term.text in ("a", "an") for term in window.before[-1:]):
             # In "two wells in a 600 m square", the size is not the wells'.
             own = [t for t in own if not (t.has("well") and t in window.before)]
@@ -185,6 +181,19 @@ class Thread:
         is_wells = window.kind in STATES and self.link == "none" and self.owner is not None and self.owner.has("well")
         if not own or (is_wells and not any(t.tags & WELLS or t in window.before + window.described for t in own)):
             return self._carried(window)
+        return self._named_subject(window, own, kinds)
+
+    def _well_of_control(self, window: Window, own: list[Term], is_bhp: bool) -> set[str]:
+        """Return the kinds of well that a rate, a cell or a bottom-hole pressure is for, where it names none."""
+        carried = self._carried_well(own, is_bhp)
+        is_oil_rate = any(a.has("oil") and b.has("rate") for a, b in pairwise(window.before))
+        if is_oil_rate and not carried:
+            return {"producer"}
+        is_water = any(term.has("water") for term in window.terms) and self.link not in ("none", "with")
+        return set() if is_water and carried == {"producer"} and not self.is_topic else carried
+
+    def _named_subject(self, window: Window, own: list[Term], kinds: set[str]) -> set[str]:
+        """Return the tags of the nearest of the subjects `own` that are named beside a quantity."""
         chosen = window.without([t for t in window.terms if t.tags & SUBJECTS and t not in own], window.quantity)
         term = chosen.nearest(OWNERS) or own[0]
         tags = set(term.tags & OF_SUBJECT)
@@ -192,12 +201,18 @@ class Thread:
             tags |= kinds or (set() if window.kind not in STATES else self._carried_well(own, True))
         if window.kind not in STATES:
             return tags
+        tags |= self._clashes(window, own, term)
+        return (tags - {"depletion"}) | ({"flood"} if "depletion" in tags else set())
+
+    @staticmethod
+    def _clashes(window: Window, own: list[Term], term: Term) -> set[str]:
+        """Return the tags that mark a pressure or a temperature which may belong to another subject than `term`."""
         earlier = [other for other in own if other in window.before and other is not term and other.tags & OWNERS]
         is_new = term.has("reservoir") and any(t.text in ("a", "an") and t.start < term.start for t in window.before)
         differs = any(other.tags & WELLS != term.tags & WELLS for other in earlier) and not is_new
         if differs or (term.has("reservoir") and term.tags & WELLS):
-            tags |= {"clash"} | ({"clash_noun"} if any(other.has("well") for other in earlier) else set())
-        return (tags - {"depletion"}) | ({"flood"} if "depletion" in tags else set())
+            return {"clash"} | ({"clash_noun"} if any(other.has("well") for other in earlier) else set())
+        return set()
 
     def _is_another_well(self, window: Window) -> bool:
         """In "inject 60 m3/day in one corner and hold the far one at 170 bar", the pressure is not the injector's."""

@@ -8,6 +8,7 @@ from typing import TypeGuard
 
 from jutulgpt.agent.reading import plain_words, vocabulary
 from jutulgpt.agent.reading.quantities import Measure, Notation, Number, measure_at, measure_named, number_at
+from jutulgpt.engines.registry import program_kinds
 
 Phrases = Mapping[tuple[str, ...], frozenset[str] | None]
 """The tags of each phrase; None for the mere start of one."""
@@ -21,7 +22,8 @@ LAYOUT = re.compile(
     rf"(?:{DOT}|\s|[_\"“”‘`#•\ufeff\u200b\ufe0f\U0001f600-\U0001f644\U0001f64f\U0001f44d]"
     r"|\*(?! ?\d)|(?<![\w ])\*|(?<=\w)[-‐‑](?=[^\W\d]))+"
 )
-SUFFIX = r"\.(?:grdecl|data|jl|npy|inc|txt|csv|dat)"
+PROGRAM_SUFFIXES = "|".join(re.escape(kind.suffix) for kind in program_kinds().values())
+SUFFIX = rf"(?:{PROGRAM_SUFFIXES}|\.(?:grdecl|npy|inc|txt|csv|dat))"
 FILE = re.compile(
     rf"(?i)[\"'`“]([^\"'`“”\n]{{1,250}}{SUFFIX})[\"'`”]|(?<![\w./\\~-])((?:[a-z]:)?[\w./\\~-]{{1,250}}{SUFFIX})\b"
 )

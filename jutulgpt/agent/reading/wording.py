@@ -9,6 +9,7 @@ from jutulgpt.agent.reading.clauses import WELLS, Clause
 from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES
 from jutulgpt.agent.reading.statements import Analysis
 from jutulgpt.agent.reading.tokens import Quantity, Term
+from jutulgpt.units.constants import DAY
 
 SWITCHES = {"capillary": "curves.capillary", "hysteresis": "curves.hysteresis", "dissolution": "fluid.dissolution"}
 COMPASS = ("southwest", "southeast", "northwest", "northeast", "west", "east", "south", "north", "centre")
@@ -294,7 +295,7 @@ class Wording:
         for tag, days in REPORT_DAYS.items():
             for term in self._open(tag):
                 if self.is_shown or self._has("step", "show"):
-                    self._state("schedule.report_step", days * 86400.0, term)
+                    self._state("schedule.report_step", days * DAY, term)
                     self._use("step", tag)
                 elif tag == "report_year" and self._has("cycle"):
                     self._use(tag)
