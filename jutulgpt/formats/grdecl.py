@@ -58,7 +58,7 @@ class Grdecl:
 
     @property
     def unit(self) -> str | None:
-        """Of length; None where the file names none."""
+        """Return the file's unit of length, or None where it names none."""
         if not (keyword := self.records.get("GRIDUNIT")) or not keyword.word(0):
             return next((_UNITS[name] for name in self.records if name in _UNITS), None)
         if keyword.word(0) not in _UNITS:
@@ -91,7 +91,7 @@ def _check_usable(keyword: Keyword) -> None:
 
 
 def numbers(text: str, where: str) -> Floats:
-    """Numbers between blanks, where 3*0.2 is 0.2 three times and 1D3 is Fortran's 1E3."""
+    """Return the numbers between blanks, where 3*0.2 is 0.2 three times and 1D3 is Fortran's 1E3."""
     items = text.replace("D", "E").replace("d", "e").split()
     try:
         if "*" not in text:
@@ -117,7 +117,7 @@ def _counted(values: Floats, count: int, where: str) -> Floats:
 
 
 def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tuple[int, int, int]) -> dict[str, Floats]:
-    """Those of the keywords that a file has, with x fastest. Bare numbers are the first keyword's."""
+    """Return the arrays that a file has of these keywords, with x fastest. Bare numbers are the first keyword's."""
     count = dims[0] * dims[1] * dims[2]
     if isinstance(source, Path):
         if source.suffix.lower() == ".npy":
@@ -133,7 +133,7 @@ def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tupl
 
 
 def _read_bare(text: str, count: int, name: str) -> Floats:
-    """Numbers between blanks, commas or semicolons, perhaps each in quotes."""
+    """Return the numbers of a file that has them between blanks, commas or semicolons, perhaps each in quotes."""
     text = re.sub(r"(?m)(--|^\s*#).*", "", text).strip().removesuffix("/")
     if "," in text and (";" in text or re.search(r"\d,\d+[ \t]+\d|\d,\d+\"", text)):
         raise UsageError(f"{name} has commas inside its numbers. Use a decimal point and no thousands separator.")

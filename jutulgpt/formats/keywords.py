@@ -52,7 +52,7 @@ class Keyword:
 
     @property
     def shapes_result(self) -> bool:
-        """False for keywords that only size arrays or ask for output."""
+        """Return whether the keyword can change a result, which those that size arrays or ask for output cannot."""
         return self.section != "SUMMARY" and self.name not in SECTIONS and not _NO_PHYSICS.fullmatch(self.name)
 
     @property
@@ -61,7 +61,7 @@ class Keyword:
 
     @cached_property
     def bodies(self) -> list[str]:
-        """The text of each record, without comments."""
+        """Return the text of each record, without comments."""
         shape = shape_of(self.name, self.section)
         if not self.name or shape.ends in ("after_line", "at_word") or self.name in ("END", "ENDINC"):
             return []
@@ -69,7 +69,7 @@ class Keyword:
 
     @cached_property
     def records(self) -> list[list[Item]]:
-        """With `3*1` and `2*` written out. The empty record that closes a list is included."""
+        """Return each record's items, with `3*1` and `2*` written out, and the empty record that closes a list."""
         return [self._items(body) for body in self.bodies]
 
     def item(self, index: int, record: int = 0) -> Item:
@@ -96,7 +96,7 @@ class Keyword:
         raise self.fault(f"has '{item:.40}' where a number belongs. Correct it, or add the / that is missing before it")
 
     def numbers(self, record: int = 0) -> NDArray[np.float64]:
-        """A whole record as an array, with NaN for a default."""
+        """Return a whole record as an array, with NaN for a default."""
         if record not in self._arrays:
             self._arrays[record] = self._array(self.bodies[record] if record < len(self.bodies) else "")
         return self._arrays[record].copy()
@@ -171,7 +171,7 @@ def format_item(item: Item | float) -> str:
 
 
 def format_records(records: Iterable[Sequence[Item | float]], columns: int = 12) -> str:
-    """Lines stay well within the 132 characters that Eclipse reads."""
+    """Return the text of records, in lines that stay well within the 132 characters that Eclipse reads."""
     lines = []
     for record in records:
         items = [format_item(item) for item in record]
@@ -182,7 +182,7 @@ def format_records(records: Iterable[Sequence[Item | float]], columns: int = 12)
 
 
 def format_array(values: NDArray[np.floating] | NDArray[np.integer]) -> str:
-    """One record, with runs of equal values as `count*value`."""
+    """Return an array as one record, with runs of equal values as `count*value`."""
     starts = np.flatnonzero(np.diff(values, prepend=np.nan) != 0)
     counts = np.diff(starts, append=values.size).tolist()
     runs = [

@@ -91,7 +91,7 @@ def _first_word(line: str) -> str:
 
 
 def _only_continues(line: str) -> bool:
-    """Say whether a line is plainly the middle of a record, as nearly all lines of a large array are."""
+    """Return whether a line is plainly the middle of a record, as nearly all lines of a large array are."""
     return line.lstrip()[:1].isdigit() and "/" not in line and line.isascii()
 
 
@@ -120,7 +120,7 @@ class _Data:
             self.lines.append(f"{name} --{rest}" if self._beside_name else name + rest)
 
     def gives_way_to(self, line: str) -> bool:
-        """Say whether a line that starts with a word is the next keyword."""
+        """Return whether a line that starts with a word is the next keyword."""
         if self._complete:
             return True
         if self.shape.ends == "after_line":

@@ -27,7 +27,7 @@ MOST_DRAWN = len(SERIES)
 
 
 def write_comparison(runs: list[Run], folder: Path) -> Path:
-    """Writes comparison.html and comparison/*.png into a folder."""
+    """Write comparison.html and comparison/*.png into a folder, and return the page's path."""
     labels, units = run_labels(runs), Units(runs[0].ledger)
     faulty = [f"{label} is {run.header.verdict}" for label, run in _named(runs) if run.header.verdict != "valid"]
     notes = [f"Only valid runs are drawn: {'; '.join(faulty)}."] if faulty else []
@@ -69,7 +69,7 @@ def _result_table(runs: list[Run], labels: list[str], units: Units) -> Table:
 
 
 def comparison_figures(runs: list[Run]) -> dict[str, Figure]:
-    """The valid runs' curves overlaid, and for each field a figure with a row of moments for each run."""
+    """Return the valid runs' curves overlaid, and for each field a figure with a row of moments for each run."""
     valid = [(label, run) for label, run in _named(runs) if run.header.verdict == "valid"][:MOST_DRAWN]
     solved: dict[str, tuple[Case, Result]] = {
         label: (run.case, run.result) for label, run in valid if run.case and run.result and run.result.times.size

@@ -57,7 +57,7 @@ def diff(before: Run, after: Run) -> Diff:
 
 
 def input_keys(run: Run) -> set[str]:
-    """The keys of a run's plan that only led to others, such as a mobility ratio."""
+    """Return the keys of a run's plan that only led to others, such as a mobility ratio."""
     # Imported here because building the catalogue would slow every summary of a script.
     from jutulgpt.spec.keys import CATALOGUE, generic
 

@@ -21,24 +21,24 @@ from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import state_at
 
 
-class Quantity(NamedTuple):
+class FieldStyle(NamedTuple):
     title: str
     kind: str
     colours: str
 
 
 QUANTITIES = {
-    "water_saturation": Quantity("Water saturation", "fraction", "viridis_r"),
-    "gas_saturation": Quantity("Gas saturation", "fraction", "inferno"),
-    "co2_dissolved": Quantity("Dissolved CO2", "density", "viridis"),
-    "temperature": Quantity("Temperature", "temperature", "plasma"),
-    "pressure": Quantity("Pressure", "pressure", "cividis"),
-    "pressure_change": Quantity("Pressure change", "pressure", "cividis"),
+    "water_saturation": FieldStyle("Water saturation", "fraction", "viridis_r"),
+    "gas_saturation": FieldStyle("Gas saturation", "fraction", "inferno"),
+    "co2_dissolved": FieldStyle("Dissolved CO2", "density", "viridis"),
+    "temperature": FieldStyle("Temperature", "temperature", "plasma"),
+    "pressure": FieldStyle("Pressure", "pressure", "cividis"),
+    "pressure_change": FieldStyle("Pressure change", "pressure", "cividis"),
 }
 
 
 def figures(run: Run) -> dict[str, Figure]:
-    """Those of `wells`, `maps`, `section`, `profiles`, `rock_maps`, `rock_section` and `grid` that apply."""
+    """Return those of `wells`, `maps`, `section`, `profiles`, `rock_maps`, `rock_section` and `grid` that apply."""
     case, result, units = run.case, run.result, Units(run.ledger)
     if case is None:
         return {}
@@ -51,7 +51,7 @@ def figures(run: Run) -> dict[str, Figure]:
         brief = ["pressure"] if view.is_section and len(views) > 1 else []
         sheets = [
             sheet(name, panels(name, view, case, result, times[-1:] if name in brief else times, units), units)
-            for name in (names if brief else _without_head(names, view, case, result))
+            for name in (names if brief else _with_pressure_change(names, view, case, result))
         ]
         drawn[key] = map_figure(f"The reservoir {view.caption}.", sheets, units["length"])
     if sum(spans(case.grid)) < 2:
@@ -66,7 +66,7 @@ def figures(run: Run) -> dict[str, Figure]:
 
 
 def is_drawable(case: Case) -> bool:
-    """A refused case may have no cells, or cells with no place."""
+    """Return whether a case has cells with finite places, which a refused one may lack."""
     grid = case.grid
     return bool(grid.centroids.size and np.isfinite(grid.centroids).all() and np.isfinite(grid.extents).all())
 
@@ -77,7 +77,7 @@ def flat_views(case: Case) -> dict[str, View]:
 
 
 def telling_fields(case: Case, result: Result | None) -> list[str]:
-    """Pressure, and what else there is to see. Of two phases, one tells all."""
+    """Return the fields that are worth drawing: pressure and those that vary, with one saturation of two."""
     state = state_at(case, result, -1)
     names = [name for name in QUANTITIES if name in state and (case.thermal or name != "temperature")]
     phases = {phase.name for phase in case.phases}
@@ -92,8 +92,8 @@ def telling_fields(case: Case, result: Result | None) -> list[str]:
     return [name for name in names if name == "pressure" or not ranges[name] < least[name]]
 
 
-def _without_head(names: list[str], view: View, case: Case, result: Result | None) -> list[str]:
-    """Where the fluid's weight varies more than the pressure ever changes, only the change is worth seeing."""
+def _with_pressure_change(names: list[str], view: View, case: Case, result: Result | None) -> list[str]:
+    """Return the names with the pressure's change in its place, where the hydrostatic gradient would hide it."""
     if result is None or not result.field_times.size or "pressure" not in names:
         return names
     change = max(np.abs(view.means(pressure - case.pressure)).max() for pressure in result.fields["pressure"])
@@ -130,7 +130,7 @@ def _row_axis(case: Case) -> int:
 
 
 def profiles(name: str, case: Case, result: Result | None, times: list[Moment], units: Units) -> list[Line]:
-    """Of a grid that is one row or one column of cells."""
+    """Return a field's profile at each moment, for a grid that is one row or one column of cells."""
     axis = _row_axis(case)
     order = case.grid.centroids[:, axis].argsort()
     place, lines = units["length"].of(case.grid.centroids[order, axis]), []

@@ -12,7 +12,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import nearest_steps
 
 SHARES = np.array([0.1, 0.25, 0.5, 1.0])
-"""Of the solved time. Fronts move most at first, and uneven shares do not all fall in one season."""
+"""Shares of the solved time. Fronts move most at first, and uneven shares do not all fall in one season."""
 MOST_MOMENTS = 12
 
 
@@ -23,7 +23,7 @@ class Moment(NamedTuple):
 
 
 def moments(run: Run, units: Units, until: float | None = None) -> list[Moment]:
-    """The ledger's snapshots that were reached, or else four moments up to `until` or the end."""
+    """Return the ledger's snapshots that were reached, or else four moments up to `until` or the end."""
     case, result, entries = run.case, run.result, by_key(run.ledger)
     if case is None or result is None or not result.field_times.size:
         return [Moment(None, "At the start")]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from pathlib import PurePath
 from typing import NamedTuple
 
-from jutulgpt.engines.choice import TITLES
+from jutulgpt.engines.registry import ENGINES
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, Verdict
+from jutulgpt.ledger.keys import Key
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, metric_text
 from jutulgpt.runs.metrics import metric
@@ -29,17 +31,17 @@ GROUPS = {
     "numerical": "Numerical",
     "unused": "Not used by this model's physics",
 }
-_WEIGHTIEST = (
-    r"^fluid\..*(?<!surface_)density$",
-    r"^fluid\..*viscosity$",
-    r"^curves\.|relative_perm",
-    r"^fluid\.",
-    r"^rock\.",
-    r"^(initial|boundaries|grid)\.",
+_DECISIVE_FIRST = (
+    ("fluid.*density",),
+    ("fluid.*viscosity",),
+    ("curves.*", "*relative_perm*"),
+    ("fluid.*",),
+    ("rock.*",),
+    ("initial.*", "boundaries.*", "grid.*"),
 )
-_NAME = re.compile(r"(?:(?<=^wells\.)|(?<=^fluid\.)|(?<=^curves\.)|(?<=\.wells\.))[^.]+(?=\.)|(?<=^boundaries\.)[^.]+$")
+"""Wildcard patterns for inherited keys, in the order of how often they decide a result."""
 _HEADLINES = {"mean_pressure", "co2_leaked", "co2_in_place.above_seal", "co2_escaped"}
-"""Wherever they apply, even at zero."""
+"""Metrics that are headlines wherever they apply, even at zero."""
 _NOT_HEADLINES = {"peak_pressure_rise", "max_injector_bhp", "plume_area", "co2_in_place", "co2_produced", "pore_volume"}
 
 
@@ -59,9 +61,9 @@ def run_name(run: Run) -> str:
 
 
 def run_labels(runs: list[Run]) -> list[str]:
-    """Short names that tell some runs apart."""
-    for naming in (lambda run: run.header.label, run_name, lambda run: run.header.engine and TITLES[run.header.engine]):
-        names = [naming(run) for run in runs]
+    """Return short names that tell some runs apart."""
+    engines = [run.header.engine and ENGINES[run.header.engine].title for run in runs]
+    for names in ([run.header.label for run in runs], [run_name(run) for run in runs], engines):
         if all(names) and len(set(names)) == len(runs):
             return [str(name) for name in names]
     return [f"{place}: {run.header.label or run_name(run)}" for place, run in enumerate(runs, 1)]
@@ -70,7 +72,7 @@ def run_labels(runs: list[Run]) -> list[str]:
 def engine_title(run: Run) -> str | None:
     if run.header.engine is None:
         return None
-    title = TITLES[run.header.engine]
+    title = ENGINES[run.header.engine].title
     return f"{title} {run.header.versions.get(title, '')}".strip()
 
 
@@ -79,7 +81,7 @@ def is_from_spec(run: Run) -> bool:
 
 
 def model_entries(run: Run) -> list[Entry]:
-    """The ledger without what an engine read back from a rendered program, which only says the spec again."""
+    """Return the ledger without what an engine read back from a rendered program, which only repeats the spec."""
     if not is_from_spec(run):
         return run.ledger
     planned = {entry.key for entry in run.plan}
@@ -87,14 +89,14 @@ def model_entries(run: Run) -> list[Entry]:
 
 
 def fineness(run: Run) -> str:
-    """A study of the time steps alone, or one whose finer grids failed, says nothing of the grid."""
+    """Return a sentence on whether the grid was refined. A study of the time steps alone does not count."""
     for study in sorted((run.folder / "studies").glob("refine*.json")):
         if re.search(rb'"refined": *"grid', study.read_bytes()):
             return f"Grid fineness was tested: see studies/{study.stem}.html."
     return "Grid fineness was not tested; `jutulgpt refine` measures the numerical error."
 
 
-def standing(run: Run) -> str:
+def verdict_meaning(run: Run) -> str:
     """Return what the verdict means and, of a valid run, what has not been checked."""
     meaning = MEANINGS[run.header.verdict]
     if run.header.verdict != "valid":
@@ -113,7 +115,7 @@ def finding_place(finding: Finding) -> str:
 
 
 def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:
-    """The results to read first, by title."""
+    """Return the results to read first, as text by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
     minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())} | _NOT_HEADLINES
     minor |= {"gas_injected", "pore_volumes_injected", "mean_pressure"} if "co2_injected" in metrics else set()
@@ -129,16 +131,19 @@ def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[st
 
 
 def grouped(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """By the keys of GROUPS and in their order. Among inherited values, those that most often decide a result lead."""
+    """Return the entries by GROUPS and in its order. The inherited values that most often decide a result lead."""
     groups: dict[str, list[Entry]] = {name: [] for name in GROUPS}
     for entry in entries:
         groups[entry.source if entry.role == "physics" else entry.role].append(entry)
-
-    def weight(entry: Entry) -> int:
-        return next((rank for rank, keys in enumerate(_WEIGHTIEST) if re.search(keys, entry.key)), len(_WEIGHTIEST))
-
-    groups["inherited"].sort(key=weight)
+    groups["inherited"].sort(key=_rank)
     return {name: found for name, found in groups.items() if found}
+
+
+def _rank(entry: Entry) -> int:
+    # A surface density only converts volumes, and ranks with the rest of the fluid.
+    key = entry.key.removesuffix("surface_density")
+    fits = [any(fnmatchcase(key, pattern) for pattern in patterns) for patterns in _DECISIVE_FIRST]
+    return [*fits, True].index(True)
 
 
 def ledger_rows(entries: Iterable[Entry], units: Units) -> list[Row]:
@@ -146,10 +151,10 @@ def ledger_rows(entries: Iterable[Entry], units: Units) -> list[Row]:
 
 
 def merged(rows: Iterable[Row], most_unlike: int = 4) -> list[Row]:
-    """One row for keys that differ only in a well, a phase or a side, and agree in all else or are many."""
+    """Return one row for keys that differ only in a well, a phase or a side, and agree in all else or are many."""
     families: dict[str, list[Row]] = {}
     for row in rows:
-        families.setdefault(_NAME.sub("*", row.key), []).append(row)
+        families.setdefault(_without_name(row.key)[0], []).append(row)
     found = []
     for pattern, family in families.items():
         alike: dict[Row, list[Row]] = {}
@@ -161,8 +166,21 @@ def merged(rows: Iterable[Row], most_unlike: int = 4) -> list[Row]:
     return found
 
 
+def _without_name(text: str) -> tuple[str, str]:
+    """Return a key with * in place of its well, phase or side, and that name, which is empty if it has none."""
+    key = Key(text)
+    parts = key.parts
+    if key.matches("wells.*.**", "fluid.*.**", "curves.*.**", "boundaries.*"):
+        place = 1
+    elif "wells" in parts[1:-2]:
+        place = parts.index("wells", 1) + 1
+    else:
+        return text, ""
+    return ".".join([*parts[:place], "*", *parts[place + 1 :]]), parts[place]
+
+
 def _joined_key(pattern: str, rows: list[Row]) -> str:
     if len(rows) == 1:
         return rows[0].key
-    names = ",".join(match[0] for row in rows if (match := _NAME.search(row.key)))
+    names = ",".join(_without_name(row.key)[1] for row in rows)
     return pattern.replace("*", f"{{{names}}}" if len(names) <= 30 else f"{{{len(rows)} of them}}", 1)

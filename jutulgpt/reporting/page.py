@@ -55,7 +55,7 @@ class Banner:
 
 
 def _prose(text: str) -> Markup:
-    """Messages put keys and commands between backticks."""
+    """Return a message as HTML, in which the keys and commands between backticks are set as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
@@ -89,7 +89,7 @@ def write_page(
     appendix: Mapping[str, Sequence[Table | Listing]] | None = None,
     figure_folder: str = "figures",
 ) -> Path:
-    """Each figure is also saved as NAME.png in `figure_folder` beside the page, and its label is its caption.
+    """Write a page, with each figure captioned by its label and also saved as NAME.png in `figure_folder`.
 
     The tables come before the figures, and the appendix, by heading, after them.
     """

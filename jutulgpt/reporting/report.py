@@ -22,12 +22,12 @@ _EVIDENCE = {"inherited": "Supplied by", "assumed": "Reason", "user": "Stated in
 
 
 def write_report(run: Run) -> Path:
-    """Writes report.html and figures/*.png into the run's folder, whatever its verdict."""
+    """Write report.html and figures/*.png into the run's folder, whatever its verdict, and return the page's path."""
     units, header = Units(run.ledger), run.header
     solved = run.result is not None and run.result.times.size > 0
     banner = Banner(
         badge=header.verdict or "unfinished",
-        lead=outline.standing(run),
+        lead=outline.verdict_meaning(run),
         facts=_facts(run),
         headlines=outline.headlines(header.metrics, units) if header.verdict == "valid" else {},
         findings=run.findings,
@@ -136,7 +136,7 @@ def _ledger_tables(run: Run, units: Units) -> list[Table]:
 def _listings(run: Run) -> list[Listing]:
     listings = [Listing("Request", run.request, folded=False)] if run.request else []
     if program := run.program:
-        rest = f"\n… The rest is in {run.header.program}." * (len(program) > LONGEST_LISTING)
+        rest = f"\n… The rest is in {run.header.program}." if len(program) > LONGEST_LISTING else ""
         listings.append(Listing(f"Program: {run.header.program}", program[:LONGEST_LISTING] + rest))
     if output := run.text("output.txt"):
         listings.append(

@@ -69,13 +69,13 @@ def findings_table(findings: Iterable[Finding]) -> Table:
 
 
 def summary(run: Run, assumptions: bool = True) -> Group:
-    """The verdict comes after the assumptions, which would otherwise push it off the screen."""
+    """Return a run for the screen. The verdict follows the assumptions, which would otherwise push it out of sight."""
     header, units = run.header, Units(run.ledger)
     engine = outline.engine_title(run)
     parts: list[RenderableType] = [
         *(_ledger_digest(run.ledger, units) if assumptions else []),
         _verdict(header.verdict) + plain(f"  {outline.run_name(run)}", "bold") + plain(f"  {engine or ''}", "dim"),
-        plain(outline.standing(run)),
+        plain(outline.verdict_meaning(run)),
     ]
     if run.findings:
         parts.append(_section("Findings", findings_table(run.findings)))
@@ -101,7 +101,7 @@ def _ledger_digest(ledger: list[Entry], units: Units) -> list[RenderableType]:
 
 
 def ledger_table(entries: Iterable[Entry], units: Units | None = None) -> Table:
-    """Every entry, inherited physics first. For part of a ledger, pass the whole ledger's units."""
+    """Return a table of every entry, inherited physics first. For part of a ledger, pass the whole ledger's units."""
     entries = list(entries)
     rows = [
         row._replace(source=row.source if group == row.source else f"{row.source}, {group}")
@@ -130,13 +130,13 @@ def batch_table(runs: Sequence[Run]) -> Table:
     verdicts = Counter(run.header.verdict or "unfinished" for run in runs)
     tally = listed([f"{count} {verdict}" for verdict, count in verdicts.items()])
     place = f" in {parents.pop()}" if len(parents) == 1 else ""
-    table.caption = plain(counted(len(runs), "run") + f"{place}: {tally}" * bool(runs))
+    table.caption = plain(counted(len(runs), "run") + (f"{place}: {tally}" if runs else ""))
     table.caption_justify = "left"
     return table
 
 
 def changes_table(changes: Iterable[Difference], units: Units) -> Table:
-    """Where two ledgers differ, with each value's source."""
+    """Return a table of where two ledgers differ, with each value's source."""
 
     def side(entry: Entry | None) -> Text:
         return plain(entry_text(entry, units)) + Text(f" {entry.source}", "dim") if entry else Text("–", "dim")
@@ -146,7 +146,7 @@ def changes_table(changes: Iterable[Difference], units: Units) -> Table:
 
 
 def diff_table(found: Diff, units: Units | None = None) -> Group:
-    """Pass `Units(run.ledger)` of the first run for the user's units."""
+    """Return how two runs differ, for the screen. Pass the first run's `Units` to show the user's own."""
     units = units or Units(entry for change in found.ledger for entry in (change.before, change.after) if entry)
     sides = zip(("Before", "After"), map(_verdict, found.verdicts), found.runs, found.findings, strict=True)
     rows = [(*side, f"findings of its own: {listed(checks)}" if checks else "") for *side, checks in sides]
@@ -159,7 +159,7 @@ def diff_table(found: Diff, units: Units | None = None) -> Group:
                 "–" if value is None else metric_text(change.name, value, units)
                 for value in (change.before, change.after)
             ),
-            "" if change.relative is None else "+" * (change.relative >= 0) + percentage(change.relative),
+            _signed_percentage(change.relative),
         )
         for change in found.metrics
     ]
@@ -169,6 +169,12 @@ def diff_table(found: Diff, units: Units | None = None) -> Group:
         cells = [(name.replace("_", " "), _field_change(name, size, units)) for name, size in found.fields.items()]
         parts.append(_section("Largest difference in a cell at the end", _table(("", ""), cells)))
     return Group(*parts)
+
+
+def _signed_percentage(share: float | None) -> str:
+    if share is None:
+        return ""
+    return f"+{percentage(share)}" if share >= 0 else percentage(share)
 
 
 def _field_change(name: str, size: float, units: Units) -> str:

@@ -10,16 +10,16 @@ from jutulgpt.settings import Settings
 
 GIGABYTE = 1e9
 _SHARE = 0.85
-"""Of the machine's memory. The rest is for the caller and the system."""
+"""The share of the machine's memory that workers may use. The rest is for the caller and the system."""
 
 
 def memory_limit(settings: Settings) -> float:
-    """Bytes for one worker."""
+    """Return the bytes that one worker may hold."""
     return settings.memory_limit * GIGABYTE if settings.memory_limit else _SHARE * _memory()
 
 
 def side_by_side(launch: Launch, settings: Settings) -> int:
-    """How many cases the cores and the memory allow at once, unless the user has said."""
+    """Return how many cases may run at once: the user's `jobs`, or what the cores and the memory allow."""
     fitting = min(_cores() / settings.threads, _SHARE * _memory() / (launch.memory * GIGABYTE))
     return settings.jobs or max(1, int(fitting))
 

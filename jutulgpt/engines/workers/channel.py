@@ -22,7 +22,7 @@ class Channel:
         self.connection.sendall(packed)
 
     def read(self) -> list[tuple[Kind, Any]]:
-        """The messages that one read completes, so that a caller can watch the clock in mid-message."""
+        """Return the messages that one read completes, so that a caller can watch the clock in mid-message."""
         try:
             chunk = self.connection.recv(1 << 20)
         except ConnectionError:
@@ -49,5 +49,5 @@ class Channel:
 
     @property
     def pending(self) -> int:
-        """The bytes of a message that is not yet whole."""
+        """Return how many bytes have arrived of a message that is not yet whole."""
         return len(self._received)

@@ -42,7 +42,7 @@ _SYSTEM = [
 
 
 def obstacle() -> str | None:
-    """Why confinement cannot be enforced on this machine, or None if it can."""
+    """Return why confinement cannot be enforced on this machine, or None if it can."""
     if sys.platform != "linux":
         return "only Linux has Landlock"
     if platform.machine() not in seccomp.MACHINES:
@@ -57,7 +57,7 @@ def landlock_version() -> int:
 
 
 def confine(readable: Iterable[Path], writable: Path) -> None:
-    """There is no way back, and a step that fails raises. Threads that already run are not bound."""
+    """Confine this thread and all later ones for good, or raise. Threads that already run are not bound."""
     version = landlock_version()
     _checked("prctl", _PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     _restrict_files([*map(Path, _SYSTEM), *_python(), *readable], writable, version)
@@ -67,7 +67,7 @@ def confine(readable: Iterable[Path], writable: Path) -> None:
 
 
 def _python() -> list[Path]:
-    """Not the prefixes or the checkout as a whole: either may hold the user's own files."""
+    """Return the folders that Python needs. A whole prefix or checkout could hold the user's own files."""
     prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     return [

@@ -13,15 +13,15 @@ from pydantic import BaseModel
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.protocol import Failure, Observer, Progress, Simulation
 from jutulgpt.engines.result import Result
-from jutulgpt.engines.workers import capacity, endings
+from jutulgpt.engines.workers import capacity, failures
 from jutulgpt.engines.workers.channel import Channel, Kind
 from jutulgpt.engines.workers.folder import KEEP
-from jutulgpt.engines.workers.pool import Claim
+from jutulgpt.engines.workers.pool import WorkerClaim
 from jutulgpt.settings import Settings
 
 _TICK = 0.1
 _ANSWER_TIME = 60
-"""Seconds for a keeper to answer, and for a worker to take a message that it asked for."""
+"""Seconds for a watchdog to answer, and for a worker to take a message that it asked for."""
 
 
 class Reply(BaseModel):
@@ -31,11 +31,11 @@ class Reply(BaseModel):
 
 
 class _GarbledError(Exception):
-    """What a worker sends is not trusted: a program can write to the connection."""
+    """A worker sent something unreadable, as it may when a program writes to the connection."""
 
 
 class Exchange:
-    def __init__(self, claim: Claim, title: str, settings: Settings, observer: Observer) -> None:
+    def __init__(self, claim: WorkerClaim, title: str, settings: Settings, observer: Observer) -> None:
         self.claim, self.title, self.settings, self.observer = claim, title, settings, observer
         self.memory_limit = capacity.memory_limit(settings)
         # A start is not timed, but a worker that has started and never answers must not hold the caller for ever.
@@ -44,33 +44,33 @@ class Exchange:
         self.simulations: list[Simulation] = []
         self.reply: Reply | None = None
         self.failure: Failure | None = None
-        self.report = endings.Report()
+        self.report = failures.WatchdogReport()
 
-    def carry_out(self, kind: Kind, request: Any, keep: bool) -> None:
-        """Afterwards there is a reply or a failure, and the worker is either idle or gone."""
+    def send_request(self, kind: Kind, request: Any, keep: bool) -> None:
+        """Send a request and wait for its reply or its failure. Afterwards the worker is either idle or gone."""
         ours, theirs = socket.socketpair()
         ours.settimeout(_ANSWER_TIME)
         terms = {"memory_limit": self.memory_limit, "idle_time": self.settings.idle_time, "fresh": self.claim.fresh}
         with ours:
             try:
                 with theirs, suppress(ConnectionError):
-                    socket.send_fds(self.claim.keeper, [json.dumps(terms).encode()], [theirs.fileno()])
+                    socket.send_fds(self.claim.watchdog, [json.dumps(terms).encode()], [theirs.fileno()])
                 self._listen(Channel(ours), kind, request)
             except KeyboardInterrupt:
                 self.observer.cancel.set()
-                self.failure = endings.CANCELLED
+                self.failure = failures.CANCELLED
             except _GarbledError as error:
-                self.failure = endings.garbled(self.title, str(error))
+                self.failure = failures.garbled(self.title, str(error))
             finally:
-                self._part(keep and self.reply is not None and not self.reply.tainted)
+                self._release_worker(keep and self.reply is not None and not self.reply.tainted)
         if self.reply:
             self.failure = self.reply.failure
         elif not self.failure:
-            self.failure = endings.explain(self.report, self.title, self.memory_limit, self.accepted)
+            self.failure = failures.explain(self.report, self.title, self.memory_limit, self.accepted)
 
     @property
     def missed(self) -> bool:
-        """The worker was outdated or on its way out, and never saw the request."""
+        """Return whether the worker was outdated or on its way out, and so never saw the request."""
         return not (self.accepted or self.claim.fresh or self.observer.cancel.is_set()) and (
             self.report.reason != "stopped"
         )
@@ -78,13 +78,13 @@ class Exchange:
     def _listen(self, channel: Channel, kind: Kind, request: Any) -> None:
         with selectors.DefaultSelector() as selector:
             selector.register(channel.connection, selectors.EVENT_READ)
-            selector.register(self.claim.keeper, selectors.EVENT_READ)
+            selector.register(self.claim.watchdog, selectors.EVENT_READ)
             while not self.reply:
                 if self.observer.cancel.is_set():
-                    self.failure = endings.CANCELLED
+                    self.failure = failures.CANCELLED
                     return
                 if time.monotonic() > self.deadline:
-                    self.failure = endings.out_of_time(self.settings.time_limit)
+                    self.failure = failures.out_of_time(self.settings.time_limit)
                     return
                 readable = [key.fileobj for key, _ in selector.select(_TICK)]
                 # What a worker sent before it died is read first, so that no finished simulation is lost.
@@ -126,24 +126,24 @@ class Exchange:
             case _:
                 raise _GarbledError("it came out of turn")
 
-    def _part(self, keep: bool) -> None:
-        """The keeper reports only once it has ended whatever must end."""
-        keeper = self.claim.keeper
-        keeper.settimeout(_ANSWER_TIME)
+    def _release_worker(self, keep: bool) -> None:
+        """Tell the watchdog whether to keep the worker, and read its report, which follows any killing."""
+        watchdog = self.claim.watchdog
+        watchdog.settimeout(_ANSWER_TIME)
         with suppress(OSError):
             if keep and self.settings.idle_time > 0:
-                keeper.sendall(KEEP)
+                watchdog.sendall(KEEP)
             else:
-                keeper.shutdown(socket.SHUT_WR)
+                watchdog.shutdown(socket.SHUT_WR)
         report = b""
         with suppress(OSError):
-            while chunk := keeper.recv(1 << 18):
+            while chunk := watchdog.recv(1 << 18):
                 report += chunk
         with suppress(ValueError):
-            self.report = endings.Report.model_validate_json(report)
+            self.report = failures.WatchdogReport.model_validate_json(report)
 
 
 def _send(channel: Channel, kind: Kind, body: Any) -> None:
-    # If the worker has died, its keeper is about to say why.
+    # If the worker has died, its watchdog is about to say why.
     with suppress(OSError):
         channel.send(kind, body)

@@ -1,4 +1,4 @@
-"""The folder through which callers, a keeper and its worker find each other. It needs the standard library alone."""
+"""The folder through which callers, a watchdog and its worker find each other. It needs the standard library alone."""
 
 import fcntl
 import json
@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 KEEP = b"k"
-"""A caller's word to the keeper that its job ended in order. If it hangs up without it, the worker is ended."""
+"""What a caller sends the watchdog when its job has ended in order. Without it, the worker is ended."""
 
 
 @dataclass(frozen=True)
-class Orders:
-    """What a worker was started as. It is written once, before the keeper starts."""
+class WorkerSetup:
+    """What a worker was started as. It is written once, before the watchdog starts."""
 
     name: str
     service: str
@@ -27,14 +27,14 @@ class Orders:
 
 
 class WorkerFolder:
-    """A confined worker can read `inbox` and write `home`, and can do nothing with the rest."""
+    """One worker's files. A confined worker can read `inbox` and write `home`, and can do nothing with the rest."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.socket = path / "socket"
-        """Removing it tells the keeper to stop."""
+        """Removing it tells the watchdog to stop."""
         self.alive = path / "alive"
-        """Locked for as long as the keeper lives."""
+        """Locked for as long as the watchdog lives."""
         self.claim = path / "claim"
         """Locked by the one caller that is using the worker, and touched for each job."""
         self.ready = path / "ready"
@@ -44,28 +44,28 @@ class WorkerFolder:
         """Exists once a confined worker has been given a job, and names the run that it belongs to."""
         self.inbox = path / "inbox"
         self.home = path / "home"
-        self._orders = path / "orders.json"
+        self._setup = path / "orders.json"
 
-    def create(self, orders: Orders) -> None:
+    def create(self, setup: WorkerSetup) -> None:
         self.inbox.mkdir()
         self.home.mkdir()
         self.claim.touch()
-        self._orders.write_text(json.dumps(asdict(orders)), encoding="utf-8")
+        self._setup.write_text(json.dumps(asdict(setup)), encoding="utf-8")
 
-    def orders(self) -> Orders:
-        return Orders(**json.loads(self._orders.read_bytes()))
+    def setup(self) -> WorkerSetup:
+        return WorkerSetup(**json.loads(self._setup.read_bytes()))
 
     def is_alive(self) -> bool:
         return is_locked(self.alive)
 
     def remove_if_unclaimed(self) -> None:
-        """A caller that holds the claim may still be copying from the folder, and removes it afterwards."""
+        """Remove the folder, unless a caller has claimed it and may still be copying from it."""
         if not is_locked(self.claim):
             shutil.rmtree(self.path, ignore_errors=True)
 
 
 def try_lock(path: Path) -> BinaryIO | None:
-    """The open file that holds the lock. The kernel releases it when that is closed, or when its holder is killed."""
+    """Lock a file and return it open, or return None. The lock ends when the file is closed or its holder dies."""
     try:
         file = path.open("rb")
     except FileNotFoundError:

@@ -18,7 +18,7 @@ _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH", re.IGNORECASE)
 class Launch(BaseModel):
     name: str
     title: str
-    """For the screen, as in "starting Julia"."""
+    """The worker's name on the screen, as in "starting Julia"."""
     service: str
     """A module with `start()` and `serve(job, link)`, and optionally `sources()` and `tidy()`."""
     environment: dict[str, str] = {}
@@ -32,7 +32,7 @@ class Launch(BaseModel):
     """Seconds to wait for a busy worker before one is started beyond the cores: about what a start costs."""
 
     def shaping_variables(self) -> dict[str, str]:
-        """The variables that can change a result. Workers that differ in them are not interchangeable."""
+        """Return the variables that can change a result. Workers that differ in them are not interchangeable."""
         variables = _inherited(_SHAPING) | self.environment
         root = str(Path(jutulgpt.__file__).parents[1])
         if root not in site.getsitepackages():
@@ -40,14 +40,14 @@ class Launch(BaseModel):
         return variables
 
     def variables(self, confined: bool) -> dict[str, str]:
-        """Only listed names pass, because a key can hide under any other."""
+        """Return a worker's environment. Only listed names pass, because a secret can hide under any other."""
         variables = _inherited(_INCIDENTAL) | _inherited(_NETWORK) | self.shaping_variables()
         # The address of a proxy or a package server can hold a password.
         return {name: value for name, value in variables.items() if not (confined and _NETWORK.fullmatch(name))}
 
 
 def reaches_workers(name: str) -> bool:
-    """Say whether an unconfined worker gets the variable of this name."""
+    """Return whether an unconfined worker gets the variable of this name."""
     return any(name in _inherited(names) for names in (_SHAPING, _INCIDENTAL, _NETWORK))
 
 

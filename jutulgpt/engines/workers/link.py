@@ -1,4 +1,4 @@
-"""A service's line to the caller, for one job."""
+"""A service's connection to the caller, for one job."""
 
 import math
 import time
@@ -19,12 +19,12 @@ class Link:
         self.tainted: str | None = None
 
     def admit(self, case: Case) -> bool:
-        """Show the caller a case before its solve. False means: do not solve it, and return."""
+        """Show the caller a case before its solve, and return whether it may be solved."""
         self._channel.send("case", case)
         return bool(self._channel.receive()[1])
 
     def progress(self, progress: Progress) -> None:
-        """Cheap enough for every solver step: most reports within one stage are dropped."""
+        """Tell the caller how far the job is. Most reports within a stage are dropped, so every step may call this."""
         now = time.monotonic()
         finished = 0 < progress.duration <= progress.time
         if finished or progress.stage != self._stage or now - self._reported >= _PROGRESS_INTERVAL:
@@ -36,5 +36,5 @@ class Link:
         self._channel.send("result", result)
 
     def taint(self, reason: str) -> None:
-        """This process must not serve another job."""
+        """Mark this process as unfit to serve another job."""
         self.tainted = reason

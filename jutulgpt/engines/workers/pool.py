@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from jutulgpt.engines.workers import capacity
-from jutulgpt.engines.workers.folder import Orders, WorkerFolder, is_locked, try_lock
+from jutulgpt.engines.workers.folder import WorkerFolder, WorkerSetup, is_locked, try_lock
 from jutulgpt.engines.workers.launch import Launch
-from jutulgpt.engines.workers.registry import dismiss, registry_folder, stop, survey
+from jutulgpt.engines.workers.registry import dismiss, live_workers, registry_folder, stop
 from jutulgpt.settings import Settings
 
 _SPARE_WORKERS = 2
@@ -26,12 +26,12 @@ _SPARE_WORKERS = 2
 
 
 @dataclass
-class Claim:
+class WorkerClaim:
     """The sole use of one worker."""
 
     folder: WorkerFolder
     lock: BinaryIO
-    keeper: socket.socket
+    watchdog: socket.socket
     fresh: bool
     """It was started for this claim, so another start would fare no better."""
 
@@ -39,7 +39,7 @@ class Claim:
         stop([self.folder])
 
     def release(self) -> None:
-        self.keeper.close()
+        self.watchdog.close()
         self.lock.close()
         if not self.folder.socket.exists():
             self.folder.remove_if_unclaimed()
@@ -51,9 +51,9 @@ class Pool:
         traits = [sys.executable, launch.name, launch.service, launch.shaping_variables(), confined]
         self.kind = hashlib.sha256(json.dumps(traits, sort_keys=True).encode()).hexdigest()
 
-    def claim(self, session: str | None, waited: float) -> Claim | None:
-        """A free worker or a new one; None where waiting is the better course."""
-        with survey(self.settings) as live:
+    def claim(self, session: str | None, waited: float) -> WorkerClaim | None:
+        """Claim a free worker or start a new one. Return None where the caller should wait."""
+        with live_workers(self.settings) as live:
             for folder in self._usable(live, session):
                 if lock := try_lock(folder.claim):
                     try:
@@ -72,29 +72,27 @@ class Pool:
 
     def warm(self) -> None:
         """Start a worker for later, unless there is one."""
-        with survey(self.settings) as live:
+        with live_workers(self.settings) as live:
             if self.settings.idle_time > 0 and not self._usable(live, None) and capacity.has_room(self.launch):
                 folder, listener = self._prepare(live)
                 with listener:
                     self._spawn(folder, listener)
 
-    def _usable(self, live: dict[WorkerFolder, Orders], session: str | None) -> list[WorkerFolder]:
-        """Best first: the session's own, then those that have started, then the oldest, which has compiled most."""
+    def _usable(self, live: dict[WorkerFolder, WorkerSetup], session: str | None) -> list[WorkerFolder]:
+        """Return the workers that fit, best first: the session's own, then those that have started, oldest first."""
         usable = []
-        for folder, orders in live.items():
-            if orders.kind != self.kind:
+        for folder, setup in live.items():
+            if setup.kind != self.kind:
                 continue
-            if orders.versions != self.launch.versions:
+            if setup.versions != self.launch.versions:
                 if not is_locked(folder.claim):
                     dismiss(folder)
             elif _session(folder) in (None, session):
                 usable.append(folder)
         return sorted(usable, key=lambda folder: (_session(folder) is None, not folder.ready.exists()))
 
-    def _may_start(self, live: dict[WorkerFolder, Orders], waited: float) -> bool:
-        busy = [
-            folder for folder, orders in live.items() if orders.name == self.launch.name and is_locked(folder.claim)
-        ]
+    def _may_start(self, live: dict[WorkerFolder, WorkerSetup], waited: float) -> bool:
+        busy = [folder for folder, setup in live.items() if setup.name == self.launch.name and is_locked(folder.claim)]
         if not busy:
             return True
         if not capacity.has_room(self.launch):
@@ -104,23 +102,23 @@ class Pool:
         # Long solves must not shut out another command, but a crowd of callers must not each start a worker.
         return waited >= self.launch.patience and all(folder.ready.exists() for folder in busy)
 
-    def _connect(self, folder: WorkerFolder, lock: BinaryIO, session: str | None, fresh: bool) -> Claim:
-        keeper = socket.socket(socket.AF_UNIX)
+    def _connect(self, folder: WorkerFolder, lock: BinaryIO, session: str | None, fresh: bool) -> WorkerClaim:
+        watchdog = socket.socket(socket.AF_UNIX)
         try:
-            keeper.connect(str(folder.socket))
+            watchdog.connect(str(folder.socket))
             os.utime(folder.claim)
             if self.confined:
                 folder.session.write_text(session or "", encoding="utf-8")
         except OSError:
-            keeper.close()
+            watchdog.close()
             raise
-        return Claim(folder, lock, keeper, fresh)
+        return WorkerClaim(folder, lock, watchdog, fresh)
 
-    def _prepare(self, live: dict[WorkerFolder, Orders]) -> tuple[WorkerFolder, socket.socket]:
+    def _prepare(self, live: dict[WorkerFolder, WorkerSetup]) -> tuple[WorkerFolder, socket.socket]:
         self._make_room(live)
         folder = WorkerFolder(Path(tempfile.mkdtemp(prefix="", dir=registry_folder(self.settings))))
         folder.create(
-            Orders(
+            WorkerSetup(
                 name=self.launch.name,
                 service=self.launch.service,
                 kind=self.kind,
@@ -136,11 +134,9 @@ class Pool:
         listener.listen()
         return folder, listener
 
-    def _make_room(self, live: dict[WorkerFolder, Orders]) -> None:
+    def _make_room(self, live: dict[WorkerFolder, WorkerSetup]) -> None:
         """Dismiss the idle workers that were used longest ago."""
-        peers = [
-            folder for folder, orders in live.items() if orders.name == self.launch.name and folder.socket.exists()
-        ]
+        peers = [folder for folder, setup in live.items() if setup.name == self.launch.name and folder.socket.exists()]
         idle = sorted((folder for folder in peers if not is_locked(folder.claim)), key=_last_used)
         surplus = len(peers) + 1 - capacity.side_by_side(self.launch, self.settings) - _SPARE_WORKERS
         for folder in idle[: max(surplus, 0 if capacity.has_room(self.launch) else 1)]:
@@ -153,9 +149,9 @@ class Pool:
         folder.alive.touch()
         alive = try_lock(folder.alive)
         assert alive
-        command = [sys.executable, "-P", "-m", "jutulgpt.engines.workers.keeper", str(folder.path)]
+        command = [sys.executable, "-P", "-m", "jutulgpt.engines.workers.watchdog", str(folder.path)]
         with alive:
-            keeper = subprocess.Popen(
+            watchdog = subprocess.Popen(
                 [*command, str(listener.fileno())],
                 env=variables,
                 cwd=folder.home,
@@ -165,11 +161,11 @@ class Pool:
                 pass_fds=[listener.fileno(), alive.fileno()],
                 start_new_session=True,
             )
-        threading.Thread(target=keeper.wait, daemon=True).start()
+        threading.Thread(target=watchdog.wait, daemon=True).start()
 
 
 def end_session(settings: Settings, session: str) -> None:
-    with survey(settings) as live:
+    with live_workers(settings) as live:
         folders = [folder for folder in live if _session(folder) == session]
     stop(folders)
 

@@ -15,7 +15,7 @@ import psutil
 from pydantic import BaseModel
 
 from jutulgpt.engines.workers.capacity import GIGABYTE
-from jutulgpt.engines.workers.folder import Orders, WorkerFolder, is_locked
+from jutulgpt.engines.workers.folder import WorkerFolder, WorkerSetup, is_locked
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
 
@@ -34,7 +34,10 @@ class WorkerInfo(BaseModel):
 
 
 def registry_folder(settings: Settings) -> Path:
-    """Under /tmp, because a socket's path must be short and a home folder may be shared between machines."""
+    """Return the folder that holds this user's workers.
+
+    It is under /tmp, because a socket's path must be short and a home folder may be shared between machines.
+    """
     base = "/tmp" if os.access("/tmp", os.W_OK) else tempfile.gettempdir()
     cache = hashlib.sha256(os.fsencode(settings.cache.absolute())).hexdigest()[:8]
     folder = Path(base, f"jutulgpt-{os.getuid()}-{cache}")
@@ -50,8 +53,8 @@ def registry_folder(settings: Settings) -> Path:
 
 
 @contextmanager
-def survey(settings: Settings) -> Iterator[dict[WorkerFolder, Orders]]:
-    """The live workers, oldest first. No other caller claims or starts one until the block ends."""
+def live_workers(settings: Settings) -> Iterator[dict[WorkerFolder, WorkerSetup]]:
+    """Yield the live workers, oldest first. No other caller claims or starts one until the block ends."""
     registry = registry_folder(settings)
     with (registry / "lock").open("ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -60,24 +63,24 @@ def survey(settings: Settings) -> Iterator[dict[WorkerFolder, Orders]]:
             if not folder.is_alive():
                 folder.remove_if_unclaimed()
             elif folder.socket.exists():
-                # It may be ending just now, or belong to a release that writes other orders.
+                # It may be ending just now, or belong to a release that describes its workers otherwise.
                 with suppress(OSError, TypeError):
-                    live[folder] = folder.orders()
+                    live[folder] = folder.setup()
         yield dict(sorted(live.items(), key=lambda item: item[1].started))
 
 
 def list_workers(settings: Settings) -> list[WorkerInfo]:
     workers = []
-    with survey(settings) as live:
-        for folder, orders in live.items():
+    with live_workers(settings) as live:
+        for folder, setup in live.items():
             with suppress(OSError, ValueError, psutil.Error):
-                workers.append(_describe(folder, orders))
+                workers.append(_describe(folder, setup))
     return workers
 
 
 def stop_workers(settings: Settings) -> int:
     """Stop every worker, busy or not, and return how many there were."""
-    with survey(settings) as live:
+    with live_workers(settings) as live:
         folders = list(live)
     stop(folders)
     return len(folders)
@@ -92,17 +95,17 @@ def stop(folders: list[WorkerFolder]) -> None:
 
 
 def dismiss(folder: WorkerFolder) -> None:
-    """No caller finds the worker after this, and its keeper ends it within a moment."""
+    """Hide a worker from all callers, which also makes its watchdog end it within a moment."""
     folder.socket.unlink(missing_ok=True)
 
 
-def _describe(folder: WorkerFolder, orders: Orders) -> WorkerInfo:
+def _describe(folder: WorkerFolder, setup: WorkerSetup) -> WorkerInfo:
     pid = int(folder.pid.read_text())
     return WorkerInfo(
-        name=orders.name,
+        name=setup.name,
         pid=pid,
         state="starting" if not folder.ready.exists() else "busy" if is_locked(folder.claim) else "idle",
-        confined=orders.confined,
+        confined=setup.confined,
         memory=psutil.Process(pid).memory_info().rss / GIGABYTE,
-        age=time.time() - orders.started,
+        age=time.time() - setup.started,
     )

@@ -108,7 +108,7 @@ class _Rule(NamedTuple):
 
 
 def available() -> bool:
-    """A kernel with filters complains of the missing program, and one without them of the mode."""
+    """Return whether the kernel has filters. If so it complains of the missing program, and if not of the mode."""
     _set_filter(None)
     return ctypes.get_errno() == errno.EFAULT
 
@@ -142,7 +142,7 @@ def _rules(guard_signals: bool) -> Iterator[_Rule]:
 
 
 def _program(guard_signals: bool) -> Iterator[bytes]:
-    """The kernel shows a filter the call's number at byte 0, the machine at 4, and the arguments from 16."""
+    """Yield the filter's instructions. It sees the call's number at byte 0, the machine at 4, arguments from 16."""
     machine = platform.machine()
     yield from (_step(_LOAD, 4), _step(_IF_EQUAL, MACHINES[machine], 1, 0), _step(_RETURN, _KILL))
     yield from (_step(_LOAD, 0), _step(_IF_AT_LEAST, _FIRST_UNKNOWN, 0, 1), _step(_RETURN, _ERRNO | errno.ENOSYS))

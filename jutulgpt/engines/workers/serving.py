@@ -1,4 +1,4 @@
-"""The worker's loop: take a caller's connection from the keeper, answer one request, tidy up."""
+"""The worker's loop: take a caller's connection from the watchdog, answer one request, tidy up."""
 
 import ctypes
 import os
@@ -16,22 +16,22 @@ from typing import Any
 
 from jutulgpt.engines.protocol import Failure, Job
 from jutulgpt.engines.workers.channel import Channel
-from jutulgpt.engines.workers.folder import Orders, WorkerFolder
+from jutulgpt.engines.workers.folder import WorkerFolder, WorkerSetup
 from jutulgpt.engines.workers.link import Link
 
 _LULL = 0.2
 """Seconds without a request, after which the worker takes the next one to be some way off."""
 
 
-def serve_jobs(service: ModuleType, keeper: socket.socket, folder: WorkerFolder, orders: Orders) -> None:
+def serve_jobs(service: ModuleType, watchdog: socket.socket, folder: WorkerFolder, setup: WorkerSetup) -> None:
     while True:
         _flush()
-        keeper.sendall(b"r")
-        if (rest := getattr(service, "rest", None)) and not select.select([keeper], [], [], _LULL)[0]:
+        watchdog.sendall(b"r")
+        if (rest := getattr(service, "rest", None)) and not select.select([watchdog], [], [], _LULL)[0]:
             rest()
-        freshness, descriptors, _, _ = socket.recv_fds(keeper, 1, 1)
+        freshness, descriptors, _, _ = socket.recv_fds(watchdog, 1, 1)
         # A worker that was started for this very job is as new as a worker can be.
-        if not descriptors or (freshness != b"f" and _outdated(service, orders.started)):
+        if not descriptors or (freshness != b"f" and _outdated(service, setup.started)):
             return
         with socket.socket(fileno=descriptors[0]) as connection:
             connection.set_inheritable(False)
@@ -43,7 +43,7 @@ def serve_jobs(service: ModuleType, keeper: socket.socket, folder: WorkerFolder,
 
 
 def _answer(service: ModuleType, channel: Channel, folder: WorkerFolder) -> bool:
-    """Whether the worker is fit for another request."""
+    """Answer one request, and return whether the worker is fit for another."""
     channel.send("accepted")
     kind, request = channel.receive()
     link = Link(channel)
@@ -94,7 +94,7 @@ def _flush() -> None:
 
 
 def _outdated(service: ModuleType, started: float) -> bool:
-    """Whether a file that this process has loaded was changed or removed since it started."""
+    """Return whether a file that this process has loaded was changed or removed since it started."""
     modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is ModuleType]
     files = [file for file in modules if file and file.startswith("/")] + getattr(service, "sources", list)()
     try:

@@ -37,7 +37,7 @@ class Staging:
         (self._folder.inbox / self.name).mkdir(exist_ok=True)
 
     def copy_out(self) -> None:
-        """Plain files only, opened through their folder's descriptor: a link must not make us read for the worker."""
+        """Copy the worker's output back. Links are never followed, since one could make us read for the worker."""
         shutil.rmtree(self._folder.inbox / self.name, ignore_errors=True)
         if self.job.scratch.is_symlink() or not self.job.scratch.is_dir():
             return
@@ -48,7 +48,7 @@ class Staging:
                 _copy_plain_file(name, descriptor, target / name)
 
     def restore_paths(self, attempt: Attempt) -> None:
-        """Name the originals. A file that was never an input is dropped, or the record would copy it."""
+        """Put the original paths into an attempt. A file that was no input is dropped, or the record would copy it."""
         attempt.files = [self._copies[path] for path in attempt.files if path in self._copies]
         attempt.output = self._restored(attempt.output)
         if attempt.failure:
@@ -63,7 +63,7 @@ class Staging:
 
 
 def _plain_files(path: Path) -> list[Path]:
-    """Links are left out: one in a stranger's run folder could point at any of the user's files."""
+    """Return the files at or under a path, without links, which could point at any of the user's files."""
     if path.is_symlink():
         raise OSError(f"{path} is a link, and confined code is given plain files only; put the file itself there")
     if not path.is_dir():

@@ -10,10 +10,10 @@ import psutil
 from pydantic import ValidationError
 
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Observer, Progress
-from jutulgpt.engines.workers import capacity, confinement, endings
+from jutulgpt.engines.workers import capacity, confinement, failures
 from jutulgpt.engines.workers.exchange import Exchange
 from jutulgpt.engines.workers.launch import Launch
-from jutulgpt.engines.workers.pool import Claim, Pool, end_session
+from jutulgpt.engines.workers.pool import Pool, WorkerClaim, end_session
 from jutulgpt.engines.workers.staging import Staging
 from jutulgpt.errors import UsageError
 from jutulgpt.settings import Settings
@@ -30,13 +30,13 @@ class WorkerError(Exception):
 
 
 class Supervisor:
-    """Holds no state, so any number of threads and commands may share the workers."""
+    """Runs jobs in workers. It holds no state, so any number of threads and commands may share the workers."""
 
     def __init__(self, launch: Launch, settings: Settings) -> None:
         self.launch, self.settings = launch, settings
 
     def run(self, job: Job, observer: Observer) -> Attempt:
-        """Ctrl-C ends the attempt as cancelled, and sets `observer.cancel`."""
+        """Run a job and return its attempt. Ctrl-C ends the attempt as cancelled, and sets `observer.cancel`."""
         job = job.model_copy(
             update={
                 "program": _absolute(job.program),
@@ -53,7 +53,7 @@ class Supervisor:
         return attempt
 
     def call(self, target: str, arguments: dict[str, Any], observer: Observer | None = None) -> Any:
-        """The value of `module:function` in an unconfined worker, with JSON data both ways.
+        """Return the value of `module:function` in an unconfined worker, with JSON data both ways.
 
         A caller that gives no observer could not tell Ctrl-C from a fault, so it gets the KeyboardInterrupt.
         """
@@ -83,7 +83,7 @@ class Supervisor:
             claim = self._claim(pool, None, observer)
             exchange = Exchange(claim, self.launch.title, self.settings, observer)
             try:
-                exchange.carry_out("call", {"target": target, "arguments": arguments}, keep=True)
+                exchange.send_request("call", {"target": target, "arguments": arguments}, keep=True)
             finally:
                 claim.release()
             if exchange.missed:
@@ -102,7 +102,7 @@ class Supervisor:
             )
         return Pool(self.launch, self.settings, confined and not obstacle)
 
-    def _claim(self, pool: Pool, session: str | None, observer: Observer) -> Claim:
+    def _claim(self, pool: Pool, session: str | None, observer: Observer) -> WorkerClaim:
         began = time.monotonic()
         announced = False
         try:
@@ -119,10 +119,10 @@ class Supervisor:
             observer.cancel.set()
         except (OSError, UsageError) as error:
             raise _unavailable(f"No {self.launch.title} worker could be started: {error}") from error
-        raise WorkerError(endings.CANCELLED)
+        raise WorkerError(failures.CANCELLED)
 
     def _attempt(self, pool: Pool, job: Job, observer: Observer) -> Attempt | None:
-        """None if the worker never saw the job."""
+        """Run a job in one worker. Return None if that worker never saw the job."""
         claim = self._claim(pool, _own_session(job.session) if job.session else None, observer)
         exchange = Exchange(claim, self.launch.title, self.settings, observer)
         try:
@@ -130,7 +130,7 @@ class Supervisor:
                 attempt = self._run_confined(exchange, job)
             else:
                 # Untrusted code that was allowed to run unconfined still leaves no worker for others to use.
-                exchange.carry_out("job", {"job": job, "staged": None}, keep=not job.confined)
+                exchange.send_request("job", {"job": job, "staged": None}, keep=not job.confined)
                 attempt = self._attempt_of(exchange)
         finally:
             claim.release()
@@ -147,7 +147,7 @@ class Supervisor:
         except OSError as error:
             exchange.claim.discard()
             raise _unavailable(f"The inputs could not be copied for the confined worker: {error}") from error
-        exchange.carry_out("job", {"job": staging.job, "staged": staging.name}, keep=bool(job.session))
+        exchange.send_request("job", {"job": staging.job, "staged": staging.name}, keep=bool(job.session))
         attempt = self._attempt_of(exchange)
         try:
             staging.copy_out()
@@ -163,18 +163,18 @@ class Supervisor:
             try:
                 attempt = Attempt.model_validate(exchange.reply.value)
             except ValidationError as error:
-                attempt.failure = endings.garbled(self.launch.title, str(error))
+                attempt.failure = failures.garbled(self.launch.title, str(error))
         attempt.simulations, attempt.output = exchange.simulations, exchange.report.output
         return attempt
 
 
 def _own_session(name: str) -> str:
-    """Two commands may give their runs the same name, and must not meet in one worker."""
+    """Return a session's name for this command alone, since two commands may give their runs the same name."""
     return f"{os.getpid()} {psutil.Process().create_time()} {name}"
 
 
 def _absolute(path: Path) -> Path:
-    """Links and `..` are resolved in the folder's name, and not in the file's."""
+    """Return a path with links and `..` resolved in its folder's name, but not in the file's own."""
     return path.parent.resolve() / path.name if path.name not in ("", os.pardir) else path.resolve()
 
 

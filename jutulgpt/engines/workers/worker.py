@@ -19,24 +19,24 @@ from jutulgpt.engines.workers.folder import WorkerFolder
 _PR_SET_PDEATHSIG = 1
 
 
-def main(folder: WorkerFolder, keeper: socket.socket) -> None:
-    keeper.set_inheritable(False)
-    orders = folder.orders()
+def main(folder: WorkerFolder, watchdog: socket.socket) -> None:
+    watchdog.set_inheritable(False)
+    setup = folder.setup()
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         # When the machine runs out of memory, the kernel should end the solve and not the caller that records it.
         with suppress(OSError):
             Path("/proc/self/oom_score_adj").write_text("800")
-    if orders.confined:
+    if setup.confined:
         from jutulgpt.engines.workers.confinement import confine
 
-        confine(readable=[folder.inbox, *map(Path, orders.readable)], writable=folder.home)
-    service = importlib.import_module(orders.service)
+        confine(readable=[folder.inbox, *map(Path, setup.readable)], writable=folder.home)
+    service = importlib.import_module(setup.service)
     service.start()
 
     from jutulgpt.engines.workers.serving import serve_jobs
 
-    serve_jobs(service, keeper, folder, orders)
+    serve_jobs(service, watchdog, folder, setup)
 
 
 if __name__ == "__main__":

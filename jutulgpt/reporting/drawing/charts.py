@@ -13,7 +13,7 @@ from jutulgpt.reporting.values import number
 
 ROW_HEIGHT = 2.85
 START_UP = 0.005
-"""Of the simulated time."""
+"""The share of the simulated time that counts as the start-up."""
 POINTS = "none"
 """The dashes of a line that is drawn as its points alone."""
 
@@ -99,7 +99,7 @@ def _frame(axes: Axes, from_zero: bool) -> None:
 
 
 def _cut_start_up_peak(axes: Axes, rates: list[Line]) -> None:
-    """A well on pressure control may open at many times its later rate, which would flatten all the rest."""
+    """Limit the axis where a well opens at many times its later rate, which would flatten all the rest."""
     later = [line.y[np.isfinite(line.y) & (line.x > START_UP * line.x[-1])] for line in rates]
     usual, peak = max((values.max(initial=0) for values in later), default=0), axes.dataLim.y1
     if peak > 2 * usual > 0.02 * peak:

@@ -21,7 +21,7 @@ _DASHES = ("-", "--", "-.", ":")
 
 
 class Curve(NamedTuple):
-    """In SI. The kind is one that `Units` knows."""
+    """Values against time, in SI units. `kind` is a kind of quantity that `Units` knows."""
 
     kind: str
     times: Floats
@@ -46,7 +46,7 @@ def _from_start(kind: str, times: Floats, values: Floats, first: float = 0.0) ->
 
 
 def _flowing(flows: Flows) -> list[tuple[PhaseName, str, Floats]]:
-    """Each phase and direction with more than a trace of flow."""
+    """Return each phase and direction that has more than a trace of flow, with its rates."""
     every = [(phase, side, getattr(flows, side)[phase]) for side in ("produced", "injected") for phase in PHASES]
     most = max(np.nanmax(rate, initial=0) for _, _, rate in every)
     return [(phase, side, rate) for phase, side, rate in every if (rate > 1e-9 * most).any()]
@@ -57,7 +57,7 @@ def _mean_pressure(case: Case, result: Result) -> Curve:
 
 
 def _shut_in_pressure(case: Case, result: Result, name: str) -> Curve | None:
-    """The build-up or fall-off in the well's first cell, at the report times."""
+    """Return the build-up or fall-off in the well's first cell, at the report times."""
     cells, history = perforations(case).get(name), result.wells[name]
     if cells is None or "pressure" not in result.fields or "shut" not in history.control:
         return None
@@ -77,7 +77,7 @@ def _co2_curves(case: Case, result: Result) -> dict[str, Curve]:
 
 
 def field_curves(case: Case, result: Result) -> dict[str, Curve]:
-    """The whole field's curves by title, the most telling first."""
+    """Return the whole field's curves by title, the most important first."""
     flows, times = Flows.of(result), result.times
     flowing = _flowing(flows)
     produced = [phase for phase, side, _ in flowing if side == "produced"]
@@ -96,7 +96,7 @@ def field_curves(case: Case, result: Result) -> dict[str, Curve]:
 
 
 def overlay_figure(solved: Mapping[str, tuple[Case, Result]], units: Units) -> Figure:
-    """The field curves of several runs, one colour each."""
+    """Return a figure of several runs' field curves, in one colour for each run."""
     every = {label: field_curves(case, result) for label, (case, result) in solved.items()}
     kinds = {title: curve.kind for curves in every.values() for title, curve in curves.items()}
     charts = []
@@ -113,7 +113,9 @@ def overlay_figure(solved: Mapping[str, tuple[Case, Result]], units: Units) -> F
 def well_figure(case: Case, result: Result, units: Units) -> Figure:
     with np.errstate(all="ignore"):
         charts = [*_co2_charts(case, result, units), *_field_charts(result, units), *_well_charts(case, result, units)]
-    caption = "Curves over the solver's own steps." + " Volumes and rates are at the surface." * bool(result.wells)
+    caption = "Curves over the solver's own steps."
+    if result.wells:
+        caption += " Volumes and rates are at the surface."
     return chart_figure(caption, charts)
 
 

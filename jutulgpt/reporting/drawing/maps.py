@@ -16,7 +16,7 @@ from jutulgpt.reporting.units import Shown
 LEFT, RIGHT, GAP, TITLE, HEADING, FOOT = 0.8, 1.05, 0.2, 0.32, 0.24, 0.45
 TALLEST = 3.0
 HEADROOM = 0.14
-"""Of a section's height, for the wells' heads and names."""
+"""The share of a section's height that is left for the wells' heads and names."""
 MOST_NAMES = 12
 
 
@@ -41,7 +41,7 @@ class Sheet:
 
 
 def _shape(view: View) -> float:
-    """Height over width. A map keeps its true shape unless it is a thin strip."""
+    """Return a panel's height over its width. A map keeps its true shape unless it is a thin strip."""
     width, height = np.ptp(view.bounds, axis=0)
     return 0.4 if view.is_section else float(np.clip(height / width, 0.2, 4))
 
@@ -58,7 +58,7 @@ def map_figure(caption: str, sheets: list[Sheet], length: Shown) -> Figure:
     width = min((style.WIDTH - LEFT - RIGHT + GAP) / across - GAP, TALLEST / shape, 6.5)
     height, pitch = width * shape, max(width, 1.7) + GAP
     right = LEFT + (across - 1) * pitch + width
-    head = TITLE + HEADING * any(panel.row for sheet in sheets for panel in sheet.panels)
+    head = TITLE + HEADING if any(panel.row for sheet in sheets for panel in sheet.panels) else TITLE
     figure = style.new_figure(caption, sum(len(rows) * (height + head) + FOOT for rows in layouts), right + RIGHT)
     top = 0.0
     for sheet, rows in zip(sheets, layouts, strict=True):
@@ -102,8 +102,8 @@ def _paint(axes: Axes, view: View, values: Floats, scale: ScalarMappable, length
 
 
 def _label(axes: Axes, view: View, length: Shown, x: bool, y: bool) -> None:
-    """Tick labels cost more time than all else in a panel, so only the outer panels have them."""
-    style.label_axes(axes, length.titled(view.labels[0]) * x, length.titled(view.labels[1]) * y)
+    """Label the axes of an outer panel. Inner ones go without, since tick labels are the slowest part to draw."""
+    style.label_axes(axes, length.titled(view.labels[0]) if x else "", length.titled(view.labels[1]) if y else "")
     if x:
         axes.locator_params(axis="x", nbins=4 if axes.bbox.width < 300 else 5, prune="upper")
     else:

@@ -9,7 +9,7 @@ from jutulgpt.reporting.drawing.style import RULE, label_axes, new_axes, new_fig
 
 
 def range_figure(caption: str, labels: Sequence[str], low: float, high: float, scale: str) -> tuple[Figure, Axes]:
-    """The caller marks its values on the axes, with the first row at y = 0."""
+    """Return a figure of ranges, and the axes on which the caller marks its values, with the first row at y = 0."""
     height, left = 0.34 * len(labels) + 0.1, 0.4 + 0.07 * max(map(len, labels))
     figure = new_figure(caption, height + 0.7, left + 5.2)
     axes, rows = new_axes(figure, (left, 0.15, 4.9, height)), range(len(labels))

@@ -29,7 +29,7 @@ MOST_POINTS = 30_000
 
 
 def outer_faces(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
-    """The cell, and the side of it, of each face that no other cell shares."""
+    """Return the cell, and the side of it, of each face that no other cell shares."""
     nodes, cells = hexahedra(grid)
     node_keys = point_keys(grid, nodes)[cells]
     # Sums of four keys name a face's centre, whatever the order of its corners.
@@ -51,7 +51,7 @@ def grid_figure(case: Case, units: Units) -> Figure:
     else:
         label, values = units["length"].titled("Depth"), units["length"].of(grid.centroids[:, 2])
     scale = style.colour_scale([values], "viridis" if varied else "cividis_r", varied)
-    stretched = f", with depth stretched {number(stretch)} times" * (stretch > 1)
+    stretched = f", with depth stretched {number(stretch)} times" if stretch > 1 else ""
     figure = style.new_figure(f"The grid's {len(values):,} active cells and any wells{stretched}.", 5, 9)
     axes = style.bare_axes(figure, (0.3, 0.15, 7.4, 4.7))
     colours = scale.to_rgba(np.nan_to_num(values, nan=scale.get_clim()[0], posinf=0))
@@ -91,7 +91,7 @@ def _draw_faces(axes: Axes, grid: Grid, camera: Floats, colours: Floats) -> None
 
 
 def _draw_wells(axes: Axes, case: Case, camera: Floats, head_depth: float) -> None:
-    """Solid down to the rock, and dotted where the rock hides it."""
+    """Draw each well solid down to the rock, and dotted where the rock hides it."""
     wells, grid = perforations(case), case.grid
     for name, cells in wells.items():
         places, colour = grid.centroids[cells], style.ROLE_COLOURS[well_role(case, name)]

@@ -22,7 +22,7 @@ DPI = 100
 INK = "#26303b"
 RULE = "#aab2bd"
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a4c93", "#8c564b")
-"""Told apart with any colour vision."""
+"""Colours that can be told apart with any colour vision."""
 PHASE_COLOURS = {"oil": "#009e73", "water": "#0072b2", "gas": "#d55e00"}
 ROLE_COLOURS = {"injector": "#1f6fd6", "producer": "#d62f2f", "shut": "#77808a"}
 
@@ -31,12 +31,12 @@ Box = tuple[float, float, float, float]
 
 
 def plain(text: str) -> str:
-    """Users' names, which matplotlib would otherwise read as mathematics between dollar signs."""
+    """Return a user's text escaped, since matplotlib reads what stands between dollar signs as mathematics."""
     return text.replace("$", r"\$")
 
 
 def new_figure(caption: str, height: float, width: float = WIDTH) -> Figure:
-    """The caption is the figure's label, which pages print beneath it."""
+    """Return an empty figure whose label is its caption, which pages print beneath it."""
     figure = Figure(figsize=(width, height), dpi=DPI, facecolor="white")
     figure.set_layout_engine("none")
     figure.set_label(caption)
@@ -82,7 +82,7 @@ def label_axes(axes: Axes, x: str = "", y: str = "") -> None:
 
 
 def name_well(axes: Axes, name: str, place: tuple[float, float], offset: tuple[int, int]) -> None:
-    """The offset is in points, and the name runs on in its direction."""
+    """Write a well's name at an offset in points from a place, running on in the offset's direction."""
     axes.annotate(
         plain(name),
         place,
@@ -98,7 +98,7 @@ def name_well(axes: Axes, name: str, place: tuple[float, float], offset: tuple[i
 
 
 def colour_scale(samples: list[Floats], colours: str, logarithmic: bool = False) -> ScalarMappable:
-    """One scale for several arrays. A logarithmic one takes the logarithms, so that no tick label needs mathtext."""
+    """Return one scale for several arrays. A logarithmic one is given logarithms, so that no tick needs mathtext."""
     finite = np.concatenate([values[np.isfinite(values)] for values in samples])
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     if high - low <= 1e-6 * max(abs(low), abs(high), 1e-6):
@@ -126,7 +126,7 @@ def _logarithmic_ticks(low: float, high: float) -> list[float]:
 
 
 def png(figure: Figure) -> bytes:
-    """Draws the figure once, where savefig may draw it twice."""
+    """Return a figure as PNG. It is drawn once, whereas savefig may draw it twice."""
     canvas = FigureCanvasAgg(figure)
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]

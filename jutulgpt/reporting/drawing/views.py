@@ -14,10 +14,10 @@ from jutulgpt.grids.hexahedra import FACES
 from jutulgpt.runs.states import columns
 
 PADDING_WIDTH = 5
-"""Times the median width. Outer cells that are wider only carry the pressure."""
+"""Outer cells that are more than this many times the median width only carry the pressure, and are not drawn."""
 
 
-class Trace(NamedTuple):
+class WellPath(NamedTuple):
     """A well as a view shows it."""
 
     name: str
@@ -36,7 +36,7 @@ class View:
     cells: Indices
     tile_of_cell: Indices
     weights: Floats
-    wells: list[Trace]
+    wells: list[WellPath]
     exact: bool
     """False where the tiles are only boxes around cells of other shapes."""
     _pictures: dict[tuple[int, int], Indices] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class View:
 
     @property
     def bounds(self) -> Floats:
-        """The lowest corner and the highest."""
+        """Return the view's lowest corner and its highest."""
         low, high = self.tiles.min(axis=(0, 1)), self.tiles.max(axis=(0, 1))
         return np.array([low, np.where(high > low, high, low + 1)])
 
@@ -57,7 +57,7 @@ class View:
             return np.asarray(total / np.bincount(self.tile_of_cell, self.weights))
 
     def picture(self, width: int, height: int) -> Indices:
-        """The tile at each pixel, or -1. Found once, it makes each further map cost nothing for each tile."""
+        """Return the tile at each pixel, or -1. It is kept, so that further maps need not paint each tile again."""
         if (width, height) not in self._pictures:
             low, high = self.bounds
             picture = _paint((self.tiles - low) / (high - low) * (width, height), width, height)
@@ -88,7 +88,7 @@ def _paint(tiles: Floats, width: int, height: int) -> Indices:
 
 
 def spans(grid: Grid) -> tuple[bool, bool, bool]:
-    """Whether the grid has more than one cell along each axis."""
+    """Return whether the grid has more than one cell along each axis."""
     if grid.ijk is not None:
         x, y, z = np.ptp(grid.ijk, axis=0) > 0
     else:
@@ -97,19 +97,19 @@ def spans(grid: Grid) -> tuple[bool, bool, bool]:
 
 
 def well_role(case: Case, name: str) -> str:
-    """What the well does first."""
+    """Return whether a well starts as an injector or a producer, or "shut" if it never opens."""
     kinds = (period.controls[name].kind for period in case.periods if name in period.controls)
     return next((kind for kind in kinds if kind != "shut"), "shut")
 
 
 def perforations(case: Case) -> dict[str, Indices]:
-    """A refused case may have wells outside its grid."""
+    """Return each well's cells, without those outside the grid, which a refused case may have."""
     inside = {well.name: well.cells[(well.cells >= 0) & (well.cells < case.porosity.size)] for well in case.wells}
     return {name: cells for name, cells in inside.items() if cells.size}
 
 
 def _outlines(grid: Grid, cells: Indices, projection: Floats) -> Floats:
-    """Of each cell's three middle planes, the one that looks largest from this side."""
+    """Return, for each cell, the one of its three middle planes that looks largest in a projection."""
     flat = corners(grid, cells) @ projection
     planes = (flat[:, FACES[::2]] + flat[:, FACES[1::2]]) / 2
     first, second = planes[:, :, 2] - planes[:, :, 0], planes[:, :, 3] - planes[:, :, 1]
@@ -134,14 +134,14 @@ def _near_field(case: Case) -> np.ndarray:
 
 
 def _view(case: Case, caption: str, labels: tuple[str, str], projection: Floats, cells: Indices, of: Indices) -> View:
-    """`of` groups the cells into tiles. A section shows only the wells that it passes through."""
+    """Return a view of cells, which `of` groups into tiles. A section shows only the wells that it passes through."""
     if not (near := _near_field(case)[cells]).all():
         cells, of, caption = cells[near], of[near], f"{caption}; the wide outer cells are left out"
     _, first, tile_of_cell = np.unique(of, return_index=True, return_inverse=True)
     shown = np.full(case.porosity.size, labels[1] != "Depth")
     shown[cells] = True
     wells = [
-        Trace(name, well_role(case, name), case.grid.centroids[places[shown[places]]] @ projection)
+        WellPath(name, well_role(case, name), case.grid.centroids[places[shown[places]]] @ projection)
         for name, places in perforations(case).items()
         if shown[places].any()
     ]
@@ -151,7 +151,7 @@ def _view(case: Case, caption: str, labels: tuple[str, str], projection: Floats,
 
 
 def _cut(grid: Grid, axis: int, cell: int) -> Indices:
-    """The cells in the slice across an axis that holds one cell."""
+    """Return the cells of the slice across an axis that holds a given cell."""
     if grid.ijk is not None:
         inside = grid.ijk[:, axis] == grid.ijk[cell, axis]
     else:
@@ -159,8 +159,8 @@ def _cut(grid: Grid, axis: int, cell: int) -> Indices:
     return np.flatnonzero(inside).astype(np.int32)
 
 
-def _telling_cell(case: Case, axis: int) -> int:
-    """A cell whose slice across the axis meets the most wells, injectors before producers, nearest the middle."""
+def _cell_among_wells(case: Case, axis: int) -> int:
+    """Return a cell whose slice across an axis meets the most wells, injectors first, and then nearest the middle."""
     grid = case.grid
     place = grid.centroids[:, axis] if grid.ijk is None else grid.ijk[:, axis]
     off_centre = np.abs(place - (place.min() + place.max()) / 2)
@@ -173,24 +173,24 @@ def _telling_cell(case: Case, axis: int) -> int:
 
 
 def map_view(case: Case) -> View | None:
-    """None for a grid that is one cell wide."""
+    """Return the view from above, or None for a grid that is one cell wide."""
     grid, (along_x, along_y, layered) = case.grid, spans(case.grid)
     if not (along_x and along_y):
         return None
     cells, column = np.arange(case.porosity.size, dtype=np.int32), columns(grid)
-    caption = "from above" + ", averaged over depth by pore volume" * layered
+    caption = "from above, averaged over depth by pore volume" if layered else "from above"
     if column is None and layered:
-        cells, caption = _cut(grid, 2, _telling_cell(case, 2)), "in a horizontal slice"
+        cells, caption = _cut(grid, 2, _cell_among_wells(case, 2)), "in a horizontal slice"
     return _view(case, caption, ("x", "y"), np.eye(3)[:, :2], cells, cells if column is None else column)
 
 
 def section_view(case: Case) -> View | None:
-    """Along the axis with more relief, or else more length. None for a column, a flat row or one flat layer."""
+    """Return a section along the axis with more relief or length. A column, a flat row or a flat layer has none."""
     grid, (along_x, along_y, layered) = case.grid, spans(case.grid)
     depth = grid.centroids[:, 2]
     if not (along_x or along_y) or not (layered or np.ptp(depth) > np.median(grid.extents[:, 2]) / 100):
         return None
-    through = {across: _telling_cell(case, across) for across, spanned in ((1, along_x), (0, along_y)) if spanned}
+    through = {across: _cell_among_wells(case, across) for across, spanned in ((1, along_x), (0, along_y)) if spanned}
     cuts = {across: _cut(grid, across, cell) for across, cell in through.items()}
 
     def interest(across: int) -> tuple[float, float, int]:
@@ -203,12 +203,12 @@ def section_view(case: Case) -> View | None:
     direction, label = _heading(grid.centroids[cells, :2], 1 - across)
     place = "" if grid.ijk is None else f" through {'ij'[across]} = {grid.ijk[through[across], across] + 1}"
     projection = np.array([[direction[0], 0], [direction[1], 0], [0, 1]])
-    caption = f"in a depth section{place * (along_x and along_y)}; depth is stretched to fit"
+    caption = f"in a depth section{place if along_x and along_y else ''}; depth is stretched to fit"
     return _view(case, caption, (label, "Depth"), projection, cells, cells)
 
 
 def _heading(places: Floats, axis: int) -> tuple[Floats, str]:
-    """The direction on the map in which some places lie, and the name of that coordinate."""
+    """Return the direction on the map in which some places lie, and the name of that coordinate."""
     centred = places - places.mean(axis=0)
     direction = np.linalg.eigh(centred.T @ centred)[1][:, -1] if centred.any() else np.eye(2)[axis]
     nearest = int(np.abs(direction).argmax())

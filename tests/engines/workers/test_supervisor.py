@@ -111,15 +111,15 @@ def test_an_interrupted_or_killed_command_leaves_nothing_behind(bench, number, p
     job = bench.job(ONE_SOLVED_ONE_BEGUN + "while True: pass")
     with command(bench, job) as caller:
         assert [caller.stdout.readline(), caller.stdout.readline()] == ["starting Python\n", "midway\n"]
-        keeper = psutil.Process(pids_of(job)[0]).ppid()
+        watchdog = psutil.Process(pids_of(job)[0]).ppid()
         caller.send_signal(number)
         assert caller.stdout.read() == printed
-    bench.until(lambda: bench.gone(keeper, *pids_of(job)))
+    bench.until(lambda: bench.gone(watchdog, *pids_of(job)))
     assert [path.name for path in registry_folder(bench.settings).iterdir()] == ["lock"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process with its parent")
-def test_a_worker_dies_with_its_keeper(bench):
+def test_a_worker_dies_with_its_watchdog(bench):
     worker = bench.pid()
     attempt = bench.run("import time; os.kill(os.getppid(), 9); time.sleep(600)")
     assert attempt.failure.kind == "crash"

@@ -30,10 +30,10 @@ _GROWTH_BYTES = 0.6e9
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-class Keeper:
+class Watchdog:
     def __init__(self, folder: WorkerFolder, listener: socket.socket) -> None:
         self.folder, self.listener = folder, listener
-        self.idle_time = folder.orders().idle_time
+        self.idle_time = folder.setup().idle_time
         self.memory_limit = math.inf
         self.resting_limit: float | None = None
         self.caller: socket.socket | None = None
@@ -42,7 +42,7 @@ class Keeper:
         self.free = False
         self.idle_since = time.monotonic()
         self.output = b""
-        self.line, theirs = socket.socketpair()
+        self.worker_socket, theirs = socket.socketpair()
         self.printed, printing = os.pipe()
         os.set_blocking(self.printed, False)
         command = [sys.executable, "-P", "-m", "jutulgpt.engines.workers.worker", str(folder.path)]
@@ -54,42 +54,42 @@ class Keeper:
         folder.pid.write_text(str(self.worker.pid))
 
     def watch(self) -> str:
-        """Keep the worker until there is a reason not to, and return that reason."""
+        """Watch the worker until there is a reason to end it, and return that reason."""
         checked = 0.0
         while True:
-            watched: list[int | socket.socket] = [self.printed, self.line, self.caller or self.listener]
+            watched: list[int | socket.socket] = [self.printed, self.worker_socket, self.caller or self.listener]
             readable = select.select(watched, [], [], _TICK)[0]
             if self.printed in readable:
                 self._read_output()
-            if self.line in readable and (reason := self._hear_worker()):
+            if self.worker_socket in readable and (reason := self._read_worker()):
                 return reason
             if self.listener in readable:
-                self._greet()
-            elif self.caller in readable and not self._part():
+                self._accept_caller()
+            elif self.caller in readable and not self._release_caller():
                 return "dismissed"
             if self.free and self.waiting:
                 self._hand_over(*self.waiting)
             if time.monotonic() - checked >= _TICK:
                 checked = time.monotonic()
-                if reason := self._check():
+                if reason := self._reason_to_stop():
                     return reason
 
     def close(self, reason: str) -> None:
         self.folder.socket.unlink(missing_ok=True)
         self.listener.close()
         if reason == "ended":
-            # Its line closes a moment before its exit status exists.
+            # Its socket closes a moment before its exit status exists.
             with suppress(subprocess.TimeoutExpired):
                 self.worker.wait(2)
         self.worker.kill()
         self.worker.wait()
-        self._end_strays()
+        self._kill_descendants()
         self._report(reason)
         if self.caller:
             self.caller.close()
         self.folder.remove_if_unclaimed()
 
-    def _check(self) -> str | None:
+    def _reason_to_stop(self) -> str | None:
         if self.worker.poll() is not None:
             return "ended"
         if not self.folder.socket.exists():
@@ -101,9 +101,9 @@ class Keeper:
             return "idle"
         return "memory" if self._memory(descendants=bool(self.caller)) > self.memory_limit else None
 
-    def _hear_worker(self) -> str | None:
+    def _read_worker(self) -> str | None:
         try:
-            if not self.line.recv(64):
+            if not self.worker_socket.recv(64):
                 return "ended"
         except ConnectionError:
             return "ended"
@@ -115,7 +115,7 @@ class Keeper:
             self.folder.ready.touch()
         return "grown" if held > self.resting_limit else None
 
-    def _greet(self) -> None:
+    def _accept_caller(self) -> None:
         caller = self.listener.accept()[0]
         with suppress(ConnectionError):
             message, descriptors, _, _ = socket.recv_fds(caller, 4096, 1)
@@ -130,18 +130,18 @@ class Keeper:
         self._read_output()
         self.output, self.free, self.waiting = b"", False, None
         with suppress(ConnectionError):
-            socket.send_fds(self.line, [freshness], [connection])
+            socket.send_fds(self.worker_socket, [freshness], [connection])
         os.close(connection)
 
-    def _part(self) -> bool:
-        """Let the caller go. False if the worker must go too."""
+    def _release_caller(self) -> bool:
+        """Let the caller go, and return whether the worker may stay."""
         assert self.caller
         try:
             if self.caller.recv(1) != KEEP:
                 return False
         except ConnectionError:
             return False
-        self._end_strays()
+        self._kill_descendants()
         self._report("kept")
         self.caller.close()
         self.caller, self.idle_since = None, time.monotonic()
@@ -166,7 +166,7 @@ class Keeper:
                 held += psutil.Process(pid).memory_info().rss
         return held
 
-    def _end_strays(self) -> None:
+    def _kill_descendants(self) -> None:
         """Kill what the worker has started. They may be forking, so look again until none is left."""
         while strays := [child for child in _descendants() if child.pid != self.worker.pid and _kill(child)]:
             psutil.wait_procs(strays, timeout=0.01)
@@ -177,7 +177,7 @@ def _descendants() -> list[psutil.Process]:
 
 
 def _kill(process: psutil.Process) -> bool:
-    """Whether it is still ours to wait for. A zombie is for its own parent to collect."""
+    """Kill a process, and return whether to wait for it. A zombie is for its own parent to collect."""
     try:
         process.kill()
         return process.status() != psutil.STATUS_ZOMBIE or process.ppid() == os.getpid()
@@ -190,12 +190,12 @@ def main(folder: WorkerFolder, listener: socket.socket) -> None:
         # Orphans then become this process's children, even those that left the session.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGTERM, lambda *_: folder.socket.unlink(missing_ok=True))
-    keeper = Keeper(folder, listener)
+    watchdog = Watchdog(folder, listener)
     reason = "stopped"
     try:
-        reason = keeper.watch()
+        reason = watchdog.watch()
     finally:
-        keeper.close(reason)
+        watchdog.close(reason)
 
 
 if __name__ == "__main__":

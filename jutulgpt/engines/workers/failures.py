@@ -11,8 +11,8 @@ CANCELLED = Failure(kind="cancelled", message="The attempt was cancelled.")
 _SHOWN_LINES = 12
 
 
-class Report(BaseModel):
-    """The keeper's last word to a caller. The defaults stand for a keeper that was itself killed."""
+class WatchdogReport(BaseModel):
+    """What the watchdog tells a caller after a request. The defaults stand for a watchdog that was killed."""
 
     reason: str = "lost"
     status: int | None = None
@@ -31,7 +31,8 @@ def garbled(title: str, cause: str) -> Failure:
     return Failure(kind="crash", message=f"The {title} worker sent a message that cannot be read ({cause}).")
 
 
-def explain(report: Report, title: str, memory_limit: float, accepted: bool) -> Failure:
+def explain(report: WatchdogReport, title: str, memory_limit: float, accepted: bool) -> Failure:
+    """Return the failure of a request that got no reply. `accepted` says whether the worker had taken it."""
     if report.reason == "memory":
         return Failure(
             kind="memory_limit",
