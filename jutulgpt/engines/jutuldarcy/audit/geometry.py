@@ -5,10 +5,7 @@ import numpy as np
 from jutulgpt.engines.case import Grid
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
 from jutulgpt.engines.packing import Floats
-from jutulgpt.grids.cells import greatest_thickness
 from jutulgpt.grids.polyhedra import Integers, Polyhedra
-
-__all__ = ["greatest_thickness", "read_grid"]
 
 
 def read_grid(mesh: Node, data: Node) -> Grid:
