@@ -13,14 +13,13 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from jutulgpt.agent.inputs import tasks_for
 from jutulgpt.agent.running import run_task
 from jutulgpt.agent.state import Context
-from jutulgpt.interfaces.api import edits_from
+from jutulgpt.interfaces.service import Service, assignments
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
 from jutulgpt.settings import load_settings
-from jutulgpt.studies.crosscheck import curve_gaps
+from jutulgpt.studies.crosscheck.curves import curve_gaps
 from jutulgpt.studies.discrepancies import discrepancies, is_physical
 from jutulgpt.studies.headline import chosen_metric, relative_change
 from tests.random_specs import write_spec
@@ -32,7 +31,7 @@ LEVELS = ((100, 1), (400, 1), (1600, 1), (400, 3))
 
 def solve(spec, engine, out, values=None):
     settings = load_settings(engine=engine, out=out, model="none")
-    (task,) = tasks_for([str(spec)], None, settings, edits=edits_from(values))
+    (task,) = Service(settings).tasks([spec], None, assignments(values))
     (run,) = run_task(task.model_copy(update={"report": False}), Context(settings))
     return run
 

@@ -17,8 +17,8 @@ import pexpect
 from timing import COMMAND, EXAMPLES, ROOT, SETTINGS, call, fresh_julia, precompiled_process, row, script_of, seconds
 
 from jutulgpt.checks.verdict import after_solve, before_solve
-from jutulgpt.engines.choice import engine_named
 from jutulgpt.engines.protocol import Job, Observer
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.engines.workers.registry import list_workers, stop_workers
 from jutulgpt.interfaces import api
 from jutulgpt.knowledge.library import open_library

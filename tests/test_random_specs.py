@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.random_specs import TOLERANCE, examine
-from jutulgpt.engines.choice import TITLES, engine_named
+from jutulgpt.engines.registry import ENGINES, engine_named
 from jutulgpt.ledger.findings import errors
 from jutulgpt.planning.planner import plan
 from jutulgpt.spec.arrays import write_arrays
@@ -17,7 +17,7 @@ def test_a_random_spec_is_planned_and_an_engine_renders_it(seed, settings, tmp_p
     planned = plan(variant.entries, tmp_path)
     assert planned.spec and not errors(planned.findings)
     write_arrays(planned.arrays, tmp_path)
-    able = [engine for name in TITLES if not (engine := engine_named(name, settings)).unsupported(planned.spec)]
+    able = [engine for name in ENGINES if not (engine := engine_named(name, settings)).unsupported(planned.spec)]
     assert able
     for engine in able:
         program = engine.render(planned.spec, tmp_path).read_text(encoding="utf-8")

@@ -23,13 +23,13 @@ class Entry(BaseModel):
     value: Value
     """JSON data in SI units. None is an absence, such as no pressure limit; a large array is its `array_summary`."""
     unit: str = "1"
-    """The SI unit as pint reads it; "1" for a ratio or a count, "" for what is not a number."""
+    """The SI unit as `parse_unit` reads it; "1" for a ratio or a count, "" for what is not a number."""
     source: Source
     origin: Origin
     role: Role = "physics"
     """Numerical entries, and those that this model's physics never reads, are folded away on screen."""
     shown_in: str | None = None
-    """The unit that the user wrote, as pint reads it."""
+    """The unit that the user wrote, as `parse_unit` reads it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
