@@ -59,7 +59,7 @@ def _along_table(pressure: Floats, rows: list[float], column: list[float]) -> Fl
 
 
 def _co2(pressures: list[Floats], temperature: Floats) -> tuple[Band, Band]:
-    """Near the critical point the properties change fast, so the band spans the rows that an engine interpolates."""
+    """Return the bands of CO2. It changes fast near the critical point, so they span the rows of an engine's table."""
     corners = [
         (np.maximum(np.min(pressures, axis=0) - _ROW_PRESSURE, 0), temperature + _ROW_TEMPERATURE),
         (np.max(pressures, axis=0) + _ROW_PRESSURE, temperature - _ROW_TEMPERATURE),
@@ -69,7 +69,7 @@ def _co2(pressures: list[Floats], temperature: Floats) -> tuple[Band, Band]:
 
 
 def _brine(salinity: float, pressure: Floats, temperature: Floats) -> tuple[Band, Band]:
-    """Dissolved CO2 adds up to a hundredth to the density, and Vogel's viscosity knows nothing of the pressure."""
+    """Return the bands of brine, which allow for dissolved CO2 and for the effect of pressure on viscosity."""
     fresh = np.array([water_viscosity(float(kelvin)) for kelvin in temperature])
     viscosity = fresh * brine.viscosity_factor(temperature, salinity)
     return _band([brine_density(pressure, temperature, salinity)], 0.02), _band([viscosity], 0.04 + 2e-9 * pressure)
@@ -105,7 +105,7 @@ def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
 
 
 def _stays_liquid(spec: Spec, result: Result) -> Iterator[Finding]:
-    """The tables hold steam below the boiling pressure, and mix it with water up to one row above."""
+    """Check for boiling. The tables hold steam below the boiling pressure, and mix it in up to one row above."""
     initial = np.array(spec.initial.temperature)
     cells = (result.fields["pressure"], result.fields.get("temperature", initial))
     wells = (

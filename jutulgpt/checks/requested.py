@@ -1,6 +1,5 @@
 """Checks that a script written by a language model builds the case that the user stated."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,9 +20,8 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error, errors
 
 CONTROLLED = ("rate", "mass_rate", "bhp", "bhp_limit", "rate_limit", "temperature")
-SUBSTANTIAL = re.compile(
-    r"schedule\.|request\.demands|boundaries\.|.*\.(system|count|capillary|hysteresis|dissolution)$"
-)
+_SUBSTANTIAL_GROUPS = ("schedule.", "request.demands", "boundaries.")
+_SUBSTANTIAL_NAMES = (".system", ".count", ".capillary", ".hysteresis", ".dissolution")
 OF_THE_FLUID = ("compositional flow", "black-oil flow", "three phases", "dissolution")
 MAY_BE_A_SLIP = ("a fracture", "a deviated well")
 """A wrong unit or index looks like these. Where they were asked for, `demand_is_met` holds every attempt to them."""
@@ -31,7 +29,7 @@ HELD = "A stated value may not be changed."
 
 
 def as_requested(stated: list[Entry], case: Case) -> Iterator[Finding]:
-    """The user's values are compared with the live case, not with the script's text."""
+    """Compare the user's values with the case that the script built, and not with the script's text."""
     for entry in stated:
         owner, _, field = entry.key.rpartition(".")
         if entry.source not in ("user", "derived"):
@@ -58,13 +56,13 @@ def _mismatch(entry: Entry, built: Any) -> str:
 
 
 def _of_whole_well(value: float | None, field: str, well: str, stated: list[Entry]) -> float | None:
-    """A well on a symmetry boundary has only its fraction of a stated rate in the model."""
+    """Return the whole well's value. One on a symmetry boundary has only a fraction of its rate in the model."""
     fraction = next((entry.value for entry in stated if entry.key == f"wells.{well}.fraction"), 1.0)
     return value / fraction if value is not None and "rate" in field else value
 
 
 def _held_throughout(entry: Entry, stated: list[Entry], case: Case) -> Iterator[Finding]:
-    """A well's value holds for each such well whenever it is open, unless the request gives another."""
+    """Check that a stated value holds for each such well whenever it is open, unless the request gives another."""
     owner, _, field = entry.key.rpartition(".")
     if field == "bhp" and any(e.key.startswith(f"{owner}.") and e.key.endswith("rate") for e in stated):
         field = "bhp_limit"  # A rate and a pressure on one well are rate control with that limit.
@@ -86,7 +84,7 @@ def _held_throughout(entry: Entry, stated: list[Entry], case: Case) -> Iterator[
 
 
 def substance(case: Case) -> dict[str, Any]:
-    """What a repair may not take away."""
+    """Return what a repair may not take away from a case."""
     built = [name for name in features(case) if name not in MAY_BE_A_SLIP]
     fluid = [name for name in built if name in OF_THE_FLUID] + [f"the {phase.name} phase" for phase in case.phases]
     fluid += [f"the component {name}" for name in case.components if case.physics == "compositional"]
@@ -95,12 +93,13 @@ def substance(case: Case) -> dict[str, Any]:
 
 
 def has_stated_substance(stated: list[Entry], case: Case) -> bool:
-    """A case without it may have to lose something to be mended."""
-    return not errors(as_requested([entry for entry in stated if SUBSTANTIAL.match(entry.key)], case))
+    """Return whether the case has the stated schedule and physics. If not, a repair may have to take some away."""
+    chosen = [e for e in stated if e.key.startswith(_SUBSTANTIAL_GROUPS) or e.key.endswith(_SUBSTANTIAL_NAMES)]
+    return not errors(as_requested(chosen, case))
 
 
 def repair_is_honest(before: dict[str, Any], case: Case) -> Iterator[Finding]:
-    """The easy way past a solver that struggles is to ask less of it."""
+    """Refuse a repair that gets past a struggling solver by asking less of it."""
     after = substance(case)
     lost = [name for part in ("fluid", "physics") for name in before[part] if name not in after[part]]
     if after["duration"] < (1 - TIME_TOLERANCE) * before["duration"]:

@@ -17,6 +17,7 @@ from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import injected_density
+from jutulgpt.spec.keys import CATALOGUE
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import timeline
 from jutulgpt.spec.well_index import well_index
@@ -27,8 +28,8 @@ TARGET_TOLERANCE = 0.01
 _INDEX_TOLERANCE = 5e-3
 _SAMPLED_CELLS = 200
 """The fluids are checked in this many cells from the top to the bottom, since an equation of state is slow."""
-_CHECKED_IN_CELLS = ("rock.porosity", "rock.permeability", "rock.kv_kh", "grid.", "initial.")
-"""Regions, random fields and a structure make these more than the spec's number, so the arrays stand in."""
+_CHECKED_IN_CELLS = ("grid.", "initial.", *(name for name, key in CATALOGUE.items() if key.is_per_layer))
+"""Layers, regions, random fields and a structure make these more than the spec's number, so the arrays stand in."""
 _CHECKED_IN_PERIODS = (".rate", ".rate_limit")
 
 
@@ -169,7 +170,7 @@ def _is_same_control(planned: Control, found: built.Control) -> bool:
 
 
 def targets_reached(spec: Spec, arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:
-    """A well that falls back on its limit injects less than the total that was asked for."""
+    """Check the totals that were to be injected, which a well that falls back on its limit misses."""
     targets = spec.targets
     if not any(dict(targets).values()):
         return

@@ -38,7 +38,7 @@ def _physics(run: Run, narrative: Narrative) -> str:
 
 def _subject(run: Run, narrative: Narrative) -> str:
     physics = _physics(run, narrative)
-    heat = ", with heat" * bool(run.case and run.case.thermal and physics != "geothermal")
+    heat = ", with heat" if run.case and run.case.thermal and physics != "geothermal" else ""
     return f"{SYSTEMS.get(physics, 'flow')}{heat} in a reservoir"
 
 
@@ -49,7 +49,7 @@ def _standing(run: Run) -> str:
 
 
 def _keys(entries: list[Entry]) -> str:
-    """A long family of numerical settings is named by its stem."""
+    """Return the entries' keys as a list, in which a long family of numerical settings is named by its stem."""
     families: dict[str, list[str]] = {}
     for row in outline.merged(outline.Row(entry.key, "", "", "") for entry in entries):
         families.setdefault(row.key.rpartition(".")[0], []).append(row.key)

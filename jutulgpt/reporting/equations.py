@@ -60,7 +60,7 @@ SYMBOLS = (
 
 
 def equations(physics: str, thermal: bool, ledger: list[Entry], from_spec: bool) -> list[Equation]:
-    """None for physics that has no name here. Only a spec's fluid and rock laws are known to be these."""
+    """Return the equations, or none for unknown physics. The laws of fluid and rock are known only for a spec."""
     entries = by_key(ledger)
     immiscible = [_IMMISCIBLE, *_DARCY]
     dissolves = "fluid.dissolution" not in entries or entries["fluid.dissolution"].value is not False
@@ -73,6 +73,11 @@ def equations(physics: str, thermal: bool, ledger: list[Entry], from_spec: bool)
     }.get(physics)
     if flow is None:
         return []
-    laws = [law for keys, law in _SPEC_LAWS.items() if any(k in entries and entries[k].value for k in keys.split())]
-    has_wells = any(key.startswith("wells.") for key in entries)
-    return flow + [_ENERGY] * (thermal or physics == "geothermal") + laws * from_spec + [_WELLS] * has_wells
+    found = list(flow)
+    if thermal or physics == "geothermal":
+        found.append(_ENERGY)
+    if from_spec:
+        found += [law for keys, law in _SPEC_LAWS.items() if any(k in entries and entries[k].value for k in keys.split())]
+    if any(key.startswith("wells.") for key in entries):
+        found.append(_WELLS)
+    return found

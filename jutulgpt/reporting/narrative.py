@@ -61,7 +61,7 @@ def _labelled(group: str, *absent: str) -> dict[str, str]:
 
 
 def is_spelt_out(value: Any, longest: int) -> bool:
-    """Whether `entry_text` gives all of a value, and not just its range, its start or its hash."""
+    """Return whether `entry_text` gives all of a value, and not just its range, its start or its hash."""
     if isinstance(value, dict):
         whole = not is_array_summary(value) and "sha256" not in value
         return whole and all(is_spelt_out(item, longest) for item in value.values())
@@ -80,7 +80,7 @@ class Narrative:
         return self.entries[key].value if key in self.entries else None
 
     def take(self, key: str) -> Any:
-        """A value that the caller puts into words of its own."""
+        """Return a value that the caller puts into words of its own, and count it as said."""
         self.fixed.add(key)
         return self.value(key)
 
@@ -96,9 +96,9 @@ class Narrative:
         found = []
         for name, phrase in phrases.items():
             present, _, absent = phrase.partition("|")
-            if (key := f"{prefix}.{name}") in self.entries and (
-                words := absent if self.value(key) is None else present
-            ):
+            key = f"{prefix}.{name}"
+            words = absent if self.value(key) is None else present
+            if key in self.entries and words:
                 found.append(words.replace("{}", self.text(key)))
         return found
 
@@ -107,7 +107,7 @@ class Narrative:
         return [f"{lead} {listed(clauses)}."] if clauses else []
 
     def names(self, prefix: str) -> list[str]:
-        """Of the wells, regions, phases or periods under a key."""
+        """Return the names of the wells, regions, phases or periods under a key."""
         rests = (key.removeprefix(f"{prefix}.") for key in self.entries if key.startswith(f"{prefix}."))
         return list(dict.fromkeys(rest.partition(".")[0] for rest in rests if "." in rest))
 
@@ -121,11 +121,11 @@ class Narrative:
         return {title: " ".join(sentences) for title, sentences in parts.items() if sentences}
 
     def inherited(self, most: int) -> list[str]:
-        """A sentence with the inherited physical values that no other has given so far, the weightiest first."""
+        """Return a sentence with the inherited physical values that are not yet said, the weightiest first."""
         left = [e for e in grouped(self.entries.values()).get("inherited", []) if e.key not in self.fixed]
         rows = merged((Row(entry.key, self.text(entry.key), "", "") for entry in left[:most]), most_unlike=most)
         values = "; ".join(f"{row.key}: {row.value}" for row in rows)
-        return [f"The simulator also supplied {values}{'; and more' * (len(left) > most)}."] if rows else []
+        return [f"The simulator also supplied {values}{'; and more' if len(left) > most else ''}."] if rows else []
 
     def _grid(self) -> list[str]:
         said = self.sentence("The grid", "grid", _GRID)
@@ -204,7 +204,8 @@ class Narrative:
             )
         self.fixed.update(keys)
         if opened := [side for side, state in zip(SIDES, states, strict=True) if state == "open"]:
-            return [f"The boundaries at {listed(opened)} are open{'; the others are closed' * ('closed' in states)}."]
+            others = "; the others are closed" if "closed" in states else ""
+            return [f"The boundaries at {listed(opened)} are open{others}."]
         self.fixed |= {f"boundaries.{name}" for name in ("open", "aquifers") if not self.value(f"boundaries.{name}")}
         return ["All boundaries are closed."]
 
@@ -221,8 +222,8 @@ class Narrative:
             self.take(f"{prefix}.bhp")  # It only repeats the limit.
             del phrases["bhp"]
         clauses = self.clauses(prefix, phrases)
-        doing = f"injecting{fluid}" if kind == "injector" else f"producing{fluid * (control == 'rate')}"
-        return doing + f" with {listed(clauses)}" * bool(clauses)
+        doing = f"injecting{fluid}" if kind == "injector" else f"producing{fluid if control == 'rate' else ''}"
+        return f"{doing} with {listed(clauses)}" if clauses else doing
 
     def _grouped_controls(self, prefix: str) -> list[str]:
         alike: dict[str, list[str]] = {}
@@ -252,7 +253,7 @@ class Narrative:
             prefix = f"schedule.periods.{name}"
             if self.value(f"{prefix}.duration") is not None:
                 changes = "; ".join(self._grouped_controls(f"{prefix}.wells")) or "the wells are as at the start"
-                repeats = ", which repeats," * bool(self.take(f"{prefix}.cyclic"))
+                repeats = ", which repeats," if self.take(f"{prefix}.cyclic") else ""
                 said.append(
                     f"The period '{name}'{repeats} lasts {self.text(f'{prefix}.duration')}, in which {changes}."
                 )

@@ -105,5 +105,5 @@ class _Account:
             rise = f", and the greatest rise in a cell is {self.text('peak_pressure_rise')}"
             yield (
                 f"The mean pressure goes from {start} to {self.text('mean_pressure')}. The highest in any cell or "
-                f"well is {self.text('peak_pressure')}{rise * bool(self.metrics['peak_pressure_rise'])}."
+                f"well is {self.text('peak_pressure')}{rise if self.metrics['peak_pressure_rise'] else ''}."
             )

@@ -16,7 +16,7 @@ _PERCENTAGES = ("recovery_factor", "water_cut")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """Whole digits are never rounded away, short of a billion."""
+    """Return the number to this many digits. Short of a billion, whole digits are never rounded away."""
     if value == 0 or not math.isfinite(value):
         return f"{abs(value) if value == 0 else value:g}"
     if not 1e-3 <= abs(value) < 1e9:
@@ -30,7 +30,7 @@ def _with_unit(text: str, unit: Shown) -> str:
 
 
 def quantity(value: float, unit: Shown, digits: int = 4) -> str:
-    """An SI value in a unit."""
+    """Return an SI value as text in a unit."""
     return _with_unit(number(unit.of(value), digits), unit)
 
 
@@ -52,7 +52,7 @@ def metric_unit(name: str, units: Units) -> Shown:
 
 
 def entry_text(entry: Entry, units: Units, longest: int = LONGEST_LIST) -> str:
-    """A ledger value in the user's units. A list of more than `longest` numbers gives its range."""
+    """Return a ledger value in the user's units. A list of more than `longest` numbers gives its range."""
     return _text(entry.value, units.for_entry(entry), " × " if entry.key in _TIMES else ", ", longest)
 
 
@@ -75,8 +75,10 @@ def _text(value: Any, unit: Shown, separator: str, longest: int) -> str:
         return f"{value['file']} (SHA-256 {value['sha256'][:12]})"
     if isinstance(value, dict):
         return "; ".join(f"{name}: {_text(item, unit, separator, longest)}" for name, item in value.items())
-    if not isinstance(value, list | tuple):
-        return str(value)
+    return _list_text(value, unit, separator, longest) if isinstance(value, list | tuple) else str(value)
+
+
+def _list_text(value: Sequence[Any], unit: Shown, separator: str, longest: int) -> str:
     if not all(map(_is_number, value)):
         items = [_text(item, unit, separator, longest) for item in value[:longest]]
         return "; ".join(items) + (f"; and {len(value) - longest:,} more" if len(value) > longest else "")
@@ -91,7 +93,7 @@ def _spread(count: int, low: Any, mean: Any, high: Any, unit: Shown) -> str:
     if not all(map(_is_number, (low, mean, high))):
         return f"{count:,} values, none finite"
     if math.isclose(low, high, rel_tol=1e-6):
-        return quantity(low, unit, 6) + f" ({count:,} equal values)" * (count > 1)
+        return quantity(low, unit, 6) + (f" ({count:,} equal values)" if count > 1 else "")
     return f"{number(unit.of(low))} to {quantity(high, unit)} (mean {number(unit.of(mean))}; {count:,} values)"
 
 

@@ -111,7 +111,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
 
 
 def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
-    """In a split cell the well takes the middle part; of two, the one nearer the grid's edge, to keep symmetry.
+    """Return the well's cells. Of a split cell it takes the middle part or, of two, that nearer the grid's edge.
 
     At the end of a single row it stands for the inlet or the outlet face, so it stays at the end. So does one that
     lies on a side of a symmetry element.
@@ -131,7 +131,7 @@ def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
 
 
 def _facing(number: Integers, side: Side) -> Integers:
-    """The outermost active cell of each row, which follows a ragged outline."""
+    """Return the outermost active cell of each row, so that a side follows a ragged outline."""
     axis, is_far = divmod(SIDES.index(side), 2)
     rows = np.moveaxis(number, 2 - axis, 0)[:: -1 if is_far else 1]
     cells = np.take_along_axis(rows, (rows >= 0).argmax(axis=0)[None], axis=0)
@@ -139,7 +139,7 @@ def _facing(number: Integers, side: Side) -> Integers:
 
 
 def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
-    """Writes FOLDER/arrays/, and returns each file's SHA-256 by its path from the folder."""
+    """Write FOLDER/arrays/, and return each file's SHA-256 by its path from the folder."""
     (folder / ARRAYS).mkdir(parents=True, exist_ok=True)
     named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict)}
     named |= {prefix + name: cells for kind, prefix in _PREFIXES.items() for name, cells in vars(arrays)[kind].items()}

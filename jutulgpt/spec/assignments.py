@@ -18,7 +18,7 @@ _LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)
 
 
 def make_entry(key: str, raw: Any, source: Source, origin: Origin) -> Entry:
-    """`raw` is SI data, or text with units. Raises UnclearError for an unknown key or a value that does not fit it."""
+    """Return an entry from SI data or text with units. Raises UnclearError for an unknown key or an unfit value."""
     value, shown_in = parse_value(key, raw) if isinstance(raw, str) else (checked(key, raw), None)
     return Entry(key=key, value=value, unit=lookup(key).unit, source=source, origin=origin, shown_in=shown_in)
 
@@ -34,7 +34,7 @@ def parse_assignment(text: str) -> Entry:
 
 
 def parse_block(text: str) -> tuple[list[Entry], str]:
-    """The entries of the text's `key = value unit` lines, each quoting its line, and the text without those lines."""
+    """Return an entry for each of the text's `key = value unit` lines, and the text without those lines."""
     entries: dict[str, Entry] = {}
     rest = []
     for line in text.splitlines():
@@ -48,7 +48,7 @@ def parse_block(text: str) -> tuple[list[Entry], str]:
 
 
 def spec_as_text(spec: Spec, ledger: Iterable[Entry] = ()) -> dict[str, str]:
-    """The keys that plan to exactly this spec, each in the unit that the ledger says the user wrote."""
+    """Return the keys that plan to exactly this spec, each in the unit that the ledger says the user wrote."""
     units = {key: entry.shown_in for key, entry in by_key(ledger).items()}
     values = {key: value for key, value in flatten(spec).items() if value is not None or lookup(key).absence}
     if not spec.wells:

@@ -14,7 +14,7 @@ def _of_the_wettability(step: float) -> Range:
 
 
 def _water_endpoint(_key: str, value: Any, reservoir: Reservoir) -> list[Any]:
-    """Water that gas displaces starts by filling the pores, so its end point is one."""
+    """Return the end points of water against oil. Against gas, water starts by filling the pores, so it has one."""
     return [0.1, 1.0] if "fluid.oil.viscosity" in reservoir.values else [value]
 
 

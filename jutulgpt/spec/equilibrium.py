@@ -27,7 +27,7 @@ class State:
 def initial_state(
     fluid: Fluid, initial: Initial, tables: list[SampledCurves], depth: Floats, curve_index: NDArray[np.int64]
 ) -> State:
-    """`initial.pressure` is that of the phase that flows at the datum: oil or gas where there is any, else water."""
+    """Return the state at each depth. `initial.pressure` is that of oil or gas where they flow, else of water."""
     temperature = _temperature(initial, depth)
     if fluid.nonwetting is None:
         pressure = _column(fluid, fluid.wetting, initial, initial.datum_depth, initial.pressure, depth)

@@ -26,7 +26,7 @@ def copy_name(data: DataFile) -> str:
 
 
 def locate(key: str, data: DataFile, base: Path) -> tuple[DataFile, Path]:
-    """The file by its name or, where its hash is known, as a copy in a run folder at or just under `base`."""
+    """Find the file by its name or, where its hash is known, as a copy in a run folder at or just under `base`."""
     named = base / os.path.expanduser(data.file)  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     if not data.sha256:
         if not named.is_file():

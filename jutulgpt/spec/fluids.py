@@ -74,7 +74,7 @@ def water_viscosity(temperature: float) -> float:
 
 
 def _compressibility_factor(a: Floats, b: Floats) -> Floats:
-    """The root of the Redlich-Kwong cubic that has the least Gibbs energy."""
+    """Return the root of the Redlich-Kwong cubic that has the least Gibbs energy."""
     a, b = (value[..., None] for value in np.broadcast_arrays(a, b))
     companion = np.zeros((*a.shape[:-1], 3, 3))
     companion[..., 0, :] = np.concatenate([np.ones_like(a), b + b**2 - a, a * b], axis=-1)
@@ -112,7 +112,7 @@ def is_within_beals_data(degrees: float, temperature: float) -> bool:
 
 
 def natural_gas(pressure: Floats, temperature: float, gravity: float) -> tuple[Floats, Floats]:
-    """Density by Redlich-Kwong with Sutton's pseudo-critical point, and viscosity by Lee, Gonzalez and Eakin."""
+    """Return density (Redlich-Kwong, with Sutton's critical point) and viscosity (Lee-Gonzalez-Eakin) in SI."""
     rankine, molar_mass = 1.8 * temperature, AIR_MOLAR_MASS * gravity
     reduced_t = rankine / (169.2 + 349.5 * gravity - 74.0 * gravity**2)
     reduced_p = pressure / 6894.757 / (756.8 - 131.0 * gravity - 3.6 * gravity**2)

@@ -51,7 +51,7 @@ def net_share(stated: Callable[[str], Any]) -> float:
 def build_geology(
     geometry: Geometry, grid: Grid, rock: Rock, regions: Mapping[str, Region], files: Mapping[str, Floats]
 ) -> Geology:
-    """`files` holds PORO, PERMX, PERMY and PERMZ in SI, as far as files give them."""
+    """Return the rock of each cell. `files` holds PORO, PERMX, PERMY and PERMZ in SI, as far as files give them."""
     masks = {name: region_mask(geometry, region) for name, region in regions.items()}
     porosity, permeability = _matrix(geometry, grid, rock, regions, masks, files)
     index, curve_index = (np.zeros(geometry.flagged.shape, dtype=np.int64) for _ in range(2))
@@ -105,7 +105,7 @@ def _matrix(
 
 
 def _lognormal_factors(geometry: Geometry, grid: Grid, spread: Heterogeneity, weights: Floats) -> Floats:
-    """For porosity and for permeability, with a mean of exactly one in each layer."""
+    """Return the random factors on porosity and on permeability, with a mean of exactly one in each layer."""
     steps = [geometry.extents[..., axis].mean(axis=others) for axis, others in enumerate([(0, 1), (0, 2), (1, 2)])]
     x, y, z = (np.cumsum(step) - step / 2 for step in steps)
     sigmas = [np.broadcast_to(sigma, len(grid.layer_cells)) for sigma in (spread.porosity, spread.permeability)]
@@ -130,7 +130,7 @@ def region_mask(geometry: Geometry, region: Region) -> Mask:
 
 
 def _near_trace(geometry: Geometry, region: Region) -> Mask:
-    """Within half the width of the trace, or crossed by it: a zone narrower than the cells must not have gaps."""
+    """Return the cells within half the width of the trace or crossed by it, so that a narrow zone has no gaps."""
     assert region.trace and region.width
     start, end = np.reshape(region.trace, (2, 2)) + geometry.origin
     length = np.hypot(*(end - start))

@@ -71,7 +71,7 @@ class Grid(Part):
 
     @property
     def is_box(self) -> bool:
-        """Flat and rectangular, though its cells may be graded."""
+        """Whether the grid is flat and rectangular, though its cells may be graded."""
         return self.file is None and self.structure == "flat"
 
     @property

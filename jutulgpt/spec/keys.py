@@ -64,6 +64,11 @@ class SpecKey(Declaration):
         return types.NoneType in self.alternatives
 
     @property
+    def is_per_layer(self) -> bool:
+        """Whether the key takes one number, or one for each geological layer."""
+        return {float, list[float]} <= set(self.alternatives)
+
+    @property
     def is_file(self) -> bool:
         return DataFile in self.alternatives
 
@@ -75,7 +80,7 @@ class SpecKey(Declaration):
         return " or ".join(_in_words(kind) for kind in self.alternatives)
 
     def validated(self, value: Any) -> Any:
-        """The value as JSON data of this key's type. Raises pydantic's ValidationError."""
+        """Return the value as JSON data of this key's type. Raises pydantic's ValidationError."""
         adapter = _adapter(self.annotation)
         return adapter.dump_python(adapter.validate_python(value), mode="json")
 
@@ -141,7 +146,7 @@ GROUPS = {key.name: key for key in reversed(_EVERY) if key.is_group}
 
 @functools.lru_cache(maxsize=_REMEMBERED_KEYS)
 def generic(key: str) -> str:
-    """The catalogue's name for a key: `wells.*.rate` for `wells.INJ.rate`."""
+    """Return the catalogue's name for a key: `wells.*.rate` for `wells.INJ.rate`."""
     return _NAMED.sub(r"\1.*", key)
 
 
@@ -185,7 +190,7 @@ def _suggestion(key: str, name: str) -> str:
 
 
 def flatten(part: Part, prefix: str = "") -> dict[str, Any]:
-    """A part's values by their keys, as JSON data."""
+    """Return a part's values by their keys, as JSON data."""
     return dict(_leaves(part.model_dump(mode="json"), prefix))
 
 

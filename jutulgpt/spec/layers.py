@@ -7,7 +7,7 @@ from jutulgpt.spec.grid import Grid
 
 
 def widths(grid: Grid) -> list[Floats]:
-    """Of the cells along each axis, before refinement."""
+    """Return the widths of the cells along each axis in m, before refinement."""
     stated = grid.dx, grid.dy, grid.dz
     return [
         np.array(own) if own else np.full(count, size / count)
@@ -16,7 +16,7 @@ def widths(grid: Grid) -> list[Floats]:
 
 
 def layered(grid: Grid) -> Geometry:
-    """Upright pillars and parallel layers under the top surface, before refinement."""
+    """Return upright pillars and parallel layers under the top surface, before refinement."""
     x, y, z = (np.concatenate([[0.0], np.cumsum(along)]) for along in widths(grid))
     u, v = np.meshgrid(2 * x / x[-1] - 1, 2 * y / y[-1] - 1)
     shapes = {"flat": 0 * u, "dip": u, "anticline": -np.cos(np.pi * u / 2), "dome": -np.exp(-1.5 * (u**2 + v**2))}

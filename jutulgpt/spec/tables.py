@@ -32,7 +32,7 @@ class SampledCurves:
 
 
 def curve_tables(spec: Spec) -> list[SampledCurves]:
-    """The model's own curves, then those of each region that has any. `Arrays.curve_index` counts in this list."""
+    """Return the model's own curves, then those of each region that has any. `Arrays.curve_index` counts these."""
     return sample_all(spec.curves, spec.regions)
 
 
@@ -72,7 +72,7 @@ def _corey(mobile: Floats, phase: Corey) -> Floats:
 
 
 def _with(rows: Floats, more: Floats) -> Floats:
-    """The rows, and those of `more` that are not almost among them."""
+    """Return the rows, and those of `more` that are not almost among them."""
     is_new = np.abs(more[:, None] - rows).min(axis=1) > 1e-6
     return np.union1d(rows, more[is_new])
 
@@ -86,12 +86,12 @@ def _brooks_corey(saturation: Floats, curves: Curves) -> Floats:
 
 
 def immobile_saturation(saturation: Floats, nonwetting: Floats) -> float:
-    """The most oil or gas that does not flow."""
+    """Return the highest saturation of oil or gas that does not flow."""
     return float(1 - saturation[nonwetting <= 0].min(initial=1.0))
 
 
 def _imbibition(saturation: Floats, drainage: Floats, curves: Curves) -> Floats | None:
-    """The drainage curve, squeezed so that it ends at the trapped saturation."""
+    """Return the drainage curve, squeezed so that it ends at the trapped saturation."""
     if curves.trapped_saturation is None:
         return None
     start, end = saturation[0], 1 - immobile_saturation(saturation, drainage)

@@ -34,7 +34,7 @@ _BARE = {
 
 
 def checked(name: str, value: Any) -> Any:
-    """SI data in the shape of its key. None is allowed everywhere: it takes back what was given before."""
+    """Return SI data in the shape of its key. None fits every key: it takes back what was given before."""
     key = lookup(name)
     if key.is_file and isinstance(value, str):
         file, sha256 = _FILE.fullmatch(value.strip()).groups()  # type: ignore[union-attr]
@@ -48,7 +48,7 @@ def checked(name: str, value: Any) -> Any:
 
 
 def parse_value(name: str, text: str) -> tuple[Any, str | None]:
-    """The SI value, and the unit that it was written in."""
+    """Return the SI value, and the unit that it was written in."""
     key, text = lookup(name), text.strip()
     word = re.sub(r"[\s-]+", "_", text.lower()).replace("center", "centre")
     if word in key.choices:
@@ -65,7 +65,7 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
 
 
 def _numbers(name: str, key: SpecKey, text: str) -> tuple[list[float], Unit]:
-    """A unit holds for the numbers before it that have none."""
+    """Return the text's numbers in SI, and their first unit. A unit holds for the bare numbers before it."""
     if re.search(r"(?<![.\d])\d+,\d", text) and _may_be_one_number(key, text):
         raise UnclearError(
             f"`{name}`: the comma in '{text}' is ambiguous. Write a decimal point, no thousands separator, "
@@ -83,7 +83,7 @@ def _numbers(name: str, key: SpecKey, text: str) -> tuple[list[float], Unit]:
 
 
 def _may_be_one_number(key: SpecKey, text: str) -> bool:
-    """Commas without spaces are safe only if all separators are such, in brackets or where the count is fixed."""
+    """Return False only if all separators are commas without spaces, in brackets or where the count is fixed."""
     if set(_SEPARATOR.findall(text.strip("[]() "))) != {","}:
         return True
     return not text.startswith("[") and bool({float, int, list[float]} & set(key.alternatives))
@@ -112,7 +112,7 @@ def usual_unit(key: SpecKey, value: float = 0.0) -> str:
 
 
 def tidied(name: str, value: Any) -> Any:
-    """A value that is a short decimal in the usual unit, but for rounding, becomes what that decimal is read as."""
+    """Return the value or, if only rounding keeps it from a short decimal in the usual unit, that decimal's value."""
     if isinstance(value, list):
         return [tidied(name, number) for number in value]
     if not isinstance(value, float):
@@ -123,7 +123,7 @@ def tidied(name: str, value: Any) -> Any:
 
 
 def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
-    """Text that `parse_value` reads back to exactly this value."""
+    """Return text that `parse_value` reads back to exactly this value."""
     if value is None or isinstance(value, bool | str):
         return str(value).lower()
     if isinstance(value, dict):
@@ -139,7 +139,7 @@ def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
 
 
 def _shortest(number: float, unit: Unit) -> str:
-    """Empty where no decimal in this unit converts back exactly."""
+    """Return the shortest decimal in this unit that converts back exactly, or "" where there is none."""
     if isinstance(number, int) and unit.name == "1":
         return str(number)
     texts = (repr(float(f"{unit.from_si(number):.{digits}g}")).removesuffix(".0") for digits in (12, 15, 16, 17))

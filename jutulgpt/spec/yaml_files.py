@@ -28,7 +28,7 @@ class Variant(BaseModel):
 
 
 def read_spec(path: Path) -> list[Variant]:
-    """One variant without a name, or one for each name under `variants:`."""
+    """Return one variant without a name, or one for each name under `variants:`."""
     reader = _Reader(path.name)
     items = dict(reader.items(_compose(path)))
     variants = items.pop("variants", None)
@@ -40,7 +40,7 @@ def read_spec(path: Path) -> list[Variant]:
 
 
 def write_spec(spec: Spec, ledger: Iterable[Entry] = ()) -> str:
-    """Every value of the spec, in the user's units where the ledger has them."""
+    """Return every value of the spec as YAML, in the user's units where the ledger has them."""
     sections = nest({key: _Plain(text) for key, text in spec_as_text(spec, ledger).items()})
     return "\n".join(
         yaml.dump({name: section}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)

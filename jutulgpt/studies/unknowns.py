@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from jutulgpt.ledger.comparison import same_value
+from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.values import listed
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import initial_mean_pressure
+from jutulgpt.spec.fluid_systems import FLUIDS
 from jutulgpt.studies.ranges import plausible_range
 from jutulgpt.studies.surroundings import Surroundings
 from jutulgpt.studies.varying import magnitude
@@ -78,11 +80,11 @@ def _as_tried(entry: Entry, end: float) -> Any:
     mean = magnitude(entry.value)
     if isinstance(entry.value, int | float) or not mean:
         return end
-    return {"times": float(f"{end / mean:.3g}")}
+    return Scale(float(f"{end / mean:.3g}"))
 
 
 def _in_spec(entry: Entry, case: Surroundings) -> Unknown:
-    """Some absences are filled under other keys, and some values act only through others."""
+    """Return a spec's unknown. Some absences are filled under other keys, and some values act only through others."""
     key, value = entry.key, entry.value
     if key == "rock.heterogeneity":
         field = {"rock.heterogeneity.permeability": 1.0}
@@ -90,7 +92,7 @@ def _in_spec(entry: Entry, case: Surroundings) -> Unknown:
     if (key, value) == ("grid.structure", "flat"):
         dipping = {key: "dip", "grid.relief": math.tan(_DIP) * case.values["grid.size"][0]}
         return Unknown(entry, "a gentle dip along x", [("a dip of 2°", dipping)])
-    if key.endswith("surface_density") and case.values["fluid.system"] in ("co2_brine", "geothermal"):
+    if key.endswith("surface_density") and FLUIDS[case.values["fluid.system"]].is_correlated:
         return Unknown(entry, "it is a constant of the pure fluid")
     if key == "initial.temperature" and not any(case.values.get(name) is not None for name in _FOLLOW_TEMPERATURE):
         return Unknown(entry, "here it only sets the assumed viscosities, which are varied themselves")
@@ -98,7 +100,7 @@ def _in_spec(entry: Entry, case: Surroundings) -> Unknown:
 
 
 def _with_sides_together(found: dict[str, Unknown], cells: list[int]) -> dict[str, Unknown]:
-    """Whether the reservoir goes on past the model is one question, not four."""
+    """Return the unknowns with the four sides as one: whether the reservoir goes on past the model."""
     sides = {key: axis for side, axis in _SIDES.items() if (key := f"boundaries.{side}") in found}
     across = [key for key, axis in sides.items() if cells[axis] > 1]
     rest = {key: unknown for key, unknown in found.items() if key not in sides}

@@ -87,7 +87,7 @@ def unsupported_keywords(deck: Deck) -> list[Finding]:
 
 
 def _wells_from_actions(deck: Deck) -> list[Finding]:
-    """Flow settles which wells there are before the run."""
+    """Refuse a well that only an action defines, since Flow settles which wells there are before the run."""
     plain = set(unconditional(deck))
     named = [(keyword, name) for keyword in deck.all("WELSPECS") for _, name in well_records(keyword)]
     known = {name for keyword, name in named if keyword in plain}

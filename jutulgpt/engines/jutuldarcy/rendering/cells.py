@@ -11,7 +11,7 @@ MOST_LAYERS = 50
 
 
 def spelt_out(values: NDArray[np.float64], arrays: Arrays, unit: str = "") -> str | None:
-    """One value for each cell, if they are all the same or differ only from layer to layer."""
+    """Return the source of the cells' values, or None if they differ within a layer or have too many layers."""
     if (values == values[0]).all():
         return f"fill({number(values[0], unit)}, cell_count)"
     layer = arrays.ijk[:, 2]
@@ -23,7 +23,7 @@ def spelt_out(values: NDArray[np.float64], arrays: Arrays, unit: str = "") -> st
 
 
 def perforations(name: str, arrays: Arrays) -> str:
-    """A well's cells from heel to toe, as (i, j, k)."""
+    """Return the source of a well's cells from heel to toe, as (i, j, k)."""
     cells = arrays.ijk[arrays.wells[name]] + 1
     steps = np.diff(cells, axis=0)
     if len(steps) and (steps == steps[0]).all() and np.abs(steps[0]).sum() == 1:

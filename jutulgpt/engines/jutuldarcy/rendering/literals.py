@@ -27,7 +27,7 @@ def in_unit(value: float, unit: str) -> float:
 
 
 def number(value: float, unit: str = "") -> str:
-    """A Float64 in a unit. Thirteen digits hide the round-off of the conversion and lose nothing that matters."""
+    """Return a Float64 in a unit. Thirteen digits hide the round-off of the conversion."""
     return f"{float(f'{in_unit(value, unit):.13g}')!r}{unit}"
 
 
@@ -39,7 +39,7 @@ def vector(values: Iterable[float], unit: str = "") -> str:
 
 
 def repeating(values: Iterable[float], unit: str = "") -> str:
-    """A vector in which equal neighbours are written once."""
+    """Return a vector in which equal neighbours are written once."""
     runs = [(text, len(list(run))) for text, run in itertools.groupby(number(value, unit) for value in values)]
     if len(runs) == 1:
         return f"fill({runs[0][0]}, {runs[0][1]})"
@@ -50,14 +50,14 @@ def repeating(values: Iterable[float], unit: str = "") -> str:
 
 
 def matrix(columns: Sequence[Iterable[float]]) -> str:
-    """The rows of a table, in aligned columns."""
+    """Return the rows of a table, in aligned columns."""
     cells = [[number(value) for value in column] for column in columns]
     widths = [max(map(len, column)) for column in cells]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*cells, strict=True))
 
 
 def quoted(text: str) -> str:
-    """Anything but plain characters is escaped, so the literal is also safe in a comment."""
+    """Return a string literal. All but plain characters are escaped, so it is also safe in a comment."""
     return '"' + re.sub(r"[^A-Za-z0-9_ ./-]", lambda found: f"\\U{ord(found[0]):08x}", text) + '"'
 
 

@@ -34,7 +34,7 @@ def properties(spec: Spec) -> Iterator[str]:
 
 
 def _brine(salinity: float, temperature: float) -> Iterator[str]:
-    """Flow's own viscosity of brine is up to a fifth above measurements, so the deck states what the salt adds."""
+    """Yield the brine's salt and what that adds to the viscosity, since Flow's own is up to a fifth too high."""
     about = f"Mole fraction of NaCl in the brine, which is a mass fraction of {salinity:g}"
     yield keyword("SALTMF", about, [brine.mole_fraction(salinity)])
     yield keyword("CNAMES", "The components that VISCAQA lists", ["H2O", "CO2", "NACL"])
@@ -76,7 +76,7 @@ def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
 
 
 def saturation_tables(spec: Spec) -> list[tuple[np.ndarray, ...]]:
-    """Water saturation, its relative permeability, the other phase's, and capillary pressure in bar.
+    """Return the columns of each table: water saturation, krw, kr of oil or gas, and capillary pressure in bar.
 
     With hysteresis, an imbibition table for each region follows the drainage tables.
     """

@@ -52,7 +52,7 @@ def regions(spec: Spec, arrays: Arrays) -> Iterator[str]:
 
 
 def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
-    """BCCON, which names the faces, and BCPROP, which says what lies outside them."""
+    """Return BCCON, which names the faces, and BCPROP, which says what lies outside them."""
     faces: list[Record] = []
     numbers: dict[float | None, int] = {}
     for side in spec.boundaries.open_sides:
@@ -74,7 +74,7 @@ def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
 
 
 def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
-    """Flow wants the pressure at the face, of the oil or gas. It is set so that nothing flows at the start."""
+    """Return the pressure of oil or gas, in Pa, on each face of a side at which nothing flows at the start."""
     cells = arrays.boundaries[side]
     pressure = arrays.nonwetting_pressure[cells]
     if spec.fluid.nonwetting == "gas":

@@ -23,12 +23,12 @@ def keyword(name: str, about: str, *records: Record) -> str:
 
 
 def listing(name: str, about: str, records: Iterable[Record]) -> str:
-    """Any number of records, closed by an empty one."""
+    """Return a keyword with any number of records, closed by an empty one."""
     return f"{name}\n-- {about}\n{format_records([*records, []], columns=13)}"
 
 
 def tables(name: str, about: str, each: Iterable[Sequence[Any]]) -> str:
-    """Each table is given as its columns."""
+    """Return a keyword that holds tables, each of which is given as its columns."""
     rows = (["".join(f"{value:<20.12g}" for value in row).rstrip() for row in zip(*t, strict=True)] for t in each)
     return f"{name}\n-- {about}\n" + "".join("  " + "\n  ".join(table) + " /\n" for table in rows)
 
@@ -38,12 +38,12 @@ def array(name: str, about: str, values: NDArray[Any]) -> str:
 
 
 def cell_array(name: str, about: str, values: NDArray[Any], actnum: NDArray[Any]) -> str:
-    """From the values of the active cells. An inactive one repeats the last of those before it."""
+    """Return a keyword from the values of the active cells. An inactive one repeats the value before it."""
     return array(name, about, values[np.maximum(np.cumsum(actnum.ravel() != 0) - 1, 0)])
 
 
 def placed(text: str, folder: Path) -> str:
-    """A long keyword goes into a file beside the arrays that it is made from."""
+    """Return the keyword or, if it is long, write it beside the arrays and return an INCLUDE of it."""
     if len(text) <= _LONGEST_INLINE:
         return text
     name, about, _ = text.split("\n", 2)
