@@ -77,7 +77,9 @@ def equations(physics: str, thermal: bool, ledger: list[Entry], from_spec: bool)
     if thermal or physics == "geothermal":
         found.append(_ENERGY)
     if from_spec:
-        found += [law for keys, law in _SPEC_LAWS.items() if any(k in entries and entries[k].value for k in keys.split())]
+        found += [
+            law for keys, law in _SPEC_LAWS.items() if any(k in entries and entries[k].value for k in keys.split())
+        ]
     if any(key.startswith("wells.") for key in entries):
         found.append(_WELLS)
     return found

@@ -1,9 +1,10 @@
 """What dissolved NaCl does to water. `salinity` is always a mass fraction, and all else is in SI units."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from jutulgpt.grids.corner_points import Floats
+from jutulgpt.units.constants import ZERO_CELSIUS
 
 _SALT_MOLAR_MASS = 0.05844277
 _WATER_MOLAR_MASS = 0.01801528
@@ -19,7 +20,7 @@ def mole_fraction(salinity: float) -> float:
 
 def added_density(pressure: ArrayLike, temperature: ArrayLike, salinity: float) -> Floats:
     """Return how much denser brine is than fresh water, by Batzle and Wang (1992), who use MPa, °C and g/cm³."""
-    p, t, s = np.divide(pressure, 1e6), np.subtract(temperature, 273.15), salinity
+    p, t, s = np.divide(pressure, 1e6), np.subtract(temperature, ZERO_CELSIUS), salinity
     slight = 300 * p - 2400 * p * s + t * (80 + 3 * t - 3300 * s - 13 * p + 47 * p * s)
     return np.asarray(1000 * s * (0.668 + 0.44 * s + 1e-6 * slight))
 
@@ -57,4 +58,4 @@ def heat_capacity_factor(salinity: float) -> float:
 
 def boiling_pressure(temperature: ArrayLike) -> Floats:
     """Return the vapour pressure of fresh water from 100 °C up, by Antoine's equation. Salt lowers it a little."""
-    return np.asarray(133.322 * 10 ** (8.14019 - 1810.94 / (np.subtract(temperature, 273.15) + 244.485)))
+    return np.asarray(133.322 * 10 ** (8.14019 - 1810.94 / (np.subtract(temperature, ZERO_CELSIUS) + 244.485)))

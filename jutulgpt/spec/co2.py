@@ -1,9 +1,9 @@
 """The density and viscosity of pure CO2, in SI units."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from jutulgpt.grids.corner_points import Floats
 
 _CRITICAL_TEMPERATURE = 304.1282
 _CRITICAL_DENSITY = 467.6
