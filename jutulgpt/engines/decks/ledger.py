@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from jutulgpt.engines.case import control_names as control_names
+from jutulgpt.engines.case import control_names
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import CellArrays, Cells, by_layer
 from jutulgpt.engines.decks.curves import gives_gas_pressure, has_capillary_pressure
