@@ -17,17 +17,17 @@ def chosen_metric(run: Run, name: str | None) -> str:
 
 
 def _fallbacks(known: dict[str, float]) -> tuple[str, ...]:
-    """What matters in a run that only injects is the wells' pressure. A cell's would depend on its size."""
+    """Return the metrics to try next. A run that only injects is judged by its wells' pressure, not a cell's."""
     pressures = ("max_injector_bhp", "peak_pressure_rise", "mean_pressure")
     return ("water_produced",) if known.get("water_produced") else pressures
 
 
 def relative_change(value: float, base: float) -> float:
-    """Signed. From a base of zero, any change counts as 100 %."""
+    """Return the change as a signed share of the base. From a base of zero, any change counts as 100 %."""
     return (value - base) / abs(base or value or 1.0)
 
 
 def title_of(name: str) -> str:
-    """A metric's title inside a sentence."""
+    """Return a metric's title as it stands inside a sentence."""
     title = metric(name).title
     return title if title.startswith("CO2") else title[0].lower() + title[1:]

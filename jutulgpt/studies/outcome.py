@@ -28,9 +28,9 @@ class Member(BaseModel):
     values: dict[str, Value]
     verdict: Verdict
     problem: str | None = None
-    """Why its results cannot be used."""
+    """The reason why the member's results cannot be used, if there is one."""
     metrics: dict[str, float] = {}
-    """Empty where there is a problem."""
+    """The member's results, which are empty where there is a problem."""
 
     @property
     def usable(self) -> bool:

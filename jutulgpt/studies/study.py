@@ -140,10 +140,10 @@ class Study:
         self.metric = chosen_metric(run, options.metric)
         self.units = Units(run.ledger)
         self.members: list[Member] = []
-        """All that were run so far."""
+        """All the members that were run so far."""
         stated = TypeAdapter(type(options)).dump_python(options, mode="json", exclude_defaults=True)
         self.folder = self.run.folder / "studies" / (f"{name}-{_digest(stated)}" if stated else name)
-        """Holds the figures, and any other files of the study. Its outcome and its report lie beside it."""
+        """The folder for the figures and any other files. The outcome and the report lie beside it."""
         self._description = json.dumps({"study": name, "options": stated})
 
     @property
@@ -176,7 +176,7 @@ class Study:
             lock.release()
 
     def run_members(self, variations: Sequence[Variation]) -> Iterator[Member]:
-        """Side by side, and given in order as they finish. A member that was run before is only read."""
+        """Run the members side by side, and yield them in order. A member that was run before is only read."""
         if not variations:
             return
         self._describe()
@@ -228,7 +228,7 @@ class Study:
         )
 
     def require_own_engine(self) -> None:
-        """Members are compared with the run, so a change of engine would pass for an effect of what was varied."""
+        """Refuse another engine than the run's, since that change would pass for an effect of what was varied."""
         asked, own = self.context.settings.engine, self.run.header.engine
         if own and asked not in ("auto", own):
             raise UsageError(

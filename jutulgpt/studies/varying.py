@@ -27,13 +27,13 @@ class Variation:
     values: Mapping[str, Any] = field(default_factory=dict)
     """For each ledger key, JSON data in SI units, or a `Scale`."""
     reason: str = ""
-    """Follows the study's name in the evidence of each value."""
+    """The words that follow the study's name in the evidence of each value."""
     engine: EngineName | None = None
-    """By default, the engine of the run that is studied."""
+    """The engine to run on. By default it is that of the run that is studied."""
 
 
 def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
-    """Nobody stated these values, so they are assumed, with the study as the reason."""
+    """Return a variation's values as ledger entries, which are assumed and have the study as their reason."""
     known = by_key(run.ledger)
     origin = Study(f"Varied by {study}: {variation.reason or variation.label}")
     edits = []
@@ -58,7 +58,7 @@ def with_absolute_files(text: str) -> str:
 
 
 def without_effect(values: Mapping[str, Any], run: Run, member: Run) -> list[str]:
-    """The keys that the member's ledger does not hold as they were to be varied."""
+    """Return the keys that the member's ledger does not hold as they were to be varied."""
     before, after = by_key(run.ledger), by_key(member.ledger)
     return [
         key
@@ -84,7 +84,7 @@ def _took_effect(wanted: Any, before: Any, after: Any) -> bool:
 
 
 def magnitude(value: Any) -> float | None:
-    """A number itself, or the mean of a list or an array; None for anything else."""
+    """Return a number itself, the mean of a list or an array, and None for anything else."""
     if is_array_summary(value):
         return magnitude(value.get("mean"))
     if isinstance(value, list | tuple):

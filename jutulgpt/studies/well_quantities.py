@@ -12,13 +12,13 @@ from jutulgpt.runs.flows import PHASES, Flows, production_temperature
 from jutulgpt.runs.states import initial_mean_pressure
 
 SAME_TIME = 1e-6
-"""Relative. OPM Flow writes times in single precision."""
+"""The relative difference within which two times are the same. An engine may write them in single precision."""
 
 
 class Quantity(NamedTuple):
     title: str
     kind: str
-    """One that `Units` knows."""
+    """A kind of quantity that `Units` knows."""
     rate: str | None = None
     """The rate that a cumulative volume sums."""
 
@@ -36,13 +36,15 @@ QUANTITIES = {
 }
 for _phase in (*PHASES, "liquid"):
     _kind, _title = "gas" if _phase == "gas" else "liquid", _phase.capitalize()
-    for _side, _noun in (("produced", "production"), ("injected", "injection"))[: 1 + (_phase in ("water", "gas"))]:
+    for _side, _noun in (("produced", "production"), ("injected", "injection")):
+        if _side == "injected" and _phase not in ("water", "gas"):
+            continue
         QUANTITIES[f"{_phase}_{_noun}_rate"] = Quantity(f"{_title} {_noun} rate", f"{_kind}_rate")
         QUANTITIES[f"{_phase}_{_side}"] = Quantity(f"{_title} {_side}", _kind, f"{_phase}_{_noun}_rate")
 
 
 def by_step(result: Result, well: str | None, name: str) -> Floats:
-    """For each of the solver's steps, and NaN where there is none. No well is the whole field."""
+    """Return a well's quantity, or with None the field's, at each of the solver's steps. NaN means it has none."""
     flows, history = Flows.of(result, [well] if well else None), result.wells[well] if well else None
     if rate := QUANTITIES[name].rate:
         return flows.cumulative(by_step(result, well, rate))
@@ -61,7 +63,7 @@ def by_step(result: Result, well: str | None, name: str) -> Floats:
 
 
 def at_times(case: Case, result: Result, well: str | None, name: str, times: Floats) -> Floats:
-    """Linear between the ends of steps, but never across a change of controls. NaN after the run's end."""
+    """Return a quantity at any times: linear within steps, never across a change of controls, and NaN after the end."""
     values, ends = by_step(result, well, name), result.times
     if QUANTITIES[name].rate or name == "mean_pressure":
         first = initial_mean_pressure(case) if name == "mean_pressure" else 0.0

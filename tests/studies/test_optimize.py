@@ -5,8 +5,8 @@ import pytest
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.controls.wells import read_controls
 from jutulgpt.studies.ensemble.statistics import metric_percentiles
+from jutulgpt.studies.optimize.controls import read_controls
 from jutulgpt.studies.outcome import Member
 from tests.commands import checks, entry
 from tests.engines.small_deck import write as write_deck

@@ -1,4 +1,4 @@
-"""One line of the chat, acted on."""
+"""Acting on each line that is typed into the chat."""
 
 import threading
 from pathlib import Path
@@ -9,7 +9,7 @@ from rich.markdown import Markdown
 from rich.text import Text
 
 from jutulgpt.agent.answers import answer_question, facts_about, is_about
-from jutulgpt.agent.inputs import KINDS
+from jutulgpt.agent.inputs import is_input_file
 from jutulgpt.agent.models.calls import Models, logged_calls
 from jutulgpt.agent.models.clients import without_keys
 from jutulgpt.agent.state import CancelledError, Task
@@ -56,7 +56,7 @@ class Conversation:
 
     def _act_on(self, text: str) -> None:
         path = Path(text.strip("'\"")[:1000])
-        if path.suffix.lower() in KINDS and "\n" not in text and path.expanduser().exists():
+        if is_input_file(path) and "\n" not in text and path.expanduser().exists():
             self.run(self.service.tasks([path.expanduser()]))
         elif text.startswith("/"):
             slash.obey(self, text)

@@ -29,6 +29,6 @@ def route(text: str, last: Run | None) -> Literal["question", "new", "change"]:
 
 
 def without_wish(text: str) -> str:
-    """ "What if the oil is 20 cP?" asks for a change, and the readers take "if" for a condition."""
+    """Return the line without an opening such as "what if", which the readers would take for a condition."""
     wish = _WISH.match(text)
     return text[wish.end() :].strip(" ?") if wish else text

@@ -5,7 +5,7 @@ import numpy as np
 from jutulgpt.runs.record import Run
 
 _JUDGED_CURVES = ("liquid", "gas", "pressure", "mass")
-"""Amounts and the mean pressure. Rates and ratios jump with the engines' own time steps."""
+"""The kinds of curve that are compared. Rates and ratios are not, since they jump with each engine's time steps."""
 
 
 def curve_gaps(run: Run, other: Run) -> dict[str, float]:

@@ -32,7 +32,7 @@ def _quantities(case: Case) -> Iterator[str]:
 
 
 def _at(times: Floats, known: Floats, rows: Sequence[Floats]) -> Iterator[Floats]:
-    """The rows at other times: linear between two, and NaN after the last."""
+    """Yield the rows at other times: linear between two, and NaN after the last."""
     for time in times:
         after = int(np.searchsorted(known * (1 + SAME_TIME), time))
         if after == known.size:
@@ -45,7 +45,7 @@ def _at(times: Floats, known: Floats, rows: Sequence[Floats]) -> Iterator[Floats
 
 
 class Dataset:
-    """On the grid and at the report times of the run that is studied. What a member lacks is NaN."""
+    """The members' results, on the studied run's grid and report times. What a member lacks is NaN."""
 
     def __init__(self, file: h5netcdf.File, run: Run, members: int) -> None:
         assert run.case and run.result
@@ -100,7 +100,12 @@ class Dataset:
             values = [parameter.value_of(amount) for amount in amounts]
             if all(isinstance(value, int | float) for value in values):
                 unit = "1" if parameter.is_relative else parameter.entry.unit or "1"
-                self._put(name + ".factor" * parameter.is_relative, ("member",), np.array(values, dtype=float), unit)
+                self._put(
+                    f"{name}.factor" if parameter.is_relative else name,
+                    ("member",),
+                    np.array(values, dtype=float),
+                    unit,
+                )
             else:
                 self._put_text(name, "member", [v if isinstance(v, str) else json.dumps(v) for v in values])
 
@@ -132,7 +137,7 @@ class Dataset:
         self._variable(name, ("member", "time"), quantity.unit)[place] = values
 
     def _curve(self, case: Case, result: Result, well: str | None, name: str) -> Floats:
-        """A rate is the mean over the report step that ends at each time, so that it sums to the volume."""
+        """Return a quantity at the report times. A rate is the mean over each step, so that it sums to the volume."""
         if total := next((total for total, quantity in QUANTITIES.items() if quantity.rate == name), None):
             return np.append(np.nan, np.diff(at_times(case, result, well, total, self.times)) / np.diff(self.times))
         values = at_times(case, result, well, name, self.times)
@@ -143,7 +148,7 @@ class Dataset:
         return own.volumes.size == other.volumes.size and own.dims == other.dims and np.array_equal(own.ijk, other.ijk)  # type: ignore[arg-type]
 
     def add_fields(self, place: int, case: Case, result: Result) -> dict[str, Floats]:
-        """Returns those at the last time."""
+        """Write a member's rock and states, and return its states at the last time."""
         rock = {f"permeability_{axis}": values for axis, values in zip("xyz", case.permeability.T, strict=True)}
         for name, values in (rock | {"porosity": case.porosity}).items():
             self._variable(name, ("member", *self._space), "m^2" if name in rock else "1")[place] = self._on_grid(
@@ -159,7 +164,7 @@ class Dataset:
         return last
 
     def curves_of(self, name: str) -> Floats:
-        """(members, times)"""
+        """Return a variable's curves, with a row for each member."""
         return np.asarray(self._file.variables[name][:])
 
 

@@ -47,7 +47,7 @@ def fan_figure(dataset: Dataset, chosen: str, units: Units) -> Figure:
 
 
 def map_figures(run: Run, moments: Mapping[str, Moments], units: Units) -> dict[str, Figure]:
-    """A grid of one row of cells has profiles in place of maps."""
+    """Return maps of each field's mean and spread, or profiles where the grid is one row of cells."""
     assert run.case
     case, shown = run.case, []
     for name in telling_fields(case, run.result):

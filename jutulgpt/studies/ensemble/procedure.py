@@ -20,9 +20,9 @@ from jutulgpt.studies.ensemble.dataset import Dataset
 from jutulgpt.studies.ensemble.figures import fan_figure, map_figures, metric_figure
 from jutulgpt.studies.ensemble.outcome import Ensemble
 from jutulgpt.studies.ensemble.statistics import CONVENTION, Moments, metric_percentiles
-from jutulgpt.studies.ensembles.design import sample, sweep
 from jutulgpt.studies.parameters.parameter import Parameter, ledger_values, movable_entries
 from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.sampling import sample, sweep
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.varying import Variation, magnitude
@@ -60,13 +60,13 @@ def conduct(study: Study, options: Options) -> Ensemble:
 
 
 def _usual_keys(run: Run, members: int) -> list[str]:
-    """The rock, or where that comes from files, the fluids."""
+    """Return the keys to vary by default: the rock's or, where that comes from files, the fluids'."""
     known = {key for key, entry in movable_entries(run).items() if magnitude(entry.value) or key == SEED}
     keys: list[str] = [key for key in ("rock.permeability", "rock.porosity") if key in known]
     keys = keys or sorted(key for key in known if key.endswith(".viscosity") or key == "rock.compressibility")
     if not keys:
         raise UsageError("Nothing in this run is varied by default. Give --vary 'KEY=LOW..HIGH'.")
-    return keys + [f"{SEED}=1..{members}"] * (SEED in known)
+    return [*keys, f"{SEED}=1..{members}"] if SEED in known else keys
 
 
 def _design(parameters: Sequence[Parameter], options: Options) -> tuple[list[tuple[Any, ...]], str]:
@@ -97,7 +97,7 @@ def _written_whole(path: Path) -> Iterator[h5netcdf.File]:
 def _run(
     study: Study, dataset: Dataset, parameters: Sequence[Parameter], design: Sequence[Sequence[Any]]
 ) -> tuple[dict[str, Moments], int]:
-    """Returns the moments of the last fields, and how many members have another grid."""
+    """Run the members. Return the moments of the last fields, and how many members have another grid."""
     variations = [
         Variation(f"member {number}", ledger_values(parameters, amounts, study.run))
         for number, amounts in enumerate(design, start=1)

@@ -15,11 +15,11 @@ from jutulgpt.studies.outcome import Member
 PERCENTILES = {"P90": 10, "P50": 50, "P10": 90}
 CONVENTION = "P90 is the low case, which 90 % of members exceed, and P10 the high one, as in reserves reporting."
 _NEVER = 1e30
-"""Seconds. It is finite, since no percentile can be interpolated towards infinity."""
+"""The time, in s, of a breakthrough that never came. No percentile could be interpolated towards infinity."""
 
 
 def percentiles(values: ArrayLike) -> dict[str, Any]:
-    """Along the first axis, over the members that have a value."""
+    """Return P90, P50 and P10 along the first axis, over the members that have a value."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         found = np.nanpercentile(np.asarray(values, dtype=float), list(PERCENTILES.values()), axis=0)
     return dict(zip(PERCENTILES, found, strict=True))
@@ -43,7 +43,7 @@ def metric_percentiles(members: Sequence[Member]) -> dict[str, dict[str, float]]
 
 @dataclass
 class Moments:
-    """Welford's recurrence, which needs no member twice."""
+    """A running mean and spread, by Welford's recurrence, which needs no member twice."""
 
     count: int = 0
     mean: Any = 0.0

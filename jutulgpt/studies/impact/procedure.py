@@ -29,9 +29,9 @@ class Trial(BaseModel):
     value: Value
     text: str
     result: float | None
-    """The metric. None where the member could not be used."""
+    """The metric, or None where the member could not be used."""
     change: float | None
-    """Relative, and signed."""
+    """The relative change of the metric, with its sign."""
     problem: str | None = None
 
 
@@ -53,7 +53,7 @@ class Unvaried(BaseModel):
 
 class Impact(Outcome):
     ranking: list[Effect] = []
-    """Largest first."""
+    """The effects, largest first."""
     not_varied: list[Unvaried] = []
     base: float
 
@@ -113,7 +113,7 @@ def _try(study: Study, wanted: list[tuple[Unknown, Any, dict[str, Any]]]) -> lis
 
 
 def _halfway(present: Any, tried: Any) -> Any:
-    """None where the two have no middle."""
+    """Return the value midway between the two, or None where they have no middle."""
     if isinstance(tried, Scale):
         return Scale(round(math.sqrt(tried.times), 3))
     if not (isinstance(present, float) and isinstance(tried, float)):
@@ -182,7 +182,8 @@ def _summary(found: Impact, study: Study, scope: str) -> list[str]:
         sentences = [f"{start}, none that was varied moves {name} by {percentage(NOTICEABLE)}."]
     base = metric_text(study.metric, study.base, study.units)
     sentences.append(f"Each figure is the most that {name}, now {base}, moves as that value alone spans its range.")
-    sentences += [f"Next come {listed(named[3:6])}." if named[4:] else f"Next comes {named[3]}."] if named[3:] else []
+    if len(named) > 3:
+        sentences.append(f"Next come {listed(named[3:6])}." if len(named) > 4 else f"Next comes {named[3]}.")
     if partial := [f"`{e.key}`" for e in found.ranking if any(trial.problem for trial in e.trials)]:
         sentences.append(f"An end of the range gave no result for {listed(partial)}, so the effect may be larger.")
     if found.not_varied:

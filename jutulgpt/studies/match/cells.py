@@ -15,7 +15,7 @@ GAPS = {"", "-", "--", "–", "—", "na", "n/a", "n.a.", "#n/a", "#na", "nan", 
 NO_VALUE = (-999.0, -999.25, -9999.0, -99999.0)
 """What logging and production databases write for a gap."""
 _MARKS: dict[Decimal, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
-"""Between decimals and whole numbers, and between thousands."""
+"""The decimal mark, and the separator of thousands that goes with it."""
 _NUMBERS = {
     decimal: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
@@ -57,7 +57,7 @@ def is_number(cell: Cell) -> bool:
 
 
 def decimal_mark(cells: Iterable[Cell], delimiter: str) -> Decimal:
-    """One for the whole file, from the numbers that can only be read in one way."""
+    """Return the decimal mark of the whole file, from the numbers that can only be read in one way."""
     telling: dict[Decimal, Cell] = {}
     doubtful = None
     for cell in cells:
@@ -82,14 +82,16 @@ def number(cell: Cell, decimal: Decimal) -> float:
 
 
 def _readings(cell: Cell) -> dict[DateOrder, datetime]:
-    """What a date is in each order in which it is one."""
+    """Return the cell's date for each order of day and month in which it is one."""
     text, clock = cell.text, timedelta()
     if time := _CLOCK.search(text):
         hour = int(time[1]) % 12 + 12 * (time[4].upper() == "PM") if time[4] else int(time[1])
         text, clock = text[: time.start()], timedelta(hours=hour, minutes=int(time[2]), seconds=float(time[3] or 0))
     if re.fullmatch(r"[1-6]\d{4}([.,]\d+)?", text):
         return dict.fromkeys(("dmy", "mdy"), _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", "."))))
-    either = ["%Y %m %d", *_NAMED_MONTHS, *["%Y%m%d"] * (len(text) == 8)]
+    either = ["%Y %m %d", *_NAMED_MONTHS]
+    if len(text) == 8:
+        either.append("%Y%m%d")
     forms: dict[DateOrder, list[str]] = {
         "dmy": [*either, "%d %m %Y", "%d %m %y"],
         # Where dates have points, the day comes first.

@@ -10,7 +10,7 @@ from jutulgpt.reporting.drawing.ranges import range_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.match.misfit import Evidence, misfit
+from jutulgpt.studies.match.misfit import WeightedObservations, misfit
 from jutulgpt.studies.match.smoother import Fit
 from jutulgpt.studies.well_quantities import QUANTITIES, by_step
 
@@ -18,10 +18,10 @@ MOST_CHARTS = 12
 INTERVAL = 1.96
 
 
-def history_figure(evidence: Evidence, before: Run, after: Run, units: Units) -> Figure:
-    misfits = [misfit(residuals) for residuals in evidence.residuals_by_series(before)]
+def history_figure(weighted: WeightedObservations, before: Run, after: Run, units: Units) -> Figure:
+    misfits = [misfit(residuals) for residuals in weighted.residuals_by_series(before)]
     worst, clock, charts = sorted(np.argsort(misfits)[::-1][:MOST_CHARTS]), units["time"], []
-    for series in (evidence.series[place] for place in worst):
+    for series in (weighted.series[place] for place in worst):
         unit = units[kind := QUANTITIES[series.quantity].kind]
         lines = [Line("observed", clock.of(series.times), unit.of(series.values), INK, POINTS)]
         for label, run, colour, dashes in (("before", before, SERIES[1], "--"), ("fitted", after, SERIES[0], "-")):
@@ -31,7 +31,7 @@ def history_figure(evidence: Evidence, before: Run, after: Run, units: Units) ->
         charts.append(
             Chart(unit.titled(series.name), clock.titled("Time"), lines, kind not in ("pressure", "temperature"))
         )
-    some = f" These are the {MOST_CHARTS} series that matched worst before." * (len(misfits) > MOST_CHARTS)
+    some = f" These are the {MOST_CHARTS} series that matched worst before." if len(misfits) > MOST_CHARTS else ""
     return chart_figure(f"The observations, with the run before and after the fit.{some}", charts)
 
 

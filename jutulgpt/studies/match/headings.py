@@ -55,12 +55,12 @@ class Heading:
 
     @property
     def role(self) -> str | None:
-        """Of a column that holds no quantity of its own."""
+        """The role of a column that holds no quantity of its own, such as `date` or `well`."""
         words = self.words - {"production", "time"} if "date" in self.words else self.words
         return next((role for role in _ROLES if words == {role}), None)
 
     def quantity(self, injects: bool) -> str | None:
-        """A name in QUANTITIES. `injects` settles a rate that does not say which way it flows."""
+        """Return the column's name in QUANTITIES. `injects` settles a rate that does not say which way it flows."""
         words = self.words - {"well", "value", "volume"}
         if ratio := _RATIOS.get(tuple(sorted(words))):
             return ratio
@@ -100,10 +100,11 @@ def read_heading(text: str, wells: Sequence[str]) -> Heading:
 
 
 def _expanded(word: str) -> list[str]:
-    """Eclipse's names start with W for a well or F for the field, and end in H for history."""
+    """Return the words for an abbreviation. Eclipse's start with W or F for the field, and end in H for history."""
     for scope, short in (("", word), (word[0], word[1:]), (word[0], word[1:].removesuffix("h"))):
         if scope in ("", "w", "f") and short in _SHORT:
-            return [*_SHORT[short].split(), *["field"] * (scope == "f")]
+            words = _SHORT[short].split()
+            return [*words, "field"] if scope == "f" else words
     return [] if word in _FILLER else [_WORDS.get(word, word)]
 
 
@@ -115,7 +116,7 @@ def _without_well(text: str, wells: Sequence[str], flags: re.RegexFlag) -> tuple
 
 
 def _without_unit(text: str) -> tuple[str, Unit | None]:
-    """In brackets, or else the longest ending that is one."""
+    """Split off the unit, which is in brackets or else the longest ending that is a unit."""
     spans = [(found.span(), found[1]) for found in re.finditer(r"[(\[{]([^()\[\]{}]*)[)\]}]", text)]
     spans += [((found.end(), len(text)), text[found.end() :]) for found in re.finditer(r"(?<=\S)[\s_,:/]+", text[:200])]
     for (start, end), written in spans:
@@ -126,7 +127,7 @@ def _without_unit(text: str) -> tuple[str, Unit | None]:
 
 
 def read_unit(text: str) -> Unit:
-    """Names that must be identifiers spell m3/d as m3_d or m3_per_day."""
+    """Return a column's unit. Names that must be identifiers spell m3/d as m3_d or m3_per_day."""
     text = re.sub(r"(?<![A-Za-z])M3", "m3", re.sub(r"(?i)^in\s+", "", text.strip()))
     if text.lower() in ("fraction", "frac", "v/v", "pct", "m3d", "sm3d"):
         text = {"pct": "%", "m3d": "m3/d", "sm3d": "m3/d"}.get(text.lower(), "1")

@@ -15,7 +15,7 @@ from jutulgpt.units.constants import DAY
 NOISE = {"pressure": 0.01, "temperature": 0.003}
 OTHER_NOISE = 0.05
 FLOOR = 0.1
-"""Of a series' largest value. Anything smaller is measured no better than that, or zeros would outweigh all else."""
+"""A value below this share of its series' largest gets the error of that share, or zeros would outweigh all else."""
 _FOLLOWS_FROM = {
     **{name: [quantity.rate] for name, quantity in QUANTITIES.items() if quantity.rate},
     "water_cut": ["oil_production_rate", "water_production_rate"],
@@ -25,13 +25,13 @@ _FOLLOWS_FROM = {
 
 
 @dataclass(frozen=True)
-class Evidence:
+class WeightedObservations:
     series: list[Series]
     errors: list[Floats]
     """The standard deviation of each observation."""
 
     def residuals(self, run: Run) -> Floats:
-        """The run's departures from all observations, in standard deviations."""
+        """Return the run's departures from all observations, in standard deviations."""
         return np.concatenate(self.residuals_by_series(run))
 
     def residuals_by_series(self, run: Run) -> list[Floats]:
@@ -41,7 +41,7 @@ class Evidence:
 
 
 def misfit(residuals: Floats) -> float:
-    """The root mean square: about 1 for a run that is within the noise."""
+    """Return the root mean square of the residuals, which is about 1 for a run that is within the noise."""
     return float(np.sqrt(np.mean(residuals**2)))
 
 
@@ -50,8 +50,8 @@ def predicted(run: Run, series: Series) -> Floats:
     return at_times(run.case, run.result, series.well, series.quantity, series.times)
 
 
-def weighed(observations: Observations, run: Run, noise: float | None) -> Evidence:
-    """Adds what it leaves out to the observations' own list."""
+def with_errors(observations: Observations, run: Run, noise: float | None) -> WeightedObservations:
+    """Return the series that can be compared with the run, with their errors. The rest are noted in `left_out`."""
     present = {(series.well, series.quantity) for series in observations.series}
     kept = []
     for series in observations.series:
@@ -65,11 +65,11 @@ def weighed(observations: Observations, run: Run, noise: float | None) -> Eviden
     if not kept:
         causes = "; ".join(f"{what} {why}" for what, why in list(observations.left_out.items())[:3])
         raise UsageError(f"None of the observations can be compared with the run. {causes}.")
-    return Evidence(kept, [_errors(series, kept, run, noise) for series in kept])
+    return WeightedObservations(kept, [_errors(series, kept, run, noise) for series in kept])
 
 
 def _is_idle(series: Series, run: Run) -> bool:
-    """Tables hold zeros for an injector's production and the like, which every run would match."""
+    """Return whether a series is zeros that every run would match, as an injector's production is."""
     assert run.case
     kinds = {
         c.kind for period in run.case.periods for name, c in period.controls.items() if series.well in (None, name)
@@ -90,7 +90,7 @@ def _comparable(series: Series, run: Run, observations: Observations) -> Series:
 
 
 def _errors(series: Series, every: list[Series], run: Run, noise: float | None) -> Floats:
-    """A series of zeros, as of water before breakthrough, takes its scale from others of its kind."""
+    """Return each value's standard deviation. A series of zeros takes its scale from others of its kind."""
     kind = QUANTITIES[series.quantity].kind
     peers = [other for other in every if QUANTITIES[other.quantity].kind == kind]
     largest = max(max(np.abs(other.values).max(), np.abs(predicted(run, other)).max()) for other in peers) or 1.0

@@ -14,7 +14,7 @@ from jutulgpt.errors import UsageError, read_text
 from jutulgpt.limits import MAX_DATA_BYTES
 from jutulgpt.studies.match.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
 from jutulgpt.studies.match.headings import Heading, read_heading, read_unit
-from jutulgpt.studies.match.table import Row, Table, read_table
+from jutulgpt.studies.match.table import CsvTable, Row, read_table
 from jutulgpt.studies.well_quantities import QUANTITIES
 from jutulgpt.units.registry import UnitError
 
@@ -25,7 +25,7 @@ _USUAL_UNITS = {"pressure": "bar", "temperature": "degC", "fraction": "%", "gas_
 @dataclass(frozen=True)
 class Series:
     well: str | None
-    """None is the whole field."""
+    """The well's name, or None for the whole field."""
     quantity: str
     times: Floats
     values: Floats
@@ -60,7 +60,7 @@ def read_observations(path: Path, case: Case, conventions: Conventions) -> Obser
 
 
 class _Reader:
-    def __init__(self, table: Table, case: Case, conventions: Conventions) -> None:
+    def __init__(self, table: CsvTable, case: Case, conventions: Conventions) -> None:
         self._table, self._case, self._conventions = table, case, conventions
         self._kinds = {w.name: {p.controls[w.name].kind for p in case.periods} - {"shut"} for w in case.wells}
         self._columns = {role: table.column(role) for role in ("time", "date", "well", "quantity", "value", "unit")}
@@ -91,7 +91,7 @@ class _Reader:
         return UsageError(f"It has no values to match.{causes} Headings such as `{EXAMPLE}` are understood.")
 
     def _entries(self) -> Iterator[tuple[Row, Heading, str, Cell]]:
-        """Each cell that holds a measurement, with what it measures."""
+        """Yield each cell that holds a measurement, with what it measures."""
         known: dict[tuple[str, ...], tuple[Heading, str] | None] = {}
         well = ""
         for row in self._table.rows:
@@ -168,7 +168,7 @@ class _Reader:
         if date is None and is_counted:
             raise UsageError("Its time column has no unit. Write `time (days)`, or give dates under `date`.")
         if date is not None and time is not None:
-            clocks = (row[time].text * (":" in row[time].text) for row in rows)
+            clocks = (row[time].text if ":" in row[time].text else "" for row in rows)
             cells = [Cell(f"{cell.text} {clock}".strip(), cell.line) for cell, clock in zip(cells, clocks, strict=True)]
         start = self._conventions.start or (self._case.start_date and datetime.fromisoformat(self._case.start_date))
         found = dates(cells, self._conventions.dates)
@@ -177,7 +177,7 @@ class _Reader:
         return [(moment - start.replace(tzinfo=None)).total_seconds() for moment in found]
 
     def _is_clock(self, column: int, rows: list[Row]) -> bool:
-        """Beside dates, `year` or `days` is more often a part of the date, or the days on stream, than a clock."""
+        """Return whether a column beside dates is a clock. `year` or `days` there seldom is."""
         heading = self._table.headings[column].text.lower()
         return ("time" in heading or "elapsed" in heading) and not any(row[column].is_gap for row in rows)
 
@@ -203,6 +203,6 @@ def _series(well: str | None, quantity: str, points: list[tuple[float, float, Ce
 
 
 def _is_cumulative(values: Floats) -> bool:
-    """It may fall by its noise, but by far less than it rises."""
+    """Return whether the values rise. Noise may make them fall, but by far less."""
     changes = np.diff(values)
     return bool(-changes[changes < 0].sum() <= 0.5 * changes[changes > 0].sum())

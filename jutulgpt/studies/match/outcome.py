@@ -11,14 +11,14 @@ ACCEPTABLE = 2.0
 """The largest misfit that is a match, in standard deviations."""
 
 
-class Estimate(BaseModel):
-    """In SI units, or as factors where the run has no one number for the key."""
+class FittedValue(BaseModel):
+    """One fitted parameter, in SI units, or as factors where the run has no one number for the key."""
 
     key: str
     is_factor: bool
     value: float
     interval: tuple[float, float]
-    """Holds 95 %, as far as the run is linear around the fit."""
+    """The 95 % interval, as far as the run is linear around the fit."""
     spread_kept: float
     """The spread after the fit over that before it."""
     determined: bool
@@ -29,10 +29,10 @@ class Estimate(BaseModel):
 class Match(Outcome):
     misfit_before: float
     misfit_after: float | None = None
-    """Root mean squares, in standard deviations of the observations."""
+    """Both misfits are root mean squares, in standard deviations of the observations."""
     misfits: dict[str, tuple[float, float]] = {}
-    """Before and after, for each series."""
-    parameters: list[Estimate] = []
+    """The misfit of each series, before and after the fit."""
+    parameters: list[FittedValue] = []
     undetermined: list[str] = []
     left_out: dict[str, str] = {}
     fitted_run: InRun | None = None

@@ -8,6 +8,7 @@ from scipy.special import ndtr
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
 from jutulgpt.hashing import file_hash
+from jutulgpt.ledger.keys import Key
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.units import Units
@@ -16,13 +17,12 @@ from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run, write_whole
 from jutulgpt.studies.match import Options
 from jutulgpt.studies.match.figures import INTERVAL, history_figure, narrowing_figure
-from jutulgpt.studies.match.misfit import NOISE, OTHER_NOISE, Evidence, misfit, weighed
+from jutulgpt.studies.match.misfit import NOISE, OTHER_NOISE, WeightedObservations, misfit, with_errors
 from jutulgpt.studies.match.observations import EXAMPLE, Conventions, read_observations
-from jutulgpt.studies.match.outcome import Estimate, Match
+from jutulgpt.studies.match.outcome import FittedValue, Match
 from jutulgpt.studies.match.smoother import Fit, TooFewMembersError, fit
 from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import (
-    MULTIPLIER,
     Parameter,
     held_operation,
     ledger_values,
@@ -52,23 +52,23 @@ def conduct(study: Study, options: Options) -> Match:
     assert run.case
     observed = read_observations(options.data, run.case, Conventions(options.start, options.decimal, options.dates))
     write_whole(study.folder / OBSERVATIONS, options.data.read_bytes())
-    evidence = weighed(observed, run, options.noise)
+    weighted = with_errors(observed, run, options.noise)
     parameters = _parameters(options, run)
-    unfitted = Match(misfit_before=misfit(evidence.residuals(run)), left_out=observed.left_out)
+    unfitted = Match(misfit_before=misfit(weighted.residuals(run)), left_out=observed.left_out)
 
     def simulate(stage: str, scores: Floats) -> Floats:
         variations = [
             Variation(f"{stage}, {n}", _values(parameters, row, run)) for n, row in enumerate(scores, start=1)
         ]
-        failed = np.full(sum(series.times.size for series in evidence.series), np.nan)
-        return np.array([evidence.residuals(m.open()) if m.usable else failed for m in study.run_members(variations)])
+        failed = np.full(sum(series.times.size for series in weighted.series), np.nan)
+        return np.array([weighted.residuals(m.open()) if m.usable else failed for m in study.run_members(variations)])
 
     try:
         members = options.members or max(16, 2 * len(parameters))
         fitted = fit(simulate, len(parameters), members, options.iterations, options.seed)
     except TooFewMembersError as problem:
         return _given_up(study, unfitted, f"{problem} Narrow the ranges after --fit.")
-    return _confirmed(study, options, evidence, parameters, fitted, unfitted)
+    return _confirmed(study, options, weighted, parameters, fitted, unfitted)
 
 
 def _parameters(options: Options, run: Run) -> list[Parameter]:
@@ -76,7 +76,7 @@ def _parameters(options: Options, run: Run) -> list[Parameter]:
     for parameter in parameters:
         if parameter.choices:
             raise UsageError(f"`{parameter.name}` cannot be fitted to a list. Give a range or a distribution.")
-        if parameter.entry.key.startswith("schedule."):
+        if Key(parameter.entry.key).section == "schedule":
             raise UsageError(f"`{parameter.name}` would move the run's clock against the observations.")
     return parameters
 
@@ -88,7 +88,7 @@ def _usual_keys(run: Run) -> list[str]:
     ]
     if "rock.permeability" in keys and isinstance(known["rock.permeability"].value, list):
         keys[0] += "[*]"
-    keys += [key for key in known if (found := MULTIPLIER.fullmatch(key)) and found[1] == "permeability"]
+    keys += [key for key in known if Key(key).matches("regions.*.permeability_multiplier")]
     if not keys:
         raise UsageError("Nothing in this run is fitted by default. Give --fit KEY.")
     return keys
@@ -99,14 +99,15 @@ def _amount(parameter: Parameter, score: float) -> float:
 
 
 def _values(parameters: Sequence[Parameter], scores: Floats, run: Run) -> dict[str, object]:
-    """Rates that were stated in pore volumes are history, and must not follow the porosity."""
-    return held_operation(run, "pore_volume") | ledger_values(parameters, list(map(_amount, parameters, scores)), run)
+    """Return a member's ledger values. Rates that were stated in pore volumes must not follow the porosity."""
+    held = held_operation(run, lambda key: "pore_volume" in key.name)
+    return held | ledger_values(parameters, list(map(_amount, parameters, scores)), run)
 
 
-def _estimate(parameter: Parameter, score: float, spread: float, units: Units) -> Estimate:
+def _estimate(parameter: Parameter, score: float, spread: float, units: Units) -> FittedValue:
     value, low, high = (_amount(parameter, score + sign * INTERVAL * spread) for sign in (0, -1, 1))
     before = parameter.current_text(units)
-    return Estimate(
+    return FittedValue(
         key=parameter.name,
         is_factor=parameter.is_relative,
         value=parameter.value_of(value),
@@ -123,7 +124,12 @@ def _given_up(study: Study, unfitted: Match, cause: str) -> Match:
 
 
 def _confirmed(
-    study: Study, options: Options, evidence: Evidence, parameters: list[Parameter], fitted: Fit, unfitted: Match
+    study: Study,
+    options: Options,
+    weighted: WeightedObservations,
+    parameters: list[Parameter],
+    fitted: Fit,
+    unfitted: Match,
 ) -> Match:
     """Run the fitted case once more, now with the fit as the evidence of its values."""
     assert options.data
@@ -132,16 +138,16 @@ def _confirmed(
     change = f"from {number(unfitted.misfit_before, 3)} to {number(misfit(fitted.residuals), 3)} standard deviations"
     digest = file_hash(study.folder / OBSERVATIONS)
     source = f"fitted to {options.data.name} (SHA-256 {digest[:12]}), which took the misfit {change}"
-    intervals = "; ".join(f"{e.key} {e.shown[2]}{', not determined' * (not e.determined)}" for e in estimates)
+    intervals = "; ".join(f"{e.key} {e.shown[2]}{'' if e.determined else ', not determined'}" for e in estimates)
     values = _values(parameters, fitted.scores, study.run)
     (member,) = study.run_members([Variation("fitted", values, f"{source}. 95 % intervals: {intervals}")])
     if not member.usable:
         return _given_up(study, unfitted, f"The fitted case is not valid: {member.problem}")
     write_report(final := member.open())
-    pairs = zip(evidence.series, *map(evidence.residuals_by_series, (study.run, final)), strict=True)
+    pairs = zip(weighted.series, *map(weighted.residuals_by_series, (study.run, final)), strict=True)
     found = unfitted.model_copy(
         update={
-            "misfit_after": misfit(evidence.residuals(final)),
+            "misfit_after": misfit(weighted.residuals(final)),
             "misfits": {series.name: (misfit(before), misfit(after)) for series, before, after in pairs},
             "parameters": estimates,
             "undetermined": [estimate.key for estimate in estimates if not estimate.determined],
@@ -150,7 +156,7 @@ def _confirmed(
     )
     found.summary = [*_findings(found, fitted, change), *_circumstances(study, options, found, member)]
     figures = {
-        "history": history_figure(evidence, study.run, final, study.units),
+        "history": history_figure(weighted, study.run, final, study.units),
         "parameters": narrowing_figure([f"{e.key} = {e.shown[1]}" for e in estimates], fitted),
     }
     headlines = {"Misfit before": number(found.misfit_before, 3), "Misfit after": number(found.misfit_after or 0, 3)}

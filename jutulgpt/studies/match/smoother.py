@@ -15,12 +15,12 @@ from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from jutulgpt.engines.packing import Floats
-from jutulgpt.studies.ensembles.design import sobol
+from jutulgpt.studies.parameters.sampling import sobol
 
 REACH = 4.0
 """The largest normal score."""
 NUDGE = 0.15
-"""Large enough for its effect to stand above that of a changed time step."""
+"""The step of a sensitivity, in normal scores. Its effect must exceed that of a changed time step."""
 MOST_STEPS = 5
 MOST_RESTARTS = 2
 ELSEWHERE = 1.0
@@ -63,12 +63,12 @@ def fit(simulate: Simulate, parameters: int, members: int, iterations: int, seed
 
 
 def _is_within_noise(residuals: Floats) -> bool:
-    """Within three standard deviations of what chance gives the mean square."""
+    """Return whether the mean square is within three standard deviations of what chance gives."""
     return bool(_excess(residuals) <= 1 + 3 * np.sqrt(2 / residuals.size))
 
 
 def _swapped(scores: Floats) -> Floats:
-    """The scores with two of them exchanged, the least alike first."""
+    """Return the scores with each two of them exchanged, the least alike first."""
     pairs = sorted(combinations(range(scores.size), 2), key=lambda pair: -abs(scores[pair[0]] - scores[pair[1]]))
     swaps = np.tile(scores, (len(pairs), 1))
     for row, (first, second) in zip(swaps, pairs, strict=True):
@@ -77,7 +77,7 @@ def _swapped(scores: Floats) -> Floats:
 
 
 def _descended(simulate: Simulate, scores: Floats, residuals: Floats) -> Fit:
-    """By Gauss-Newton steps."""
+    """Return the fit that Gauss-Newton steps reach from these scores."""
     parameters = scores.size
     for step in range(1, MOST_STEPS + 1):
         (slopes, certain), before = _sensitivities(simulate, step, scores, residuals), _cost(scores, residuals)
@@ -91,7 +91,7 @@ def _descended(simulate: Simulate, scores: Floats, residuals: Floats) -> Fit:
 
 
 def _excess(residuals: Floats) -> float:
-    """A misfit above the noise means that the errors' variance is larger than was stated, by this factor."""
+    """Return the factor by which the misfit shows the errors' variance to be larger than was stated."""
     return max(1.0, float(np.mean(residuals**2)))
 
 
@@ -110,7 +110,7 @@ def _best_trial(simulate: Simulate, stage: str, trials: Floats) -> tuple[Floats,
 def _smoothed(
     simulate: Simulate, ensemble: Floats, iterations: int, seed: int
 ) -> tuple[Floats, list[tuple[Floats, Floats]]]:
-    """Returns the last ensemble, and the valid members that were run on the way."""
+    """Return the last ensemble, and the valid members that were run on the way."""
     seen: list[tuple[Floats, Floats]] = []
     inflations, generator = np.empty(0), np.random.RandomState(seed % 2**32)
     for iteration in range(iterations):
@@ -128,7 +128,7 @@ def _smoothed(
 
 
 def _inflations(first_misfit: float, count: int) -> Floats:
-    """Falling geometrically from the prior's mean square misfit, with reciprocals that sum to one as they must."""
+    """Return factors that fall geometrically from the prior's mean square misfit, and whose reciprocals sum to one."""
     first = max(first_misfit, count + 1e-6)
     if count == 1:
         return np.ones(1)
@@ -157,7 +157,7 @@ def _assimilated(ensemble: Floats, residuals: Floats, inflation: float, generato
 
 
 def _sensitivities(simulate: Simulate, step: int, scores: Floats, residuals: Floats) -> tuple[Floats, Floats]:
-    """(observations, parameters): central differences, and the part of them that both sides show.
+    """Return d(residual)/d(score) by central differences, and the part of them that both sides show.
 
     A nudge that changes the solver's time steps makes a jump on its side, which must not pass for information.
     """

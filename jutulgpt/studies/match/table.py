@@ -22,7 +22,7 @@ Row = list[Cell]
 
 
 @dataclass
-class Table:
+class CsvTable:
     headings: list[Heading]
     rows: list[Row]
     delimiter: str
@@ -34,7 +34,7 @@ class Table:
         return next((place for place in places if self.headings[place].unit), next(iter(places), None))
 
 
-def read_table(text: str, wells: Sequence[str]) -> Table:
+def read_table(text: str, wells: Sequence[str]) -> CsvTable:
     if sum(map(text.count, DELIMITERS + "\n")) > MAX_OBSERVATIONS:
         raise UsageError(f"It has more cells than the limit of {MAX_OBSERVATIONS:,}. Average them by day or by month.")
     for delimiter in DELIMITERS:
@@ -42,7 +42,7 @@ def read_table(text: str, wells: Sequence[str]) -> Table:
             roles = [read_heading(cell.text, wells).role for cell in row]
             clock = next((roles.index(role) for role in ("date", "time") if role in roles), None)
             if clock is not None and (table := _table(list(_rows(text, delimiter)), start, clock, wells)):
-                return Table(*table, delimiter)
+                return CsvTable(*table, delimiter)
     raise UsageError(
         "It has no table under a heading such as `date` or `time (days)`. "
         "Save it as CSV, with commas, semicolons or tabs between the columns."
@@ -61,7 +61,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _tidied(text: str) -> str:
-    """Spreadsheets keep a cell as text by an apostrophe before it, or as the formula ="text"."""
+    """Return a cell's plain text, without the apostrophe or the formula ="text" that spreadsheets put around it."""
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("\u200b", "").split())
     return re.sub(r"""^="(.*)"$|^'(.*?)'?$""", lambda kept: kept[1] or kept[2] or "", text)
 
@@ -71,7 +71,7 @@ def _is_data(row: Row, clock: int) -> bool:
 
 
 def _table(rows: list[Row], start: int, clock: int, wells: Sequence[str]) -> tuple[list[Heading], list[Row]] | None:
-    """None where the row at `start` is a line of the title, such as `Date, 2024-03-31`."""
+    """Return the headings and the rows, or None if the row at `start` is a title, such as `Date, 2024-03-31`."""
     below = range(start + 1, min(start + 1 + MOST_HEADING_ROWS, len(rows)))
     first = next((place for place in below if any(is_number(cell) or is_date(cell) for cell in rows[place])), None)
     head = rows[start:first]
@@ -88,7 +88,7 @@ def _table(rows: list[Row], start: int, clock: int, wells: Sequence[str]) -> tup
 
 
 def _wells_above(above: list[Row], width: int, wells: Sequence[str]) -> list[list[str]]:
-    """A row of well names over the headings, where a merged cell stands for the columns to its right too."""
+    """Return any row of well names over the headings. A merged cell stands for the columns to its right too."""
     names = ([cell.text for cell in above[-1]] + [""] * width)[:width] if above else [""]
     if names[0] or not {name.lower() for name in names} & {well.lower() for well in wells}:
         return []

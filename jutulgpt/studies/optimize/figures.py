@@ -18,7 +18,8 @@ def search_figure(search: Search, title: str, sign: int) -> Figure:
     allowed = np.array([search.is_allowed(np.array(point), outcome) for point, outcome in search.tried.items()])
     lines = [Line("best so far", runs, sign * np.fmax.accumulate(np.where(allowed, gains, np.nan)), INK)]
     for label, chosen, colour in (("within the limits", allowed, SERIES[0]), ("beyond a limit", ~allowed, SERIES[1])):
-        lines += [Line(label, runs[chosen], sign * gains[chosen], colour, POINTS)] * bool(chosen.any())
+        if chosen.any():
+            lines.append(Line(label, runs[chosen], sign * gains[chosen], colour, POINTS))
     return chart_figure("Every valid run of the search.", [Chart(f"{title}: change (%)", "Run", lines)])
 
 

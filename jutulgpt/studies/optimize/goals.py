@@ -23,7 +23,7 @@ PRICES = {
     "water_injection": ("water_injection_rate", -1, "3/bbl"),
     "gas_injection": ("gas_injection_rate", -1, "3/Mscf"),
 }
-"""What each is paid on, whether it is an income or a cost, and its amount where none is given."""
+"""For each price: the rate that it is paid on, 1 for an income or -1 for a cost, and its default amount."""
 
 
 @dataclass(frozen=True)
@@ -50,17 +50,15 @@ class PresentValue:
         return cls(prices, discount)
 
     def of(self, run: Run) -> float:
-        return float(self.through_time(run)[-1])
-
-    def through_time(self, run: Run) -> np.ndarray:
-        """Each step's cash is discounted from the middle of that step."""
+        """Return the net present value. Each step's cash is discounted from the middle of that step."""
         result = run.result
         assert result
         cash = sum(
             sign * _per_volume(self.prices[name]) * by_step(result, None, rate)
             for name, (rate, sign, _) in PRICES.items()
         )
-        return np.cumsum(cash * result.steps / (1 + self.discount) ** ((result.times - result.steps / 2) / YEAR))
+        years = (result.times - result.steps / 2) / YEAR
+        return float(np.cumsum(cash * result.steps / (1 + self.discount) ** years)[-1])
 
     def text(self, value: float, units: Units) -> str:
         return f"{number(value / 1e6)} million" if abs(value) >= 1e6 else number(value)
@@ -83,7 +81,7 @@ def _per_volume(text: str) -> float:
 class MetricGoal:
     name: str
     sign: int
-    """1 to raise it, -1 to lower it."""
+    """This is 1 to raise the metric, and -1 to lower it."""
 
     @property
     def title(self) -> str:
@@ -100,7 +98,7 @@ Goal = PresentValue | MetricGoal
 
 
 def measured(name: str, run: Run) -> float:
-    """A breakthrough that never came counts as one at the end."""
+    """Return a metric of the run. A breakthrough that never came counts as one at the end."""
     never = run.case.duration if name.endswith("breakthrough_time") and run.case else np.nan
     return run.header.metrics.get(name, never)
 
@@ -116,7 +114,7 @@ class Limit:
     metric: str
     bound: float
     sign: int
-    """1 for a ceiling, -1 for a floor."""
+    """This is 1 for a ceiling, and -1 for a floor."""
 
     @classmethod
     def read(cls, text: str, run: Run) -> "Limit":
@@ -132,7 +130,9 @@ class Limit:
             raise UsageError(f"--limit {text}: {problem}") from None
         if unit.si != metric(parts[1]).unit and (bound or unit.name != "1"):
             raise UsageError(f"--limit {text}: the value needs a unit of the kind of {metric(parts[1]).unit}.")
-        return cls(parts[1], bound - unit.offset * ("rise" in parts[1]), 1 if parts[2] == "<" else -1)
+        if "rise" in parts[1]:
+            bound -= unit.offset  # A rise is a difference, to which the offset of a gauge pressure does not apply.
+        return cls(parts[1], bound, 1 if parts[2] == "<" else -1)
 
     @property
     def holds_pressure(self) -> bool:
@@ -149,7 +149,7 @@ class Limit:
         return measured(self.metric, run)
 
     def room(self, run: Run, base: Run) -> float:
-        """As a share of the bound, and negative beyond it."""
+        """Return the room that is left, as a share of the bound. It is negative beyond the bound."""
         scale = abs(self.bound) or abs(self.value(base)) or 1.0
         return self.sign * (self.bound - self.value(run)) / scale
 

@@ -7,7 +7,7 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.studies.outcome import InRun, Outcome
 
 
-class Setting(BaseModel):
+class OptimisedControl(BaseModel):
     key: str
     before: float
     value: float
@@ -21,9 +21,9 @@ class Optimum(Outcome):
     objective: str
     before: float
     after: float | None = None
-    """Of the confirming run; None where there is none that is valid and within the limits."""
+    """The objective in the confirming run, or None if no such run is valid and within the limits."""
     change: float | None = None
-    controls: list[Setting] = []
+    controls: list[OptimisedControl] = []
     limits: dict[str, tuple[str, str]] = {}
     """What each limited result was before and is after."""
     converged: bool = False

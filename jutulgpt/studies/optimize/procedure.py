@@ -13,12 +13,12 @@ from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.values import counted, listed, number, percentage
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.controls.wells import Controls, read_controls
 from jutulgpt.studies.headline import relative_change
 from jutulgpt.studies.optimize import Options
+from jutulgpt.studies.optimize.controls import Controls, read_controls
 from jutulgpt.studies.optimize.figures import controls_figure, search_figure
 from jutulgpt.studies.optimize.goals import Goal, Limit, MetricGoal, PresentValue, present_metrics
-from jutulgpt.studies.optimize.outcome import Optimum, Setting
+from jutulgpt.studies.optimize.outcome import OptimisedControl, Optimum
 from jutulgpt.studies.optimize.pressures import FractureLimit
 from jutulgpt.studies.optimize.search import Search
 from jutulgpt.studies.study import Study
@@ -26,7 +26,7 @@ from jutulgpt.studies.varying import Variation
 
 DISCOUNT = 0.1
 PRESSURE_ROOM = 1.1
-"""Of the run's own peak pressure, where no limit on the pressure is given."""
+"""The highest pressure as a multiple of the run's own peak, where no limit on the pressure is given."""
 SLIGHT = 0.002
 """A gain that a change of time steps could give as well."""
 
@@ -103,7 +103,7 @@ def _goal(study: Study, options: Options) -> Goal:
 
 
 def _limits(options: Options, run: Run) -> list[Limit | FractureLimit]:
-    """The search would otherwise buy its gain with a pressure that no rock holds."""
+    """Return the user's limits and those on the pressure, without which the search would fracture the rock."""
     assert run.case
     limits = [Limit.read(text, run) for text in options.limits]
     if not any(limit.holds_pressure for limit in limits):
@@ -123,7 +123,7 @@ def _confirming_run(problem: _Problem, search: Search, best: Floats) -> Run | No
 def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> Optimum:
     units, controls, after = problem.study.units, problem.controls, problem.goal.of(final)
     settings = [
-        Setting(
+        OptimisedControl(
             key=p.name,
             before=p.current or 0.0,
             value=p.value_of(amount),
@@ -144,7 +144,7 @@ def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> O
 def _findings(problem: _Problem, found: Optimum, best: Floats) -> Iterator[str]:
     assert found.after is not None and found.change is not None
     before, after = (problem.goal.text(value, problem.study.units) for value in (found.before, found.after))
-    change = f"{'+' * (found.change > 0)}{percentage(found.change)}"
+    change = f"+{percentage(found.change)}" if found.change > 0 else percentage(found.change)
     yield f"{found.objective} goes from {before} to {after} ({change}), confirmed by a valid run within the limits."
     if abs(found.change) < SLIGHT:
         yield "So little is within the numerical error: the search found nothing better than the run's own controls."

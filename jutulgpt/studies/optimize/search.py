@@ -9,13 +9,13 @@ from scipy.optimize import LinearConstraint, minimize
 from jutulgpt.engines.packing import Floats
 
 NUDGE = 0.04
-"""Of a control's range: large enough for its effect to stand above that of a changed time step."""
+"""The step of a gradient, as a share of a control's range. Its effect must exceed that of a changed time step."""
 FIRST_STEP = 0.3
 MARGIN = 0.002
 """The search aims this far inside each limit, since it comes to rest on either side of what it aims for."""
 ROUNDING = 2e-5
 TOLERANCE = 1e-4
-"""Of the goal. A smaller gain ends the search."""
+"""A gain below this share of the goal ends the search."""
 
 Simulate = Callable[[list[Floats]], list[Floats]]
 """For each point, the goal as a share of the run's own and then the room under each limit; NaN for a failure."""
@@ -39,7 +39,7 @@ class Search:
         return bool(within and np.isfinite(outcome).all() and (outcome[1:] >= 0).all())
 
     def best(self) -> Floats | None:
-        """Of all the points that were run, and so never worse than the run's own where that is allowed."""
+        """Return the best allowed point of all that were run, the run's own included."""
         allowed = [point for point, outcome in self.tried.items() if self.is_allowed(np.array(point), outcome)]
         return np.array(max(allowed, key=lambda point: self.tried[point][0])) if allowed else None
 
@@ -48,9 +48,10 @@ class Search:
         with suppress(_OutOfRunsError):
             # The method's first step is the gradient itself.
             scale = FIRST_STEP / max(float(np.abs(self._slopes(start)[0]).max()), 10 * TOLERANCE)
-            constraints = [
-                {"type": "ineq", "fun": lambda x: self._at(x)[1:] - MARGIN, "jac": lambda x: self._slopes(x)[1:]}
-            ] * (self._at(start).size > 1)
+            constraints: list[object] = []
+            if self._at(start).size > 1:
+                room = {"fun": lambda x: self._at(x)[1:] - MARGIN, "jac": lambda x: self._slopes(x)[1:]}
+                constraints.append({"type": "ineq", **room})
             if self._capacities.size:
                 constraints.append(LinearConstraint(self._capacities, ub=self._capacities @ self._own))
             found = minimize(
@@ -73,12 +74,12 @@ class Search:
         return np.array([self.tried[name] for name in names])
 
     def _at(self, point: Floats) -> Floats:
-        """A failure counts as worse than all else, so that the line search turns back."""
+        """Return the outcome at a point. A failure counts as worse than any, so that the line search turns back."""
         outcome: Floats = self._outcomes([np.clip(point, 0, 1)])[0]
         return np.asarray(np.where(np.isfinite(outcome), outcome, np.nanmin(list(self.tried.values()), axis=0) - 0.1))
 
     def _slopes(self, point: Floats) -> Floats:
-        """(outcomes, controls). Central, but one-sided at a bound and beside a failure."""
+        """Return d(outcome)/d(control) by central differences, or one-sided ones at a bound or beside a failure."""
         point = np.clip(point, 0, 1)
         nudges = NUDGE * np.eye(point.size)
         ends = [np.where((np.abs(end - 0.5) <= 0.5), end, point) for end in (*(point + nudges), *(point - nudges))]

@@ -1,4 +1,4 @@
-"""Parameters from text such as `rock.permeability[2]=loguniform(50, 500 mD)`."""
+"""Reading parameters from text such as `rock.permeability[2]=loguniform(50, 500 mD)`."""
 
 import difflib
 import glob
@@ -17,12 +17,14 @@ from jutulgpt.agent.overrides import is_spec_key, parse_override
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, is_array_summary
+from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Assumption
 from jutulgpt.limits import MAX_MEMBERS
+from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
-from jutulgpt.studies.parameters.parameter import Parameter, has_spec, layer_count, movable_entries
+from jutulgpt.studies.parameters.parameter import Parameter, layer_count, movable_entries
 from jutulgpt.studies.varying import is_file_key, magnitude
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
@@ -39,7 +41,7 @@ _COMMA = re.compile(r",(?![^\[\]]*\])")
 
 
 def read_parameters(texts: Iterable[str], run: Run, usual: Callable[[Parameter], str]) -> list[Parameter]:
-    """`usual` words the range of a key that is given without one."""
+    """Return the parameters that the texts name. `usual` words the range of a key that is given without one."""
     parameters: list[Parameter] = []
     for text in texts:
         name, _, wording = (part.strip() for part in text.partition("="))
@@ -76,8 +78,10 @@ def _entries(key: str, run: Run) -> list[Entry]:
         return [known[key]]
     if found := [entry for name, entry in known.items() if fnmatchcase(name, key) and magnitude(entry.value)]:
         return found
-    owner = re.match(r"(wells|regions)\.[^.]+\.", key)
-    if has_spec(run) and is_spec_key(key) and (not owner or any(name.startswith(owner[0]) for name in known)):
+    parts = Key(key).parts
+    is_owned = Key(key).matches("wells.*.**", "regions.*.**")
+    has_owner = not is_owned or any(Key(name).parts[:2] == parts[:2] for name in known)
+    if is_from_spec(run) and is_spec_key(key) and has_owner:
         return [Entry(key=key, value=None, unit=lookup(key).unit, source="assumed", origin=Assumption(""))]
     nearest = ", ".join(f"`{name}`" for name in difflib.get_close_matches(key, known, n=3, cutoff=0))
     raise UsageError(f"This run has no `{key}` that can be changed. The nearest that can: {nearest or 'none'}.")
@@ -116,7 +120,7 @@ def _items(text: str) -> list[str]:
 
 
 def _completed(texts: list[str]) -> list[str]:
-    """A unit holds for the bare numbers before it, and an x for those after it."""
+    """Fill in the bare numbers. A unit holds for the numbers before it, and an x for those after it."""
     texts = [text.strip() for text in texts]
     parts = [_AMOUNT.fullmatch(text) for text in texts]
     mark, unit = parts[0][1] if parts[0] else "", ""
@@ -164,7 +168,7 @@ def _distribution(shape: str, amounts: list[float], last: str, parameter: Parame
 
 
 def _files(pattern: str, run: Run) -> tuple[dict[str, str], ...]:
-    """With their hashes, so that a member is run again when its file has changed."""
+    """Return the matching files with their hashes, so that a member is run again when its file has changed."""
     names = [name for name in glob.glob(pattern) if Path(name).is_file()]  # noqa: PTH207
     if not names:
         raise UsageError("No file has such a name. Quote a pattern, as in 'rock.permeability_file=fields/*.grdecl'.")

@@ -16,7 +16,7 @@ _PANEL_HEIGHT = 2.85
 def convergence_figure(
     series: Mapping[str, Sequence[tuple[float, Mapping[str, float]]]], limits: Mapping[str, float], units: Units
 ) -> Figure:
-    """Each series holds sizes with their metrics. The limits are those of the first."""
+    """Draw each metric against the size of cells and steps. The limits are those of the first series."""
     caption = "Results against the size of the cells and time steps. The run itself is at 1, and the limit at 0."
     figure, width = new_figure(caption, _PANEL_HEIGHT * max(1, math.ceil(len(limits) / 3))), WIDTH / 3
     for place, (name, limit) in enumerate(limits.items()):

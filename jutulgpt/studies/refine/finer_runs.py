@@ -16,29 +16,29 @@ from jutulgpt.studies.varying import Variation
 
 USUAL_MOST_CELLS = 30_000
 _SPLITS = ((3, 5), (3,), (2,))
-"""In order of preference. An odd split leaves each well where it was, at the centre of its old cell."""
+"""The series of splits, best first. An odd split leaves each well where it was, at the centre of its old cell."""
 _SHORTENINGS = (2, 4)
 
 
 @dataclass
-class Level:
+class FinerRun:
     variation: Variation
     split: int = 1
-    """Parts of a cell along each axis that has more than one cell."""
+    """The number of parts of a cell along each axis that has more than one cell."""
 
 
 def usual_step(ends: Floats) -> float:
-    """The length of the step that a moment of the run lies in, on average, so short first steps count for little."""
+    """Return the mean step in s, weighted by the steps' lengths so that short first steps count for little."""
     steps = np.diff(ends, prepend=0.0)
     return float(steps @ steps / steps.sum())
 
 
-def time_levels(run: Run) -> list[Level]:
-    return [Level(Variation(f"steps / {n}", values)) for n in _SHORTENINGS if (values := _shorter_steps(run, n))]
+def finer_time_runs(run: Run) -> list[FinerRun]:
+    return [FinerRun(Variation(f"steps / {n}", values)) for n in _SHORTENINGS if (values := _shorter_steps(run, n))]
 
 
-def grid_levels(run: Run, most_cells: int | None, with_time: bool) -> list[Level]:
-    """None for a script or a deck, whose grid only its author can refine, or where no split fits the limit."""
+def finer_grid_runs(run: Run, most_cells: int | None, with_time: bool) -> list[FinerRun]:
+    """Return the runs on finer grids. There are none without a spec, or where no split fits the limit."""
     if not is_from_spec(run):
         return []
     plan = by_key(run.plan)
@@ -49,12 +49,12 @@ def grid_levels(run: Run, most_cells: int | None, with_time: bool) -> list[Level
     for split in next((splits for splits in _SPLITS if axes and count * splits[-1] ** axes <= most), ()):
         values = {"grid.refinement": [old * split if n > 1 else old for old, n in zip(refinement, cells, strict=True)]}
         label = f"cells and steps / {split}" if with_time else f"cells / {split}"
-        levels.append(Level(Variation(label, values | (_shorter_steps(run, split) if with_time else {})), split))
+        levels.append(FinerRun(Variation(label, values | (_shorter_steps(run, split) if with_time else {})), split))
     return levels
 
 
 def _shorter_steps(run: Run, times: int) -> dict[str, Any]:
-    """Shorter than the steps that the solver really took, which may be far below its limit."""
+    """Return the values that shorten the steps that the solver really took, which may be far below its limit."""
     assert run.case and run.result
     longest = usual_step(run.result.times) / times
     if is_from_spec(run):

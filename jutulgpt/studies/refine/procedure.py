@@ -17,7 +17,7 @@ from jutulgpt.studies.headline import relative_change, title_of
 from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.refine import Options
 from jutulgpt.studies.refine.extrapolation import extrapolate
-from jutulgpt.studies.refine.finer_runs import Level, grid_levels, time_levels, usual_step
+from jutulgpt.studies.refine.finer_runs import FinerRun, finer_grid_runs, finer_time_runs, usual_step
 from jutulgpt.studies.study import Study
 
 Refined = Literal["grid and time", "grid", "time"]
@@ -33,13 +33,13 @@ _MEANS = {"grid and time": "cells and time steps", "grid": "cells", "time": "tim
 
 class Point(BaseModel):
     size: float
-    """Of the cells or the time steps, as a share of the run's own."""
+    """The size of the cells or the time steps, as a share of the run's own."""
     metrics: dict[str, float]
     saturation_gap: float | None = None
-    """From the run's own final saturations, on average over the pore volume."""
+    """The distance from the run's own final saturations, on average over the pore volume."""
 
 
-class Estimate(BaseModel):
+class NumericalError(BaseModel):
     value: float
     limit: float
     """What the value tends to."""
@@ -57,9 +57,9 @@ class Estimate(BaseModel):
 class Refinement(Outcome):
     refined: Refined | None = None
     """What the errors cover; None where no finer run could be used."""
-    errors: dict[str, Estimate] = {}
+    errors: dict[str, NumericalError] = {}
     saturation_error: float | None = None
-    """Of a cell's final saturation, on average over the pore volume."""
+    """The error of a cell's final saturation, on average over the pore volume."""
     series: dict[Refined, list[Point]] = {}
 
     @property
@@ -82,7 +82,7 @@ class Refinement(Outcome):
         return [Table("Numerical error", columns, rows, "A positive error means that this run's value is too high.")]
 
 
-def _share(error: float, found: Estimate) -> str:
+def _share(error: float, found: NumericalError) -> str:
     return f"{100 * error / abs(found.limit or found.value):+.2f} %"
 
 
@@ -91,9 +91,9 @@ def conduct(study: Study, options: Options) -> Refinement:
     from jutulgpt.studies.refine.figures import convergence_figure
 
     with_grid: Refined = "grid" if options.only else "grid and time"
-    wanted: dict[Refined, list[Level]] = {
-        with_grid: [] if options.only == "time" else grid_levels(study.run, options.max_cells, not options.only),
-        "time": [] if options.only == "grid" else time_levels(study.run),
+    wanted: dict[Refined, list[FinerRun]] = {
+        with_grid: [] if options.only == "time" else finer_grid_runs(study.run, options.max_cells, not options.only),
+        "time": [] if options.only == "grid" else finer_time_runs(study.run),
     }
     if not any(wanted.values()):
         raise UsageError(f"There is nothing to refine. {_why_not_the_grid(study.run, options)}")
@@ -136,7 +136,7 @@ def _why_not_the_grid(run: Run, options: Options) -> str:
     return "Halving the cells would exceed the limit on their number; see --max-cells."
 
 
-def _points(run: Run, members: Sequence[tuple[Level, Member]]) -> list[Point]:
+def _points(run: Run, members: Sequence[tuple[FinerRun, Member]]) -> list[Point]:
     assert run.result
     points = [Point(size=1, metrics=run.header.metrics, saturation_gap=0)]
     for level, member in members:
@@ -173,7 +173,7 @@ def _estimate(found: Refinement, points: list[Point], chosen: str) -> None:
         found.saturation_error = extrapolate([point.size for point in points], gaps).value
 
 
-def _error(points: list[Point], name: str) -> Estimate | None:
+def _error(points: list[Point], name: str) -> NumericalError | None:
     if len(points) < 2 or any(name not in point.metrics for point in points):
         return None
     value = points[0].metrics[name]
@@ -182,7 +182,7 @@ def _error(points: list[Point], name: str) -> Estimate | None:
     relative = abs(relative_change(value, end))
     is_noise = relative < NEGLIGIBLE
     order, steady = None if is_noise else limit.order, limit.steady or is_noise
-    return Estimate(value=value, limit=end, error=value - end, relative=relative, order=order, steady=steady)
+    return NumericalError(value=value, limit=end, error=value - end, relative=relative, order=order, steady=steady)
 
 
 def _summary(found: Refinement, study: Study) -> list[str]:
