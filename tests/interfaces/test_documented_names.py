@@ -31,7 +31,9 @@ def dotted_names():
 
 def test_every_dotted_name_resolves():
     names = dotted_names()
-    assert {"jutulgpt.errors.UsageError", "jutulgpt.settings.load_settings", "jutulgpt.spec.keys.CATALOGUE"} < set(names)
+    assert {"jutulgpt.errors.UsageError", "jutulgpt.settings.load_settings", "jutulgpt.spec.keys.CATALOGUE"} < set(
+        names
+    )
     for name in names:
         resolve_name(name)
 
@@ -42,10 +44,7 @@ def test_every_function_in_the_table_takes_the_parameters_shown():
     assert len(shown) >= 18
     for name, listed in shown:
         arguments = re.findall(r"\w+", listed)
-        if name == "diff":  # The table calls its two runs a and b.
-            inspect.signature(api.diff).bind(*arguments)
-        else:
-            assert list(inspect.signature(getattr(api, name)).parameters)[: len(arguments)] == arguments
+        assert list(inspect.signature(getattr(api, name)).parameters)[: len(arguments)] == arguments
 
 
 def test_the_librarys_methods_are_there():

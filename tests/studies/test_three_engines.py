@@ -18,10 +18,10 @@ class Twin(OpmFlow):
     pass
 
 
-class Slower(OpmFlow):
+class ShortSteps(OpmFlow):
     def render(self, spec, folder):
         deck = super().render(spec, folder)
-        deck.write_text(deck.read_text().replace("\nSCHEDULE", "\nSCHEDULE\nTUNING\n 1 1 /\n/\n/"))
+        deck.write_text(deck.read_text().replace(" 1 75 1e-12 /", " 1 15 1e-12 /"))
         return deck
 
 
@@ -49,13 +49,13 @@ def crosscheck(tmp_path, monkeypatch):
 
 
 def test_one_engine_of_three_that_differs_is_named_first(crosscheck):
-    found = crosscheck(Twin, Slower, tolerance=1e-4)
-    twin, slower = found.comparisons["twin"], found.comparisons["slower"]
-    assert (found.engines, found.agree, twin.agree, slower.agree) == (("opm", "twin", "slower"), False, True, False)
-    assert found.differences["oil_produced"] == slower.differences["oil_produced"] > twin.differences["oil_produced"]
-    assert found.summary[0].startswith("OPM Flow and Slower do not agree")
+    found = crosscheck(Twin, ShortSteps, tolerance=1e-4)
+    twin, short = found.comparisons["twin"], found.comparisons["shortsteps"]
+    assert (found.engines, found.agree, twin.agree, short.agree) == (("opm", "twin", "shortsteps"), False, True, False)
+    assert found.differences["oil_produced"] == short.differences["oil_produced"] > twin.differences["oil_produced"]
+    assert found.summary[0].startswith("OPM Flow and ShortSteps do not agree")
     assert "Results (Twin)" in found.report.read_text()
-    assert list(json.loads(found.report.with_suffix(".json").read_text())["comparisons"]) == ["twin", "slower"]
+    assert list(json.loads(found.report.with_suffix(".json").read_text())["comparisons"]) == ["twin", "shortsteps"]
 
 
 def test_an_engine_that_cannot_run_the_case_is_named_beside_one_that_agrees(crosscheck):
