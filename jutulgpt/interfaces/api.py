@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from jutulgpt.agent.answers import answer_question
 from jutulgpt.agent.models.calls import Models
-from jutulgpt.agent.overrides import parse_override
 from jutulgpt.agent.state import CancelledError
 from jutulgpt.engines.registry import linter_of
 from jutulgpt.errors import UsageError, read_text
@@ -41,10 +40,6 @@ RunLike = Run | Path | str
 def open_run(run: RunLike) -> Run:
     """Return a stored run: `.header.verdict`, `.checks` and `.metrics`; `.findings`, `.ledger`, `.case`, `.result`."""
     return run if isinstance(run, Run) else Run(run)
-
-
-def edits_from(values: Mapping[str, Any] | None) -> list[Entry]:
-    return [parse_override(text) for text in assignments(values)]
 
 
 def run(

@@ -9,13 +9,12 @@ import click
 
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.commands import ask, lint, maintenance, records, run, studies
-from jutulgpt.interfaces.commands.options import settings_from, settings_options
+from jutulgpt.interfaces.commands.options import SETTINGS, settings_from
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="jutulgpt")
 @click.option("--resume", is_flag=True, help="Take up the latest chat again.")
-@settings_options
 @click.pass_context
 def cli(context: click.Context, /, resume: bool, **flags: Any) -> None:
     """Reservoir simulations from plain words: checked, accounted for and replayable.
@@ -31,11 +30,11 @@ def cli(context: click.Context, /, resume: bool, **flags: Any) -> None:
         chat(settings, Session.latest(settings.out) if resume else Session.new(settings.out))
 
 
-for module in (run, ask, lint, records, maintenance):
-    for command in module.COMMANDS:
-        cli.add_command(command)
-for command in studies.study_commands():
-    cli.add_command(command)
+cli.params += SETTINGS
+_defined = [item for module in (run, ask, lint, records, maintenance) for item in vars(module).values()]
+for item in (*_defined, *studies.study_commands()):
+    if isinstance(item, click.Command):
+        cli.add_command(item)
 
 
 def main() -> None:

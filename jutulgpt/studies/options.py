@@ -28,6 +28,10 @@ class Option:
     sent_as: str | None = None
     """The name under which an MCP client sends the text of the file, where that is not the option's own."""
 
+    def __post_init__(self) -> None:
+        if Path in get_args(self.type):
+            raise TypeError(f"{self.name} holds several paths, and the MCP tools guard only an option that is one.")
+
     @property
     def is_list(self) -> bool:
         return get_origin(self.type) is tuple

@@ -6,6 +6,7 @@ import json
 import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -17,6 +18,7 @@ from jutulgpt.interfaces import api
 from jutulgpt.interfaces.mcp.server import build_server
 from jutulgpt.settings import load_settings
 from jutulgpt.studies.catalogue import STUDIES
+from jutulgpt.studies.options import Option
 from jutulgpt.studies.outcome import Outcome
 from tests.commands import COMMAND
 from tests.interfaces.test_mcp import data
@@ -145,3 +147,8 @@ def test_a_studys_help_loads_nothing_slow(name):
     done = subprocess.run([COMMAND[0], "-X", "importtime", *COMMAND[1:], name, "-h"], capture_output=True, text=True)
     assert "--metric" in done.stdout
     assert "pydantic" not in done.stderr and "numpy" not in done.stderr
+
+
+def test_an_option_whose_paths_mcp_would_not_guard_is_refused():
+    with pytest.raises(TypeError, match="several paths"):
+        Option("files", tuple[Path, ...], None, "Files to read.")

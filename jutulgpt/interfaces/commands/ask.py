@@ -4,14 +4,12 @@ from typing import Any
 
 import click
 
-from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+from jutulgpt.interfaces.commands.options import command, print_json, settings_from
 
 
-@click.command()
+@command
 @click.argument("question", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(1, 50), default=8, show_default=True, help="Sources to cite.")
-@json_option
-@settings_options
 def ask(question: tuple[str, ...], limit: int, as_json: bool, **flags: Any) -> None:
     """Answer a question about JutulDarcy from the installed documentation, with sources."""
     from jutulgpt.agent.models.clients import tiers
@@ -36,10 +34,8 @@ def ask(question: tuple[str, ...], limit: int, as_json: bool, **flags: Any) -> N
         Console().print(Markdown(reply.answer, code_theme="ansi_dark"))
 
 
-@click.command()
+@command
 @click.option("--delete", "names", multiple=True, metavar="NAME", help="Delete this lesson.")
-@json_option
-@settings_options
 def lessons(names: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     """List the fixes that were kept from past repairs."""
     import textwrap
@@ -60,6 +56,3 @@ def lessons(names: tuple[str, ...], as_json: bool, **flags: Any) -> None:
         click.secho(lesson.name, bold=True)
         click.echo(textwrap.indent(f"Error: {lesson.error}\nFix: {lesson.fix}", "  ") + "\n")
     click.echo(f"Lessons in {store.folder}: {len(kept)}.")
-
-
-COMMANDS = (ask, lessons)

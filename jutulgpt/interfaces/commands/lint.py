@@ -8,14 +8,12 @@ import click
 
 from jutulgpt.engines.registry import ENGINES, linter_of
 from jutulgpt.errors import UsageError, read_text
-from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+from jutulgpt.interfaces.commands.options import PATH, command, print_json, settings_from
 from jutulgpt.limits import MAX_REQUEST_BYTES
 
 
-@click.command()
-@click.argument("script", type=click.Path(path_type=Path))
-@json_option
-@settings_options
+@command
+@click.argument("script", type=PATH)
 def lint(script: Path, as_json: bool, **flags: Any) -> None:
     """Check a Julia script against the installed JutulDarcy, without running it. Exits 1 on an error."""
     from jutulgpt.ledger.findings import errors
@@ -36,6 +34,3 @@ def lint(script: Path, as_json: bool, **flags: Any) -> None:
     else:
         click.echo(f"Lint found nothing in {script}. Its units and physics are checked by `jutulgpt run`.")
     sys.exit(1 if errors(findings) else 0)
-
-
-COMMANDS = (lint,)

@@ -6,12 +6,10 @@ from typing import Any
 import click
 
 from jutulgpt.engines.registry import ENGINES
-from jutulgpt.interfaces.commands.options import json_option, print_json, settings_from, settings_options
+from jutulgpt.interfaces.commands.options import SETTINGS, command, print_json, settings_from
 
 
-@click.command()
-@json_option
-@settings_options
+@command
 def setup(as_json: bool, **flags: Any) -> None:
     """Install and precompile Julia and JutulDarcy ahead of need."""
     from jutulgpt.engines.protocol import Progress
@@ -41,9 +39,7 @@ def setup(as_json: bool, **flags: Any) -> None:
         click.echo("\n".join(f"{title} is ready." for title in engines))
 
 
-@click.command()
-@json_option
-@settings_options
+@command
 def doctor(as_json: bool, **flags: Any) -> None:
     """Say what is missing and how to mend it. Exits 1 if no engine can run."""
     from jutulgpt.engines.protocol import Requirement
@@ -85,9 +81,7 @@ def doctor(as_json: bool, **flags: Any) -> None:
     sys.exit(0 if any(all(item.met for item in requirements) for requirements in engines.values()) else 1)
 
 
-@click.command()
-@json_option
-@settings_options
+@command
 def stop(as_json: bool, **flags: Any) -> None:
     """Stop the warm workers."""
     from jutulgpt.engines.workers.registry import stop_workers
@@ -99,13 +93,9 @@ def stop(as_json: bool, **flags: Any) -> None:
         click.echo(f"Workers stopped: {stopped}.")
 
 
-@click.command()
-@settings_options
+@click.command(params=[*SETTINGS])
 def mcp(**flags: Any) -> None:
     """Serve JutulGPT's tools to another agent, over stdio."""
     from jutulgpt.interfaces.mcp.server import build_server
 
     build_server(settings_from(flags)).run("stdio")
-
-
-COMMANDS = (mcp, setup, doctor, stop)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,29 +12,26 @@ from jutulgpt.errors import UsageError
 if TYPE_CHECKING:
     from jutulgpt.settings import Settings
 
-F = TypeVar("F", bound=Callable[..., Any])
-RUN = click.Path(path_type=Path)
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
-
-_SETTINGS = (
-    click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="The parent of run folders [logs]."),
-    click.option("--engine", type=click.Choice([AUTO, *ENGINES]), help="The simulator [auto]."),
-    click.option("--model", metavar="PROVIDER:NAME", help="The language model, or `none`."),
-    click.option("--base-url", metavar="URL", help="The server of a `compatible:NAME` model."),
-    click.option("--budget", type=float, metavar="DOLLARS", help="For the model calls of each input [2]."),
-    click.option("--rounds", type=int, metavar="N", help="Attempts for each case, repairs included [4]."),
-    click.option("--time-limit", type=float, metavar="SECONDS", help="For each attempt [21600]."),
-    click.option("--memory-limit", type=float, metavar="GB", help="For each worker."),
-    click.option("--jobs", type=int, metavar="N", help="Cases side by side [what cores and memory allow]."),
-    click.option("--threads", type=int, metavar="N", help="Threads for each solve [1]."),
-    click.option("--scheduler", metavar="ADDRESS", help="Run batches and studies on this Dask scheduler."),
-    click.option("--julia-project", type=click.Path(path_type=Path), metavar="DIR", help="Your own Julia project."),
-    click.option(
-        "--allow-unconfined", is_flag=True, default=None, help="Run untrusted code where it cannot be confined."
+PATH = click.Path(path_type=Path)
+JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON, and nothing else, on standard output.")
+SETTINGS = (
+    click.Option(["--out"], type=PATH, metavar="DIR", help="The parent of run folders [logs]."),
+    click.Option(["--engine"], type=click.Choice([AUTO, *ENGINES]), help="The simulator [auto]."),
+    click.Option(["--model"], metavar="PROVIDER:NAME", help="The language model, or `none`."),
+    click.Option(["--base-url"], metavar="URL", help="The server of a `compatible:NAME` model."),
+    click.Option(["--budget"], type=float, metavar="DOLLARS", help="For the model calls of each input [2]."),
+    click.Option(["--rounds"], type=int, metavar="N", help="Attempts for each case, repairs included [4]."),
+    click.Option(["--time-limit"], type=float, metavar="SECONDS", help="For each attempt [21600]."),
+    click.Option(["--memory-limit"], type=float, metavar="GB", help="For each worker."),
+    click.Option(["--jobs"], type=int, metavar="N", help="Cases side by side [what cores and memory allow]."),
+    click.Option(["--threads"], type=int, metavar="N", help="Threads for each solve [1]."),
+    click.Option(["--scheduler"], metavar="ADDRESS", help="Run batches and studies on this Dask scheduler."),
+    click.Option(["--julia-project"], type=PATH, metavar="DIR", help="Your own Julia project."),
+    click.Option(
+        ["--allow-unconfined"], is_flag=True, default=None, help="Run untrusted code where it cannot be confined."
     ),
-    click.option(
-        "--keep-outside-files",
+    click.Option(
+        ["--keep-outside-files"],
         is_flag=True,
         default=None,
         help="Copy into the run what a script reads from outside its folder.",
@@ -42,11 +39,11 @@ _SETTINGS = (
 )
 
 
-def settings_options(command: F) -> F:
-    """Add the flags that override settings. The command passes them as `flags` to `settings_from`."""
-    for option in reversed(_SETTINGS):
-        command = option(command)
-    return command
+def command(function: Callable[..., None]) -> click.Command:
+    """Make a command that also takes --json, as `as_json`, and the settings, as the `**flags` for `settings_from`."""
+    made = click.command()(function)
+    made.params += [JSON, *SETTINGS]
+    return made
 
 
 def settings_from(flags: dict[str, Any]) -> "Settings":

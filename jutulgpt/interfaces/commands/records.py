@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from jutulgpt.interfaces.commands.options import RUN, json_option, print_json, settings_from, settings_options
+from jutulgpt.interfaces.commands.options import PATH, command, print_json, settings_from
 
 if TYPE_CHECKING:
     from jutulgpt.runs.record import Run
@@ -22,9 +22,7 @@ def _opened(folder: Path) -> "Run":
     return run
 
 
-@click.command()
-@json_option
-@settings_options
+@command
 def runs(as_json: bool, **flags: Any) -> None:
     """List the runs."""
     from rich.console import Console
@@ -43,13 +41,11 @@ def runs(as_json: bool, **flags: Any) -> None:
         Console().print(batch_table(found))
 
 
-@click.command()
-@click.argument("folder", type=RUN, metavar="RUN")
+@command
+@click.argument("folder", type=PATH, metavar="RUN")
 @click.option("--ledger", "part", flag_value="ledger", help="Every entry, the folded ones too.")
 @click.option("--program", "part", flag_value="program", help="The script or deck that was run.")
 @click.option("--events", "part", flag_value="events", help="The event log.")
-@json_option
-@settings_options
 def show(folder: Path, part: str | None, as_json: bool, **flags: Any) -> None:
     """Show a run's verdict, results and assumptions."""
     from rich.console import Console
@@ -82,11 +78,9 @@ def show(folder: Path, part: str | None, as_json: bool, **flags: Any) -> None:
         Console().print(summary(run))
 
 
-@click.command()
-@click.argument("first", type=RUN, metavar="RUN")
-@click.argument("second", type=RUN, metavar="RUN")
-@json_option
-@settings_options
+@command
+@click.argument("first", type=PATH, metavar="RUN")
+@click.argument("second", type=PATH, metavar="RUN")
 def diff(first: Path, second: Path, as_json: bool, **flags: Any) -> None:
     """Compare two runs' ledgers and results."""
     from rich.console import Console
@@ -100,11 +94,9 @@ def diff(first: Path, second: Path, as_json: bool, **flags: Any) -> None:
         Console().print(terminal.diff_table(found))
 
 
-@click.command()
-@click.argument("folder", type=RUN, metavar="RUN")
+@command
+@click.argument("folder", type=PATH, metavar="RUN")
 @click.option("--level", type=click.Choice(["prompt", "report", "journal"]), default="report", show_default=True)
-@json_option
-@settings_options
 def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_json: bool, **flags: Any) -> None:
     """Write a run in words, from its ledger.
 
@@ -119,12 +111,10 @@ def describe(folder: Path, level: Literal["prompt", "report", "journal"], as_jso
         click.echo(text)
 
 
-@click.command()
-@click.argument("folder", type=RUN, metavar="RUN")
+@command
+@click.argument("folder", type=PATH, metavar="RUN")
 @click.option("--instantiate", is_flag=True, help="First install the package versions of the run's stored Manifest.")
 @click.option("--graph", is_flag=True, help="Go through every step from the request, on the logged model replies.")
-@json_option
-@settings_options
 def replay(folder: Path, instantiate: bool, graph: bool, as_json: bool, **flags: Any) -> None:
     """Run a stored program again and compare the outcome."""
     from jutulgpt.engines.protocol import Observer
@@ -149,6 +139,3 @@ def replay(folder: Path, instantiate: bool, graph: bool, as_json: bool, **flags:
         for line in outcome.differences or outcome.versions:
             click.echo(f"- {line}")
     sys.exit(0 if outcome.identical else 1)
-
-
-COMMANDS = (runs, show, diff, describe, replay)

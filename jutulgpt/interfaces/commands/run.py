@@ -7,14 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from jutulgpt.interfaces.commands.options import (
-    RUN,
-    json_option,
-    print_json,
-    settings_from,
-    settings_options,
-    waivers_from,
-)
+from jutulgpt.interfaces.commands.options import PATH, command, print_json, settings_from, waivers_from
 from jutulgpt.interfaces.commands.studies import run_study
 
 if TYPE_CHECKING:
@@ -22,7 +15,7 @@ if TYPE_CHECKING:
     from jutulgpt.runs.record import Run
 
 
-@click.command()
+@command
 @click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 @click.option("-p", "--prompt", metavar="TEXT", help="A request in words or, with an INPUT, a change to make to it.")
 @click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Override a ledger key; x2 is a factor.")
@@ -35,8 +28,6 @@ if TYPE_CHECKING:
 )
 @click.option("--write", type=click.Choice(["auto", "model"]), default="auto", help="Who writes a request's script.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, the ledger and the program without solving.")
-@json_option
-@settings_options
 def run(
     inputs: tuple[str, ...],
     prompt: str | None,
@@ -64,10 +55,8 @@ def run(
     _show_and_exit(lambda: service.start(tasks), as_json)
 
 
-@click.command()
-@click.argument("folder", type=RUN, metavar="RUN")
-@json_option
-@settings_options
+@command
+@click.argument("folder", type=PATH, metavar="RUN")
 def resume(folder: Path, as_json: bool, **flags: Any) -> None:
     """Go on with a run, a batch, a study or a chat that was stopped."""
     settings = settings_from(flags)
@@ -108,6 +97,3 @@ def _show_and_exit(start: "Callable[[], RunsJob]", as_json: bool) -> None:
             f"Cancelled before {waiting} of the inputs started. `jutulgpt resume` takes the batch's folder.", err=True
         )
     sys.exit(max([min(waiting, 1), *map(_exit_code, runs)]))
-
-
-COMMANDS = (run, resume)

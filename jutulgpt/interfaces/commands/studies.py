@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 import click
 
-from jutulgpt.interfaces.commands.options import RUN, json_option, print_json, settings_from, settings_options
+from jutulgpt.interfaces.commands.options import JSON, PATH, SETTINGS, print_json, settings_from
 from jutulgpt.studies.catalogue import STUDIES, options_model
 
 if TYPE_CHECKING:
@@ -31,8 +31,6 @@ def _command(name: str) -> click.Command:
     model = options_model(name)
     options = model.declared()
 
-    @json_option
-    @settings_options
     def callback(folder: Path, as_json: bool, **flags: Any) -> None:
         from jutulgpt.runs.record import Run
 
@@ -42,8 +40,8 @@ def _command(name: str) -> click.Command:
     text = f"{STUDIES[name]} Exits 1 {model.failure}." if model.failure else STUDIES[name]
     if examples := [f"{_flag(option)} '{example}'" for option in options for example in option.examples]:
         text += "\n\n\b\n" + "\n".join(examples)
-    parameters = [click.Argument(["folder"], type=RUN, metavar="RUN"), *map(_click_option, options)]
-    return click.command(name, params=parameters, help=text)(callback)
+    parameters = [click.Argument(["folder"], type=PATH, metavar="RUN"), *map(_click_option, options), JSON, *SETTINGS]
+    return click.Command(name, callback=callback, params=parameters, help=text)
 
 
 def _flag(option: "Option") -> str:

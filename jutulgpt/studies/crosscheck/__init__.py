@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from jutulgpt.studies.options import StudyOptions, option
 
@@ -14,11 +13,3 @@ class Options(StudyOptions):
 
     tolerance: float = option(0.01, "The largest difference that is agreement.", "FRACTION", gt=0, lt=1)
     against: Path | None = option(None, "A run that another simulator has already made.", "RUN", is_run=True)  # noqa: RUF009
-
-
-def __getattr__(name: str) -> Any:
-    if name != "curve_gaps":
-        raise AttributeError(name)
-    from jutulgpt.studies.crosscheck.curves import curve_gaps
-
-    return curve_gaps

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from jutulgpt.engines.registry import ENGINES, engines_running
 from jutulgpt.errors import UsageError
+from jutulgpt.reporting.drawing.curves import overlay_figure
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.values import listed, percentage
@@ -22,8 +23,6 @@ OtherRuns = dict[str, tuple[Run, str | None]]
 
 def conduct(study: Study, options: Options) -> Crosscheck:
     """The engines agree if some other engine gave a valid run, and every such run is within the tolerance."""
-    from jutulgpt.reporting.drawing.curves import overlay_figure
-
     own = study.run.header.engine
     assert own
     others = _given_run(own, options.against) if options.against else _new_runs(study, own)

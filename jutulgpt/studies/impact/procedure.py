@@ -14,6 +14,7 @@ from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, 
 from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
 from jutulgpt.studies.headline import relative_change, title_of
 from jutulgpt.studies.impact import Options
+from jutulgpt.studies.impact.figures import Bar, tornado_figure
 from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.unknowns import Unknown, surroundings_of, unknowns
@@ -81,8 +82,6 @@ def _trial_text(trial: Trial) -> str:
 
 
 def conduct(study: Study, options: Options) -> Impact:
-    from jutulgpt.studies.impact.figures import Bar, tornado_figure
-
     every = unknowns(study.run)
     for prefix in options.keys:
         if not any(unknown.entry.key.startswith(prefix) for unknown in every):

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.page import Banner, Table
+from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
@@ -17,6 +18,7 @@ from jutulgpt.studies.headline import relative_change, title_of
 from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.refine import Options
 from jutulgpt.studies.refine.extrapolation import extrapolate
+from jutulgpt.studies.refine.figures import convergence_figure
 from jutulgpt.studies.refine.finer_runs import FinerRun, finer_grid_runs, finer_time_runs, usual_step
 from jutulgpt.studies.study import Study
 
@@ -87,9 +89,6 @@ def _share(error: float, found: NumericalError) -> str:
 
 
 def conduct(study: Study, options: Options) -> Refinement:
-    from jutulgpt.reporting.report import write_report
-    from jutulgpt.studies.refine.figures import convergence_figure
-
     with_grid: Refined = "grid" if options.only else "grid and time"
     wanted: dict[Refined, list[FinerRun]] = {
         with_grid: [] if options.only == "time" else finer_grid_runs(study.run, options.max_cells, not options.only),

@@ -1,1 +1,0 @@
-"""The controls, the goals and the search of `optimize`."""

@@ -1,1 +1,0 @@
-"""The design, the data set and the figures of `ensemble`."""

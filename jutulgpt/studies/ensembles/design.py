@@ -1,5 +1,0 @@
-"""Moved."""
-
-from jutulgpt.studies.parameters.sampling import sample
-
-__all__ = ["sample"]
