@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from jutulgpt.engines.decks.deck import read_deck
 from jutulgpt.errors import UsageError
-from jutulgpt.runs.programs import lacking_outside_files
+from jutulgpt.runs.programs import lacking_outside_files, require_own_includes
 from jutulgpt.runs.record import OUTSIDE_FILES, Run
 from jutulgpt.runs.sealing import EXPORTS, altered_files, require_no_links
 from jutulgpt.runs.trust import is_own, origin_of
@@ -29,8 +28,8 @@ def inheritance(parent: Run, settings: Settings) -> dict[str, Any]:
     origin, is_trusted = origin_of(parent, settings), is_own(parent, settings) and not header.untrusted
     if lacking := lacking_outside_files(parent, origin):
         raise UsageError(f"{parent.folder} cannot be run again. {lacking[0]}")
-    if header.kind == "deck" and not is_trusted:
-        _require_own_includes(parent)
+    if not is_trusted:
+        require_own_includes(parent)
     return {
         "parent": parent.folder.absolute(),
         "parent_hash": parent.header_hash,
@@ -59,17 +58,3 @@ def _require_own_data_files(parent: Run) -> None:
     for entry in parent.plan:
         if isinstance(entry.value, dict) and "file" in entry.value and not entry.value.get("sha256"):
             raise UsageError(f"{parent.folder / 'plan.json'} is damaged: `{entry.key}` names a file without its hash.")
-
-
-def _require_own_includes(parent: Run) -> None:
-    folder = parent.folder.resolve()
-    recorded = {folder / name for name in parent.header.hashes}
-    try:
-        is_whole = recorded.issuperset(read_deck(folder / str(parent.header.program)).files.values())
-    except UsageError:
-        is_whole = False  # The reason could quote a file of the user's.
-    if not is_whole:
-        raise UsageError(
-            f"The deck in {parent.folder} cannot be read from that run's files alone. If you have read it and trust "
-            f"it, run it yourself: `jutulgpt run {parent.folder / str(parent.header.program)}`."
-        )

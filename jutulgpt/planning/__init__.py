@@ -1,1 +1,1 @@
-"""From what was stated to a whole spec: expand the shorthands, fill the gaps, and validate."""
+"""From what was stated to a whole spec, in three passes: expand the shorthands, apply the rules, and validate."""

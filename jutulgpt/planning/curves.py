@@ -3,9 +3,13 @@
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.planning.draft import ConflictError, Draft, ImpossibleError, rounded
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.curves import Curves
+from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName
 from jutulgpt.spec.keys import flatten
-from jutulgpt.spec.model import Curves, PhaseName
 from jutulgpt.spec.tables import immobile_saturation, sample
 from jutulgpt.units.constants import BAR, MILLIDARCY
 
@@ -20,134 +24,141 @@ _OIL = {
     "mixed_wet": (((2.5, 0.18, 0.5), (3.0, 0.15, 1.0)), "a mixed-wet rock, between water-wet and oil-wet"),
     "oil_wet": (((2.0, 0.12, 0.75), (3.0, 0.3, 1.0)), "an oil-wet rock, by Craig's rules"),
 }
-_WETTABILITY = "curves.wettability"
+WETTABILITY = "curves.wettability"
+_COREY = ("exponent", "residual", "endpoint")
 
 
-def settle_curves(draft: Draft, other: PhaseName, regions: list[str]) -> Curves:
-    """Settle the model's curves and those of the regions, whose entry pressures are settled by now."""
-    draft.take(_WETTABILITY)
-    if draft.mentions("curves.table"):
-        _check_table(draft, "curves")
+@rule(
+    Assumes(
+        *(f"curves.{phase}.{name}" for phase in ("water", "oil") for name in _COREY),
+        needs=["initial.water_saturation"],
+        described_by=[WETTABILITY],
+    ),
+    Assumes("curves.entry_pressure", needs=["curves.capillary", "rock.permeability"]),
+    Assumes("curves.trapped_saturation", needs=["curves.hysteresis", "curves.oil.residual", "curves.gas.residual"]),
+)
+def saturation_curves(sheet: Worksheet, model: Model) -> None:
+    """Give a two-phase model its curves, and then each region that differs from them."""
+    if not (other := FLUIDS[model.system].nonwetting):
+        return
+    sheet.accept(WETTABILITY)
+    if sheet.mentions("curves.table"):
+        _check_table(sheet, "curves")
     else:
-        _settle_corey(draft, other)
-    _switch(draft, "curves.capillary", "curves.entry_pressure", *_usual_entry_pressure(draft))
-    _refuse_other_wetting(draft, other)
-    trapped = max(0.3, (draft.keep(f"curves.{other}.residual") or 0.0) + 0.1)
-    _switch(
-        draft,
-        "curves.hysteresis",
-        "curves.trapped_saturation",
-        trapped,
-        "a sandstone's typical 0.3, or 0.1 over the residual",
-    )
-    curves = _finish(draft, "curves")
-    for name in regions:
-        _settle_region(draft, f"regions.{name}", curves, other)
-    return curves
+        _assume_corey(sheet, other)
+    _switch(sheet, "curves.capillary", "curves.entry_pressure", *_usual_entry_pressure(sheet))
+    _refuse_other_wetting(sheet, other)
+    trapped = max(0.3, (sheet.value(f"curves.{other}.residual") or 0.0) + 0.1)
+    reason = "a sandstone's typical 0.3, or 0.1 over the residual"
+    _switch(sheet, "curves.hysteresis", "curves.trapped_saturation", trapped, reason)
+    sheet.assume_defaults("curves")
+    model.curves = _finish(sheet, "curves")
+    for name in model.regions:
+        _inherit_curves(sheet, f"regions.{name}", model.curves, other)
 
 
-def _usual_entry_pressure(draft: Draft) -> tuple[float, str]:
-    if not (permeability := float(np.max(draft.keep("rock.permeability") or 0.0))):
+def _usual_entry_pressure(sheet: Values) -> tuple[float, str]:
+    if not (permeability := float(np.max(sheet.value("rock.permeability") or 0.0))):
         return 0.1 * BAR, "a sandstone of about 200 mD"
     scaled = rounded(0.1 * BAR * (200 * MILLIDARCY / permeability) ** 0.5, BAR)
     return scaled, "a sandstone's 0.1 bar at 200 mD, scaled to the highest rock.permeability (Leverett)"
 
 
-def _refuse_other_wetting(draft: Draft, other: PhaseName) -> None:
-    if draft.peek(_WETTABILITY) in (None, "water_wet"):
+def _refuse_other_wetting(sheet: Values, other: PhaseName) -> None:
+    if sheet.get(WETTABILITY) in (None, "water_wet"):
         return
     if other == "gas":
-        raise UnclearError(f"{draft.cite(_WETTABILITY)} needs oil. Against gas, water wets the rock.")
-    if draft.keep("curves.entry_pressure"):
+        raise UnclearError(f"{sheet.cite(WETTABILITY)} needs oil. Against gas, water wets the rock.")
+    if sheet.value("curves.entry_pressure"):
         raise UnclearError(
-            f"{draft.cite(_WETTABILITY)} does not fit a Brooks-Corey capillary pressure, which draws water in as "
+            f"{sheet.cite(WETTABILITY)} does not fit a Brooks-Corey capillary pressure, which draws water in as "
             "water-wet rock does. Give `curves.table` with its `capillary_pressure`, or leave capillary pressure out."
         )
 
 
-def _settle_corey(draft: Draft, other: PhaseName) -> None:
-    values, reason = _GAS if other == "gas" else _OIL[draft.peek(_WETTABILITY)]
-    held = draft.peek(f"initial.{other}_saturation")
-    initial = draft.peek("initial.water_saturation") if held is None else round(1 - held, 12)
+def _assume_corey(sheet: Worksheet, other: PhaseName) -> None:
+    values, reason = _GAS if other == "gas" else _OIL[sheet.get(WETTABILITY)]
+    initial = sheet.get("initial.water_saturation")
     for phase, usual in zip(("water", other), values, strict=True):
-        for name, value in zip(("exponent", "residual", "endpoint"), usual, strict=True):
-            key = f"curves.{phase}.{name}"
-            if not draft.stated(key):
-                draft.copy(key, f"curves.{name}")
-            elif draft.stated(f"curves.{name}"):
-                draft.shadows.setdefault(f"curves.{name}", []).append(key)
-            if key == "curves.water.residual" and initial is not None and initial <= 0.4:
-                draft.assume(key, initial, "the initial water is connate")
-            draft.assume(key, value, reason)
+        for name, value in zip(_COREY, usual, strict=True):
+            is_connate = (phase, name) == ("water", "residual") and initial is not None and initial <= 0.4
+            choice = (initial, "the initial water is connate") if is_connate else (value, reason)
+            sheet.assume(f"curves.{phase}.{name}", *choice)
 
 
-def _switch(draft: Draft, switch: str, key: str, usual: float, reason: str) -> None:
-    is_on = draft.take(switch)
-    has_column = switch == "curves.capillary" and draft.stated("curves.table.capillary_pressure")
-    if is_on is False:
-        if rivals := [key] * bool(draft.peek(key)) + ["curves.table.capillary_pressure"] * has_column:
-            raise ConflictError(f"{draft.cite(switch)} contradicts {draft.cite(rivals[0])}.", switch, rivals)
-        draft.given.pop(key, None)
-    elif is_on and not has_column:
-        draft.absent.pop(key, None)
-        draft.assume(key, usual, reason)
+def _switch(sheet: Worksheet, switch: str, key: str, usual: float, reason: str) -> None:
+    """Assume the key where its switch is on, and take an earlier assumption back where it is off."""
+    sheet.accept(switch)
+    column = "curves.table.capillary_pressure"
+    has_column = switch == "curves.capillary" and sheet.stated(column)
+    if sheet.get(switch) is False:
+        if rivals := [name for name, is_on in ((key, sheet.get(key)), (column, has_column)) if is_on]:
+            sheet.conflict(f"{sheet.cite(switch)} contradicts {sheet.cite(rivals[0])}.", switch, rivals)
+        sheet.withdraw(key)
+    elif sheet.get(switch) and not has_column:
+        sheet.absent.pop(key, None)
+        sheet.assume(key, usual, reason)
 
 
-def _settle_region(draft: Draft, region: str, shared: Curves, other: PhaseName) -> None:
+def _inherit_curves(sheet: Worksheet, region: str, shared: Curves, other: PhaseName) -> None:
+    """Fill a region's own curves, if it has any, with the model's values for what it leaves out."""
     prefix = f"{region}.curves"
-    has_table = draft.mentions(f"{prefix}.table")
-    if not draft.mentions(prefix) and draft.keep(f"{prefix}.entry_pressure") is None:
+    has_table = sheet.mentions(f"{prefix}.table")
+    if not sheet.mentions(prefix) and sheet.value(f"{prefix}.entry_pressure") is None:
         return
     if has_table:
-        _check_table(draft, prefix)
-    elif shared.table and (draft.mentions(f"{prefix}.water") or draft.mentions(f"{prefix}.{other}")):
+        _check_table(sheet, prefix)
+    elif shared.table and (sheet.mentions(f"{prefix}.water") or sheet.mentions(f"{prefix}.{other}")):
         raise UnclearError(f"`{prefix}` has Corey curves but `curves` has a table. Give the region a table too.")
     for name, value in flatten(shared).items():
         key = f"{prefix}.{name}"
         is_replaced = has_table and name != "trapped_saturation"
-        is_replaced |= name == "table.capillary_pressure" and draft.keep(f"{prefix}.entry_pressure") is not None
-        is_replaced |= name == "entry_pressure" and key in draft.ledger
-        if value is not None and not is_replaced and key not in draft.absent:
-            draft.follow(key, value, f"curves.{name}")
-    _finish(draft, prefix)
+        is_replaced |= name == "table.capillary_pressure" and sheet.value(f"{prefix}.entry_pressure") is not None
+        is_replaced |= name == "entry_pressure" and sheet.value(key) is not None
+        if value is not None and not is_replaced and key not in sheet.absent:
+            sheet.default_to(key, f"curves.{name}")
+    _finish(sheet, prefix)
 
 
-def _finish(draft: Draft, prefix: str) -> Curves:
-    if draft.keep(entry := f"{prefix}.entry_pressure"):
-        if draft.stated(column := f"{prefix}.table.capillary_pressure"):
-            raise ConflictError(f"{draft.cite(entry)} and `{column}` are both given. Keep one.", entry, [column])
-        draft.assume(f"{prefix}.pore_size_index", 2.0, "a moderately sorted rock")
-    trapped = draft.keep(key := f"{prefix}.trapped_saturation")
-    curves = draft.part(Curves, prefix)
+def _finish(sheet: Worksheet, prefix: str) -> Curves:
+    """Complete the curves under a prefix and return them. Refuse those that leave no room to flow or to trap."""
+    entry, key = f"{prefix}.entry_pressure", f"{prefix}.trapped_saturation"
+    sheet.accept(entry, key)
+    if sheet.value(entry):
+        if sheet.stated(column := f"{prefix}.table.capillary_pressure"):
+            sheet.conflict(f"{sheet.cite(entry)} and `{column}` are both given. Keep one.", entry, [column])
+        sheet.assume(f"{prefix}.pore_size_index", 2.0, "a moderately sorted rock")
+    curves, trapped = sheet.part(Curves, prefix), sheet.value(key)
     other = "oil" if curves.oil else "gas"
     if curves.water and curves.water.residual + getattr(curves, other).residual > 0.999:
-        both = " and ".join(draft.cite(f"{prefix}.{phase}.residual") for phase in ("water", other))
+        both = " and ".join(sheet.cite(f"{prefix}.{phase}.residual") for phase in ("water", other))
         raise ImpossibleError(
             "impossible_value", f"{both} leave nothing that can flow.", "They must add up to under 1."
         )
     drainage = sample(curves.model_copy(update={"trapped_saturation": None}))
     least, most = immobile_saturation(drainage.saturation, drainage.nonwetting), 1 - drainage.saturation[0]
     if trapped is not None and not least - 1e-9 <= trapped < most - 1e-3:
-        message = f"{draft.cite(key)} must be from the residual saturation, {least:g}, to below {most:g}."
+        message = f"{sheet.cite(key)} must be from the residual saturation, {least:g}, to below {most:g}."
         raise ImpossibleError("impossible_value", message)
     return curves
 
 
-def _check_table(draft: Draft, prefix: str) -> None:
+def _check_table(sheet: Worksheet, prefix: str) -> None:
     names = ("saturation", "water", "nonwetting", "capillary_pressure")
-    saturation, water, other, capillary = take_columns(draft, f"{prefix}.table", names, required=3)
+    saturation, water, other, capillary = accept_table(sheet, f"{prefix}.table", names, required=3)
     if water[0] != 0 or other[-1] != 0 or not any(water) or not any(other):
         message = f"`{prefix}.table` must start where water does not flow, and end where only water does."
         raise ImpossibleError("impossible_value", message, "Add a row with a relative permeability of 0 at each end.")
     for name, column, sign in zip(names[1:], (water, other, capillary or saturation[::-1]), (1, -1, -1), strict=True):
         if (sign * np.diff(column) < 0).any():
-            message = f"{draft.cite(f'{prefix}.table.{name}')} must not {'fall' if sign > 0 else 'rise'} with water."
+            message = f"{sheet.cite(f'{prefix}.table.{name}')} must not {'fall' if sign > 0 else 'rise'} with water."
             raise ImpossibleError("impossible_value", message)
 
 
-def take_columns(draft: Draft, prefix: str, names: tuple[str, ...], required: int) -> list[list[float]]:
-    """A table's columns, the first of which rises. One that is not given is empty."""
-    columns = [draft.take(f"{prefix}.{name}") or [] for name in names]
+def accept_table(sheet: Worksheet, prefix: str, names: tuple[str, ...], required: int) -> list[list[float]]:
+    """Accept a table and return its columns, the first of which must rise. One that is not given is empty."""
+    sheet.accept(*(f"{prefix}.{name}" for name in names))
+    columns = [sheet.get(f"{prefix}.{name}") or [] for name in names]
     for position, (name, column) in enumerate(zip(names, columns, strict=True)):
         if not column and position < required:
             raise UnclearError(f"`{prefix}` lacks its column `{name}`.")
@@ -155,6 +166,6 @@ def take_columns(draft: Draft, prefix: str, names: tuple[str, ...], required: in
             raise UnclearError(f"`{prefix}.{name}` has {len(column)} values, but `{names[0]}` has {len(columns[0])}.")
     if len(columns[0]) < 2 or (np.diff(columns[0]) <= 0).any():
         raise ImpossibleError(
-            "impossible_value", f"{draft.cite(f'{prefix}.{names[0]}')} must be two or more rising values."
+            "impossible_value", f"{sheet.cite(f'{prefix}.{names[0]}')} must be two or more rising values."
         )
     return columns

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from jutulgpt.ledger.findings import warning
-from jutulgpt.planning.draft import Draft, rounded
-from jutulgpt.planning.focus import Spread
+from jutulgpt.planning.cell_widths import cells_from_the_top, widths_from_the_top
+from jutulgpt.planning.flow_distances import FlowDistances
 from jutulgpt.planning.regions import region_kind
-from jutulgpt.planning.spacing import cells_from_the_top, widths_from_the_top
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 
 TOP_CELL = "grid.top_cell"
 _GROWTH = 2.0
@@ -53,39 +53,39 @@ class Layering:
         return sum(not bed.is_under_seal for bed in self.beds)
 
 
-def is_free(draft: Draft) -> bool:
+def is_free(sheet: Values) -> bool:
     """Return whether the cells along z are the planner's to choose, and nothing is placed by counting them."""
-    is_chosen = any(map(draft.stated, ("grid.dz", "grid.layer_cells", "grid.grading")))
-    is_chosen |= bool(draft.absent.keys() & {"grid.dz", TOP_CELL})
-    is_counted = draft.every("k", "perforations", "heel", "toe", "porosity_file", "permeability_file")
+    is_chosen = any(map(sheet.stated, ("grid.dz", "grid.layer_cells", "grid.grading")))
+    is_chosen |= bool(sheet.absent.keys() & {"grid.dz", TOP_CELL})
+    is_counted = sheet.every("k", "perforations", "heel", "toe", "porosity_file", "permeability_file")
     return not (is_chosen or is_counted)
 
 
-def settle_layering(draft: Draft, spread: Spread, layers: int, thickness: float) -> Layering | None:
+def plan_layering(sheet: Worksheet, distances: FlowDistances, layers: int, thickness: float) -> Layering | None:
     """Return the layering for a plume, or None where the regions leave no bed to grade."""
-    beds = _beds(draft, layers, thickness)
+    beds = _beds(sheet, layers, thickness)
     if not any(bed.is_under_seal for bed in beds):
         return None
-    top_cell = min(max(spread.plume_thickness() / _CELLS_IN_A_PLUME, thickness / 400), thickness / 20)
+    top_cell = min(max(distances.plume_thickness() / _CELLS_IN_A_PLUME, thickness / 400), thickness / 20)
     reason = "thin enough for the gas that spreads under the seal"
-    return Layering(beds, draft.assume(TOP_CELL, rounded(top_cell), reason))
+    return Layering(beds, sheet.assume(TOP_CELL, rounded(top_cell), reason))
 
 
-def _beds(draft: Draft, layers: int, thickness: float) -> list[Bed]:
-    regions = {f"regions.{name}": region_kind(draft, name) for name in draft.names("regions")}
+def _beds(sheet: Values, layers: int, thickness: float) -> list[Bed]:
+    regions = {f"regions.{name}": region_kind(sheet, name) for name in sheet.names("regions")}
     caprocks = [region for region, kind in regions.items() if kind == "caprock"]
-    tops = [draft.peek(f"{region}.thickness") for region in regions if draft.stated(f"{region}.thickness")]
+    tops = [sheet.get(f"{region}.thickness") for region in regions if sheet.stated(f"{region}.thickness")]
     if layers == 1 and caprocks:
-        cap = draft.peek(f"{caprocks[0]}.thickness") or _CAPROCK_SHARE * thickness
+        cap = sheet.get(f"{caprocks[0]}.thickness") or _CAPROCK_SHARE * thickness
         is_plain = cap < thickness and tops in ([], [cap])
         return [Bed(cap, True, False), Bed(thickness - cap, False, True)] if is_plain else []
     if tops:
         return []
-    thicknesses = np.broadcast_to(draft.peek("grid.layer_thickness") or thickness / layers, layers)
-    permeability = np.broadcast_to(draft.peek("rock.permeability") or 1.0, layers)
+    thicknesses = np.broadcast_to(sheet.get("grid.layer_thickness") or thickness / layers, layers)
+    permeability = np.broadcast_to(sheet.get("rock.permeability") or 1.0, layers)
     is_seal = permeability < 0.01 * permeability.max()
     for caprock in caprocks:
-        first, last = draft.peek(f"{caprock}.layers") or (1, 1)
+        first, last = sheet.get(f"{caprock}.layers") or (1, 1)
         is_seal[first - 1 : last] = True
     is_roofed = np.append(True, is_seal[:-1] | (permeability[:-1] < 0.1 * permeability[1:])) & ~is_seal
     return [Bed(float(h), bool(s), bool(r)) for h, s, r in zip(thicknesses, is_seal, is_roofed, strict=True)]
@@ -97,11 +97,11 @@ def split_at(boundary: float, thickness: float, count: int) -> list[float]:
     return [boundary / above] * above + [(thickness - boundary) / (count - above)] * (count - above)
 
 
-def warn_of_thick_cells(draft: Draft, spread: Spread, thinnest: float) -> None:
+def warn_of_thick_cells(sheet: Worksheet, distances: FlowDistances, thinnest: float) -> None:
     """Warn where cells that the user chose are much thicker than the plume that spreads through them."""
-    if thinnest > 2 * (plume := spread.plume_thickness()):
+    if thinnest > 2 * (plume := distances.plume_thickness()):
         message = (
             f"The cells are at least {thinnest:.3g} m thick, and the gas will spread to about {plume:.2g} m. "
             "In such cells a plume stalls, so its extent comes out too small."
         )
-        draft.findings.append(warning("thick_cells", message, "Leave the number of cells open, or grade `grid.dz`."))
+        sheet.report(warning("thick_cells", message, "Leave the number of cells open, or grade `grid.dz`."))

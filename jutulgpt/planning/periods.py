@@ -1,12 +1,16 @@
 """The periods of the schedule, their cycles and the duration."""
 
+import itertools
 import math
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.limits import MAX_STEPS
-from jutulgpt.planning.draft import ConflictError, Draft, ImpossibleError
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
+from jutulgpt.planning.rules import Assumes, rule
 from jutulgpt.planning.scenarios import Scenario
+from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.model import Period
 from jutulgpt.spec.timeline import spans
 from jutulgpt.units.constants import YEAR
@@ -16,98 +20,111 @@ DURATION = "schedule.duration"
 CYCLES = "schedule.cycles"
 
 Span = tuple[str, float, float]
+"""A period's name, and the times at which one run of it starts and ends."""
 
 
-def settle_period_names(draft: Draft, sites: list[Site], scenario: Scenario) -> list[str]:
-    """In order, after the shorthands for storage and for monitoring have been written out."""
-    if draft.take("schedule.seasonal"):
-        names = _seasons(draft, sites)
-    elif draft.stated("schedule.injection_time") or draft.stated("schedule.monitoring_time"):
-        names = _injection_then_monitoring(draft, scenario)
+@rule(Assumes(f"{PERIODS}.*.duration", sized_to=["schedule.injection_time", "schedule.seasonal"], needs=[DURATION]))
+def period_names(sheet: Worksheet, model: Model) -> None:
+    """Put the periods in order, with those that the shorthands for storage and for monitoring stand for."""
+    sheet.accept("schedule.seasonal")
+    if sheet.get("schedule.seasonal"):
+        names = _seasons(sheet, model.sites)
+    elif sheet.stated("schedule.injection_time") or sheet.stated("schedule.monitoring_time"):
+        names = _injection_then_monitoring(sheet, model.scenario)
     else:
-        names = draft.names(PERIODS)
-    if unknown := [name for name in draft.names(PERIODS) if name not in names]:
+        names = sheet.names(PERIODS)
+    if unknown := [name for name in sheet.names(PERIODS) if name not in names]:
         raise UnclearError(f"There is no period `{PERIODS}.{unknown[0]}`. The periods are {', '.join(names)}.")
-    cyclic = [draft.assume(f"{PERIODS}.{name}.cyclic", True, "all periods repeat together") for name in names]
-    # The spec lists its periods in the order in which the ledger first names them.
-    for key in [key for name in names for key in draft.ledger if key.startswith(f"{PERIODS}.{name}.")]:
-        draft.ledger[key] = draft.ledger.pop(key)
-    if "TF" in (marks := "".join("T" if mark else "F" for mark in cyclic)).strip("F"):
-        raise UnclearError(f"`{PERIODS}.{names[marks.index('TF') + 1]}.cyclic` is false between periods that repeat.")
-    return names
+    sheet.assume_defaults(*(f"{PERIODS}.{name}" for name in names))
+    sheet.put_in_order(PERIODS, names)
+    repeating = [position for position, name in enumerate(names) if sheet.value(f"{PERIODS}.{name}.cyclic")]
+    for before, after in itertools.pairwise(repeating):
+        if after > before + 1:
+            raise UnclearError(f"`{PERIODS}.{names[before + 1]}.cyclic` is false between periods that repeat.")
+    model.periods = names
 
 
-def _seasons(draft: Draft, sites: list[Site]) -> list[str]:
-    key = "schedule.seasonal"
-    injection = draft.assume(f"{PERIODS}.injection.duration", YEAR / 2, "gas is stored from spring to autumn")
-    withdrawal = draft.assume(f"{PERIODS}.withdrawal.duration", YEAR / 3, "gas is withdrawn in winter")
+def _seasons(sheet: Worksheet, sites: list[Site]) -> list[str]:
+    key, seasons = "schedule.seasonal", [f"{PERIODS}.injection.duration", f"{PERIODS}.withdrawal.duration"]
+    injection = sheet.assume(seasons[0], YEAR / 2, "gas is stored from spring to autumn")
+    withdrawal = sheet.assume(seasons[1], YEAR / 3, "gas is withdrawn in winter")
     if len({site.kind for site in sites}) == 1:
-        draft.derive(f"{PERIODS}.withdrawal.kind", "producer", key)
+        sheet.derive(f"{PERIODS}.withdrawal.kind", "producer", key, using=[key])
     else:
-        draft.derive(f"{PERIODS}.injection.producer.control", "shut", key)
-        draft.derive(f"{PERIODS}.withdrawal.injector.control", "shut", key)
+        sheet.derive(f"{PERIODS}.injection.producer.control", "shut", key, using=[key])
+        sheet.derive(f"{PERIODS}.withdrawal.injector.control", "shut", key, using=[key])
     if (rest := (YEAR - injection - withdrawal) / 2) < 0.01 * YEAR:
         return ["injection", "withdrawal"]
+    formula = "half of what injection and withdrawal leave of a year"
     for name in ("autumn", "spring"):
-        draft.follow(f"{PERIODS}.{name}.duration", rest, "half of what injection and withdrawal leave of a year")
-        draft.derive(f"{PERIODS}.{name}.kind", "shut", key)
+        sheet.derive(f"{PERIODS}.{name}.duration", rest, formula, using=seasons, unless_stated=True)
+        sheet.derive(f"{PERIODS}.{name}.kind", "shut", key, using=[key])
     return ["injection", "autumn", "withdrawal", "spring"]
 
 
-def _injection_then_monitoring(draft: Draft, scenario: Scenario) -> list[str]:
+def _injection_then_monitoring(sheet: Worksheet, scenario: Scenario) -> list[str]:
     injection, monitoring = f"{PERIODS}.injection.duration", f"{PERIODS}.monitoring.duration"
-    draft.copy(injection, "schedule.injection_time")
-    draft.copy(monitoring, "schedule.monitoring_time")
-    if not draft.stated(DURATION) and not draft.stated(monitoring):
-        draft.assume(monitoring, draft.keep(injection), "as long again as the injection")
-    elif not draft.stated(DURATION):
-        draft.assume(injection, scenario.years * YEAR, f"usual for {scenario.title}")
-    elif not draft.stated(monitoring) and math.isclose(draft.peek(DURATION), draft.peek(injection)):
+    sheet.copy(injection, "schedule.injection_time")
+    sheet.copy(monitoring, "schedule.monitoring_time")
+    if not sheet.stated(DURATION) and not sheet.stated(monitoring):
+        sheet.assume(monitoring, sheet.value(injection), "as long again as the injection")
+    elif not sheet.stated(DURATION):
+        sheet.assume(injection, scenario.years * YEAR, f"usual for {scenario.title}")
+    elif not sheet.stated(monitoring) and math.isclose(sheet.get(DURATION), sheet.get(injection)):
         return ["injection"]
-    draft.derive(f"{PERIODS}.monitoring.injector.control", "shut", "the injectors stop when monitoring starts")
+    formula, inputs = (
+        "the injectors stop when monitoring starts",
+        ["schedule.injection_time", "schedule.monitoring_time"],
+    )
+    sheet.derive(f"{PERIODS}.monitoring.injector.control", "shut", formula, using=inputs)
     return ["injection", "monitoring"]
 
 
-def settle_spans(draft: Draft, names: list[str]) -> list[Span]:
-    """The duration and the cycles of a schedule that has periods."""
-    _settle_lengths(draft, names)
+def plan_spans(sheet: Worksheet, names: list[str]) -> list[Span]:
+    """Find the duration and the cycles of a schedule that has periods, and return the periods laid out in time."""
+    lengths = [f"{PERIODS}.{name}.duration" for name in names]
+    _fill_lengths(sheet, lengths)
     periods = {
-        name: Period(duration=draft.keep(f"{PERIODS}.{name}.duration"), cyclic=draft.keep(f"{PERIODS}.{name}.cyclic"))
+        name: Period(duration=sheet.value(f"{PERIODS}.{name}.duration"), cyclic=sheet.value(f"{PERIODS}.{name}.cyclic"))
         for name in names
     }
     cycle, once = (math.fsum(p.duration for p in periods.values() if p.cyclic == mark) for mark in (True, False))
-    duration = draft.take(DURATION)
-    if duration and cycle and not draft.stated(CYCLES) and not draft.stated("schedule.injection_time"):
+    duration = sheet.get(DURATION)
+    if duration:
+        sheet.accept(DURATION)
+    if duration and cycle and not sheet.stated(CYCLES) and not sheet.stated("schedule.injection_time"):
         count = max(1, math.ceil(min((duration - once) / cycle, 1e12) - 0.02))
-        cycles = draft.derive(CYCLES, count, f"{DURATION} over the length of a cycle")
-    elif draft.peek("schedule.seasonal"):
-        cycles = draft.assume(CYCLES, 3, "enough years to see the cycle repeat")
+        cycles = sheet.derive(CYCLES, count, f"{DURATION} over the length of a cycle", using=[DURATION, *lengths])
+    elif sheet.get("schedule.seasonal"):
+        cycles = sheet.assume(CYCLES, 3, "enough years to see the cycle repeat")
     else:
-        cycles = draft.assume(CYCLES, 1, "the periods run once")
+        cycles = sheet.assume(CYCLES, 1, "the periods run once")
     refuse_many_steps(CYCLES, cycles * len(names))
     total = once + cycles * cycle
     # A run may stop within its last cycle, but every period must run.
     is_cut_short = duration and cycles > 1 and not once and total - cycle * (1 - 1e-6) < duration <= total
     if not is_cut_short:
         rivals = [CYCLES] if cycles > 1 else []
-        duration = draft.derive(DURATION, total, "the sum of the periods in all cycles", *rivals, tolerance=0.02)
+        formula = "the sum of the periods in all cycles"
+        duration = sheet.derive(DURATION, total, formula, *rivals, using=lengths, tolerance=0.02)
     laid_out = list(spans(periods, cycles, duration))
     if missed := [name for name in names if name not in {name for name, _, _ in laid_out}]:
-        raise ConflictError(f"{draft.cite(DURATION)} ends before `{PERIODS}.{missed[0]}` starts.", DURATION, [])
+        raise UnclearError(f"{sheet.cite(DURATION)} ends before `{PERIODS}.{missed[0]}` starts.")
     return laid_out
 
 
-def _settle_lengths(draft: Draft, names: list[str]) -> None:
-    keys = [f"{PERIODS}.{name}.duration" for name in names]
-    missing = [key for key in keys if draft.keep(key) is None]
-    if len(missing) > 1 or (missing and not draft.stated(DURATION)):
+def _fill_lengths(sheet: Worksheet, keys: list[str]) -> None:
+    """Give the one period without a length what the others leave of the duration."""
+    sheet.accept(*keys)
+    missing = [key for key in keys if sheet.value(key) is None]
+    if len(missing) > 1 or (missing and not sheet.stated(DURATION)):
         raise UnclearError(f"`{missing[0]}` is not given. Give every period's length, or all but one and the duration.")
     for key in missing:
-        rest = draft.take(DURATION) / (draft.take(CYCLES) or 1) - sum(filter(None, map(draft.keep, keys)))
+        rest = sheet.get(DURATION) / (sheet.get(CYCLES) or 1) - sum(filter(None, map(sheet.value, keys)))
         if rest <= 0:
-            others = " and ".join(draft.cite(other) for other in keys if other != key)
-            raise UnclearError(f"{draft.cite(DURATION)} is too short for {others}.")
-        draft.derive(key, rest, f"what the other periods leave of {DURATION}")
+            others = " and ".join(sheet.cite(other) for other in keys if other != key)
+            raise UnclearError(f"{sheet.cite(DURATION)} is too short for {others}.")
+        sheet.derive(key, rest, f"what the other periods leave of {DURATION}", using=[DURATION, CYCLES, *keys])
 
 
 def refuse_many_steps(key: str, steps: float) -> None:

@@ -1,125 +1,140 @@
 """Porosity, permeability and their variation."""
 
 import math
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.formats.grdecl import Grdecl, read_properties
+from jutulgpt.formats.grdecl import read_properties
 from jutulgpt.grids.corner_points import Floats
-from jutulgpt.planning.draft import ConflictError, Draft, ImpossibleError, rounded
-from jutulgpt.planning.scenarios import Demand, Scenario, needed_kh
-from jutulgpt.spec.model import Grid, Rock, System
-from jutulgpt.units.constants import BAR, MILLIDARCY
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, needed_kh
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.geology import net_share
+from jutulgpt.spec.grid import Grid
+from jutulgpt.spec.rock import Rock
+from jutulgpt.units.constants import MILLIDARCY
 
 _KEYWORDS = {"porosity": ("PORO",), "permeability": ("PERMX", "PERMY", "PERMZ")}
 _BEST_SAND = 5000 * MILLIDARCY
+_RANDOM = "rock.heterogeneity"
 _SPREADS = ("rock.lognormal", "rock.permeability_std", "rock.porosity_std", "rock.dykstra_parsons")
 
 
-def read_rock_files(draft: Draft, grid: Grid, grid_file: Grdecl | None, paths: dict[str, Path]) -> dict[str, Floats]:
-    """PORO, PERMX, PERMY and PERMZ in SI. A stated value or a file of its own goes before the grid file's."""
-    if grid_file and (ntg := grid_file.array("NTG", np.prod(grid.unrefined).item())) is not None and (ntg != 1).any():
-        raise UnclearError(f"{grid_file.name} has NTG, which a spec cannot hold. Multiply PORO, PERMX and PERMY by it.")
+@rule()
+def rock_files(sheet: Worksheet, model: Model) -> None:
+    """Read the rock's arrays. A stated value or a file of its own goes before the grid file's."""
+    grid_file, paths, cells = model.grid_file, model.files, model.grid.unrefined
+    if grid_file and (ntg := grid_file.array("NTG", math.prod(cells))) is not None and (ntg != 1).any():
+        raise UnclearError(
+            f"{grid_file.name} has NTG, which is not read from a grid file. Multiply PORO, PERMX and PERMY by it."
+        )
     found: dict[str, Floats] = {}
     for name, keywords in _KEYWORDS.items():
         key, file_key = f"rock.{name}", f"rock.{name}_file"
-        if draft.stated(key) and file_key in paths:
-            raise ConflictError(
-                f"{draft.cite(key)} and {draft.cite(file_key)} are both given. Keep one.", key, [file_key]
-            )
-        if grid_file and keywords[0] in grid_file.records and not draft.stated(key) and file_key not in paths:
-            draft.derive(file_key, draft.keep("grid.file"), f"{keywords[0]} of grid.file")
+        if sheet.stated(key) and file_key in paths:
+            sheet.conflict(f"{sheet.cite(key)} and {sheet.cite(file_key)} are both given. Keep one.", key, [file_key])
+            return
+        if grid_file and keywords[0] in grid_file.records and not sheet.stated(key) and file_key not in paths:
+            sheet.derive(file_key, sheet.value("grid.file"), f"{keywords[0]} of grid.file", using=["grid.file"])
             paths[file_key] = paths["grid.file"]
         if file_key in paths:
-            is_grid = grid_file and paths[file_key] == paths["grid.file"]
-            found |= read_properties(grid_file if grid_file and is_grid else paths[file_key], keywords, grid.unrefined)
-    return {keyword: values if keyword == "PORO" else values * MILLIDARCY for keyword, values in found.items()}
+            is_grid = paths[file_key] == paths.get("grid.file")
+            found |= read_properties(grid_file if grid_file and is_grid else paths[file_key], keywords, cells)
+    model.rock_arrays = {name: values if name == "PORO" else values * MILLIDARCY for name, values in found.items()}
 
 
-def settle_rock(
-    draft: Draft, system: System, grid: Grid, files: dict[str, Floats], scenario: Scenario, demand: Demand
-) -> Rock:
-    if "PORO" not in files:
-        draft.assume("rock.porosity", scenario.porosity, "a typical sandstone")
-    if "PERMX" not in files:
-        _assume_permeability(draft, grid, scenario, demand)
-    if (vertical := draft.take("rock.vertical_permeability")) is not None:
-        key = "rock.vertical_permeability"
-        ratio = _over(draft, key, vertical, "rock.permeability")
-        draft.derive("rock.kv_kh", ratio.tolist(), f"{key} / rock.permeability", key)
-    elif "PERMZ" not in files or draft.stated("rock.kv_kh"):
-        draft.assume("rock.kv_kh", 1.0, "isotropic, since no vertical permeability was given")
-    draft.assume("rock.compressibility", 4e-5 / BAR, "a consolidated sandstone")
-    if (draft.under("rock.heterogeneity") and "rock.heterogeneity" not in draft.absent) or any(
-        map(draft.stated, _SPREADS)
-    ):
-        _settle_heterogeneity(draft, grid)
-    if system == "geothermal":
-        draft.assume("rock.thermal.density", 2650.0, "quartz grains")
-        draft.assume("rock.thermal.heat_capacity", 900.0, "a typical sandstone")
-        draft.assume("rock.thermal.conductivity", 3.0, "a typical sandstone")
-    return draft.part(Rock, "rock")
+@rule(Assumes("rock.permeability", sized_to=[*STATED_FLOW, "grid.size", "rock.**", "initial.pressure"]))
+def porosity_and_permeability(sheet: Worksheet, model: Model) -> None:
+    """Give the rock the porosity and the permeabilities that no file gives."""
+    if "PORO" not in model.rock_arrays:
+        sheet.assume("rock.porosity", model.scenario.porosity, "a typical sandstone")
+    if "PERMX" not in model.rock_arrays:
+        sheet.assume("rock.permeability", *_usual_permeability(sheet, model.grid, model.scenario, model.demand))
+    if sheet.stated(key := "rock.vertical_permeability"):
+        ratio = _over(sheet, key, "rock.permeability").tolist()
+        sheet.derive("rock.kv_kh", ratio, f"{key} / rock.permeability", key, using=["rock.permeability"])
+    elif "PERMZ" not in model.rock_arrays or sheet.stated("rock.kv_kh"):
+        sheet.assume("rock.kv_kh", 1.0, "isotropic, since no vertical permeability was given")
 
 
-def _assume_permeability(draft: Draft, grid: Grid, scenario: Scenario, demand: Demand) -> None:
-    length, width, thickness = grid.size
-    pore_volume = length * width * thickness * np.mean(draft.keep("rock.porosity") or scenario.porosity)
+def _usual_permeability(sheet: Values, grid: Grid, scenario: Scenario, demand: Demand) -> tuple[float, str]:
+    """Return the permeability to assume, in m², with the reason."""
+    length, width, thickness = *grid.size[:2], grid.size[2] * net_share(sheet.get)
+    pore_volume = length * width * thickness * np.mean(sheet.value("rock.porosity") or scenario.porosity)
     rate = max(demand.rate, demand.pore_volume_rate * pore_volume)
     slenderness = max(length / width, width / length)
-    needed = needed_kh(rate, demand, draft.keep("initial.pressure"), slenderness) / thickness
-    vertical = float(np.max(draft.peek("rock.vertical_permeability") or 0.0))
+    needed = needed_kh(rate, demand, sheet.value("initial.pressure"), slenderness) / thickness
+    vertical = float(np.max(sheet.get("rock.vertical_permeability") or 0.0))
     if vertical > max(needed, scenario.permeability):
-        draft.assume("rock.permeability", vertical, "no less than rock.vertical_permeability")
-    elif needed > _BEST_SAND:
-        draft.assume(
-            "rock.permeability", _BEST_SAND, "about the best sand there is, since the stated flow asks for more"
-        )
-    elif needed > scenario.permeability:
-        draft.assume(
-            "rock.permeability", rounded(needed, MILLIDARCY), "a sandstone good enough to take the stated flow"
-        )
-    else:
-        draft.assume("rock.permeability", scenario.permeability, "a typical sandstone")
+        return vertical, "no less than rock.vertical_permeability"
+    if needed > _BEST_SAND:
+        return _BEST_SAND, "about the best sand there is, since the stated flow asks for more"
+    if needed > scenario.permeability:
+        return rounded(needed, MILLIDARCY), "a sandstone good enough to take the stated flow"
+    return scenario.permeability, "a typical sandstone"
 
 
-def _over(draft: Draft, key: str, value: Any, mean_key: str) -> Floats:
-    mean = draft.keep(mean_key)
+def _over(sheet: Values, key: str, mean_key: str) -> Floats:
+    """Return a key's stated value over the mean that another key gives."""
+    mean = sheet.value(mean_key)
     if mean is None or not np.all(mean):
-        raise UnclearError(f"{draft.cite(key)} needs `{mean_key}` as numbers above zero, not from a file.")
-    return np.asarray(np.divide(value, mean))
+        raise UnclearError(f"{sheet.cite(key)} needs `{mean_key}` as numbers above zero, not from a file.")
+    return np.asarray(np.divide(sheet.get(key), mean))
 
 
-def _settle_heterogeneity(draft: Draft, grid: Grid) -> None:
-    prefix, chosen = "rock.heterogeneity", draft.take("rock.lognormal")
-    if prefix in draft.absent:
-        rivals = list(filter(draft.stated, _SPREADS))
-        raise ConflictError(f"`{prefix}` is none, which contradicts {draft.cite(rivals[0])}.", prefix, rivals)
-    if (coefficient := draft.take(key := "rock.dykstra_parsons")) is not None:
-        draft.derive(f"{prefix}.permeability", (-np.log1p(-np.asarray(coefficient))).tolist(), f"-ln(1 - {key})", key)
-    for name in _KEYWORDS:
-        if (deviation := draft.take(key := f"rock.{name}_std")) is not None:
-            sigma = np.sqrt(np.log1p(_over(draft, key, deviation, f"rock.{name}") ** 2))
-            draft.derive(f"{prefix}.{name}", sigma.tolist(), f"sqrt(ln(1 + ({key} / rock.{name})²))", key)
-    chosen = chosen or ("porosity" if draft.stated(f"{prefix}.porosity") else "permeability")
+@rule(
+    Assumes(f"{_RANDOM}.permeability", f"{_RANDOM}.porosity", needs=["rock.lognormal", f"{_RANDOM}.porosity"]),
+    Assumes(f"{_RANDOM}.correlation_length", needs=["grid.size", "grid.reach", "grid.layer_cells"]),
+)
+def heterogeneity(sheet: Worksheet, model: Model) -> None:
+    """Describe the random fields of porosity and permeability, where any are asked for."""
+    prefix, grid, spreads = _RANDOM, model.grid, list(filter(sheet.stated, _SPREADS))
+    if prefix in sheet.absent and spreads:
+        sheet.conflict(f"`{prefix}` is none, which contradicts {sheet.cite(spreads[0])}.", prefix, spreads)
+    if prefix in sheet.absent or not (spreads or sheet.under(prefix)):
+        return
+    sheet.accept("rock.lognormal", "grid.reach")
+    _derive_sigmas(sheet)
+    chosen = sheet.get("rock.lognormal") or ("porosity" if sheet.stated(f"{prefix}.porosity") else "permeability")
     for name, usual in (("permeability", 1.0), ("porosity", 0.15)):
         key = f"{prefix}.{name}"
         if chosen in (name, "both"):
-            sigma = draft.assume(key, usual, "a moderately heterogeneous sandstone")
+            sigma = sheet.assume(key, usual, "a moderately heterogeneous sandstone")
         else:
-            sigma = draft.assume(key, 0.0, f"no variation of {name} was asked for")
-        if np.any(sigma) and draft.keep(f"rock.{name}") is None:
-            raise UnclearError(f"{draft.cite(key)} cannot vary a {name} that comes from a file. Give its mean instead.")
+            sigma = sheet.assume(key, 0.0, f"no variation of {name} was asked for")
+        if np.any(sigma) and sheet.value(f"rock.{name}") is None:
+            raise UnclearError(f"{sheet.cite(key)} cannot vary a {name} that comes from a file. Give its mean instead.")
         if np.max(sigma) > 10:
-            raise ImpossibleError("impossible_value", f"{draft.cite(key)} is of the logarithm, and at most 10.")
-    reach = draft.keep("grid.reach") or math.inf
+            raise ImpossibleError("impossible_value", f"{sheet.cite(key)} is of the logarithm, and at most 10.")
+    reach = sheet.value("grid.reach") or math.inf
     lateral, vertical = (
         rounded(min(max(grid.size[:2]), 4 * reach) / 5),
         rounded(grid.size[2] / len(grid.layer_cells) / 2),
     )
     reason = "a fifth of the area in play on the map, and half a layer downwards"
-    draft.assume(f"{prefix}.correlation_length", [lateral, lateral, vertical], reason)
-    draft.assume(f"{prefix}.correlation", 0.8, "porous rock tends to be permeable")
-    draft.assume(f"{prefix}.seed", 1, "any fixed seed makes the fields repeatable")
+    sheet.assume(f"{prefix}.correlation_length", [lateral, lateral, vertical], reason)
+    sheet.assume_defaults(prefix)
+
+
+def _derive_sigmas(sheet: Worksheet) -> None:
+    """Turn a Dykstra-Parsons coefficient and plain standard deviations into those of the logarithms."""
+    if sheet.stated(key := "rock.dykstra_parsons"):
+        sigma = -np.log1p(-np.asarray(sheet.get(key)))
+        sheet.derive(f"{_RANDOM}.permeability", sigma.tolist(), f"-ln(1 - {key})", key)
+    for name in _KEYWORDS:
+        key, mean = f"rock.{name}_std", f"rock.{name}"
+        if sheet.stated(key):
+            sigma = np.sqrt(np.log1p(_over(sheet, key, mean) ** 2))
+            sheet.derive(f"{_RANDOM}.{name}", sigma.tolist(), f"sqrt(ln(1 + ({key} / {mean})²))", key, using=[mean])
+
+
+@rule()
+def whole_rock(sheet: Worksheet, model: Model) -> None:
+    """Assume the rock's other properties, with the thermal ones where the model carries heat, and build the rock."""
+    sheet.assume_defaults("rock")
+    if model.system == "geothermal":
+        sheet.assume_defaults("rock.thermal")
+    model.rock = sheet.part(Rock, "rock")

@@ -3,14 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from jutulgpt.planning.draft import Draft
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.rules import rule
+from jutulgpt.planning.worksheet import Values, Worksheet
+from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName, System
 from jutulgpt.spec.inputs import Pattern
-from jutulgpt.spec.model import PhaseName, System
-from jutulgpt.units.constants import MILLIDARCY, YEAR
+from jutulgpt.units.constants import MILLIDARCY, YEAR, ZERO_CELSIUS
 
 WATER_GRADIENT = 1e4
-"""Pa/m, of a column of formation water."""
-SURFACE_TEMPERATURE = 288.15
+"""The pressure gradient in a column of formation water, in Pa/m."""
+SURFACE_TEMPERATURE = ZERO_CELSIUS + 15
 GEOTHERMAL_GRADIENT = 0.03
 OVERPRESSURE = 0.5
 """Assumed rates keep the rise of pressure under this part of the initial pressure, short of fracturing."""
@@ -30,9 +32,9 @@ class Scenario:
     """Pore volumes that are injected over the run, or in one cycle of storage."""
     pattern: Pattern
     viscosity: float
-    """Of the least mobile phase, before the fluids are settled."""
+    """The viscosity of the least mobile phase, for estimates that are made before the fluid is planned."""
     densities: tuple[float, float] = (1000.0, 1000.0)
-    """Of what is injected, at the surface and in the reservoir, before the fluids are settled."""
+    """The densities of what is injected, at the surface and in the reservoir, for the same estimates."""
     porosity: float = 0.2
 
 
@@ -54,25 +56,32 @@ SCENARIOS: dict[System, Scenario] = {
 }
 
 
-def settle_system(draft: Draft) -> System:
+@rule()
+def fluid_system(sheet: Worksheet, model: Model) -> None:
+    """Tell the fluid system from what is described. It decides the phases, the scenario and what shorthands mean."""
     clues: list[tuple[bool, System, str]] = [
-        (draft.stated("fluid.phase"), "single_phase", "one phase is named"),
-        (draft.mentions("rock.thermal") or draft.stated("injector.temperature"), "geothermal", "heat is described"),
-        (draft.stated("fluid.dissolution") or draft.stated("fluid.salinity"), "co2_brine", "brine is described"),
-        (bool(draft.peek("schedule.seasonal")), "water_gas", "seasonal storage is of gas"),
-        (draft.mentions("fluid.gas") or draft.mentions("curves.gas"), "water_gas", "gas is described"),
+        (sheet.stated("fluid.phase"), "single_phase", "one phase is named"),
+        (sheet.mentions("rock.thermal") or sheet.stated("injector.temperature"), "geothermal", "heat is described"),
+        (sheet.stated("fluid.dissolution") or sheet.stated("fluid.salinity"), "co2_brine", "brine is described"),
+        (bool(sheet.get("schedule.seasonal")), "water_gas", "seasonal storage is of gas"),
+        (sheet.mentions("fluid.gas") or sheet.mentions("curves.gas"), "water_gas", "gas is described"),
         (True, "water_oil", "water displacing oil is the commonest model"),
     ]
-    system: System = draft.assume("fluid.system", *next(clue[1:] for clue in clues if clue[0]))
-    return system
+    model.system = sheet.assume("fluid.system", *next(clue[1:] for clue in clues if clue[0]))
+    model.scenario = SCENARIOS[model.system]
+    if model.system == "single_phase":
+        described = (name for name in ("oil", "gas") if sheet.under(f"fluid.{name}"))
+        phase: Any = sheet.get("fluid.phase") or next(described, "water")
+        model.phases = [phase]
+    else:
+        other = FLUIDS[model.system].nonwetting
+        model.phases = ["water", other] if other else ["water"]
 
 
-def phases_of(draft: Draft, system: System) -> list[PhaseName]:
-    if system == "single_phase":
-        described = (name for name in ("oil", "gas") if draft.under(f"fluid.{name}"))
-        phase: Any = draft.take("fluid.phase") or next(described, "water")
-        return [phase]
-    return ["water"] if system == "geothermal" else ["water", "oil" if system == "water_oil" else "gas"]
+STATED_FLOW = ["injector.**", "producer.**", "targets.**", "schedule.duration", "schedule.injection_time"]
+STATED_FLOW += ["wells.*.rate", "wells.*.mass_rate", "fluid.mobility_ratio", "fluid.viscosity_ratio"]
+STATED_FLOW += ["fluid.oil.viscosity", "fluid.oil.api_gravity", "fluid.oil.grade"]
+"""The inputs of the demand, and so of the assumptions that are sized to it."""
 
 
 @dataclass(frozen=True)
@@ -80,36 +89,36 @@ class Demand:
     """Rough reservoir volumes, so that an assumed grid and rock can take the stated flow."""
 
     rate: float
-    """Of the busiest well."""
+    """The rate of the busiest well, in m³/s."""
     volume: float
-    """Over the run, or over a season of storage."""
+    """The volume that flows over the run, or over a season of storage, in m³."""
     pore_volume_rate: float
-    """Of one well."""
+    """The pore volumes that one well passes in a second."""
     viscosity: float
     most_pore_volumes: float
-    """That `volume` may come to."""
+    """The most pore volumes that `volume` may come to."""
 
 
-def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName], oil_viscosity: float) -> Demand:
+def estimate_demand(sheet: Values, scenario: Scenario, phases: list[PhaseName], oil_viscosity: float) -> Demand:
     """Return the demand of the stated rates and totals. `oil_viscosity` holds where none is stated."""
     surface, reservoir = _GAS.densities if phases == ["gas"] else scenario.densities
-    duration = draft.peek("schedule.injection_time") or draft.peek("schedule.duration") or scenario.years * YEAR
-    if is_depleted := draft.peek("injector.count") == 0:
-        duration = draft.peek("schedule.duration") or sum(draft.every("duration")) or duration
-    wells = draft.peek("producer.count" if is_depleted else "injector.count") or 1
+    duration = sheet.get("schedule.injection_time") or sheet.get("schedule.duration") or scenario.years * YEAR
+    if is_depleted := sheet.get("injector.count") == 0:
+        duration = sheet.get("schedule.duration") or sum(sheet.every("duration")) or duration
+    wells = sheet.get("producer.count" if is_depleted else "injector.count") or 1
     mass_rates = [
-        *draft.every("mass_rate"),
-        *(surface * rate for rate in draft.every("rate")),
-        *(surface * rate / wells for rate in draft.every("total_rate")),
-        *(rate / wells for rate in draft.every("total_mass_rate")),
-        *(mass / duration / wells for mass in draft.every("injected_mass")),
-        *(surface * volume / duration / wells for volume in draft.every("injected_volume")),
+        *sheet.every("mass_rate"),
+        *(surface * rate for rate in sheet.every("rate")),
+        *(surface * rate / wells for rate in sheet.every("total_rate")),
+        *(rate / wells for rate in sheet.every("total_mass_rate")),
+        *(mass / duration / wells for mass in sheet.every("injected_mass")),
+        *(surface * volume / duration / wells for volume in sheet.every("injected_volume")),
     ]
     rate = max(mass_rates, default=0.0) / reservoir
-    is_cyclic = draft.peek("schedule.seasonal") or draft.stated("schedule.cycles")
-    sweeps = [*draft.every("pore_volume_rate"), *(n / duration for n in draft.every("pore_volumes_injected"))]
-    viscosities = [draft.peek(f"fluid.{name}.viscosity") or (oil_viscosity if name == "oil" else 0) for name in phases]
-    viscosities += [5e-4 * ratio for ratio in draft.every("mobility_ratio", "viscosity_ratio")]
+    is_cyclic = sheet.get("schedule.seasonal") or sheet.stated("schedule.cycles")
+    sweeps = [*sheet.every("pore_volume_rate"), *(n / duration for n in sheet.every("pore_volumes_injected"))]
+    viscosities = [sheet.get(f"fluid.{name}.viscosity") or (oil_viscosity if name == "oil" else 0) for name in phases]
+    viscosities += [5e-4 * ratio for ratio in sheet.every("mobility_ratio", "viscosity_ratio")]
     return Demand(
         rate=rate,
         volume=rate * wells * (YEAR / 2 if is_cyclic else duration),
@@ -120,5 +129,5 @@ def estimate_demand(draft: Draft, scenario: Scenario, phases: list[PhaseName], o
 
 
 def needed_kh(rate: float, demand: Demand, pressure: float, slenderness: float = 1.0) -> float:
-    """Permeability times thickness that carries a rate between two wells in a model this much longer than wide."""
+    """Return the permeability × thickness that carries a rate across a model this much longer than wide, in m³."""
     return rate * demand.viscosity * (5 + slenderness) / (OVERPRESSURE * pressure)

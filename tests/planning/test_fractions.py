@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import engine_named
 from jutulgpt.spec.timeline import timeline
 from tests.engines.solving import solved_plan
 from tests.spec.planned import BAR, DAY, MD, YEAR, planned

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import exp1
 
-from jutulgpt.engines.choice import engine_named
+from jutulgpt.engines.registry import engine_named
+from jutulgpt.planning.cell_widths import Spacing, graded_widths, usual_count
 from jutulgpt.planning.planner import plan
-from jutulgpt.planning.spacing import Spacing, graded_widths, usual_count
 from tests.engines.solving import solved_plan
 from tests.spec.planned import BAR, DAY, MD, YEAR, entries, planned
 

@@ -7,22 +7,22 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from jutulgpt.agent.accounting import scaled, stacked
 from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions, kept_in_study
 from jutulgpt.agent.models.calls import ModelError, Models
-from jutulgpt.agent.nodes.programs import current_ledger, with_program_of
-from jutulgpt.agent.overrides import is_spec_key
+from jutulgpt.agent.overrides import is_spec_key, scaled, stacked
+from jutulgpt.agent.programs import current_ledger, with_program_of
 from jutulgpt.agent.reading.claims import Reading
 from jutulgpt.agent.state import Context, Draft, State, Task, Writing
 from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
+from jutulgpt.engines.registry import written_kind
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
 from jutulgpt.ledger.origins import Inference, Study
-from jutulgpt.planning.draft import is_assumed_input
 from jutulgpt.planning.planner import plan, plan_variants
+from jutulgpt.planning.rulebook import is_assumed_input
 from jutulgpt.runs.events import log_event
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.assignments import parse_block
@@ -88,7 +88,7 @@ def _from_parent(parent: Run, task: Task) -> Draft:
         if task.keep_assumptions or not (task.text or task.edits):
             return draft.model_copy(update={"given": kept_in_study(parent.plan, [edit.key for edit in task.edits])})
         return draft.model_copy(update={"given": list(filter(_is_lasting, parent.plan))})
-    kind = "deck" if header.kind == "deck" else "script"
+    kind = header.program_kind.name
     stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
     known = {"kind": kind, "author": header.author, "only": header.simulation, "ledger": stated}
     return with_program_of(parent, draft.model_copy(update=known), task)
@@ -118,13 +118,17 @@ def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> li
     if errors(reading.findings):
         return [draft.model_copy(update={"ledger": reading.entries}).ended("unclear")]
     if reading.beyond_spec or (task.write == "model" and task.text):
-        if draft.kind == "deck":
-            raise UnclearError("A deck can be changed only in the values of its ledger; no script is written for it.")
+        if draft.program_kind not in (None, written_kind()):
+            raise UnclearError(
+                f"A {draft.kind} can be changed only in the values of its ledger; no script is written for it."
+            )
         earlier = Run(task.parent).request if task.parent and draft.source is None else None
         request = f"{earlier}\nThen: {task.text}" if earlier else str(task.text)
         is_users = draft.source is not None and draft.author == "user"
         writing = Writing(request=request, demands=reading.beyond_spec, users_script=is_users)
-        draft = draft.model_copy(update={"writing": writing, "author": "model", "kind": "script", "only": None})
+        draft = draft.model_copy(
+            update={"writing": writing, "author": "model", "kind": written_kind().name, "only": None}
+        )
     variants = reading.variants.items() if reading.variants else [(draft.label, [])]
     return [
         _with(draft, [*reading.entries, *own], task, is_change).model_copy(update={"label": label})

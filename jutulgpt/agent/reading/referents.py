@@ -9,8 +9,8 @@ from jutulgpt.agent.reading.rules import without_absent_wells
 from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
-from jutulgpt.ledger.origins import Quote
-from jutulgpt.planning.draft import FORMULA
+from jutulgpt.ledger.keys import Key
+from jutulgpt.ledger.origins import Formula, Quote
 from jutulgpt.planning.periods import DURATION
 from jutulgpt.units.constants import YEAR
 
@@ -105,13 +105,14 @@ def in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> l
 
 
 def common_source(keys: list[str], ledger: Ledger) -> str | None:
-    """The one key for all wells of a kind, such as `injector.total_rate`, from which these were derived.
+    """Return the one key for all wells of a kind, such as `injector.total_rate`, from which these were derived.
 
-    A change is made there, so that wells which are added later follow it.
+    That is the first input of their formulas. A change is made there, so that wells which are added later follow it.
     """
-    sources = {re.sub(rf"^{FORMULA}((?:injector|producer)\.\w+).*", r"\1", ledger[key].evidence) for key in keys}
+    origins = [ledger[key].origin for key in keys]
+    sources = {origin.inputs[0] if isinstance(origin, Formula) and origin.inputs else "" for origin in origins}
     source = sources.pop() if len(sources) == 1 else ""
-    return source if source in ledger else None
+    return source if source in ledger and Key(source).section in KINDS else None
 
 
 def time_key(words: str, ledger: Ledger, length: float = 0.0) -> str:

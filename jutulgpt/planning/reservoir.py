@@ -7,14 +7,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from jutulgpt.grids.corner_points import Floats
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.rules import rule
 from jutulgpt.planning.scenarios import OVERPRESSURE, WATER_GRADIENT, Scenario
-from jutulgpt.planning.wells import Cells
+from jutulgpt.planning.well_paths import Cells
+from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.equilibrium import State, initial_state, is_water_filled
+from jutulgpt.spec.fluid_systems import Fluid, PhaseName
 from jutulgpt.spec.fluids import density_at, viscosity_at
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.model import FRACTURE_GRADIENT, Fluid, Grid, Initial, PhaseName, Rock
+from jutulgpt.spec.grid import Grid
+from jutulgpt.spec.model import Initial
+from jutulgpt.spec.rock import FRACTURE_GRADIENT, Rock
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import BAR
+
+PORE_VOLUME = ["grid.size", "grid.file", "rock.porosity", "rock.porosity_file"]
+"""The chief inputs of the pore volume."""
 
 _SHALLOWEST = 50.0
 _OVERBURDEN_GRADIENT = 0.23 * BAR
@@ -23,7 +33,7 @@ _STRESS_RATIO = (FRACTURE_GRADIENT - WATER_GRADIENT) / (_OVERBURDEN_GRADIENT - W
 
 @dataclass(frozen=True)
 class Reservoir:
-    """All that is settled before the wells' controls."""
+    """The rock, the fluids and the wells' paths: all that is planned before the wells' controls."""
 
     scenario: Scenario
     grid: Grid
@@ -58,7 +68,7 @@ class Reservoir:
         return bool(self.tables) and is_water_filled(self.initial.water_saturation or 0.0, self.tables[0])
 
     def pressure_at(self, well: str) -> float:
-        """The initial pressure at the top of a well."""
+        """Return the initial pressure at the top of a well, in Pa."""
         cells = self.paths[well]
         return float(self.state.water_pressure[cells][self.geology.active[cells]].min())
 
@@ -77,34 +87,32 @@ class Reservoir:
         return min(usual, 0.8 * room)
 
     def surface_volume(self, phase: PhaseName) -> float:
-        """Of a cubic metre in the reservoir."""
+        """Return the volume that one reservoir cubic metre of the phase has at the surface, in m³."""
         density = density_at(self.fluid, phase, self.initial.pressure, self.initial.temperature)
         return float(density) / self.fluid.phases[phase].surface_density
 
     @functools.cached_property
     def storage(self) -> float:
         """The volume that a closed model takes for each pascal."""
-        water, *others = [
-            4e-5 / BAR if p.compressibility is None else p.compressibility for p in self.fluid.phases.values()
-        ]
+        stated = self.fluid.stated_phases
+        water, *others = [stated[name].compressibility if name in stated else 4e-5 / BAR for name in self.fluid.phases]
         saturation = self.state.water_saturation if others else 1.0
         total = self.rock.compressibility + saturation * water + (1 - saturation) * sum(others)
         return float((self.geology.pore_volumes * total).sum())
 
     @functools.cached_property
     def viscosity(self) -> float:
-        """Of the slowest phase that flows, raised for the mobility that two phases lose to each other."""
+        """The viscosity of the slowest phase that flows, raised for the mobility that two phases lose to each other."""
         viscosities = [viscosity_at(self.fluid, name, self.initial.temperature) for name in self.fluid.phases]
         if not self.tables:
             return viscosities[0]
         water, other = viscosities[0] / self.tables[0].water.max(), viscosities[1] / self.tables[0].nonwetting.max()
-        return float(other if self.fluid.gas and not self.is_aquifer else 1.3 * max(water, other))
+        return float(other if "gas" in self.fluid.phases and not self.is_aquifer else 1.3 * max(water, other))
 
     @functools.cached_property
     def _flow_capacity(self) -> tuple[Floats, float]:
         """Permeability times thickness of each cell, and the geometric mean of its sums down the columns."""
-        geology = self.geology
-        cells = geology.permeability[..., 0] * geology.geometry.extents[..., 2] * geology.active
+        cells = self.geology.flow_capacity
         columns = cells.sum(axis=0)
         return cells, float(np.exp(np.log(columns[columns > 0]).mean())) if columns.any() else 0.0
 
@@ -135,3 +143,15 @@ class Reservoir:
         change = table.saturation - start
         chords = (flow - np.interp(start, table.saturation, flow))[abs(change) > 0.01] / change[abs(change) > 0.01]
         return float(chords.max(initial=1.0))
+
+
+@rule()
+def whole_reservoir(sheet: Worksheet, model: Model) -> None:
+    """Put the reservoir together with its final compressibilities, and refuse one whose water has no pressure."""
+    rock, fluid, share = sheet.part(Rock, "rock"), sheet.part(Fluid, "fluid"), model.box.project_share
+    model.reservoir = Reservoir(
+        model.scenario, model.grid, model.geology, rock, fluid, model.tables, model.initial, model.paths, share
+    )
+    if (lowest := model.reservoir.state.water_pressure[model.geology.active].min()) <= 0:
+        message = f"{sheet.cite('initial.pressure')} leaves the water at {lowest / BAR:.3g} bar in part of the model."
+        raise ImpossibleError("impossible_value", message, "Check `initial.datum_depth` and the capillary pressure.")

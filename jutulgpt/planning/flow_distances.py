@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from jutulgpt.planning.draft import Draft
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.scenarios import Demand, Scenario
-from jutulgpt.spec.model import PhaseName
+from jutulgpt.planning.worksheet import Values
+from jutulgpt.spec.fluid_systems import PhaseName
+from jutulgpt.spec.geology import net_share
 from jutulgpt.units.constants import DAY, GRAVITY, YEAR
 
 Flow = Literal["plume", "doublet", "injection", "test", "depletion"]
@@ -23,57 +24,58 @@ _STORAGE = {"water": 8e-10, "oil": 1.4e-9}
 """Usual total compressibilities, in 1/Pa."""
 
 
-def kind_of_flow(draft: Draft, sites: list[Site], phases: list[PhaseName]) -> Flow | None:
+def kind_of_flow(sheet: Values, sites: list[Site], phases: list[PhaseName]) -> Flow | None:
     """Return what kind of flow centres on the wells, or None for a flood, which sweeps the whole model."""
-    system, kinds = draft.keep("fluid.system"), {site.kind for site in sites}
-    is_storage = draft.peek("schedule.seasonal") or {"injector", "producer"} <= {*kinds, *draft.every("kind")}
-    is_aquifer = draft.peek("initial.water_saturation") == 1 or draft.peek("initial.gas_saturation") == 0
-    holds_gas = draft.stated("initial.contact_depth") or (is_storage and not is_aquifer)
+    system, kinds = sheet.value("fluid.system"), {site.kind for site in sites}
+    is_storage = sheet.get("schedule.seasonal") or {"injector", "producer"} <= {*kinds, *sheet.every("kind")}
+    is_aquifer = sheet.get("initial.water_saturation") == 1 or sheet.get("initial.gas_saturation") == 0
+    holds_gas = sheet.stated("initial.contact_depth") or (is_storage and not is_aquifer)
     if "injector" in kinds and (system == "co2_brine" or (system == "water_gas" and not holds_gas)):
         return "plume"
     if len(kinds) != 1:
         return "doublet" if system == "geothermal" and len(sites) == 2 else None
     if "injector" in kinds:
         return "depletion" if is_storage else "injection"
-    return "test" if phases == ["water"] or _duration(draft, math.inf) <= _LONGEST_TEST else "depletion"
+    return "test" if phases == ["water"] or _duration(sheet, math.inf) <= _LONGEST_TEST else "depletion"
 
 
-def _duration(draft: Draft, usual: float) -> float:
-    periods = sum(draft.peek(key) or 0 for key in draft.under("schedule.periods") if key.endswith(".duration"))
-    injection, monitoring = draft.peek("schedule.injection_time"), draft.peek("schedule.monitoring_time")
+def _duration(sheet: Values, usual: float) -> float:
+    periods = sum(sheet.get(key) or 0 for key in sheet.under("schedule.periods") if key.endswith(".duration"))
+    injection, monitoring = sheet.get("schedule.injection_time"), sheet.get("schedule.monitoring_time")
     phased = (injection or usual) + (monitoring or injection) if injection or monitoring else 0
-    return float(draft.peek("schedule.duration") or periods * (draft.peek("schedule.cycles") or 1) or phased or usual)
+    return float(sheet.get("schedule.duration") or periods * (sheet.get("schedule.cycles") or 1) or phased or usual)
 
 
 @dataclass(frozen=True)
-class Spread:
+class FlowDistances:
     """Rough distances, in m, from the stated values and the scenario's for the rest."""
 
-    draft: Draft
+    sheet: Values
     flow: Flow
     scenario: Scenario
     demand: Demand
     phases: list[PhaseName]
     pressure: float
     size: list[float]
-    """Of the project, before any margin is added."""
+    """The size of the project, before any margin is added."""
 
     @property
     def porosity(self) -> float:
-        return float(np.mean(self.draft.peek("rock.porosity") or self.scenario.porosity))
+        return float(np.mean(self.sheet.get("rock.porosity") or self.scenario.porosity)) * net_share(self.sheet.get)
 
     @property
     def permeability(self) -> float:
-        return float(np.mean(self.draft.peek("rock.permeability") or 0.0)) or self.scenario.permeability
+        stated = float(np.mean(self.sheet.get("rock.permeability") or 0.0))
+        return (stated or self.scenario.permeability) * net_share(self.sheet.get)
 
     @property
     def duration(self) -> float:
-        return _duration(self.draft, self.scenario.years * YEAR)
+        return _duration(self.sheet, self.scenario.years * YEAR)
 
     @property
     def swept_rock(self) -> float:
         """The bulk volume, in m³, whose pores hold what is injected."""
-        pore_volumes = self.draft.peek("targets.pore_volumes_injected") or self.demand.pore_volume_rate * self.duration
+        pore_volumes = self.sheet.get("targets.pore_volumes_injected") or self.demand.pore_volume_rate * self.duration
         if self.demand.volume and not pore_volumes:
             return self.demand.volume / self.porosity
         return float(pore_volumes or self.scenario.throughput) * math.prod(self.size)
@@ -95,7 +97,7 @@ class Spread:
 
     def drift(self) -> float:
         """Return how far gas moves up a stated dip, before what it leaves behind has used it up."""
-        return min(self._rise * math.sin(self.draft.peek("grid.dip") or 0.0) * self.duration, 3 * self.plume())
+        return min(self._rise * math.sin(self.sheet.get("grid.dip") or 0.0) * self.duration, 3 * self.plume())
 
     def plume_thickness(self) -> float:
         """Return the mean thickness of the gas at the end."""
@@ -103,18 +105,18 @@ class Spread:
 
     def pressure_front(self) -> float:
         """Return sqrt(diffusivity × time), the scale on which the wells change the pressure."""
-        draft, phase = self.draft, "water" if self.flow == "plume" else self.phases[-1]
+        sheet, phase = self.sheet, "water" if self.flow == "plume" else self.phases[-1]
         usual = {"gas": 2e-5, "oil": self.demand.viscosity, "water": _WATER_VISCOSITY}[phase]
-        viscosity = draft.peek(f"fluid.{phase}.viscosity") or usual
-        own, rock = draft.peek(f"fluid.{phase}.compressibility"), draft.peek("rock.compressibility")
+        viscosity = sheet.get(f"fluid.{phase}.viscosity") or usual
+        own, rock = sheet.get(f"fluid.{phase}.compressibility"), sheet.get("rock.compressibility")
         storage = _STORAGE.get(phase, 1 / self.pressure) if own is None else own + (4e-10 if rock is None else rock)
-        storage = max(draft.peek("fluid.total_compressibility") or storage, 1e-10)
-        time = draft.peek("schedule.injection_time") or self.duration
+        storage = max(sheet.get("fluid.total_compressibility") or storage, 1e-10)
+        time = sheet.get("schedule.injection_time") or self.duration
         return math.sqrt(self.permeability / (self.porosity * viscosity * storage) * time)
 
     @property
     def _gas_viscosity(self) -> float:
-        return float(self.draft.peek("fluid.gas.viscosity") or _GAS_VISCOSITY[self.draft.keep("fluid.system")])
+        return float(self.sheet.get("fluid.gas.viscosity") or _GAS_VISCOSITY[self.sheet.value("fluid.system")])
 
     @property
     def _rise(self) -> float:

@@ -1,0 +1,349 @@
+"""The number of cells and the size of a box along each axis, from whichever of them were given."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.formats.grdecl import Grdecl
+from jutulgpt.ledger.findings import warning
+from jutulgpt.ledger.origins import Formula
+from jutulgpt.limits import MAX_CELLS
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.flow_distances import FlowDistances, kind_of_flow
+from jutulgpt.planning.grading import (
+    Grading,
+    can_grade,
+    has_margin,
+    is_boundless,
+    plan_grading,
+    plan_margin,
+    project_area,
+    room_for,
+)
+from jutulgpt.planning.initial_conditions import likely_depth, likely_pressure, likely_temperature
+from jutulgpt.planning.layering import TOP_CELL, Layering, is_free, plan_layering
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.oil import likely_viscosity
+from jutulgpt.planning.patterns import Outline, Site, plan_sites
+from jutulgpt.planning.regions import region_kind
+from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, estimate_demand, needed_kh
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.geology import net_share
+
+COUNTS = ("grid.nx", "grid.ny", "grid.nz")
+LENGTHS = ("grid.length", "grid.width", "grid.thickness")
+WIDTHS = ("grid.dx", "grid.dy", "grid.dz")
+
+SEAL_ON_TOP = ["regions.*.kind", "regions.*.thickness"]
+"""A caprock adds to the thickness of an assumed box, and moves its top."""
+
+_LISTS = (*WIDTHS, "grid.layer_cells", "grid.layer_thickness", "grid.cell_size")
+_CELLS_IN_A_ROW = 200
+_SIZED_TO = [*STATED_FLOW, *COUNTS, *LENGTHS, "grid.cells", "rock.permeability", "rock.porosity", "initial.pressure"]
+_SIZED_TO += ["well_spacing", "wells.*.position", "grid.dip"]
+_GRADED_TO = [*_SIZED_TO, "grid.size", "grid.reach", "rock.compressibility", "fluid.total_compressibility"]
+_COUNTED_TO = [
+    *COUNTS,
+    *LENGTHS,
+    "grid.size",
+    "grid.layers",
+    "grid.dimensions",
+    "grid.structure",
+    "grid.dip",
+    "pattern",
+]
+_COUNTED_TO += ["grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell", "initial.contact_depth", "rock.kv_kh"]
+_COUNTED_TO += ["regions.**"]
+
+
+def refuse_large(cells: Sequence[int]) -> None:
+    if math.prod(cells) > MAX_CELLS:
+        raise ImpossibleError(
+            "too_large", f"`grid.cells` comes to {math.prod(cells):,} cells; the limit is {MAX_CELLS:,}.", "Use fewer."
+        )
+
+
+@dataclass(frozen=True)
+class Box:
+    """The cells and the size along each axis, and how the planner grades those that it chose."""
+
+    cells: list[int]
+    size: list[float]
+    distances: FlowDistances | None = None
+    grading: Grading | None = None
+    layering: Layering | None = None
+    owns_nz: bool = False
+    """Whether the planner chose the cells along z."""
+    project_share: float = 1.0
+    """The share of the map that is the project's, and not a margin around it."""
+
+
+@rule()
+def flow_demand(sheet: Worksheet, model: Model) -> None:
+    """Estimate the flow that the stated rates and totals ask for, so that the grid and the rock can be sized to it."""
+    temperature = likely_temperature(sheet, likely_depth(sheet, model.scenario)[0])
+    model.demand = estimate_demand(sheet, model.scenario, model.phases, likely_viscosity(sheet, temperature)[0])
+
+
+@rule(
+    Assumes("grid.size", "grid.thickness", sized_to=_SIZED_TO, needs=SEAL_ON_TOP),
+    Assumes("grid.length", "grid.width", "well_spacing", sized_to=_SIZED_TO),
+    Assumes("grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell", needs=_GRADED_TO),
+    Assumes("grid.cells", "grid.base_cells", *COUNTS, needs=_COUNTED_TO),
+)
+def cells_and_size(sheet: Worksheet, model: Model) -> None:
+    """Find the number of cells along each axis and, unless a file gives the grid, the size of the box."""
+    if "grid.file" in model.files:
+        model.grid_file = Grdecl(model.files["grid.file"])
+        refuse_large(model.grid_file.dims)
+        cells = sheet.derive(model.cells_key, model.grid_file.dims, "SPECGRID of grid.file", using=["grid.file"])
+    else:
+        model.box = _plan_box(sheet, model)
+        cells = model.box.cells
+    refuse_large(split := [count * parts for count, parts in zip(cells, sheet.value("grid.refinement"), strict=True)])
+    if model.cells_key != "grid.cells":
+        sheet.derive("grid.cells", split, "grid.base_cells × grid.refinement", "grid.base_cells", "grid.refinement")
+
+
+def _plan_box(sheet: Worksheet, model: Model) -> Box:
+    cells_key, scenario, cell_size = model.cells_key, model.scenario, _cell_size(sheet)
+    lengths, counts = _stated_lengths_and_counts(sheet, cells_key, cell_size)
+    usual = _usual_counts(sheet, counts, lengths, model.layers, scenario)
+    owns_nz = not counts[2] and not cell_size[2] and is_free(sheet)
+    even = _whole(sheet.scratch(), cells_key, COUNTS, counts, usual, "")
+    refuse_large(even)
+    for axis, width in enumerate(cell_size):
+        if width and not lengths[axis]:
+            formula, inputs = f"grid.cell_size × {cells_key}", ["grid.cell_size", cells_key]
+            lengths[axis] = sheet.derive(LENGTHS[axis], width * even[axis], formula, using=inputs)
+    shape = [count or default for count, default in zip(counts, usual, strict=True)]
+    pressure, _ = likely_pressure(sheet, likely_depth(sheet, scenario)[0])
+    usual_size, reason = _usual_size(sheet, shape, lengths, scenario, model.demand, pressure)
+    project = [length or default for length, default in zip(lengths, usual_size, strict=True)]
+    sites = _likely_sites(sheet, scenario, shape)
+    if not (flow := kind_of_flow(sheet, sites, model.phases)):
+        size = _whole(sheet, "grid.size", LENGTHS, lengths, project, reason)
+        cells = _whole(sheet, cells_key, COUNTS, counts, usual, f"a modest grid for {scenario.title}")
+        return Box(cells, size, owns_nz=owns_nz)
+    distances = FlowDistances(sheet, flow, scenario, model.demand, model.phases, pressure, project)
+    # Stated numbers of cells are meant to be even. Only a doublet, which needs a wide box, grades them.
+    is_free_map = not any(counts[:2]) or (flow == "doublet" and not any(lengths[:2]) and min(shape[:2]) > 10)
+    is_graded = is_free_map and min(shape[:2]) > 1 and can_grade(sheet, sites)
+    size, is_boundless_box = _size_around_wells(
+        sheet, distances, lengths, reason, is_graded, is_row=min(shape[:2]) == 1
+    )
+    grading = plan_grading(sheet, distances, size) if is_graded and (is_boundless_box or not any(counts[:2])) else None
+    if has_margin(sheet, distances):
+        sheet.accept("grid.margin", "grid.reach")
+    is_layered = owns_nz and flow == "plume" and _is_first_choice(sheet, cells_key)
+    layering = plan_layering(sheet, distances, model.layers, size[2]) if is_layered else None
+    usual = [*(grading.counts(size) if grading else usual[:2]), layering.count() if layering else usual[2]]
+    quality = "graded to the flow of" if grading or layering else "a modest grid for"
+    cells = _whole(sheet, cells_key, COUNTS, counts, usual, f"{quality} {scenario.title}")
+    if flow == "doublet":
+        sheet.accept("well_spacing")
+    share = project_area(sheet, distances) / (size[0] * size[1]) if flow == "doublet" or not any(lengths[:2]) else 1.0
+    return Box(cells, size, distances, grading, layering, owns_nz, min(share, 1.0))
+
+
+def _stated_lengths_and_counts(
+    sheet: Worksheet, cells_key: str, cell_size: list[float | None]
+) -> tuple[list[Any], list[Any]]:
+    """Return the length and the number of cells along each axis, with None where nothing stated fixes it."""
+    lengths = _along_axes(sheet, "grid.size", LENGTHS)
+    _read_area(sheet, lengths, _along_axes(sheet, cells_key, COUNTS))
+    for axis, width in enumerate(cell_size):
+        if width and lengths[axis]:
+            _count_cells(sheet, axis, lengths[axis], width)
+    counts = _along_axes(sheet, cells_key, COUNTS)
+    _read_dimensions(sheet, counts, cells_key)
+    return lengths, counts
+
+
+def _size_around_wells(
+    sheet: Worksheet, distances: FlowDistances, lengths: list[Any], reason: str, is_graded: bool, is_row: bool
+) -> tuple[list[float], bool]:
+    """Return the size of a box around wells, and whether it has a margin of wide cells."""
+    if any(lengths[:2]) or is_row:
+        return _whole(sheet, "grid.size", LENGTHS, lengths, distances.size, reason), False
+    if is_graded and is_boundless(sheet, distances):
+        margin = plan_margin(sheet, distances)
+        sides = [sheet.derive(key, 2 * margin, "twice grid.margin", using=["grid.margin"]) for key in LENGTHS[:2]]
+        return _whole(sheet, "grid.size", LENGTHS, [*sides, lengths[2]], distances.size, reason), True
+    if (roomy := room_for(sheet, distances)) != distances.size[:2]:
+        reason = f"{reason}, and wide enough for the flow around the wells"
+    return _whole(sheet, "grid.size", LENGTHS, lengths, [*roomy, distances.size[2]], reason), False
+
+
+def _likely_sites(sheet: Worksheet, scenario: Scenario, cells: list[int]) -> list[Site]:
+    """Return the wells as they would lie on a map so large that any spacing fits."""
+    return plan_sites(sheet.scratch(), scenario, Outline(1e9, cells[1], sheet.get("grid.structure") == "anticline"))
+
+
+def _is_first_choice(sheet: Values, cells_key: str) -> bool:
+    """Return False where an earlier plan chose the cells along z without grading them."""
+    return TOP_CELL in sheet.given or not sheet.given.keys() & {cells_key, "grid.nz"}
+
+
+def _cell_size(sheet: Worksheet) -> list[float | None]:
+    """Return the stated size of a cell along each axis, or None. One size holds for both x and y."""
+    sheet.accept("grid.cell_size")
+    sizes = sheet.get("grid.cell_size") or []
+    if len(sizes) > 3:
+        raise UnclearError(f"{sheet.cite('grid.cell_size')} has more than three sizes.")
+    return [*(sizes * 2 if len(sizes) == 1 else sizes), None, None, None][:3]
+
+
+def _along_axes(sheet: Worksheet, whole: str, parts: Sequence[str]) -> list[Any]:
+    """Return the value that is stated along each axis, or None, whether for all three together or for that alone."""
+    sheet.accept(*filter(sheet.stated, (*parts, whole)))
+    for part, together in zip(parts, sheet.get(whole) or (), strict=False):
+        if not sheet.stated(part) or math.isclose(sheet.get(part), together, rel_tol=1e-6):
+            continue
+        origin = sheet.given[part].origin
+        causes = [part, *(key for key in _LISTS if isinstance(origin, Formula) and key in origin.inputs)]
+        if sheet.is_override(whole) or not any(map(sheet.is_override, causes)):
+            sheet.conflict(f"{sheet.cite(whole)} contradicts {sheet.cite(part)}. Keep one.", whole, causes)
+        else:
+            _split(sheet, whole, parts)
+        break
+    return list(sheet.get(whole) or map(sheet.get, parts))
+
+
+def _split(sheet: Worksheet, whole: str, parts: Sequence[str]) -> None:
+    """Restate a value for three axes as one for each, so that an override of one leaves the other two as they were."""
+    entry = sheet.given[whole]
+    sheet.withdraw(whole)
+    for part, value in zip(parts, entry.value, strict=True):
+        if not sheet.stated(part):
+            sheet.given[part] = entry.model_copy(update={"key": part, "value": value})
+    sheet.accept(*parts)
+
+
+def _read_area(sheet: Worksheet, lengths: list[Any], counts: list[Any]) -> None:
+    """Fill in the length and the width that a stated area leaves."""
+    key, area = "grid.area", sheet.get("grid.area")
+    if not area:
+        return
+    if sheet.stated("grid.size"):
+        sheet.derive(key, lengths[0] * lengths[1], "the length × the width", "grid.size", tolerance=0.01)
+        return
+    if not lengths[0]:
+        aspect = counts[0] / counts[1] if counts[0] and counts[1] else 1.0
+        length = area / lengths[1] if lengths[1] else math.sqrt(area * aspect)
+        lengths[0] = sheet.derive(
+            LENGTHS[0], length, f"{key} over the width, or else with square cells", key, using=LENGTHS[1:2]
+        )
+    lengths[1] = sheet.derive(
+        LENGTHS[1], area / lengths[0], f"{key} over the length", key, using=LENGTHS[:1], tolerance=0.01
+    )
+
+
+def _read_dimensions(sheet: Worksheet, counts: list[Any], cells_key: str) -> None:
+    """Give one cell to each axis that a model of the stated dimensions does not span."""
+    if not (dimensions := sheet.get("grid.dimensions")):
+        return
+    sheet.accept("grid.dimensions")
+    spanned = [axis for axis, count in enumerate(counts) if count and count > 1]
+    if dimensions > 3 or len(spanned) > dimensions:
+        culprit = cells_key if sheet.stated(cells_key) else COUNTS[spanned[-1]] if spanned else "grid.dimensions"
+        message = f"{sheet.cite('grid.dimensions')} must be 1, 2 or 3 and agree with {sheet.cite(culprit)}."
+        sheet.conflict(message, "grid.dimensions", [culprit])
+        return
+    free = [axis for axis, count in enumerate(counts) if not count]
+    if sheet.value("grid.layers") or sheet.mentions("regions"):
+        free.sort(key=lambda axis: axis == 1)
+    for axis in free[dimensions - len(spanned) :]:
+        counts[axis] = sheet.derive(COUNTS[axis], 1, "grid.dimensions", "grid.dimensions")
+
+
+def _count_cells(sheet: Worksheet, axis: int, length: float, width: float) -> None:
+    count = max(1, round(min(length / width, 1e12)))
+    if not math.isclose(count * width, length, rel_tol=0.01):
+        message = f"Cells of {width:g} m do not fill {length:g} m, so there are {count} of {length / count:.4g} m."
+        sheet.report(warning("cell_size", message))
+    sheet.derive(
+        COUNTS[axis], count, f"{LENGTHS[axis]} / grid.cell_size, rounded", "grid.cell_size", using=[LENGTHS[axis]]
+    )
+
+
+def _whole(
+    sheet: Worksheet, key: str, parts: Sequence[str], known: list[Any], usual: list[Any], reason: str
+) -> list[Any]:
+    """Return a value for each axis. Where only some were given, the others are assumed under their own keys."""
+    if sheet.stated(key):
+        return list(sheet.get(key))
+    if not any(known):
+        return list(sheet.assume(key, usual, reason))
+    earlier = sheet.given[key].value if key in sheet.given else usual
+    values = [
+        value or sheet.assume(part, other, reason) for part, value, other in zip(parts, known, earlier, strict=True)
+    ]
+    return list(sheet.derive(key, values, ", ".join(parts), *parts))
+
+
+def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: int, scenario: Scenario) -> list[int]:
+    """Return the cells to assume along each axis: the scenario's, fitted to the shape and to what is placed."""
+    nx, ny, nz = scenario.cells
+    if sheet.get("pattern") == "five_spot":
+        nx, ny = nx | 1, ny | 1
+    if counts[1] == 1:
+        nx = _CELLS_IN_A_ROW if counts[2] == 1 else 2 * nx + nx % 2
+    elif lengths[0] and lengths[1]:
+        aspect = math.sqrt(lengths[0] / lengths[1])
+        nx, ny = (min(max(1, round(nx * scale)), _CELLS_IN_A_ROW) | nx % 2 for scale in (aspect, 1 / aspect))
+        ny = 1 if aspect > 4 else ny
+    if bool(counts[0]) != bool(counts[1]) and counts[1] != 1:
+        nx = ny = counts[0] or counts[1]
+    keys = ("grid.relief", "grid.dip", "initial.contact_depth", "rock.kv_kh", "rock.vertical_permeability")
+    is_shaped = sheet.get("grid.structure") not in (None, "flat") or _has_caprock(sheet)
+    if is_shaped or any(map(sheet.get, keys)) or sheet.get("grid.dimensions") == 3 or _is_section(sheet, counts):
+        nz = max(nz, 5)
+    if sheet.get("initial.contact_depth"):
+        nz = max(nz, 8)
+    if layers > 1:
+        nz = layers * math.ceil(nz / layers)
+    indices = [[*cell, 1] for cell in sheet.every("cell")] + sheet.every("heel", "toe")
+    indices += [[1, 1, last] for _, last in sheet.every("perforations", "k")]
+    return [max(along) for along in zip((nx, ny, nz), *indices, strict=True)]
+
+
+def _has_caprock(sheet: Values) -> bool:
+    return any(region_kind(sheet, name) == "caprock" for name in sheet.names("regions"))
+
+
+def _is_section(sheet: Values, counts: list[Any]) -> bool:
+    return bool(sheet.get("grid.dimensions") == 2 and counts[1] == 1)
+
+
+def _usual_size(
+    sheet: Values, cells: list[int], lengths: list[Any], scenario: Scenario, demand: Demand, pressure: float
+) -> tuple[list[float], str]:
+    """Return the size to assume, with the reason: the scenario's, enlarged for the wells and the stated flow."""
+    nx, ny, nz = cells
+    length, width, thickness = scenario.size
+    if (nx, ny) != scenario.cells[:2]:
+        length, width = (length * max(count / max(nx, ny), 0.05) for count in (nx, ny))
+    if side := lengths[0] or lengths[1]:
+        scale = side / (length if lengths[0] else width)
+        length, width = lengths[0] or scale * length, lengths[1] or scale * width
+    reaches = [[1.1 * x, 1.1 * y] for x, y in sheet.every("position")] + [
+        [2 * x, 0] for x in sheet.every("well_spacing")
+    ]
+    length, width = (max(along) for along in zip((length, width), *reaches, strict=True))
+    thickness = min(max(thickness, 2.0 * nz), length, 10 * width) + (sheet.get("regions.caprock.thickness") or 0)
+    permeability = sheet.get("rock.permeability") or scenario.permeability
+    permeability = sum(permeability) / len(permeability) if isinstance(permeability, list) else permeability
+    needed = needed_kh(demand.rate, demand, pressure, length / width) / (permeability or scenario.permeability)
+    needed /= net_share(sheet.get)
+    thick_enough = lengths[2] or max(thickness, min(needed, 100.0, length))
+    room = demand.most_pore_volumes * scenario.porosity * length * width * thick_enough * net_share(sheet.get)
+    scale = 1.0 if side else max(1.0, math.sqrt(demand.volume / room))
+    enlarged = (
+        ", enlarged to take the stated flow" if scale > 1 or (not lengths[2] and thick_enough > thickness) else ""
+    )
+    size = [rounded(scale * length), rounded(scale * width), rounded(thick_enough)]
+    return size, f"a usual size for {scenario.title}{enlarged}"

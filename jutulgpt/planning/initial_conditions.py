@@ -1,0 +1,110 @@
+"""Depth, pressure and temperature that agree with each other and with the wells' pressures."""
+
+import math
+
+from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.rules import Assumes, in_any_period, rule
+from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, SURFACE_TEMPERATURE, WATER_GRADIENT, Scenario
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.rock import FRACTURE_GRADIENT
+from jutulgpt.units.constants import ATMOSPHERE, BAR
+
+WELL_PRESSURES = in_any_period(
+    *(f"{owner}.{name}" for owner in ("injector", "producer", "wells.*") for name in ("bhp", "bhp_limit"))
+)
+
+
+def well_pressures(sheet: Values, kind: str) -> list[float]:
+    """Return the stated targets and limits of injectors or of producers, as far as the kind can be told yet."""
+    return [sheet.get(key) for key in sheet.ending_in("bhp", "bhp_limit") if _kind_of(sheet, Key(key).owner) == kind]
+
+
+def _kind_of(sheet: Values, owner: str) -> str | None:
+    period, _, name = owner.rpartition(".")
+    if name in ("injector", "producer"):
+        return name
+    kinds = (f"{owner}.kind", f"{period.removesuffix('.wells')}.kind", f"wells.{name}.kind")
+    by_pattern = "injector" if name.startswith("INJ") else "producer" if name.startswith("PROD") else None
+    return next(filter(None, map(sheet.get, kinds)), by_pattern)
+
+
+def pressure_between_wells(sheet: Values, natural: float) -> float | None:
+    """Return a pressure at which all the wells flow, or None where they do so at the natural one."""
+    low = max(well_pressures(sheet, "producer"), default=None)
+    high = min(well_pressures(sheet, "injector"), default=None)
+    if (low is None or 1.05 * low < natural) and (high is None or natural < 0.95 * high):
+        return None
+    if low and high:
+        return (low + high) / 2
+    return 1.25 * low if low else high / 1.2 if high else None
+
+
+def likely_depth(sheet: Values, scenario: Scenario) -> tuple[float, str]:
+    """Return the depth of the top, in m, with the reason."""
+    if (depth := sheet.get("grid.top_depth")) is not None:
+        return depth, "stated"
+    if (depth := sheet.get("initial.datum_depth")) is not None:
+        return depth, "at initial.datum_depth"
+    if pressure := sheet.get("initial.pressure"):
+        return _depth_of(pressure), "where a water column from the surface has initial.pressure"
+    depth, reason = scenario.depth, f"a usual depth for {scenario.title}"
+    if contact := sheet.get("initial.contact_depth"):
+        return contact, "stated"
+    if temperature := sheet.get("initial.temperature"):
+        gradient = sheet.get("initial.temperature_gradient") or GEOTHERMAL_GRADIENT
+        shallowest = 1000.0 if sheet.value("fluid.system") == "co2_brine" else 100.0
+        depth = rounded(min(max((temperature - SURFACE_TEMPERATURE) / gradient, shallowest), 6000.0))
+        reason = "near where the geothermal gradient gives initial.temperature"
+    if pressure := pressure_between_wells(sheet, _pressure_at(depth)):
+        return _depth_of(pressure), "where a water column's pressure suits the wells' stated pressures"
+    holding = 50.0 * math.ceil(max(well_pressures(sheet, "injector"), default=0.0) / (0.95 * FRACTURE_GRADIENT) / 50)
+    if holding > depth and not temperature and pressure_between_wells(sheet, _pressure_at(holding)) is None:
+        return holding, "deep enough for the rock to hold the injectors' stated pressures"
+    return depth, reason
+
+
+def likely_pressure(sheet: Values, depth: float) -> tuple[float, str]:
+    """Return the initial pressure at a depth, in Pa, with the reason."""
+    if pressure := sheet.get("initial.pressure"):
+        return pressure, "stated"
+    if between := pressure_between_wells(sheet, _pressure_at(depth)):
+        return between, "chosen to suit the wells' stated pressures"
+    return _pressure_at(depth), "that of a water column from the surface, at 0.1 bar/m"
+
+
+def likely_temperature(sheet: Values, depth: float, gradient: float = GEOTHERMAL_GRADIENT) -> float:
+    """Return the stated initial temperature, or else the natural one at a depth, in K."""
+    return float(sheet.get("initial.temperature") or SURFACE_TEMPERATURE + round(gradient * max(depth, 0.0)))
+
+
+def _depth_of(pressure: float) -> float:
+    return float(round(max(pressure - ATMOSPHERE, 0.0) / WATER_GRADIENT))
+
+
+def _pressure_at(depth: float) -> float:
+    return BAR * round((ATMOSPHERE + WATER_GRADIENT * max(depth, 0.0)) / BAR, 1)
+
+
+@rule(
+    Assumes("initial.state", needs=["grid.cells", "grid.structure", "initial.datum_depth"]),
+    Assumes("initial.pressure", sized_to=["initial.datum_depth", *WELL_PRESSURES], needs=["grid.top_depth"]),
+    Assumes("initial.temperature", needs=["initial.datum_depth", "initial.temperature_gradient"]),
+)
+def pressure_and_temperature(sheet: Worksheet, model: Model) -> None:
+    """Give the model its initial pressure and temperature, and the depth at which they hold."""
+    grid = model.grid
+    is_level = grid.is_box and grid.unrefined[2] == 1 and not sheet.stated("initial.datum_depth")
+    if is_level or sheet.get("initial.state") == "uniform":
+        sheet.assume("initial.state", "uniform", "all cells are at one depth, so this is equilibrium")
+    else:
+        sheet.assume("initial.state", "hydrostatic", "a reservoir starts in gravity equilibrium")
+    datum = sheet.default_to("initial.datum_depth", "grid.top_depth")
+    sheet.assume("initial.pressure", *likely_pressure(sheet, datum))
+    if model.system == "geothermal":
+        gradient = sheet.assume("initial.temperature_gradient", GEOTHERMAL_GRADIENT, "the usual 30 K/km")
+    else:
+        sheet.derive("initial.temperature_gradient", 0.0, "an isothermal fluid.system", using=["fluid.system"])
+        gradient = GEOTHERMAL_GRADIENT
+    natural = likely_temperature(sheet, datum, gradient)
+    sheet.assume("initial.temperature", natural, f"15 °C at the surface and {1000 * gradient:g} K/km")

@@ -1,0 +1,95 @@
+"""The planner's shorthands and rules, in the order in which they are applied."""
+
+from jutulgpt.ledger.entries import Entry
+from jutulgpt.planning import (
+    boundaries,
+    box,
+    compressibility,
+    curves,
+    fluid,
+    grid,
+    initial_conditions,
+    periods,
+    regions,
+    reservoir,
+    rock,
+    saturations,
+    scenarios,
+    seals,
+    shorthands,
+    time_steps,
+    well_controls,
+    well_fractions,
+    well_paths,
+    well_periods,
+    well_rates,
+)
+from jutulgpt.planning.rules import Assumes
+from jutulgpt.planning.worksheet import is_read_between_lines
+from jutulgpt.spec.keys import generic
+
+SHORTHANDS = (
+    shorthands.files,
+    scenarios.fluid_system,
+    shorthands.pattern_places,
+    shorthands.single_phase,
+    shorthands.unrefined_cells,
+    shorthands.layer_count,
+    shorthands.cell_lists,
+    shorthands.gravities,
+    shorthands.two_phase_keys,
+    shorthands.boundary_groups,
+)
+"""The first pass. A shorthand that needs the grid, the fluid or the wells is expanded by the rule for those."""
+
+RULES = (
+    box.flow_demand,
+    box.cells_and_size,
+    grid.structure,
+    grid.top_depth,
+    grid.cell_widths,
+    grid.geometry,
+    initial_conditions.pressure_and_temperature,
+    rock.rock_files,
+    rock.porosity_and_permeability,
+    rock.heterogeneity,
+    rock.whole_rock,
+    regions.region_places,
+    seals.entry_pressures,
+    curves.saturation_curves,
+    fluid.correlated_fluid,
+    fluid.viscosity_ratios,
+    fluid.phase_properties,
+    regions.geology,
+    well_paths.well_sites,
+    well_paths.paths_and_bores,
+    periods.period_names,
+    well_periods.targets_and_limits,
+    well_periods.keys_of_each_well,
+    well_fractions.fractions,
+    saturations.initial_saturation,
+    compressibility.total_compressibility,
+    reservoir.whole_reservoir,
+    boundaries.open_sides,
+    boundaries.insulation,
+    well_controls.stated_controls,
+    well_rates.duration,
+    well_rates.assumed_controls,
+    well_controls.limits_and_temperatures,
+    well_rates.snapshots,
+    time_steps.report_and_time_steps,
+    well_controls.changed_controls_only,
+)
+"""The second pass. Each rule may read what those before it have entered in the worksheet or built in the model."""
+
+_DECLARED = {key: assumes for rule in (*SHORTHANDS, *RULES) for assumes in rule.assumes for key in assumes.keys}
+
+
+def declaration_of(key: str) -> Assumes | None:
+    """Return what a rule declares about assuming the key, or None where no rule does."""
+    return _DECLARED.get(generic(key))
+
+
+def is_assumed_input(entry: Entry) -> bool:
+    """Return whether a reader assumed the value, so that planning could not assume it again."""
+    return is_read_between_lines(entry, declaration_of)

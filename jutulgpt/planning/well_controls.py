@@ -1,0 +1,159 @@
+"""The controls that were stated, as surface rates and pressures."""
+
+from collections import Counter, defaultdict
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.findings import Finding, note, warning
+from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.reservoir import PORE_VOLUME, Reservoir
+from jutulgpt.planning.rules import Assumes, in_any_period, rule
+from jutulgpt.planning.well_fractions import wells_worth
+from jutulgpt.planning.well_periods import OPTIONS, WellPeriod
+from jutulgpt.planning.worksheet import Values, Worksheet, show
+from jutulgpt.spec.fluid_systems import PhaseName
+from jutulgpt.spec.wells import Control
+from jutulgpt.units.constants import ZERO_CELSIUS
+
+_TOTALS = ("total_rate", "total_mass_rate", "pore_volume_rate")
+
+
+@rule()
+def stated_controls(sheet: Worksheet, model: Model) -> None:
+    """Give each well, in each period, its kind and its phase, and the rate or the pressure that was stated for it."""
+    wells = model.well_periods
+    sharers: dict[tuple[str, str], list[WellPeriod]] = defaultdict(list)
+    for well in wells:
+        for key in well.amount_keys:
+            sharers[well.period, key].append(well)
+    worth = {amount: wells_worth(sheet, sharing) for amount, sharing in sharers.items()}
+    flowing = Counter((well.period, well.kind) for well in wells if not well.is_shut)
+    for well in wells:
+        _derive_role(sheet, well, model.reservoir)
+        for key in well.amount_keys:
+            is_total = Key(key).name in _TOTALS
+            if is_total and len(sharers[well.period, key]) < flowing[well.period, well.kind]:
+                raise UnclearError(f"{sheet.cite(key)} is for all {well.kind}s, but some have controls of their own.")
+            _derive_amount(sheet, well, key, worth[well.period, key] if is_total else 1.0, model.reservoir)
+    repeated = {key: (len(each), worth[period, key]) for (period, key), each in sharers.items() if len(each) > 1}
+    for key, counts in repeated.items():
+        if Key(key).name in ("rate", "mass_rate"):
+            sheet.report(_in_all(sheet, key, *counts))
+    _warn_of_missing_controls(sheet, wells)
+
+
+def _derive_role(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> None:
+    """Derive all of the well's control but its amount. A shut well keeps what was stated for it, though it is idle."""
+    sheet.accept(well.kind_key)
+    source = well.kind_key or ("pattern" if well.is_first else f"wells.{well.name}.kind")
+    sheet.derive(well.key("kind"), well.kind, source, using=[source], unless_stated=True)
+    _derive_phase(sheet, well, reservoir)
+    if well.control_key:
+        sheet.derive(well.key("control"), sheet.get(well.control_key), well.control_key, well.control_key)
+    overrides = list(filter(sheet.is_override, well.amount_keys))
+    if len(overrides) == 1 and (rivals := [key for key in well.amount_keys if key not in overrides]):
+        sheet.conflict(f"{sheet.cite(overrides[0])} and {sheet.cite(rivals[0])} are both given.", overrides[0], rivals)
+    if well.is_shut:
+        sheet.accept(*filter(sheet.stated, map(well.key, ("rate", "bhp", *OPTIONS))))
+
+
+def _warn_of_missing_controls(sheet: Worksheet, wells: list[WellPeriod]) -> None:
+    stated = {(well.period, well.kind) for well in wells if well.amount_keys}
+    if odd := dict.fromkeys(well.name for well in wells if well.lacks_amount and (well.period, well.kind) in stated):
+        message = f"No rate or pressure is given for {', '.join(odd):.200}, unlike the other wells, so one is assumed."
+        sheet.report(warning("assumed_control", message, "State a control for every well."))
+
+
+def _in_all(sheet: Values, key: str, count: int, worth: float) -> Finding:
+    entry, (owner, _, name) = sheet.given[key], key.rpartition(".")
+    total = show(key, worth * entry.value, entry.shown_in)
+    where = "in all" if worth == count else "in the parts of them that the model holds"
+    fix = f"For one rate that they share, say 'in total' or give `{owner}.total_{name}`."
+    return note("rate_of_each_well", f"{sheet.cite(key)} holds for each of {count} wells: {total} {where}.", fix)
+
+
+def _derive_phase(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> None:
+    key, own, phases = well.key("phase"), f"wells.{well.name}", list(reservoir.fluid.phases)
+    sheet.copy(key, well.option_keys.get("phase"))
+    if well.is_shut and not well.is_first and well.kind == sheet.value(f"{own}.kind"):
+        phase = sheet.default_to(key, f"{own}.phase")
+    else:
+        usual, formula = _usual_phase(sheet, well, reservoir)
+        phase = sheet.derive(key, usual, formula, using=["fluid.system", well.key("kind")], unless_stated=True)
+    if phase not in phases and (phase, well.kind) != ("total", "producer"):
+        raise UnclearError(f"{sheet.cite(key)} must be one of the model's phases: {', '.join(phases)}.")
+
+
+def _usual_phase(sheet: Values, well: WellPeriod, reservoir: Reservoir) -> tuple[str, str]:
+    """Return what an injector injects or a producer's rate counts where nothing says, with the formula."""
+    fluid = reservoir.fluid
+    if well.kind == "injector":
+        return "gas" if "gas" in fluid.phases else fluid.wetting, "what fluid.system injects"
+    counted = "gas" if fluid.system == "water_gas" and not reservoir.is_aquifer else "total"
+    if fluid.system == "co2_brine":
+        counted = "gas" if sheet.get("schedule.seasonal") else "water"
+    return counted, "what a producer's rate counts in fluid.system"
+
+
+def phase_of(sheet: Values, well: WellPeriod, reservoir: Reservoir) -> PhaseName:
+    """Return the phase that turns a well's surface volume into mass or reservoir volume."""
+    phase: PhaseName = sheet.value(well.key("phase"))
+    if phase in reservoir.fluid.phases:
+        return phase
+    return "oil" if "oil" in reservoir.fluid.phases else reservoir.fluid.wetting
+
+
+def _derive_amount(sheet: Worksheet, well: WellPeriod, key: str, sharers: float, reservoir: Reservoir) -> None:
+    """Turn a stated amount, which `sharers` whole wells share, into the well's surface rate or its pressure."""
+    name, phase = key.rpartition(".")[2], phase_of(sheet, well, reservoir)
+    control, other = ("bhp", "rate") if name == "bhp" else ("rate", "bhp")
+    if well.is_first and sheet.stated(well.key(other)):
+        message = f"{sheet.cite(key)} contradicts {sheet.cite(well.key(other))}, which is the first period's too."
+        sheet.conflict(message, key, [well.key(other)])
+        return
+    sheet.derive(well.key("control"), control, f"{key} is given", key)
+    if name == control:
+        sheet.copy(well.key(name), key)
+        return
+    rate, formula, inputs = sheet.get(key), key, []
+    if "mass" in name:
+        if sheet.value(well.key("phase")) == "total" and len(reservoir.fluid.phases) > 1:
+            raise UnclearError(f"{sheet.cite(key)} needs `{well.key('phase')}`, to say whose mass it is.")
+        rate, formula = rate / reservoir.fluid.phases[phase].surface_density, f"{key} / fluid.{phase}.surface_density"
+        inputs = [f"fluid.{phase}.surface_density"]
+    elif name == "pore_volume_rate":
+        rate *= reservoir.pore_volume * reservoir.surface_volume(phase)
+        formula = f"{key} × the pore volume of {reservoir.pore_volume:.6g} m³, at the surface"
+        inputs = [*PORE_VOLUME, "initial.pressure"]
+    if sharers != 1:
+        rate, formula = rate / sharers, f"{formula} / {sharers:g} wells"
+        inputs += [f"{well.kind}.count", f"wells.{well.name}.fraction"]
+    sheet.derive(well.key("rate"), rate, formula, key, using=inputs, tolerance=0.01)
+
+
+@rule(Assumes(*in_any_period("wells.*.temperature"), needs=["initial.temperature"]))
+def limits_and_temperatures(sheet: Worksheet, model: Model) -> None:
+    """Give each flowing well the stated limit that fits its control, and injected hot water its temperature."""
+    for well in model.well_periods:
+        if well.is_shut:
+            continue
+        limit = "bhp_limit" if sheet.value(well.key("control")) == "rate" else "rate_limit"
+        if limit in well.option_keys:
+            sheet.copy(well.key(limit), well.option_keys[limit])
+        if model.system == "geothermal" and well.kind == "injector":
+            sheet.copy(well.key("temperature"), well.option_keys.get("temperature"))
+            celsius = max(min(30, round(model.initial.temperature - ZERO_CELSIUS) - 20), 5)
+            sheet.assume(well.key("temperature"), ZERO_CELSIUS + celsius, "water that has given up its heat")
+
+
+@rule()
+def changed_controls_only(sheet: Worksheet, model: Model) -> None:
+    """Let a later period keep only the controls that are not as in the first, or that were stated for it."""
+    values: dict[str, dict[str, object]] = {}
+    for well in model.well_periods:
+        keys = [key for name in Control.model_fields if (key := well.key(name)) in sheet.ledger]
+        own = {key.removeprefix(well.prefix): sheet.ledger[key].value for key in keys}
+        is_repeat = values.setdefault(well.name, own) == own and not well.is_first
+        if is_repeat and all(sheet.ledger[key].source != "user" for key in keys):
+            for key in keys:
+                sheet.withdraw(key)

@@ -1,0 +1,221 @@
+"""Each well's path through the cells, and its bore."""
+
+import numpy as np
+
+from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.findings import warning
+from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.grading import outline_of
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.patterns import LOCATIONS, PLACES, Point, Site, plan_sites
+from jutulgpt.planning.regions import CELLS, cells_of_layers
+from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.geology import Geology, Mask
+from jutulgpt.spec.grid import Grid
+from jutulgpt.spec.keys import declared_assumptions
+
+Cells = tuple[slice, slice, slice]
+"""A well's cells along z, y and x, to index the geology with."""
+
+
+@rule(Assumes("pattern", needs=["injector.**", "producer.**", "targets.**", "schedule.seasonal"]))
+def well_sites(sheet: Worksheet, model: Model) -> None:
+    """Find which wells there are, and their places in the pattern."""
+    box = model.box
+    model.sites = plan_sites(sheet, model.scenario, outline_of(sheet, box.size, model.grid.unrefined[1], box.distances))
+
+
+@rule(Assumes("wells.*.radius", needs=[*CELLS, "wells.*.direction"]))
+def paths_and_bores(sheet: Worksheet, model: Model) -> None:
+    """Lay each well through the cells, and give it its bore. A well keeps out of caprocks unless it is told not to."""
+    grid, geology, model.paths = model.grid, model.geology, {}
+    seals = [geology.regions[name] for name in model.regions if sheet.value(f"regions.{name}.kind") == "caprock"]
+    unsealed = geology.active & ~np.any(seals, axis=0)
+    reservoir = unsealed if unsealed.any() else geology.active
+    owners: dict[tuple[int, ...], str] = {}
+    for site in model.sites:
+        prefix = f"wells.{site.name}"
+        heel, toe = _plan_ends(sheet, site, grid, geology, reservoir)
+        along_z, along_y, along_x = (
+            slice(min(ends) - 1, max(ends)) for ends in zip(heel[::-1], toe[::-1], strict=True)
+        )
+        model.paths[site.name] = cells = along_z, along_y, along_x
+        if not geology.active[cells].any():
+            raise ImpossibleError(
+                "outside_grid", f"{sheet.cite(f'{prefix}.heel')} puts the well in inactive cells only."
+            )
+        if (other := owners.setdefault(tuple(heel), site.name)) != site.name:
+            sheet.report(warning("shared_cell", f"Wells {other} and {site.name} start in the same cell."))
+        _plan_bore(sheet, site, grid, geology.geometry.extents[cells][geology.active[cells]])
+
+
+def _own(sheet: Values, site: Site, *names: str) -> str | None:
+    """Return the first of these keys to be stated for the well or, failing that, for all wells of its kind."""
+    return sheet.first([f"wells.{site.name}", site.kind], *names)
+
+
+def _plan_ends(
+    sheet: Worksheet, site: Site, grid: Grid, geology: Geology, reservoir: Mask
+) -> tuple[list[int], list[int]]:
+    """Return the cells of the well's heel and toe. `reservoir` holds the cells that it perforates by default."""
+    prefix = f"wells.{site.name}"
+    for end in ("heel", "toe"):
+        if key := _own(sheet, site, end):
+            sheet.copy(f"{prefix}.{end}", key)
+            _refuse_outside(sheet, key, sheet.get(key), grid)
+    direction = _plan_direction(sheet, site)
+    axis, heel = "xyz".index(direction), sheet.get(f"{prefix}.heel")
+    place_key = _own(sheet, site, *LOCATIONS)
+    i, j = heel[:2] if heel else _column(sheet, site, place_key, grid, geology, reservoir)
+    top, bottom, depth_key = _perforations(sheet, site, grid, reservoir[:, j - 1, i - 1])
+    formula = f"{place_key or 'its place in the pattern'}; {depth_key or 'the reservoir cells there'}"
+    inputs = [
+        place_key or "pattern",
+        depth_key,
+        f"{prefix}.direction",
+        _own(sheet, site, "length"),
+        "well_spacing",
+        *CELLS,
+    ]
+    if not heel:
+        heel = [i, j, top if axis == 2 else _middle(sheet, top, bottom)]
+        toe = [i, j, bottom] if axis == 2 else list(heel)
+        if axis < 2:
+            heel[axis], toe[axis] = _lateral(
+                sheet, site, heel, axis, geology, is_centred=not place_key or place_key.endswith("place")
+            )
+        sheet.derive(f"{prefix}.heel", heel, formula, using=inputs)
+    else:
+        toe = [i, j, max(bottom, heel[2])] if axis == 2 else list(heel)
+        if axis < 2 and not sheet.stated(f"{prefix}.toe"):
+            toe[axis] = _lateral(sheet, site, heel, axis, geology, is_centred=False)[1]
+        if depth_key:
+            sheet.derive(f"{prefix}.heel", [i, j, top], depth_key, depth_key)
+    toe = sheet.derive(f"{prefix}.toe", toe, formula, using=inputs, unless_stated=not depth_key)
+    if any(heel[n] != toe[n] for n in range(3) if n != axis):
+        ends = " and ".join(sheet.cite(f"{prefix}.{end}") for end in ("heel", "toe"))
+        raise UnclearError(f"{ends} are not in a line along {direction}. A well runs along one axis.")
+    return heel, toe
+
+
+def _middle(sheet: Values, top: int, bottom: int) -> int:
+    """Return the k halfway between two, by depth where the planner made the top cells thin."""
+    if "grid.top_cell" not in sheet.ledger or not sheet.value("grid.dz"):
+        return (top + bottom) // 2
+    bottoms = np.cumsum(sheet.value("grid.dz")[top - 1 : bottom])
+    return top + int(np.searchsorted(bottoms, bottoms[-1] / 2))
+
+
+def _plan_direction(sheet: Worksheet, site: Site) -> str:
+    key, ends = f"wells.{site.name}.direction", [f"wells.{site.name}.heel", f"wells.{site.name}.toe"]
+    heel, toe = map(sheet.get, ends)
+    if stated := _own(sheet, site, "direction"):
+        sheet.copy(key, stated)
+    elif heel and toe and heel != toe:
+        sheet.derive(key, "xyz"[np.flatnonzero(np.subtract(heel, toe))[0]], "from the heel to the toe", using=ends)
+    elif length := _own(sheet, site, "length"):
+        sheet.derive(key, "x", f"a well with {length} is horizontal", using=[length])
+    return str(sheet.assume(key, "z", "vertical"))
+
+
+def _refuse_outside(sheet: Values, key: str, index: list[int], grid: Grid) -> None:
+    if any(n > count for n, count in zip(index, grid.unrefined, strict=False)):
+        message = f"{sheet.cite(key)} puts the well outside the grid of {' × '.join(map(str, grid.unrefined))} cells."
+        raise ImpossibleError("outside_grid", message, "Cells are counted from 1.")
+
+
+def _column(sheet: Worksheet, site: Site, key: str | None, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
+    """Return the well's i and j, from the key that places it or else from its place in the pattern."""
+    if not key:
+        if not site.point:
+            raise UnclearError(f"Well {site.name} has no place. Give `wells.{site.name}.cell` or its `position`.")
+        return _column_of(sheet, site.point, grid, geology, reservoir)
+    sheet.accept(key)
+    value = sheet.get(key)
+    if key.endswith("place"):
+        return _column_of(sheet, PLACES[value], grid, geology, reservoir)
+    if key.endswith("cell"):
+        _refuse_outside(sheet, key, value, grid)
+        return list(value)
+    if not all(-1e-9 <= along / size <= 1 + 1e-9 for along, size in zip(value, grid.size, strict=False)):
+        message = f"{sheet.cite(key)} puts the well outside the grid of {grid.size[0]:g} m × {grid.size[1]:g} m."
+        raise ImpossibleError("outside_grid", message)
+    return _column_at(value, geology)
+
+
+def _column_of(sheet: Values, point: Point, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
+    """Return the column at a fraction of the map. Where the planner graded the grid, a cell is centred there."""
+    if "grid.reach" in sheet.ledger:
+        return _column_at([point[0] * grid.size[0], point[1] * grid.size[1]], geology)
+    return _nearest_column(point, reservoir)
+
+
+def _column_at(position: list[float], geology: Geology) -> list[int]:
+    geometry = geology.geometry
+    away = np.abs(geometry.centroids[0, ..., :2] - geometry.origin - position) / (geometry.extents[0, ..., :2] + 1e-30)
+    j, i = np.unravel_index(np.round((np.maximum(away, 0.5) ** 2).sum(axis=-1), 9).argmin(), away.shape[:2])
+    return [int(i) + 1, int(j) + 1]
+
+
+def _nearest_column(point: Point, reservoir: Mask) -> list[int]:
+    """Return the nearest column by index, so that the centre is the middle cell of a graded grid too."""
+    _, ny, nx = reservoir.shape
+    i, j = (min(int(part * count), count - 1) for part, count in zip(point, (nx, ny), strict=True))
+    if not reservoir[:, j, i].any():
+        columns = np.argwhere(reservoir.any(axis=0))
+        j, i = columns[((columns - [j, i]) ** 2).sum(axis=1).argmin()].tolist()
+    return [i + 1, j + 1]
+
+
+def _perforations(sheet: Worksheet, site: Site, grid: Grid, column: Mask) -> tuple[int, int, str | None]:
+    """Return the first and last k, and the key that states them."""
+    if key := _own(sheet, site, "perforations", "layers"):
+        sheet.accept(key)
+        top, bottom = cells_of_layers(sheet, key, grid) if key.endswith("layers") else sorted(sheet.get(key))
+        _refuse_outside(sheet, key, [1, 1, bottom], grid)
+        return top, bottom, key
+    open_cells = (np.flatnonzero(column) if column.any() else np.arange(len(column))) + 1
+    if grid.unrefined[:2] == (1, 1):
+        # In a single column of cells the flow is vertical, from the bottom upwards.
+        open_cells = open_cells[-1:] if site.kind == "injector" else open_cells[:1]
+    return int(open_cells[0]), int(open_cells[-1]), None
+
+
+def _lateral(
+    sheet: Worksheet, site: Site, start: list[int], axis: int, geology: Geology, is_centred: bool
+) -> tuple[int, int]:
+    """Return the heel's and the toe's index along a horizontal well."""
+    row = geology.geometry.extents[start[2] - 1, ..., axis]
+    widths = row[start[1] - 1] if axis == 0 else row[:, start[0] - 1]
+    centres, key = np.cumsum(widths) - widths / 2, _own(sheet, site, "length")
+    sheet.accept(key)
+    length, total = sheet.get(key) if key else widths.sum() / 3, widths.sum()
+    here = start[axis] - 1
+    if is_centred:
+        low = np.clip(centres[here] - length / 2, 0, max(total - length, 0))
+    else:
+        low = centres[here] - widths[here] / 2
+        low = low if low + length <= total * (1 + 1e-9) or centres[here] < total / 2 else low + widths[here] - length
+    if key and (low < -1e-9 * total or low + length > total * (1 + 1e-9)):
+        raise ImpossibleError("outside_grid", f"{sheet.cite(key)} takes well {site.name} outside the grid.")
+    inside = np.flatnonzero((centres >= low) & (centres < low + length)).tolist() or [here]
+    first, last = inside[0] + 1, inside[-1] + 1
+    return (last, first) if last == here + 1 and not is_centred else (first, last)
+
+
+def _plan_bore(sheet: Worksheet, site: Site, grid: Grid, extents: np.ndarray) -> None:
+    prefix = f"wells.{site.name}"
+    if (key := _own(sheet, site, "radius", "diameter")) and key.endswith("diameter"):
+        sheet.derive(f"{prefix}.radius", sheet.get(key) / 2, f"{key} / 2", key)
+    elif key:
+        sheet.copy(f"{prefix}.radius", key)
+    across = np.delete(extents / grid.refinement, "xyz".index(sheet.value(f"{prefix}.direction")), axis=1).min()
+    if across >= 2.5:
+        sheet.assume(f"{prefix}.radius", 0.1, "a usual wellbore")
+    else:
+        sheet.assume(f"{prefix}.radius", rounded(0.04 * across), "narrow enough for its cells")
+    for key in declared_assumptions(prefix):
+        sheet.copy(key, _own(sheet, site, Key(key).name))
+    sheet.assume_defaults(prefix)
