@@ -21,7 +21,6 @@ from jutulgpt.settings import Settings
 
 _PROMPT_SUFFIXES = (".txt", ".md")
 _SPEC_SUFFIXES = (".yaml", ".yml")
-KINDS = [*_PROMPT_SUFFIXES, *_SPEC_SUFFIXES, *(kind.suffix.lower() for kind in program_kinds().values())]
 
 
 def is_input_file(path: Path) -> bool:

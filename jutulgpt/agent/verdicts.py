@@ -5,7 +5,7 @@ from functools import cached_property
 from jutulgpt.agent.run_ledger import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
-from jutulgpt.checks.properties import has_tables, within_tables
+from jutulgpt.checks.properties import within_tables
 from jutulgpt.checks.requested import as_requested, repair_is_honest
 from jutulgpt.checks.stated import built_as_planned, targets_reached
 from jutulgpt.checks.verdict import after_solve, before_solve, checks_made, made, waive
@@ -74,7 +74,7 @@ class AttemptChecks:
             checks.append(made("stated_value"))
         spec = self._plan.spec if self._plan else None
         is_sound = simulation.result is not None and not errors(findings)
-        if spec and has_tables(spec):
+        if spec and spec.fluid.has_tables:
             checks.append(made("beyond_table", is_sound))
         if spec and any(dict(spec.targets).values()):
             checks.append(made("target_missed", is_sound))
