@@ -8,7 +8,7 @@ import numpy as np
 
 from jutulgpt.checks.histories import history_kept
 from jutulgpt.checks.scales import in_time
-from jutulgpt.checks.spells import TOLERANCE, listed, measured, spells
+from jutulgpt.checks.well_targets import TOLERANCE, achieved, controls_in_force, listed
 from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case, Control
 from jutulgpt.engines.result import Result, WellHistory
@@ -76,8 +76,8 @@ def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]
     trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
     leak = max(trickle, 1e-3 * np.abs(flow).max())
     spent: dict[_Standing, float] = defaultdict(float)
-    for control, steps in spells(case, result, name):
-        series = {str(target): measured(history, control, target) for target in (control.target, *control.limits)}
+    for control, steps in controls_in_force(case, result, name):
+        series = {str(target): achieved(history, control, target) for target in (control.target, *control.limits)}
         for step in steps:
             held, forward = history.control[step], flow[step] if control.kind == "injector" else -flow[step]
             if _calls_for_no_flow(control, held, trickle):

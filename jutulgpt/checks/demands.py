@@ -11,6 +11,7 @@ from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.ledger.keys import Key
+from jutulgpt.ledger.origins import Quote
 
 DEMAND = "request.demands"
 """`request.demands.N` is a clause of the request that a written script answers for."""
@@ -115,7 +116,9 @@ def uncompared(message: str) -> Finding:
 def number_is_used(entry: Entry, case: Case) -> Iterator[Finding]:
     """Look for a stated number anywhere in the case. Its absence is an error only where no table could hide it."""
     numbers, tolerance = _numbers_of(case, entry.unit), TIME_TOLERANCE if entry.unit == "s" else TOLERANCE
-    numbers += [100 * number for number in numbers if "%" in entry.evidence]  # "mol%" is not read as a unit.
+    if isinstance(entry.origin, Quote) and "%" in entry.origin.text:
+        # The user's words may have a percentage that was not read as a unit, such as "mol%".
+        numbers += [100 * number for number in numbers]
     if all(any(same_value(wanted, abs(n), tolerance) for n in numbers) for wanted in numbers_in(entry.value)):
         return
     is_exposed = entry.unit in ("m^2", "s") or (entry.unit in ("Pa", "Pa*s", "m^3/s", "K") and not _has_tables(case))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jutulgpt.checks.spells import TOLERANCE, listed, measured, spells
+from jutulgpt.checks.well_targets import TOLERANCE, achieved, controls_in_force, listed
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, note, warning
@@ -73,7 +73,7 @@ def _shares(totals: dict[str, _Totals], tolerance: float) -> Iterator[str]:
 
 def _match(case: Case, result: Result, name: str) -> _Match:
     history, match = result.wells[name], _Match()
-    for control, steps in spells(case, result, name):
+    for control, steps in controls_in_force(case, result, name):
         if not any(control.observed.values()):
             continue
         match.keywords |= {control.keyword} if control.keyword else set()
@@ -84,7 +84,7 @@ def _match(case: Case, result: Result, name: str) -> _Match:
         elif control.target == "liquid_rate" and control.value:
             rates["liquid_rate"] = control.value
         for target, rate in rates.items():
-            if (simulated := measured(history, control, target)) is not None:
+            if (simulated := achieved(history, control, target)) is not None:
                 totals = (match.kept if target == control.target else match.free)[target]
                 totals.simulated += float(simulated[steps] @ seconds)
                 totals.observed += rate * seconds.sum()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from jutulgpt.checks import boundaries, controls, fluids, fracturing, rock, schedule, solution, storage, wells
+from jutulgpt.checks import boundaries, controls, fluids, fracturing, material_balance, rock, schedule, solution, wells
 from jutulgpt.checks.wording import SPEC, Language, is_code, with_fix
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.registry import written_kind
@@ -58,8 +58,8 @@ CONSEQUENCES = (
     Check("inherited_fluid", fluids.oil_shrinks, _has("oil")),
     Check("well_never_flows", wells.well_is_used, _has_wells),
     Check("rate_range", wells.rate_can_be_met, _has_wells),
-    Check("runaway_pressure", storage.pressure_can_be_held, _injects),
-    Check("well_never_flows", storage.pressure_control_can_flow, _has_wells),
+    Check("runaway_pressure", material_balance.pressure_can_be_held, _injects),
+    Check("well_never_flows", material_balance.pressure_control_can_flow, _has_wells),
     Check("seal_position", rock.seal_position, _has("gas")),
 )
 AFTER = (

@@ -1,6 +1,5 @@
 """Where the cases that two engines built differ, without the noise of their different ways of describing a case."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.comparison import Difference, same_value
 from jutulgpt.ledger.entries import Entry, array_summary, by_key, is_array_summary
+from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Simulator
 from jutulgpt.runs.record import Run
 from jutulgpt.studies.varying import magnitude
@@ -19,6 +19,7 @@ _CELL_TOLERANCE = 1e-3
 _FLUID_TOLERANCE = 5e-3
 """Each engine has its own tables of water and CO2, and they agree to about this."""
 _ENGINES_OWN = ("engine", "waivers.", "deck.")
+_PHASE_RATE_LIMITS = ("oil_rate_limit", "water_rate_limit", "gas_rate_limit", "liquid_rate_limit")
 _BUILT_CELLS = Simulator("the built cells")
 
 
@@ -53,8 +54,8 @@ def _by_common_key(ledger: list[Entry]) -> dict[str, Entry]:
     """Return the entries by key. A rate limit that one engine names by its phase also counts as the total's."""
     entries = by_key(ledger)
     for key, entry in list(entries.items()):
-        common = re.sub(r"\.(oil|water|gas|liquid)_rate_limit$", ".rate_limit", key)
-        if common != key and common in entries and entries[common].value is None:
+        common = f"{Key(key).owner}.rate_limit"
+        if Key(key).name in _PHASE_RATE_LIMITS and common in entries and entries[common].value is None:
             entries[common] = entry
     return entries
 
@@ -65,8 +66,8 @@ def _is_from_tables(key: str) -> bool:
 
 def _datum_against_cells(first: Entry, second: Entry) -> bool:
     """Return whether one engine gives a value at a datum and the other in each cell. `_in_cells` compares those."""
-    is_in_cells = first.key.startswith("initial.") or re.fullmatch(r"fluid\.\w+\.(density|viscosity)", first.key)
-    return bool(is_in_cells) and isinstance(first.value, float) != isinstance(second.value, float)
+    is_in_cells = Key(first.key).matches("initial.**", "fluid.*.density", "fluid.*.viscosity")
+    return is_in_cells and isinstance(first.value, float) != isinstance(second.value, float)
 
 
 def _differ(first: Any, second: Any, tolerance: float) -> bool:

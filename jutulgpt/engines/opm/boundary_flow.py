@@ -149,7 +149,7 @@ class BoundaryFlow:
             np.where(free | np.isnan(stated), pressure, stated) + gap,
             density,
             np.where(free, initial.get(f"{prefix}KR")[cells], alone * most) / viscosity,
-            free * initial.get(name)[cells] * factor if name else np.zeros(1),
+            np.where(free, initial.get(name)[cells] * factor, 0.0) if name else np.zeros(1),
         )
 
     def _ratio(self, phase: PhaseName) -> tuple[str | None, float]:

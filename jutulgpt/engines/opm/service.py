@@ -13,19 +13,19 @@ from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.built_case import built_case
+from jutulgpt.engines.opm.dates import when
 from jutulgpt.engines.opm.defaults import flow_entries
-from jutulgpt.engines.opm.disobeyed import as_meant
-from jutulgpt.engines.opm.essentials import solvable_schedule
 from jutulgpt.engines.opm.ignored import judged
 from jutulgpt.engines.opm.log import FlowLog
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.process import started_flow
+from jutulgpt.engines.opm.required_keywords import solvable_schedule
 from jutulgpt.engines.opm.shut_ins import ends_the_run
 from jutulgpt.engines.opm.solution import Solution
 from jutulgpt.engines.opm.support import unsupported_keywords, unused_tuning, wellbore_storage
 from jutulgpt.engines.opm.well_controls import WellControls
-from jutulgpt.engines.opm.wording import when
+from jutulgpt.engines.opm.workarounds import as_meant
 from jutulgpt.engines.opm.working_copy import NAME, lacks_grid_file, write_working_copy
 from jutulgpt.engines.protocol import Attempt, Failure, Job, Progress
 from jutulgpt.engines.result import Effort, Result

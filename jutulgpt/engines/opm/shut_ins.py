@@ -8,10 +8,10 @@ from typing import NamedTuple
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import Schedule
+from jutulgpt.engines.opm.dates import when
 from jutulgpt.engines.opm.events import Closure, Events
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.well_controls import WellControls
-from jutulgpt.engines.opm.wording import when
 from jutulgpt.engines.packing import Floats
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, warning

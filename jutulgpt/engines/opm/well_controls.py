@@ -9,9 +9,9 @@ from jutulgpt.engines.case import Control, Phase, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting, quantity_of, unconditional, well_records
 from jutulgpt.engines.opm import actions
+from jutulgpt.engines.opm.dates import when
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.support import is_rendered
-from jutulgpt.engines.opm.wording import when
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, warning
 from jutulgpt.units.constants import ATMOSPHERE

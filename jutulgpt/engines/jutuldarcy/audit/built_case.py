@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.case import Aquifer, Case, Connections, Period, Phase, Well
-from jutulgpt.engines.jutuldarcy.audit.capture import Capture, Stretch
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Stretch
 from jutulgpt.engines.jutuldarcy.audit.controls import read_control
 from jutulgpt.engines.jutuldarcy.audit.features import read_features
 from jutulgpt.engines.jutuldarcy.audit.messages import floats
@@ -125,5 +125,5 @@ def _period(capture: Capture, stretch: Stretch) -> Period:
         end=stretch.end,
         controls={well: read_control(capture, forces, well) for well in capture.wells},
         boundary_pressures=[condition["pressure"] for condition in boundary] if boundary else None,
-        has_sources=any(forces.on_reservoir(kind) for kind in forces.parts.get("Reservoir") or {} if kind != "bc"),
+        has_sources=any(forces.on_reservoir(kind) for kind in forces.parts.get(RESERVOIR) or {} if kind != "bc"),
     )

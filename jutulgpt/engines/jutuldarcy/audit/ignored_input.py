@@ -108,18 +108,11 @@ def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Fin
             stated = handed.statement(part, name)
             if stated is None and name in handed.share(handed.then, part):
                 continue
-            why = (
-                "the model computes it from other variables"
-                if capture.group(name, part)
-                else "the model has no such parameter"
-            )
-            yield error(
-                "ignored_parameter",
-                f"{name} in the parameters{f' ({stated.evidence})' if stated else ''} is ignored: {why}.",
-                "Replace the variable instead."
-                if capture.group(name, part)
-                else _did_you_mean(name, own["parameters"]),
-            )
+            why, fix = "the model has no such parameter", _did_you_mean(name, own["parameters"])
+            if capture.group(name, part):
+                why, fix = "the model computes it from other variables", "Replace the variable instead."
+            where = f" ({stated.evidence})" if stated else ""
+            yield error("ignored_parameter", f"{name} in the parameters{where} is ignored: {why}.", fix)
 
 
 def parameters_without_extra_out(capture: Capture, provenance: Provenance) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """The ledger of a captured case."""
 
-import re
 from dataclasses import dataclass, field
 
 from jutulgpt.engines.jutuldarcy.audit import fluid_readings, model_readings, schedule_readings
@@ -15,6 +14,7 @@ from jutulgpt.engines.jutuldarcy.audit.rock_readings import grid_readings, rock_
 from jutulgpt.engines.jutuldarcy.audit.well_readings import well_readings
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding
+from jutulgpt.ledger.keys import Key
 
 _SECTIONS = {
     "the grid": grid_readings,
@@ -34,13 +34,13 @@ _SECTIONS = {
     "the solver's settings": schedule_readings.solver_readings,
 }
 _MOST_CONSEQUENTIAL = (
-    r"fluid\.\w+\.density",
-    r"fluid\.\w+\.viscosity",
-    r"curves\.relative_permeability",
-    r"curves\.\w+\.(exponent|residual|endpoint)",
-    r"rock\.(permeability|porosity)|grid\.size|initial\.temperature|wells\.[^.]+\.density",
-    r"fluid\.\w+\.(compressibility|surface_density)",
-    r"curves\.entry_pressure|rock\.(compressibility|kv_kh)|boundaries\..*",
+    ("fluid.*.density",),
+    ("fluid.*.viscosity",),
+    ("curves.relative_permeability",),
+    ("curves.*.exponent", "curves.*.residual", "curves.*.endpoint"),
+    ("rock.permeability", "rock.porosity", "grid.size", "initial.temperature", "wells.*.density"),
+    ("fluid.*.compressibility", "fluid.*.surface_density"),
+    ("curves.entry_pressure", "rock.compressibility", "rock.kv_kh", "boundaries.**"),
 )
 """Inherited physical values lead the ledger in this order."""
 
@@ -62,7 +62,7 @@ class Ledger:
 def _rank(reading: Reading) -> tuple[int, int]:
     if reading.role != "physics" or reading.credit.source != "inherited":
         return 1 + ("physics", "numerical", "unused").index(reading.role), 0
-    matches = (rank for rank, pattern in enumerate(_MOST_CONSEQUENTIAL) if re.fullmatch(pattern, reading.key))
+    matches = (rank for rank, patterns in enumerate(_MOST_CONSEQUENTIAL) if Key(reading.key).matches(*patterns))
     return 0, next(matches, len(_MOST_CONSEQUENTIAL))
 
 

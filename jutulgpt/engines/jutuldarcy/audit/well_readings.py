@@ -145,12 +145,9 @@ def _control(capture: Capture, forces: Forces, well: str, prefix: str, first: bo
     control, call = forces.control(well), forces_call(capture, forces)
     kind = kind_of(control)
     if kind == "shut":
-        given = call is not None and (call.reads_a_case or well in (call.keywords.get("control") or {}))
-        credit = (
-            call.place.credit
-            if call and given
-            else inherited(f"DisabledControl: {call or 'no call'} gives it no control")
-        )
+        credit = inherited(f"DisabledControl: {call or 'no call'} gives it no control")
+        if call and (call.reads_a_case or well in (call.keywords.get("control") or {})):
+            credit = call.place.credit
         later = [other for stretch in capture.stretches if (other := kind_of(stretch.forces.control(well))) != "shut"]
         if first:
             yield Reading(f"{prefix}.kind", later[0] if later else kind, "", credit)

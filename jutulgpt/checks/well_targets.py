@@ -1,4 +1,4 @@
-"""A well's run as spells under one control each, and what it gave in the terms of that control."""
+"""The controls that were in force for a well, and what it achieved in the terms of each."""
 
 import itertools
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ PHASES_OF = {"oil_rate": ("oil",), "water_rate": ("water",), "gas_rate": ("gas",
 _MOST_NAMED = 40
 
 
-def spells(case: Case, result: Result, name: str) -> Iterator[tuple[Control, range]]:
+def controls_in_force(case: Case, result: Result, name: str) -> Iterator[tuple[Control, range]]:
     """Yield each control that was in force for a well, with the solver's steps for which it was."""
     if not (starts := result.wells[name].in_force):
         periods = np.searchsorted([period.end for period in case.periods[:-1]], result.times - result.steps / 2)
@@ -24,7 +24,7 @@ def spells(case: Case, result: Result, name: str) -> Iterator[tuple[Control, ran
         yield starts[first], range(first, end)
 
 
-def measured(history: WellHistory, control: Control, target: str | None) -> Floats | None:
+def achieved(history: WellHistory, control: Control, target: str | None) -> Floats | None:
     """Return the quantity that a target names, positive in the direction that the control asks for."""
     sign = 1 if control.kind == "injector" else -1
     if target in ("bhp", "thp"):

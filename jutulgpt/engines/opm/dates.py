@@ -1,4 +1,4 @@
-"""Times and amounts as a deck's author would write them."""
+"""Times in a run, as a deck's author would write them."""
 
 from datetime import timedelta
 
