@@ -36,7 +36,9 @@ def analytic_breakthrough(case: Case, result: Result, rock: Thermal) -> float | 
     is_through = all(well.direction == ["z"] * layers for well in case.wells)
     if not (rate and is_steady and is_wide and is_through):
         return None
-    thickness, porosity = float(grid.extents[case.wells[0].cells, 2].sum()), float(case.porosity.mean())
+    thickness = float(grid.extents[case.wells[0].cells, 2].sum())
+    # The rock that is not net holds heat too, and no water.
+    porosity = float(case.pore_volume.sum() / grid.volumes.sum())
     in_water = porosity * float(water.density.mean()) * heat_capacity(case)
     in_rock = (1 - porosity) * rock.density * rock.heat_capacity
     return math.pi / 3 * spacing**2 * thickness * (in_water + in_rock) / (rate * heat_capacity(case))

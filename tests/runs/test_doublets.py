@@ -18,7 +18,8 @@ def doublet(across=11, cools_after=(0, 0, 5, 10)):
     case = changed(
         CASE,
         grid=grid,
-        porosity=np.full(count, 0.18),
+        porosity=np.full(count, 0.36),
+        pore_volume=0.18 * grid.volumes,  # Half of the layer is net.
         permeability=np.full((count, 3), 3e-13),
         phases=[WATER],
         wells=[well("INJ", middle), well("PROD", middle + 1)],

@@ -98,8 +98,8 @@ def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Fin
         return
     if capture.message["multimodel"]:
         for name in sorted(handed.now.keys() - capture.parts.keys()):
-            fix = f"Write parameters[:{RESERVOIR}][:{name}]."
-            yield error("ignored_parameter", f"parameters[:{name}] is ignored: it is not a part of the model.", fix)
+            message = f"parameters[:{name}] is ignored: it is not a part of the model."
+            yield error("ignored_parameter", message, f"Write parameters[:{RESERVOIR}][:{name}].")
     for part, own in capture.parts.items():
         names = set(handed.share(handed.now, part))
         if (maker := handed.maker) and maker.name == "setup_parameters":
@@ -108,7 +108,8 @@ def unknown_parameters(capture: Capture, provenance: Provenance) -> Iterator[Fin
             stated = handed.statement(part, name)
             if stated is None and name in handed.share(handed.then, part):
                 continue
-            why, fix = "the model has no such parameter", _did_you_mean(name, own["parameters"])
+            why = "the model has no such parameter"
+            fix = _did_you_mean(name, own["parameters"])
             if capture.group(name, part):
                 why, fix = "the model computes it from other variables", "Replace the variable instead."
             where = f" ({stated.evidence})" if stated else ""
