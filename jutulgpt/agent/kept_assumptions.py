@@ -6,7 +6,7 @@ from jutulgpt.ledger.comparison import compare
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, warning
 from jutulgpt.ledger.origins import Study
-from jutulgpt.planning.rulebook import declaration_of
+from jutulgpt.planning.rulebook import declaration_of, outlasts_study
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
 
@@ -16,13 +16,7 @@ MOST_NAMED = 8
 
 def kept_in_study(earlier: list[Entry], varied: Collection[str]) -> list[Entry]:
     """Return the earlier plan whole, but for the assumptions through which a varied key acts."""
-
-    def stays(entry: Entry) -> bool:
-        is_ours = entry.source == "assumed" and not isinstance(entry.origin, Study)
-        assumes = declaration_of(entry.key) if is_ours else None
-        return assumes is None or assumes.outlasts_study(varied)
-
-    return list(filter(stays, earlier))
+    return [e for e in earlier if e.source != "assumed" or isinstance(e.origin, Study) or outlasts_study(e.key, varied)]
 
 
 def kept_assumptions(earlier: list[Entry], changed: Collection[str]) -> list[Entry]:

@@ -54,7 +54,7 @@ def require_as_recorded(parent: Run) -> None:
 
 
 def _require_own_data_files(parent: Run) -> None:
-    """A file that is named without its hash would be read from wherever the name points, and copied into the run."""
+    """Refuse a plan that names a file without its hash, which would be read from wherever the name points."""
     for entry in parent.plan:
         if isinstance(entry.value, dict) and "file" in entry.value and not entry.value.get("sha256"):
             raise UsageError(f"{parent.folder / 'plan.json'} is damaged: `{entry.key}` names a file without its hash.")

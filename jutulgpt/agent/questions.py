@@ -1,10 +1,9 @@
 """The assumptions that are worth a question before a run."""
 
-import re
-
 from pydantic import BaseModel
 
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Quote
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
@@ -33,22 +32,19 @@ class Question(BaseModel):
     """What the recommendation stands for. Once accepted it holds, though it stays ours and not the user's."""
 
     def entry(self, answer: str) -> Entry:
-        """Raises UnclearError for an answer that does not fit the key."""
+        """Return the answer as an entry. Raises UnclearError for an answer that does not fit the key."""
         return make_entry(self.key, answer, "user", Quote(answer))
 
 
 def questions_for(ledger: list[Entry]) -> list[Question]:
+    """Return a question for each topic whose values are all assumed."""
     entries, units = by_key(ledger), Units(ledger)
-    injectors = [
-        key.removesuffix("kind")
-        for key, entry in entries.items()
-        if re.fullmatch(r"wells\.[^.]+\.kind", key) and entry.value == "injector"
-    ]
+    kinds = [key for key in map(Key, entries) if key.matches("wells.*.kind")]
+    injectors = [key.owner for key in kinds if entries[key.text].value == "injector"]
     questions = []
     for key, (topic, trade_off) in TOPICS.items():
-        found = [
-            entries.get(name) for name in ([f"{well}rate" for well in injectors] if key == "injector.rate" else [key])
-        ]
+        keys = [f"{well}.rate" for well in injectors] if key == "injector.rate" else [key]
+        found = [entries.get(name) for name in keys]
         assumed = [entry for entry in found if entry and entry.source == "assumed" and entry.value is not None]
         if assumed and len(assumed) == len(found):
             recommendation = entry_text(assumed[0], units)

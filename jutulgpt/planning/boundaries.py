@@ -8,7 +8,12 @@ from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.grid import SIDES, Grid, Side
 
 
-@rule(Assumes(*(f"boundaries.{side}" for side in SIDES[:4]), needs=["pattern", "wells.*.heel", "boundaries.**"]))
+@rule(
+    Assumes(
+        *(f"boundaries.{side}" for side in SIDES[:4]),
+        needs=["pattern", "wells.*.heel", "wells.*.control", "boundaries.**"],
+    )
+)
 def open_sides(sheet: Worksheet, model: Model) -> None:
     """Open the sides where what is injected has no other way out, unless the user chose the open ones."""
     periods: dict[str, set[str]] = {}

@@ -26,7 +26,7 @@ from jutulgpt.planning.initial_conditions import likely_depth, likely_pressure, 
 from jutulgpt.planning.layering import TOP_CELL, Layering, is_free, plan_layering
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.oil import likely_viscosity
-from jutulgpt.planning.patterns import Outline, Site, plan_sites
+from jutulgpt.planning.patterns import KINDS, Outline, Site, plan_sites
 from jutulgpt.planning.regions import region_kind
 from jutulgpt.planning.rules import Assumes, rule
 from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, estimate_demand, needed_kh
@@ -42,21 +42,12 @@ SEAL_ON_TOP = ["regions.*.kind", "regions.*.thickness"]
 
 _LISTS = (*WIDTHS, "grid.layer_cells", "grid.layer_thickness", "grid.cell_size")
 _CELLS_IN_A_ROW = 200
-_SIZED_TO = [*STATED_FLOW, *COUNTS, *LENGTHS, "grid.cells", "rock.permeability", "rock.porosity", "initial.pressure"]
-_SIZED_TO += ["well_spacing", "wells.*.position", "grid.dip"]
-_GRADED_TO = [*_SIZED_TO, "grid.size", "grid.reach", "rock.compressibility", "fluid.total_compressibility"]
-_COUNTED_TO = [
-    *COUNTS,
-    *LENGTHS,
-    "grid.size",
-    "grid.layers",
-    "grid.dimensions",
-    "grid.structure",
-    "grid.dip",
-    "pattern",
-]
-_COUNTED_TO += ["grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell", "initial.contact_depth", "rock.kv_kh"]
-_COUNTED_TO += ["regions.**"]
+_GRADING = ("grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell")
+_SHAPE = [*COUNTS, *LENGTHS, "grid.layers", "grid.relief", "grid.dip", "initial.contact_depth", "regions.**"]
+_SIZED_TO = [*STATED_FLOW, *_SHAPE, "grid.cells", "rock.**", "initial.pressure", "well_spacing", "wells.*.position"]
+_GRADED_TO = [*_SIZED_TO, "grid.size", "grid.reach", "fluid.total_compressibility", "schedule.periods.*.duration"]
+_COUNTED_TO = [*_SHAPE, *_GRADING, "grid.size", "grid.dimensions", "grid.structure", "rock.kv_kh", "pattern"]
+_COUNTED_TO += [f"{owner}.{name}" for owner in (*KINDS, "wells.*") for name in ("cell", "position", "perforations")]
 
 
 def refuse_large(cells: Sequence[int]) -> None:
@@ -91,7 +82,7 @@ def flow_demand(sheet: Worksheet, model: Model) -> None:
 @rule(
     Assumes("grid.size", "grid.thickness", sized_to=_SIZED_TO, needs=SEAL_ON_TOP),
     Assumes("grid.length", "grid.width", "well_spacing", sized_to=_SIZED_TO),
-    Assumes("grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell", needs=_GRADED_TO),
+    Assumes(*_GRADING, needs=_GRADED_TO),
     Assumes("grid.cells", "grid.base_cells", *COUNTS, needs=_COUNTED_TO),
 )
 def cells_and_size(sheet: Worksheet, model: Model) -> None:
@@ -117,7 +108,7 @@ def _plan_box(sheet: Worksheet, model: Model) -> Box:
     refuse_large(even)
     for axis, width in enumerate(cell_size):
         if width and not lengths[axis]:
-            formula, inputs = f"grid.cell_size × {cells_key}", ["grid.cell_size", cells_key]
+            formula, inputs = f"grid.cell_size × {cells_key}", ["grid.cell_size", cells_key, COUNTS[axis]]
             lengths[axis] = sheet.derive(LENGTHS[axis], width * even[axis], formula, using=inputs)
     shape = [count or default for count, default in zip(counts, usual, strict=True)]
     pressure, _ = likely_pressure(sheet, likely_depth(sheet, scenario)[0])
@@ -265,9 +256,8 @@ def _count_cells(sheet: Worksheet, axis: int, length: float, width: float) -> No
     if not math.isclose(count * width, length, rel_tol=0.01):
         message = f"Cells of {width:g} m do not fill {length:g} m, so there are {count} of {length / count:.4g} m."
         sheet.report(warning("cell_size", message))
-    sheet.derive(
-        COUNTS[axis], count, f"{LENGTHS[axis]} / grid.cell_size, rounded", "grid.cell_size", using=[LENGTHS[axis]]
-    )
+    formula = f"{LENGTHS[axis]} / grid.cell_size, rounded"
+    sheet.derive(COUNTS[axis], count, formula, "grid.cell_size", using=[LENGTHS[axis]])
 
 
 def _whole(

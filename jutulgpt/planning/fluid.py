@@ -38,6 +38,7 @@ def _of_oil(*names: str, sized_to: Sequence[str], needs: Sequence[str] = ()) -> 
 
 
 @rule(
+    # A reader may have assumed these two from the request's words, so a follow-up must keep them.
     Assumes("fluid.dissolution", "fluid.salinity", sized_to=["fluid.system"]),
     Assumes("fluid.water.surface_density", needs=["fluid.salinity"]),
 )

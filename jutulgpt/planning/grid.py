@@ -35,9 +35,8 @@ def structure(sheet: Worksheet, model: Model) -> None:
         if dip >= math.radians(80):
             raise ImpossibleError("impossible_value", f"{sheet.cite('grid.dip')} is too steep for upright pillars.")
         sheet.derive("grid.structure", "dip" if dip else "flat", "grid.dip", "grid.dip")
-        sheet.derive(
-            "grid.relief", length * math.tan(dip), "the length × tan(grid.dip)", "grid.dip", using=["grid.size"]
-        )
+        relief = length * math.tan(dip)
+        sheet.derive("grid.relief", relief, "the length × tan(grid.dip)", "grid.dip", using=["grid.size"])
     if sheet.get("grid.relief") or sheet.get("schedule.seasonal"):
         shape = sheet.assume("grid.structure", "dome", "the simplest shape that traps what is lighter than water")
     else:

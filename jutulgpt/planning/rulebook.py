@@ -1,5 +1,7 @@
 """The planner's shorthands and rules, in the order in which they are applied."""
 
+from collections.abc import Collection
+
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.planning import (
     boundaries,
@@ -88,6 +90,12 @@ _DECLARED = {key: assumes for rule in (*SHORTHANDS, *RULES) for assumes in rule.
 def declaration_of(key: str) -> Assumes | None:
     """Return what a rule declares about assuming the key, or None where no rule does."""
     return _DECLARED.get(generic(key))
+
+
+def outlasts_study(key: str, varied: Collection[str]) -> bool:
+    """Return whether a study keeps an assumed value: not if a varied key describes it, or is a rival description."""
+    described = (assumes for assumes in _DECLARED.values() if not set(assumes.described_by).isdisjoint(varied))
+    return not any(generic(key) in assumes.keys or key in assumes.described_by for assumes in described)
 
 
 def is_assumed_input(entry: Entry) -> bool:

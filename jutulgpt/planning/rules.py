@@ -35,7 +35,8 @@ class Assumes:
     a study keeps it. An input in `described_by` acts through this assumption alone, so a study assumes it anew too. A
     value that is sized to nothing is assumed anew in every follow-up.
 
-    `*` stands for the name of a well, a region or a period, and a final `**` for every key under a prefix.
+    `*` stands for the name of a well, a region or a period, and a final `**` for every key under a prefix. The keys
+    in `described_by` are written out in full.
     """
 
     def __init__(
@@ -58,10 +59,6 @@ class Assumes:
         """Return whether a follow-up that changes these keys keeps the value."""
         decisive = (*KIND_OF_MODEL, *self.needs, *self.described_by)
         return bool(self.sized_to) and not any(Key(key).matches(*decisive) for key in changed)
-
-    def outlasts_study(self, varied: Iterable[str]) -> bool:
-        """Return whether a study that varies these keys keeps the value."""
-        return not any(Key(key).matches(*self.described_by) for key in varied)
 
 
 Step = Callable[["Worksheet", "Model"], None]

@@ -52,6 +52,10 @@ def _unsaid(known: dict[str, Entry]) -> Iterator[tuple[str, Any]]:
     if values.get("pattern") == "line_drive":
         kinds = [kind for key, kind in values.items() if generic(key) == "wells.*.kind"]
         yield from ((f"{kind}.count", kinds.count(kind)) for kind in ("injector", "producer"))
+    yield from _unsaid_of_regions(values)
+
+
+def _unsaid_of_regions(values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     regions = {key.removesuffix(".kind"): kind for key, kind in values.items() if generic(key) == "regions.*.kind"}
     for region, kind in regions.items():
         if kind == "fault":

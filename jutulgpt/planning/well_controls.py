@@ -124,7 +124,7 @@ def _derive_amount(sheet: Worksheet, well: WellPeriod, key: str, sharers: float,
     elif name == "pore_volume_rate":
         rate *= reservoir.pore_volume * reservoir.surface_volume(phase)
         formula = f"{key} × the pore volume of {reservoir.pore_volume:.6g} m³, at the surface"
-        inputs = [*PORE_VOLUME, "initial.pressure"]
+        inputs = [*PORE_VOLUME, "initial.pressure", "fluid.reference_pressure"]
     if sharers != 1:
         rate, formula = rate / sharers, f"{formula} / {sharers:g} wells"
         inputs += [f"{well.kind}.count", f"wells.{well.name}.fraction"]

@@ -20,8 +20,10 @@ from jutulgpt.units.constants import BAR, DAY, YEAR
 
 _SNAPSHOTS = "schedule.snapshot_pore_volumes"
 _TARGETS = ["targets.pore_volumes_injected", "targets.injected_mass", "targets.injected_volume"]
-_INJECTIVITY = ["rock.permeability", "grid.cells", "initial.pressure", "wells.*.skin", "wells.*.radius"]
-_INJECTIVITY += ["wells.*.fraction", *(f"fluid.{phase}.viscosity" for phase in ("water", "oil", "gas"))]
+_INJECTIVITY = ["rock.permeability", "rock.heterogeneity.permeability", "grid.cells", "initial.pressure"]
+_INJECTIVITY += [f"wells.*.{name}" for name in ("heel", "toe", "skin", "radius", "fraction")]
+_INJECTIVITY += [f"fluid.{phase}.viscosity" for phase in ("water", "oil", "gas")]
+_DEPTH_OF_WELL = ["wells.*.heel", "grid.size", "grid.relief"]
 _TIME_KEYS = [CYCLES, "schedule.seasonal", "schedule.injection_time", "schedule.monitoring_time", f"{PERIODS}.**"]
 
 
@@ -41,7 +43,7 @@ def duration(sheet: Worksheet, model: Model) -> None:
     Assumes(*in_any_period("wells.*.rate"), sized_to=[*PORE_VOLUME, *_INJECTIVITY, DURATION, _SNAPSHOTS]),
     Assumes(
         *in_any_period("wells.*.bhp"),
-        sized_to=["injector.bhp", "producer.bhp", "producer.rate", "wells.*.heel"],
+        sized_to=["injector.bhp", "producer.bhp", "producer.rate", *_DEPTH_OF_WELL, "curves.entry_pressure"],
         needs=["initial.pressure", "grid.top_depth"],
     ),
     Assumes(*in_any_period("wells.*.control"), needs=["producer.rate", "producer.bhp_limit", "injector.rate_limit"]),
@@ -142,12 +144,8 @@ class WellRates:
         steps = ["schedule.steps", "schedule.report_step"]
         if targets and total and not sheet.stated(DURATION):
             key = next(iter(targets))
-            sheet.derive(
-                DURATION,
-                targets[key] / total,
-                f"{key} at the injectors' rates",
-                using=[key, *self.rate_keys(), *PORE_VOLUME],
-            )
+            inputs = [key, *self.rate_keys(), *PORE_VOLUME]
+            sheet.derive(DURATION, targets[key] / total, f"{key} at the injectors' rates", using=inputs)
         elif all(map(sheet.stated, steps)) and not sheet.stated(DURATION):
             sheet.accept(*steps)
             sheet.derive(DURATION, math.prod(map(sheet.get, steps)), "steps × report_step", using=steps)
@@ -203,9 +201,8 @@ class WellRates:
 
     def _injects_on_rate(self, well: WellPeriod) -> bool:
         if not self.sheet.stated(well.key("control")) and self.targets():
-            return bool(
-                self.sheet.derive(well.key("control"), "rate", "a stated total is met by a rate", using=_TARGETS)
-            )
+            self.sheet.derive(well.key("control"), "rate", "a stated total is met by a rate", using=_TARGETS)
+            return True
         producers = self.flowing("producer", well.period)
         needs_pressure = producers and all(map(self.rate, producers)) and not self.sheet.stated(_SNAPSHOTS)
         if needs_pressure or "rate_limit" in well.option_keys:
@@ -225,9 +222,8 @@ class WellRates:
         formula = f"{key}, {volume:.6g} m³ in the reservoir, shared evenly over the injectors and their time"
         inputs = [key, DURATION, "injector.count", "pattern", *PORE_VOLUME]
         for well in wells:
-            self.sheet.derive(
-                well.key("rate"), rate * fraction(self.sheet, well) * self.scale(well), formula, using=inputs
-            )
+            at_surface = rate * fraction(self.sheet, well) * self.scale(well)
+            self.sheet.derive(well.key("rate"), at_surface, formula, using=inputs)
 
     def _well_time(self, wells: list[WellPeriod], times: dict[str, float]) -> float:
         """Return the time for which the wells flow, summed over whole wells."""

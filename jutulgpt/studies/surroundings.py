@@ -1,12 +1,12 @@
 """The other values of a run, which bound a value that a study moves, or have to move with it."""
 
 import math
-import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, WATER_GRADIENT
 from jutulgpt.studies.varying import magnitude
 
@@ -14,7 +14,10 @@ MOBILE = 0.1
 """The least span of saturation that is left to flow."""
 BOUNDS = {"*.exponent": (1.0, math.inf), "*.endpoint": (0.05, 1.0), "fluid.oil.viscosity": (2e-4, math.inf)}
 BOUNDS |= {"*.porosity": (0.01, 0.45), "fluid.oil.*density": (500.0, 1030.0)}
-WELL_PRESSURE = re.compile(r"(.*\.)?wells\.[^.]+\.bhp(_limit)?")
+
+
+def _is_well_pressure(key: str) -> bool:
+    return Key(key).name in ("bhp", "bhp_limit") and Key(key).parts[-3:-2] == ["wells"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Surroundings:
     stated: frozenset[str]
     assumed: frozenset[str]
     pressure: float
-    """The mean at the start."""
+    """The mean pressure at the start, in Pa."""
 
     @classmethod
     def of(cls, ledger: list[Entry], pressure: float) -> "Surroundings":
@@ -69,9 +72,9 @@ class Surroundings:
         return (residual, highest) if key.endswith(".trapped_saturation") else (0.0, min(highest, trapped or 1.0))
 
     def _pressure_bounds(self) -> tuple[float, float]:
-        """A well on a given pressure must still flow the way it is meant to, with a tenth of its drawdown."""
+        """Return the initial pressures between which each well on a given pressure keeps a tenth of its drawdown."""
         low, high, initial = 0.0, math.inf, self.values["initial.pressure"]
-        for key in filter(WELL_PRESSURE.fullmatch, self.values.keys() - self.assumed):
+        for key in filter(_is_well_pressure, self.values.keys() - self.assumed):
             if pressure := self.number(key):
                 bound = pressure + 0.1 * (initial - pressure)
                 low, high = (low, min(high, bound)) if self.well_kind(key) == "injector" else (max(low, bound), high)
@@ -94,6 +97,6 @@ class Surroundings:
                 moved |= self.with_followers("initial.pressure", pressure)
         elif key == "initial.pressure":
             # Each well keeps its drawdown, but no producer is drawn below a tenth of its pressure.
-            wells = {name: self.values[name] for name in sorted(self.assumed) if WELL_PRESSURE.fullmatch(name)}
+            wells = {name: self.values[name] for name in sorted(self.assumed) if _is_well_pressure(name)}
             moved |= {name: max(pressure + change, 0.1 * pressure) for name, pressure in wells.items()}
         return {name: amount for name, amount in moved.items() if name == key or name in self.assumed}

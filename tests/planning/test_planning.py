@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -61,22 +62,39 @@ requests = st.lists(st.sampled_from(range(len(STATEMENTS))), unique=True, max_si
 )
 
 
-@settings(max_examples=150)
-@given(requests)
-def test_any_request_is_refused_or_fully_accounted_for(tmp_path_factory, statements):
-    stated = entries(";".join(statements))
-    try:
-        made = plan(stated, Path())
-    except UnclearError:
-        return
-    if made.spec is None:
-        assert made.findings[-1].severity == "error"
-        return
+def test_most_requests_are_fully_accounted_for_and_the_others_are_refused_by_a_key(tmp_path):
+    is_planned = []
+
+    @settings(max_examples=150, derandomize=True)
+    @given(requests)
+    def check(statements):
+        try:
+            made = planned(";".join(statements))
+            refusal = None if made.spec else next(f.message for f in made.findings if f.severity == "error")
+        except UnclearError as error:
+            refusal = str(error)
+        is_planned.append(refusal is None)
+        if refusal:
+            assert re.search(r"`[\w.]+`", refusal)
+        else:
+            assert_accounted_for(statements, made, tmp_path / "spec.yaml")
+
+    check()
+    assert sum(is_planned) > 0.5 * len(is_planned)
+
+
+@pytest.mark.parametrize("row", STATEMENTS, ids=lambda row: row[0].partition(" ")[0])
+def test_each_statement_alone_is_planned_and_fully_accounted_for(row, tmp_path):
+    for statement in row:
+        assert_accounted_for([statement], planned(statement), tmp_path / "spec.yaml")
+
+
+def assert_accounted_for(statements, made, path):
     values = {entry.key: entry.value for entry in made.ledger}
     assert flatten(made.spec).items() <= values.items()
     assert sorted(e.evidence for e in made.ledger if e.source == "user") == sorted(statements)
     assert all(entry.evidence for entry in made.ledger)
-    (path := tmp_path_factory.getbasetemp() / "spec.yaml").write_text(write_spec(made.spec, made.ledger))
+    path.write_text(write_spec(made.spec, made.ledger))
     for again in (made.ledger, read_spec(path)[0].entries, parse_block(write_block(made.spec))[0]):
         rebuilt = plan(again, Path())
         assert rebuilt.spec.model_dump_json() == made.spec.model_dump_json()

@@ -1,6 +1,7 @@
 """Interpret: read a task into one draft for each of its variants."""
 
 import functools
+import itertools
 import re
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 
 def _comparable(drafts: list[Draft]) -> list[Draft]:
-    """Variants share their assumptions, so that only what was varied differs."""
+    """Give variants the same assumptions, so that only what was varied differs."""
     if len(drafts) == 1 or any(draft.source or draft.writing or draft.outcomes for draft in drafts):
         return drafts
     plans = plan_variants([draft.given for draft in drafts], drafts[0].base, drafts[0].overriding)
@@ -66,14 +67,21 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
         return [blank.model_copy(update={"label": v.name, "given": v.entries}) for v in read_spec(task.path)]
     if task.path:
         return [blank.model_copy(update={"source": task.path})]
-    block, words = parse_block((task.text or "").removesuffix(task.change))
+    text = (task.text or "").removesuffix(task.change)
+    block, words = parse_block(text)
     if block and not task.attachments and _determines_everything(block, task.base):
-        if added := re.search(r"\w.*", str(task.text).removesuffix(task.change).rpartition(block[-1].evidence)[2]):
+        if added := re.search(r"\w.*", _after_block(text)):
             raise UnclearError(f"'{added[0]:.80}' comes after lines that fix every value. Give a change with -p.")
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
     reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
     return _variants(blank.model_copy(update={"given": block}), reading, task, is_change=False)
+
+
+def _after_block(text: str) -> str:
+    """Return the lines that follow the last `key = value` line."""
+    lines = itertools.takewhile(lambda line: not parse_block(line)[0], reversed(text.splitlines()))
+    return "\n".join(reversed(list(lines)))
 
 
 def _determines_everything(block: list[Entry], base: Path) -> bool:
@@ -95,7 +103,7 @@ def _from_parent(parent: Run, task: Task) -> Draft:
 
 
 def _is_lasting(entry: Entry) -> bool:
-    """Planning could not assume again what was read between the lines, or what a study fitted or chose."""
+    """Return whether planning could not find the value again: it was stated, inferred, or chosen by a study."""
     return entry.source == "user" or is_assumed_input(entry) or isinstance(entry.origin, Study | Inference)
 
 
@@ -113,7 +121,7 @@ def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
 
 
 def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:
-    """The draft with what was read: one for each variant, or a single one that is unclear."""
+    """Return the draft with what was read: one for each variant, or a single one that is unclear."""
     draft = draft.model_copy(update={"findings": [*draft.findings, *reading.findings]})
     if errors(reading.findings):
         return [draft.model_copy(update={"ledger": reading.entries}).ended("unclear")]
@@ -154,13 +162,13 @@ def _edited(draft: Draft, task: Task) -> Draft:
 
 
 def _values_before(draft: Draft, task: Task) -> dict[str, Any]:
-    """What a factor multiplies: the value that the earlier run had, even if it would now be assumed otherwise."""
+    """Return the values that a factor multiplies: the earlier run's, even if they would now be assumed otherwise."""
     assumed = [entry for entry in Run(task.parent).plan if entry.source == "assumed"] if task.parent else []
     return {entry.key: entry.value for entry in plan([*assumed, *draft.given], draft.base, draft.overriding).ledger}
 
 
 def _with(draft: Draft, entries: list[Entry], task: Task, override: bool) -> Draft:
-    """A spec's own keys are planned. Any other is one that the engine supplies, so it changes in the built case."""
+    """Return the draft with the entries: a spec's own keys to be planned, and any other to edit the built case."""
     given, edits = list(draft.given), list(draft.edits)
     before = functools.cache(lambda: _values_before(draft, task))
     for entry in stacked(entries):

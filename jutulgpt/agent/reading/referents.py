@@ -15,7 +15,6 @@ from jutulgpt.planning.periods import DURATION
 from jutulgpt.units.constants import YEAR
 
 Ledger = dict[str, Entry]
-WELL_KEY = re.compile(r"(?P<well>(?:.*\.)?wells\.(?P<name>[^.]+))\.(?P<field>\w+)")
 PHASES = ("water", "oil", "gas")
 AXES = ("grid.length", "grid.width", "grid.thickness")
 STAGES = {
@@ -27,38 +26,38 @@ STAGES = {
 
 
 def wells_in(ledger: Ledger) -> dict[str, str]:
-    """Each well's kind, by its name."""
-    return {m[1]: entry.value for key, entry in ledger.items() if (m := re.fullmatch(r"wells\.([^.]+)\.kind", key))}
+    """Return each well's kind, by its name."""
+    return {key.parts[1]: ledger[key.text].value for key in map(Key, ledger) if key.matches("wells.*.kind")}
 
 
 def only_kind_on_rate(ledger: Ledger) -> str | None:
-    """None unless all the rates are of one kind of well and one phase."""
+    """Return the kind of the wells on rate, or None unless they are all of one kind and one phase."""
     rates = {key: kind for kind in KINDS for key in _well_keys(ledger, f"{kind}.rate", [], None)}
     phases = {entry.value for key in rates if (entry := ledger.get(f"{key.removesuffix('rate')}phase"))}
     return min(rates.values()) if len(set(rates.values())) == 1 and len(phases) < 2 else None
 
 
 def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) -> list[str]:
-    """The ledger's keys for `injector.rate` and the like, in every period."""
+    """Return the ledger's keys for `injector.rate` and the like, in every period."""
     kind, _, field = key.partition(".")
 
-    def sibling(match: re.Match[str], name: str) -> object:
-        entry = ledger.get(f"{match['well']}.{name}") or ledger.get(f"wells.{match['name']}.{name}")
+    def sibling(own: Key, name: str) -> object:
+        entry = ledger.get(f"{own.owner}.{name}") or ledger.get(f"wells.{own.parts[-2]}.{name}")
         return entry.value if entry else None
 
-    matches = [match for known in ledger if (match := WELL_KEY.fullmatch(known)) and match["field"] == field]
+    candidates = [own for own in map(Key, ledger) if own.name == field and own.parts[-3:-2] == ["wells"]]
     return [
-        match[0]
-        for match in matches
-        if ledger[match[0]].value is not None
-        and sibling(match, "kind") == kind
-        and (not names or match["name"] in names)
-        and (phase is None or sibling(match, "phase") in (phase, None))
+        own.text
+        for own in candidates
+        if ledger[own.text].value is not None
+        and sibling(own, "kind") == kind
+        and (not names or own.parts[-2] in names)
+        and (phase is None or sibling(own, "phase") in (phase, None))
     ]
 
 
 def changed_keys(change: Change, ledger: Ledger, names: list[str]) -> list[str]:
-    """The wells' own keys, and not `injector.rate` too, from which they may follow."""
+    """Return the keys that a change refers to: the wells' own, and not a key such as `injector.rate` as well."""
     owner, _, field = change.key.partition(".")
     if owner not in (*KINDS, "_both"):
         return [change.key] if change.key in ledger and ledger[change.key].value is not None else []
@@ -79,14 +78,17 @@ def _is_on_rate(ledger: Ledger, key: str) -> bool:
 
 
 def may_be_total(key: str, words: str, ledger: Ledger, names: list[str]) -> bool:
-    """Whoever gave one rate for several wells may well mean the next one in the same way."""
+    """Return whether a rate may be meant for several wells together, as the earlier one was."""
     kind, _, field = key.partition(".")
     is_shared = f"{kind}.total_{field}" in ledger and len(_well_keys(ledger, f"{kind}.kind", [], None)) > 1
     return is_shared and not names and not re.search(r"(?i)\b(each|every|per (well|injector|producer))\b", words)
 
 
 def in_ledger_terms(entries: list[Entry], ledger: Ledger, names: list[str]) -> list[Entry]:
-    """Without what only picks out a value, as "oil" does in "make the oil 20 cP", and with the case's own wells."""
+    """Return the entries under the keys of the case's own wells.
+
+    What only picks out a value, as "oil" does in "make the oil 20 cP", is left out.
+    """
     phase = next((entry.value for entry in entries if entry.key == "injector.phase"), None)
     kept = []
     for entry in without_absent_wells(entries, *set(KINDS) - set(wells_in(ledger).values())):
@@ -116,8 +118,8 @@ def common_source(keys: list[str], ledger: Ledger) -> str | None:
 
 
 def time_key(words: str, ledger: Ledger, length: float = 0.0) -> str:
-    """The period whose length the words give, or else the duration."""
-    periods = [key for key in ledger if re.fullmatch(r"schedule\.periods\.[^.]+\.duration", key)]
+    """Return the key of the period whose length the words give, or else that of the duration."""
+    periods = [key for key in ledger if Key(key).matches("schedule.periods.*.duration")]
     named = [names for cue, names in STAGES.items() if re.search(cue, words, re.I)]
     is_cyclic = "schedule.seasonal" in ledger or ("schedule.cycles" in ledger and ledger["schedule.cycles"].value > 1)
     # Elsewhere a new duration would repeat the periods, which nobody asks for in those words.
@@ -142,7 +144,7 @@ def resized(change: Change, quote: str, ledger: Ledger) -> Entry:
 
 
 def evened(text: str, ledger: Ledger) -> list[Entry]:
-    """In a request, "uniform" asks for nothing. Here it takes back a random field."""
+    """Return the entries that take back a random field, where a change asks for "uniform" rock."""
     if not re.search(r"(?i)\b(uniform|homogene?ous|constant)\b(?! (initial )?(pressure|rate|bhp))", text):
         return []
     named = [name for name in ("permeability", "porosity") if name[:4] in text.casefold()]
@@ -153,7 +155,7 @@ def evened(text: str, ledger: Ledger) -> list[Entry]:
 
 
 def with_layers_in_proportion(entries: list[Entry], ledger: Ledger) -> list[Entry]:
-    """A new thickness would otherwise replace the layers' own, and make them equal."""
+    """Return the entries with the layers scaled to a new thickness, which would otherwise make them equal."""
     layers, new = ledger.get("grid.layer_thickness"), by_key(entries)
     whole = new.get("grid.thickness") or new.get("grid.size")
     if not (layers and whole and isinstance(layers.value, list)) or layers.key in new:
