@@ -15,7 +15,6 @@ from jutulgpt.planning.flow_distances import FlowDistances, kind_of_flow
 from jutulgpt.planning.grading import (
     Grading,
     can_grade,
-    has_margin,
     is_boundless,
     plan_grading,
     plan_margin,
@@ -123,12 +122,8 @@ def _plan_box(sheet: Worksheet, model: Model) -> Box:
     # Stated numbers of cells are meant to be even. Only a doublet, which needs a wide box, grades them.
     is_free_map = not any(counts[:2]) or (flow == "doublet" and not any(lengths[:2]) and min(shape[:2]) > 10)
     is_graded = is_free_map and min(shape[:2]) > 1 and can_grade(sheet, sites)
-    size, is_boundless_box = _size_around_wells(
-        sheet, distances, lengths, reason, is_graded, is_row=min(shape[:2]) == 1
-    )
-    grading = plan_grading(sheet, distances, size) if is_graded and (is_boundless_box or not any(counts[:2])) else None
-    if has_margin(sheet, distances):
-        sheet.accept("grid.margin", "grid.reach")
+    size, has_margin = _size_around_wells(sheet, distances, lengths, reason, is_graded, is_row=min(shape[:2]) == 1)
+    grading = plan_grading(sheet, distances, size) if is_graded and (has_margin or not any(counts[:2])) else None
     is_layered = owns_nz and flow == "plume" and _is_first_choice(sheet, cells_key)
     layering = plan_layering(sheet, distances, model.layers, size[2]) if is_layered else None
     usual = [*(grading.counts(size) if grading else usual[:2]), layering.count() if layering else usual[2]]

@@ -132,15 +132,20 @@ def _reach(distances: FlowDistances) -> float:
     return 1.5 * distances.front() if distances.flow == "injection" else distances.pressure_front()
 
 
-def has_margin(sheet: Values, distances: FlowDistances | None) -> bool:
-    """Return whether the wells lie in the middle of a box whose margin stands for a boundless formation."""
+def accept_margin(sheet: Worksheet, distances: FlowDistances | None) -> None:
+    """Accept the margin that stands for a boundless formation, and the reach, since `outline_of` rests on them."""
+    if _has_margin(sheet, distances):
+        sheet.accept("grid.margin", REACH)
+
+
+def _has_margin(sheet: Values, distances: FlowDistances | None) -> bool:
     return bool(distances and distances.flow != "doublet" and sheet.value("grid.margin"))
 
 
 def outline_of(sheet: Values, size: list[float], rows: int, distances: FlowDistances | None) -> Outline:
     """Return the map on which a pattern is laid out. In a boundless formation that is the middle of the box."""
     span = 1.0
-    if has_margin(sheet, distances) and distances and (reach := sheet.value(REACH)):
+    if _has_margin(sheet, distances) and distances and (reach := sheet.value(REACH)):
         span = min(1.0, max(distances.size[0], 2 * reach if distances.flow == "plume" else 0.0) / size[0])
     return Outline(size[0], rows, sheet.get("grid.structure") == "anticline", span)
 
@@ -170,6 +175,7 @@ def plan_grading(sheet: Worksheet, distances: FlowDistances, size: list[float]) 
     if well_cell < narrowest:
         well_cell, reason = narrowest, "as narrow as the well's radius and skin allow"
     well_cell = min(sheet.assume("grid.well_cell", rounded(well_cell), reason), half / 4)
+    accept_margin(sheet, distances)
     spacing = Spacing(well_cell, min(widest, half / 4), reach, growth)
     return Grading(spacing, _positions(sheet, distances, size), distances.drift() if flow == "plume" else 0.0)
 

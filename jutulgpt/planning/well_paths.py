@@ -6,7 +6,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.conflicts import ImpossibleError
-from jutulgpt.planning.grading import outline_of
+from jutulgpt.planning.grading import accept_margin, outline_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Point, Site, plan_sites
 from jutulgpt.planning.regions import CELLS, cells_of_layers
@@ -24,6 +24,7 @@ Cells = tuple[slice, slice, slice]
 def well_sites(sheet: Worksheet, model: Model) -> None:
     """Find which wells there are, and their places in the pattern."""
     box = model.box
+    accept_margin(sheet, box.distances)
     model.sites = plan_sites(sheet, model.scenario, outline_of(sheet, box.size, model.grid.unrefined[1], box.distances))
 
 
