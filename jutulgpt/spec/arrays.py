@@ -50,6 +50,8 @@ class Arrays:
     volumes: Floats
     porosity: Floats
     permeability: Floats
+    net_to_gross: Floats
+    """Its file is left out where it is one in every cell."""
     region: Integers
     """0 outside every region, else one more than the region's position in the spec."""
     curve_index: Integers
@@ -70,7 +72,11 @@ class Arrays:
 
     @property
     def pore_volume(self) -> Floats:
-        return self.porosity * self.volumes
+        return self.porosity * self.net_to_gross * self.volumes
+
+    @property
+    def is_all_net(self) -> bool:
+        return bool((self.net_to_gross == 1).all())
 
 
 def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arrays:
@@ -99,6 +105,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         volumes=geometry.volumes[active],
         porosity=cells(geology.porosity),
         permeability=cells(geology.permeability),
+        net_to_gross=cells(geology.net_to_gross),
         region=cells(geology.region),
         curve_index=curve_index,
         pressure=state.water_pressure if spec.fluid.system == "co2_brine" else state.nonwetting_pressure,
@@ -143,6 +150,8 @@ def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
     (folder / ARRAYS).mkdir(parents=True, exist_ok=True)
     named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict)}
     named |= {prefix + name: cells for kind, prefix in _PREFIXES.items() for name, cells in vars(arrays)[kind].items()}
+    if arrays.is_all_net:
+        del named["net_to_gross"]
     hashes = {}
 
     def write(name: str, content: bytes) -> None:
@@ -163,6 +172,7 @@ def load_arrays(folder: Path) -> Arrays:
     for kind, prefix in _PREFIXES.items():
         found[kind] = {name.removeprefix(prefix): found.pop(name) for name in list(found) if name.startswith(prefix)}
     found["inputs"] = {path.name: path for path in sorted((folder / ARRAYS).glob("input-*"))}
+    found.setdefault("net_to_gross", np.ones_like(found.get("porosity")))
     names = [field.name for field in dataclasses.fields(Arrays)]
     if missing := [name for name in names if name not in found]:
         raise UsageError(f"{folder / ARRAYS} lacks the array {missing[0]}. Run the folder's spec.yaml again.")

@@ -25,6 +25,7 @@ class Geology:
     porosity: Floats
     permeability: Floats
     """With a last axis of x, y and z."""
+    net_to_gross: Floats
     region: NDArray[np.int64]
     """0 outside every region, else one more than the position of the last region that holds the cell."""
     curve_index: NDArray[np.int64]
@@ -32,12 +33,12 @@ class Geology:
 
     @property
     def pore_volumes(self) -> Floats:
-        return np.where(self.active, self.porosity * self.geometry.volumes, 0.0)
+        return np.where(self.active, self.porosity * self.net_to_gross * self.geometry.volumes, 0.0)
 
     @property
     def flow_capacity(self) -> Floats:
-        """Permeability along x times thickness, in m³, which is zero in an inactive cell."""
-        return np.asarray(self.permeability[..., 0] * self.geometry.extents[..., 2] * self.active)
+        """Permeability along x times net thickness, in m³, which is zero in an inactive cell."""
+        return np.asarray(self.permeability[..., 0] * self.geometry.extents[..., 2] * self.net_to_gross * self.active)
 
 
 def net_share(stated: Callable[[str], Any]) -> float:
@@ -45,7 +46,7 @@ def net_share(stated: Callable[[str], Any]) -> float:
 
     `stated` gives a key's stated value, or None.
     """
-    return 1.0
+    return float(np.mean(stated("rock.net_to_gross") or 1.0))
 
 
 def build_geology(
@@ -72,7 +73,14 @@ def build_geology(
         porosity[mask] *= region.porosity_multiplier or 1.0
         permeability[mask] *= region.permeability_multiplier or 1.0
     active = geometry.flagged & (geometry.volumes > 1e-12 * geometry.volumes.max()) & (porosity != 0)
-    return Geology(geometry, active, porosity, permeability, index, curve_index, masks)
+    net_to_gross = _by_layer(grid, rock.net_to_gross, active.shape)
+    return Geology(geometry, active, porosity, permeability, net_to_gross, index, curve_index, masks)
+
+
+def _by_layer(grid: Grid, stated: PerLayer, shape: tuple[int, ...]) -> Floats:
+    """Return each cell's value, from one for all or one for each geological layer."""
+    by_depth = np.repeat(np.broadcast_to(stated, len(grid.layer_cells)), grid.layer_cells)
+    return np.broadcast_to(by_depth[:, None, None], shape).astype(float)
 
 
 def _matrix(
@@ -86,10 +94,7 @@ def _matrix(
     shape = geometry.flagged.shape
 
     def cells(keyword: str, stated: PerLayer | None) -> Floats:
-        if stated is None:
-            return files[keyword].reshape(shape).copy()
-        by_depth = np.repeat(np.broadcast_to(stated, len(grid.layer_cells)), grid.layer_cells)
-        return np.broadcast_to(by_depth[:, None, None], shape).astype(float)
+        return files[keyword].reshape(shape).copy() if stated is None else _by_layer(grid, stated, shape)
 
     porosity, along_x = cells("PORO", rock.porosity), cells("PERMX", rock.permeability)
     if rock.heterogeneity:

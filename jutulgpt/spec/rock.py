@@ -135,6 +135,14 @@ class Rock(Part):
         label="ratio of vertical to horizontal permeability",
         plausible=_ANISOTROPY,
     )
+    net_to_gross: PerLayer = about(
+        "1",
+        "Share of the thickness that is reservoir, or one a layer. Porosity and permeability are that share's.",
+        "share",
+        label="net-to-gross ratio",
+        assumed=(1.0, "all of the thickness is reservoir"),
+        plausible=between("shaly to clean sand", 0.4, 1.0),
+    )
     compressibility: float = about(
         "1/Pa",
         "Pore compressibility, from fluid.reference_pressure.",

@@ -12,14 +12,15 @@ _EULER = 0.5772156649015329
 
 
 def _perforated_widths(name: str, arrays: Arrays) -> Floats:
-    """Return a row for each of a well's cells: its widths on the map along i and j, and its vertical thickness."""
+    """Return a row for each of a well's cells: its widths on the map along i and j, and its net thickness."""
     cells = arrays.wells[name]
     nx, ny, nz = arrays.dims
     i, j, k = arrays.ijk[cells].T
     depths = arrays.zcorn.reshape(nz, 2, ny, 2, nx, 2)[k, :, j, :, i, :]
     drop_i, drop_j, thickness = (np.diff(depths, axis=axis).mean(axis=(1, 2, 3)) for axis in (3, 2, 1))
+    net_thickness = thickness * arrays.net_to_gross[cells]
     along_i, along_j, _ = arrays.extents[cells].T
-    return np.column_stack([np.sqrt(along_i**2 - drop_i**2), np.sqrt(along_j**2 - drop_j**2), thickness])
+    return np.column_stack([np.sqrt(along_i**2 - drop_i**2), np.sqrt(along_j**2 - drop_j**2), net_thickness])
 
 
 def well_index(spec: Spec, arrays: Arrays, name: str) -> Floats:

@@ -17,7 +17,7 @@ OF_ENGINES = {
     "thermal.conductivity thermal.heat_capacity viscosity_model",
     "grid": "depths geometry mesh volumes",
     "initial": "equilibrium gas_oil_contact_depth gas_pressure",
-    "rock": "compaction compressibility_regions data.* ky_kx net_to_gross permeability_tensor permeability_y "
+    "rock": "compaction compressibility_regions data.* ky_kx permeability_tensor permeability_y "
     "pore_volume reference_pressure transmissibility",
     "schedule": "period_lengths report_steps start start_date step_lengths",
     "solver": "added_phases flow.* method threads variables.*",

@@ -37,6 +37,20 @@ def rock(arrays: Arrays) -> Iterator[str]:
     yield cell_array("PORO", "Porosity", arrays.porosity, arrays.actnum)
     for axis, values in zip("XYZ", arrays.permeability.T / MILLIDARCY, strict=True):
         yield cell_array(f"PERM{axis}", f"Permeability along {axis.lower()}, mD", values, arrays.actnum)
+    if not arrays.is_all_net:
+        yield cell_array("NTG", "Net-to-gross", arrays.net_to_gross, arrays.actnum)
+        yield from _net_open_faces(arrays)
+
+
+def _net_open_faces(arrays: Arrays) -> Iterator[str]:
+    """Yield multipliers that narrow the open sides to the net rock, since Flow applies NTG only between cells."""
+    for side, cells in arrays.boundaries.items():
+        if side not in ("top", "bottom"):
+            factors = np.ones_like(arrays.net_to_gross)
+            factors[cells] = arrays.net_to_gross[cells]
+            yield cell_array(
+                f"MULT{_DIRECTIONS[side]}", f"Net-to-gross of the open side {side}", factors, arrays.actnum
+            )
 
 
 def regions(spec: Spec, arrays: Arrays) -> Iterator[str]:
