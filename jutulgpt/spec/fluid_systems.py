@@ -41,9 +41,6 @@ class CorrelatedPhase(Part):
         ],
     )
 
-    def __getattr__(self, name: str) -> Any:  # BRIDGE
-        return None if name == "compressibility" else super().__getattr__(name)  # type: ignore[misc]
-
     @model_serializer(mode="wrap")
     def _with_the_keys_of_every_phase(self, dump: Any) -> Any:
         return dict.fromkeys(Phase.model_fields) | dump(self)
@@ -161,9 +158,6 @@ class Fluid(Part):
         if self.nonwetting is None:
             return {self.wetting: np.ones_like(water_saturation)}
         return {"water": water_saturation, self.nonwetting: 1 - water_saturation}
-
-    def __getattr__(self, name: str) -> Any:  # BRIDGE
-        return None if name in ("oil", "gas") else super().__getattr__(name)  # type: ignore[misc]
 
 
 class SinglePhase(Fluid):

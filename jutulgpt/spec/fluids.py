@@ -14,7 +14,6 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.units.constants import ZERO_CELSIUS
 
-__all__ = ["Floats"]  # BRIDGE
 GAS_CONSTANT = 8.314462618
 AIR_MOLAR_MASS = 0.028965
 AIR_DENSITY = 1.225

@@ -8,34 +8,14 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from jutulgpt.spec.curves import Corey, Curves
+from jutulgpt.spec.curves import Curves
 from jutulgpt.spec.fields import Name, Part, about
-from jutulgpt.spec.fluid_systems import FLUIDS, AnyFluid, Fluid, PhaseName, System
-from jutulgpt.spec.grid import SIDES, Boundaries, Grid, Side
+from jutulgpt.spec.fluid_systems import AnyFluid
+from jutulgpt.spec.grid import Boundaries, Grid
 from jutulgpt.spec.ranges import Range, Reservoir, between, times
-from jutulgpt.spec.rock import FRACTURE_GRADIENT, Region, Rock, Thermal
-from jutulgpt.spec.wells import Control, Kind, Well
+from jutulgpt.spec.rock import Region, Rock
+from jutulgpt.spec.wells import Control, Well
 from jutulgpt.units.constants import ZERO_CELSIUS
-
-__all__ = [
-    "FLUIDS",
-    "FRACTURE_GRADIENT",
-    "SIDES",
-    "Boundaries",
-    "Control",
-    "Corey",
-    "Curves",
-    "Fluid",
-    "Grid",
-    "Kind",
-    "PhaseName",
-    "Region",
-    "Rock",
-    "Side",
-    "System",
-    "Thermal",
-    "Well",
-]
 
 _PROJECT_LENGTHS = times(0.5, 2, "short to long projects")
 

@@ -13,7 +13,6 @@ from jutulgpt.spec.wells import RETURN_TEMPERATURES
 from jutulgpt.studies.surroundings import Surroundings
 
 _OF_SCRIPTS = {
-    "rock.net_to_gross": between("shaly to clean sand", 0.4, 1.0),
     "fluid.thermal.heat_capacity": between("brine to fresh water", 3300.0, 4200.0),
     "fluid.thermal.conductivity": between("cold brine to hot water", 0.55, 0.69),
     "*.temperature": RETURN_TEMPERATURES,
