@@ -75,11 +75,6 @@ def _brine(salinity: float, pressure: Floats, temperature: Floats) -> tuple[Band
     return _band([brine_density(pressure, temperature, salinity)], 0.02), _band([viscosity], 0.04 + 2e-9 * pressure)
 
 
-def has_tables(spec: Spec) -> bool:
-    """Return whether any phase takes its properties from a table, the spec's or the engine's."""
-    return spec.fluid.has_tables
-
-
 def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
     """Check that the run kept to the pressures at which its fluids' properties are known."""
     in_wells = [well.while_open(well.bhp) for well in result.wells.values()]

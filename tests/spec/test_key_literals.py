@@ -21,7 +21,7 @@ OF_ENGINES = {
     "pore_volume reference_pressure transmissibility",
     "schedule": "period_lengths report_steps start start_date step_lengths",
     "solver": "added_phases flow.* method threads variables.*",
-    "wells.*": "cells schedule well_index",
+    "wells.*": "cells density schedule well_index",
 }
 """The keys that an engine's ledger or a comparison of two engines supplies, and that a spec lacks."""
 STARTS = "grid.layer_ initial.water rock.p schedule.report schedule.snapshot schedule.snapshot_pore"
