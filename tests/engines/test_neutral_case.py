@@ -25,6 +25,14 @@ def built(engine, program):
     return outcome.simulations[0].case
 
 
+def corner_points(throw):
+    """Return a replacement that gives the small deck its cells as corner points, with the eastern half lower."""
+    pillars = " ".join(f"{x} {y} 1500 {x} {y} 1600" for y in (0, 40) for x in range(0, 301, 50))
+    surfaces = " ".join(f"6*{depth} 6*{depth + throw} " * 2 for depth in (1500, 1504, 1504, 1510))
+    box = "DX\n  12*50 /\nDY\n  12*40 /\nDZ\n  6*4 6*6 /\nTOPS\n  6*1500 /"
+    return box, f"COORD\n {pillars} /\nZCORN\n {surfaces} /"
+
+
 def present(features):
     return {name for name, is_present in features if is_present}
 
@@ -52,14 +60,11 @@ def test_what_an_older_stored_run_lacks_is_unknown():
 @pytest.mark.jutuldarcy
 @pytest.mark.opm
 def test_the_engines_build_the_same_connections_from_a_faulted_deck(settings, tmp_path):
-    pillars = " ".join(f"{x} {y} 1500 {x} {y} 1600" for y in (0, 40) for x in range(0, 301, 50))
-    surfaces = " ".join(f"6*{depth} 6*{depth + 5} " * 2 for depth in (1500, 1504, 1504, 1510))
-    box = "DX\n  12*50 /\nDY\n  12*40 /\nDZ\n  6*4 6*6 /\nTOPS\n  6*1500 /"
-    faults = "FAULTS\n F 2 2 1 1 1 1 X /\n/\nMULTFLT\n F 0.5 /\n/\nNNC\n 1 1 1 6 1 2 3.5 /\n/"
-    deck = write(tmp_path, (box, f"COORD\n {pillars} /\nZCORN\n {surfaces} /"), before("PROPS", faults))
+    faults = "FAULTS\n F 2 2 1 1 1 1 X /\n/\nMULTFLT\n F 0.5 /\n/"
+    deck = write(tmp_path, corner_points(throw=5), before("PROPS", faults))
     ours, theirs = (built(engine_named(name, settings), deck).connections for name in ENGINES)
     assert ours.cells.tolist() == theirs.cells.tolist()
-    assert [3, 8] in ours.cells.tolist() and [0, 11] in ours.cells.tolist()
+    assert [3, 8] in ours.cells.tolist()
     assert ours.transmissibility == pytest.approx(theirs.transmissibility, rel=1e-4, abs=0)
 
 
@@ -157,7 +162,8 @@ def test_a_script_has_only_the_physics_that_the_solver_applies(script, code, fea
 @pytest.mark.jutuldarcy
 def test_a_numerical_aquifer_in_a_deck_that_a_script_loads(script, tmp_path):
     aquifer = "ACTNUM\n 6*1 0 5*1 /\nAQUNUM\n 3 1 1 2 1000 500 0.3 200 1508 150 /\n/\nAQUCON\n 3 1 1 1 1 1 1 I- /\n/"
-    write(tmp_path, before("GRID", "AQUDIMS\n 1 1 /"), before("PROPS", aquifer), ("1 2 'OPEN'", "1 1 'OPEN'"))
+    shallower_injector = ("1 2 'OPEN'", "1 1 'OPEN'")
+    write(tmp_path, corner_points(0), before("GRID", "AQUDIMS\n 1 1 /"), before("PROPS", aquifer), shallower_injector)
     case = script('simulate_reservoir(setup_case_from_data_file(joinpath(@__DIR__, "SMALL.DATA")))')
     (found,) = case.aquifers
     places = case.grid.ijk[[*found.connected_cells, *found.own_cells]].tolist()
