@@ -69,6 +69,12 @@ class EventSchedule:
         return [event for event in self.events if isinstance(event, SetControl)]
 
     @property
+    def gas_injectors(self) -> set[str]:
+        """The wells that inject gas at some time."""
+        injecting = [event for event in self.control_events if event.control.kind == "injector"]
+        return {event.well for event in injecting if event.control.phase == "gas"}
+
+    @property
     def cycle_length(self) -> int:
         """The number of periods in the cycle that repeats."""
         return len({event.name for event in self.events if isinstance(event, StartPeriod) and event.is_cyclic})

@@ -44,7 +44,8 @@ def render(spec: Spec, folder: Path) -> Path:
     """Write the script into a folder whose `arrays/` the spec has filled."""
     arrays = load_arrays(folder)
     tables = curve_tables(spec)
-    forces, blocks = controls.forces_and_blocks(event_schedule(spec), spec.fluid)
+    schedule = event_schedule(spec)
+    forces, blocks = controls.forces_and_blocks(schedule, spec.fluid)
     text = (
         _templates()
         .get_template("model.jl.j2")
@@ -57,6 +58,7 @@ def render(spec: Spec, folder: Path) -> Path:
             tables=tables,
             capillary=any(table.capillary_pressure.any() for table in tables),
             keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
+            segmented=[name for name in spec.wells if name in schedule.gas_injectors and len(spec.fluid.phases) > 1],
             forces=forces,
             blocks=blocks,
             pvt_table=functools.partial(pvt_table, spec),
