@@ -6,8 +6,6 @@ import re
 import numpy as np
 import pytest
 import xarray
-from jutulgpt.studies.optimize.controls import read_controls
-from jutulgpt.studies.parameters.sampling import sample
 
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
@@ -15,8 +13,10 @@ from jutulgpt.planning.planner import plan
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import write_ledger
 from jutulgpt.spec.assignments import parse_assignment
+from jutulgpt.studies.optimize.controls import read_controls
 from jutulgpt.studies.parameters.parameter import ledger_values
 from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.sampling import sample
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.varying import Variation, edits_for
 from tests.built_runs import saved_run
