@@ -5,8 +5,6 @@ import pytest
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import by_key
 
-pytestmark = pytest.mark.jutuldarcy
-
 LIMITED = """model = flood()
 limits = Dict{Symbol,Any}(:INJ => (bhp = 125bar,))
 solve(model, forces = setup_reservoir_forces(model; control = controls(), limits))"""

@@ -5,8 +5,6 @@ from jutulgpt.ledger.comparison import compare
 from jutulgpt.ledger.entries import by_key
 from tests.engines.solving import attempt, solved
 
-pytestmark = pytest.mark.jutuldarcy
-
 DEFAULTS = """
 domain = reservoir_domain(CartesianMesh((3, 3, 2), {size}){rock})
 wells = [setup_vertical_well(domain, 1, 1, name = :INJ{well}), setup_vertical_well(domain, 3, {j}, name = :PROD)]
@@ -101,7 +99,7 @@ def test_each_value_is_credited_to_its_own_line(engine, scripts):
     assert {ledger[key].source for key in USERS} == {"user"}
     for key in ("fluid.water.viscosity", "curves.oil.endpoint", "wells.PROD.radius", "wells.PROD.rate_limit"):
         assert ledger[key].source == "inherited"
-    assert ledger["rock.permeability"].value == pytest.approx(np.array([300, 80, 150]) * 9.869233e-16)
+    assert ledger["rock.permeability"].value == pytest.approx(np.array([300, 80, 150]) * 9.869233e-16, rel=1e-6, abs=0)
     assert ledger["rock.kv_kh"].value == pytest.approx(0.1)
     assert (ledger["rock.thermal.density"].role, ledger["solver.max_cuts"].role) == ("unused", "numerical")
 
@@ -118,6 +116,7 @@ def test_a_value_that_is_set_equal_to_its_default_is_the_users(run):
     assert [ledger[key].source for key in stated + left] == ["user"] * 4 + ["inherited"] * 4
 
 
+@pytest.mark.jutuldarcy
 def test_the_ledger_follows_a_default_that_changes_and_the_next_run_does_not(run):
     changed = run("Jutul.default_value(model, ::JutulDarcy.PhaseViscosities) = 7e-3\nsolve(flood())", solve=False)
     entry = by_key(built(changed).ledger)["fluid.oil.viscosity"]
@@ -150,6 +149,7 @@ def test_a_known_type_with_other_fields_is_a_finding(run):
     assert "rock.porosity" in by_key(case.ledger)
 
 
+@pytest.mark.jutuldarcy
 def test_an_unseeded_script_draws_the_same_each_time(run):
     first, second = (built(run("solve(flood(rock(porosity = 0.1 .+ 0.1rand(50))))", solve=False)) for _ in range(2))
     assert np.array_equal(first.porosity, second.porosity)

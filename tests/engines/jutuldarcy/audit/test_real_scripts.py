@@ -5,12 +5,17 @@ import pytest
 
 from tests.engines.solving import produced
 
-pytestmark = pytest.mark.jutuldarcy
-
 OPEN_SIDE = """model = flood()
 side = flow_boundary_condition([5, 10], reservoir_domain(model), 110bar)
 open_flood(bc) = solve(model, forces = setup_reservoir_forces(model; control = controls(), bc))
 """
+PLOTTED = """using Pkg; Pkg.instantiate()
+using GLMakie, JLD2
+fig, ax, _ = plot_mesh(box())
+lines!(ax, steps; label = L"t"); save("mesh.png", fig)
+wells, states = solve(flood())
+plot_well_results(wells)
+save("kept.jld2", "steps", steps); @assert load("kept.jld2")["steps"] == steps"""
 
 
 def case_findings(outcome):
@@ -18,24 +23,23 @@ def case_findings(outcome):
     return {finding.check: finding for finding in outcome.simulations[-1].case.findings if finding.severity != "note"}
 
 
-def test_plotting_without_its_package_is_skipped_and_changes_nothing(run, engine, tmp_path):
-    code = """using Pkg; Pkg.instantiate()
-        using GLMakie, JLD2
-        fig, ax, _ = plot_mesh(box())
-        lines!(ax, steps; label = L"t"); save("mesh.png", fig)
-        wells, states = solve(flood())
-        plot_well_results(wells)
-        save("kept.jld2", "steps", steps); @assert load("kept.jld2")["steps"] == steps"""
-    plain, plotted = run("solve(flood())"), run(code)
+def test_plotting_without_its_package_is_skipped_and_changes_nothing(run):
+    plain, plotted = run("solve(flood())"), run(PLOTTED)
     assert plotted.failure is None, plotted.failure.message
     assert produced(plotted.simulations[0].result, "oil") == produced(plain.simulations[0].result, "oil")
     skipped, installing = plotted.findings
     assert skipped.message == "case.jl:3: the package GLMakie is not installed, so the plotting is skipped."
     assert "Pkg.instantiate (case.jl:2)" in installing.message
+
+
+@pytest.mark.jutuldarcy
+def test_skipped_plotting_writes_no_file_and_the_linter_words_it_as_the_run_does(run, engine, tmp_path):
+    skipped, _ = run(PLOTTED).findings
     assert engine.lint(tmp_path / "case.jl") == [skipped]
     assert not (tmp_path / "mesh.png").exists()
 
 
+@pytest.mark.jutuldarcy
 def test_no_stand_in_hides_a_name_of_the_simulator_or_of_julia(run):
     code = """import GeoEnergyIO, MultiComponentFlash, LinearAlgebra, Statistics, Dates
         ours = Base.require(Base.identify_package("JutulGPT")).VOCABULARIES

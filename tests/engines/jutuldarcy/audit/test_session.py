@@ -5,14 +5,13 @@ from jutulgpt.engines.protocol import Observer
 from tests.engines import small_deck
 from tests.engines.solving import attempt, produced, solved
 
-pytestmark = pytest.mark.jutuldarcy
-
 CASE = """model = flood()
 forces, state0 = setup_reservoir_forces(model, control = controls()), start(model)
 case = JutulCase(model, steps, forces; state0)
 """
 
 
+@pytest.mark.jutuldarcy
 def test_every_way_to_the_solver_is_audited_and_returns_what_it_would_have(run):
     code = """untraced(f, case; options...) = Base.invoke_in_world(Base.get_world_counter(), f, case; options...)
         plain = untraced(simulate_reservoir, case, info_level = -1).states[end][:Pressure]
@@ -64,6 +63,7 @@ def test_a_dipping_mesh_keeps_its_thickness(engine, scripts):
     assert corners[:, 4:] - corners[:, :4] == pytest.approx(np.tile([0, 0, 10], (72, 4, 1)))
 
 
+@pytest.mark.jutuldarcy
 def test_a_refusal_ends_the_script_even_inside_try(engine, run, tmp_path):
     run('try solve(flood()) catch end\nprintln("went on")', solve=False)
     outcome = attempt(engine, tmp_path / "case.jl", Observer(admit=lambda case: False))
@@ -94,6 +94,7 @@ def test_a_script_that_cannot_go_on_says_why(run, code, words):
     assert not outcome.simulations
 
 
+@pytest.mark.jutuldarcy
 def test_files_that_are_read_are_recorded_and_those_written_are_not(run, tmp_path):
     outcome = run('read("parts/porosity.txt"); open(io -> print(io, 1), "out.txt", "w"); read("out.txt")')
     assert outcome.files == [tmp_path / "parts/flood.jl", tmp_path / "parts/porosity.txt"]

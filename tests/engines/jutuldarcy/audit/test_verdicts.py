@@ -11,8 +11,6 @@ from jutulgpt.engines.protocol import Observer
 from jutulgpt.ledger.findings import error, errors
 from tests.engines.solving import attempt
 
-pytestmark = pytest.mark.jutuldarcy
-
 FOLDER = Path(__file__).parents[3] / "cases" / "scripts"
 CASES = [json.loads(line) for name in ("samples", "expected") for line in (FOLDER / f"{name}.jsonl").open()]
 SEEN_ONLY_BY_SOLVING = ("stops_early.jl",)
@@ -27,9 +25,15 @@ def judged(engine, script):
     return outcome, [finding for finding in findings if finding.severity != "note"]
 
 
+def assert_as_listed(case, findings):
+    for severity in ("error", "warning"):
+        assert sorted({finding.check for finding in findings if finding.severity == severity}) == case[f"{severity}s"]
+
+
 @pytest.mark.parametrize("case", [case for case in CASES if not case["fault"]], ids=lambda case: case["script"])
 def test_a_sound_script_is_valid_and_quiet(engine, case):
     outcome, findings = judged(engine, case["script"])
+    assert_as_listed(case, findings)
     assert not errors(findings)
     assert len(findings) <= case.get("warnings_allowed", 0), findings
     assert outcome.simulations[0].result.times[-1] == pytest.approx(outcome.simulations[0].case.duration)
@@ -38,6 +42,7 @@ def test_a_sound_script_is_valid_and_quiet(engine, case):
 @pytest.mark.parametrize("case", [case for case in CASES if case["fault"]], ids=lambda case: case["script"])
 def test_a_fault_is_named_before_the_solve(engine, case):
     outcome, findings = judged(engine, case["script"])
+    assert_as_listed(case, findings)
     named = findings if case.get("may_be_meant") else errors(findings)
     assert any(re.search(case["names"], finding.message, re.I | re.S) for finding in named), findings
     if not case.get("may_be_meant") and case["script"] not in SEEN_ONLY_BY_SOLVING:
