@@ -99,7 +99,9 @@ def test_a_folded_grid_keeps_its_thickness_and_its_curves(engine, rendered):
     case = solved(engine, rendered("anticline", ANTICLINE)).case
     assert case.grid.extents == pytest.approx(np.tile([50, 50, 5], (32, 1)))
     assert np.ptp(case.grid.centroids[:16, 2]) > 1
-    assert values_in(case, "rock.compressibility", "wells.INJ.rate") == pytest.approx([4e-10, 30 / DAY], rel=1e-9, abs=0)
+    assert values_in(case, "rock.compressibility", "wells.INJ.rate") == pytest.approx(
+        [4e-10, 30 / DAY], rel=1e-9, abs=0
+    )
     assert "curves.capillary_pressure" in case.changeable
 
 
