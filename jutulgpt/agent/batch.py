@@ -80,7 +80,7 @@ def _runner(tasks: Sequence[Task], context: Context) -> Iterator[tuple[Callable[
 
 
 def run_tasks(tasks: Sequence[Task], context: Context) -> Iterator[list[Run]]:
-    """Yield each task's runs, in the tasks' order. After Ctrl-C or a cancel, those that never started give none."""
+    """Yield each task's runs, in the tasks' order. After a cancel, those that never started give none."""
 
     def run_unless_cancelled(task: Task) -> list[Run]:
         if context.cancel.is_set():
@@ -93,10 +93,6 @@ def run_tasks(tasks: Sequence[Task], context: Context) -> Iterator[list[Run]]:
         futures = [pool.submit(run_unless_cancelled, task) for task in tasks]
         try:
             for future in futures:
-                try:
-                    future.exception()
-                except KeyboardInterrupt:
-                    context.cancel.set()
                 yield future.result()
         except BaseException:
             context.cancel.set()

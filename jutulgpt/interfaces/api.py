@@ -7,18 +7,18 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from jutulgpt.agent.answers import answer_question
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.state import CancelledError
 from jutulgpt.engines.registry import linter_of
 from jutulgpt.errors import UsageError, read_text
-from jutulgpt.interfaces.service import RunsJob, Service, assignments
+from jutulgpt.interfaces.jobs import Job
+from jutulgpt.interfaces.service import Service, assignments
 from jutulgpt.interfaces.signatures import option_parameter, parameter, sign
 from jutulgpt.knowledge.answers import Answer, answer
 from jutulgpt.knowledge.library import open_library
-from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding
 from jutulgpt.limits import MAX_REQUEST_BYTES
 from jutulgpt.reporting import descriptions, differences
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
+T = TypeVar("T")
 RunLike = Run | Path | str
 """A run, or its folder."""
 
@@ -67,19 +68,23 @@ def run(
         write=write,
         dry_run=dry_run,
     )
-    return _runs(service.start(tasks))
+    return [run for runs in _result(service.start(tasks)) for run in runs]
 
 
 def resume(folder: Path | str, **settings: Any) -> list[Run]:
     """Go on with a run or a batch that was stopped."""
-    return _runs(Service(load_settings(**settings)).resume(Path(folder)))
+    return [run for runs in _result(Service(load_settings(**settings)).resume(Path(folder))) for run in runs]
 
 
-def _runs(job: RunsJob) -> list[Run]:
-    results = job.wait()
+def _result(job: Job[T]) -> T:
+    """Wait for the job. Ctrl-C always reaches the caller, even where the work was too near its end to stop."""
+    try:
+        result = job.wait()
+    except CancelledError as stop:
+        raise KeyboardInterrupt(str(stop)) from None
     if job.is_cancelled:
         raise KeyboardInterrupt
-    return [run for runs in results for run in runs]
+    return result
 
 
 def results(runs: Iterable[RunLike]) -> "DataFrame":
@@ -97,8 +102,8 @@ def ledger(run: RunLike) -> "DataFrame":
     """Return every value that shaped the result, by key, with its unit, source and evidence."""
     import pandas as pd
 
-    rows = [entry.model_dump(exclude={"origin"}) for entry in open_run(run).ledger]
-    return pd.DataFrame(rows, columns=list(Entry.model_fields)).set_index("key")
+    columns = ["key", "value", "unit", "source", "evidence", "role", "shown_in"]
+    return pd.DataFrame([entry.model_dump() for entry in open_run(run).ledger], columns=columns).set_index("key")
 
 
 def wells(run: RunLike) -> "DataFrame":
@@ -154,10 +159,7 @@ def _study_function(name: str) -> Callable[..., Outcome]:
         for option in options:
             if option.type is Path and (path := given.pop(option.name, None)):
                 given[option.name] = (open_run(path).folder if option.is_run else Path(path)).resolve()
-        try:
-            return Service(settings).start_study(name, run, given).wait()
-        except CancelledError as stop:
-            raise KeyboardInterrupt(str(stop)) from None
+        return _result(Service(settings).start_study(name, run, given))
 
     own = [option_parameter(option, option.name, RunLike if option.is_run else Path | str) for option in options]
     others = inspect.Parameter("settings", inspect.Parameter.VAR_KEYWORD, annotation=Any)

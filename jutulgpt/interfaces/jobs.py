@@ -61,9 +61,10 @@ class Job(Generic[T]):
         self._events.put(event)
 
     def events(self) -> Iterator[Event]:
-        """Yield each event that was not yet taken, until the work has ended."""
+        """Yield each event that was not yet taken, until the work has ended. A cancel withdraws a question."""
         while not (self._future.done() and self._events.empty()):
-            if event := self._events.get():
+            event = self._events.get()
+            if event and not (isinstance(event, Asked) and self.is_cancelled):
                 yield event
 
     def answer(self, reply: Message) -> None:
@@ -81,7 +82,7 @@ class Job(Generic[T]):
     def wait(self, listen: Callable[[Event], None] = lambda event: None) -> T:
         """Pass each event to `listen`, and return what the work returns or raise what it raises.
 
-        Ctrl-C cancels the work, and the wait goes on until that has stopped. A second Ctrl-C is raised.
+        Ctrl-C cancels the work, and the wait goes on until that has stopped. A second Ctrl-C is raised then.
         """
         try:
             try:

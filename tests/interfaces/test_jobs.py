@@ -1,5 +1,7 @@
 """Events, answers and cancelling, which all four interfaces get from a job."""
 
+import threading
+
 import pytest
 
 from jutulgpt.agent.nodes.ask import QUESTION
@@ -63,3 +65,16 @@ def test_all_that_an_untrusted_caller_sends_is_marked(settings, tmp_path, untrus
     ((earlier,),) = planning(Service(settings)).wait()
     tasks = service.tasks([script, requests, earlier.folder]) + service.tasks([], SMALL)
     assert [task.untrusted for task in tasks] == [untrusted] * 5
+
+
+def test_a_question_that_was_not_yet_put_is_withdrawn_by_a_cancel(settings):
+    is_queued = threading.Event()
+
+    def work(job):
+        job.emit(Asked({QUESTION: "Porosity?"}))
+        is_queued.set()
+
+    job = Job(work, settings, asks=True)
+    assert is_queued.wait(timeout=60)
+    job.cancel()
+    assert list(job.events()) == []
