@@ -2,18 +2,15 @@
 
 from jutulgpt.ledger.findings import note
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.grid import SIDES, Grid, Side
 
+LATERAL_SIDES = [f"boundaries.{side}" for side in SIDES[:4]]
 
-@rule(
-    Assumes(
-        *(f"boundaries.{side}" for side in SIDES[:4]),
-        needs=["pattern", "wells.*.heel", "wells.*.control", "boundaries.**"],
-    )
-)
+
+@Assumes(*LATERAL_SIDES, needs=["pattern", "wells.*.heel", "wells.*.control", "boundaries.**"])
 def open_sides(sheet: Worksheet, model: Model) -> None:
     """Open the sides where what is injected has no other way out, unless the user chose the open ones."""
     periods: dict[str, set[str]] = {}
@@ -48,7 +45,6 @@ def _sides_to_open(sheet: Values, grid: Grid, wells: list[WellPeriod]) -> list[S
     return free or sides
 
 
-@rule()
 def insulation(sheet: Worksheet, model: Model) -> None:
     """Say that no heat comes from the rock above and below a geothermal model that holds none of that rock."""
     kinds = [sheet.value(f"regions.{name}.kind") for name in model.regions]

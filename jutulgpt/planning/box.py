@@ -10,7 +10,7 @@ from jutulgpt.formats.grdecl import Grdecl
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.origins import Formula
 from jutulgpt.limits import MAX_CELLS
-from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.conflicts import TooLargeError
 from jutulgpt.planning.flow_distances import FlowDistances, kind_of_flow
 from jutulgpt.planning.grading import (
     Grading,
@@ -27,7 +27,7 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.oil import likely_viscosity
 from jutulgpt.planning.patterns import KINDS, Outline, Site, plan_sites
 from jutulgpt.planning.regions import region_kind
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, estimate_demand, needed_kh
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import net_share
@@ -51,8 +51,8 @@ _COUNTED_TO += [f"{owner}.{name}" for owner in (*KINDS, "wells.*") for name in (
 
 def refuse_large(cells: Sequence[int]) -> None:
     if math.prod(cells) > MAX_CELLS:
-        raise ImpossibleError(
-            "too_large", f"`grid.cells` comes to {math.prod(cells):,} cells; the limit is {MAX_CELLS:,}.", "Use fewer."
+        raise TooLargeError(
+            f"`grid.cells` comes to {math.prod(cells):,} cells; the limit is {MAX_CELLS:,}.", "Use fewer."
         )
 
 
@@ -71,19 +71,16 @@ class Box:
     """The share of the map that is the project's, and not a margin around it."""
 
 
-@rule()
 def flow_demand(sheet: Worksheet, model: Model) -> None:
     """Estimate the flow that the stated rates and totals ask for, so that the grid and the rock can be sized to it."""
     temperature = likely_temperature(sheet, likely_depth(sheet, model.scenario)[0])
     model.demand = estimate_demand(sheet, model.scenario, model.phases, likely_viscosity(sheet, temperature)[0])
 
 
-@rule(
-    Assumes("grid.size", "grid.thickness", sized_to=_SIZED_TO, needs=SEAL_ON_TOP),
-    Assumes("grid.length", "grid.width", "well_spacing", sized_to=_SIZED_TO),
-    Assumes(*_GRADING, needs=_GRADED_TO),
-    Assumes("grid.cells", "grid.base_cells", *COUNTS, needs=_COUNTED_TO),
-)
+@Assumes("grid.size", "grid.thickness", sized_to=_SIZED_TO, needs=SEAL_ON_TOP)
+@Assumes("grid.length", "grid.width", "well_spacing", sized_to=_SIZED_TO)
+@Assumes(*_GRADING, needs=_GRADED_TO)
+@Assumes("grid.cells", "grid.base_cells", *COUNTS, needs=_COUNTED_TO)
 def cells_and_size(sheet: Worksheet, model: Model) -> None:
     """Find the number of cells along each axis and, unless a file gives the grid, the size of the box."""
     if "grid.file" in model.files:
@@ -284,8 +281,10 @@ def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: 
     if bool(counts[0]) != bool(counts[1]) and counts[1] != 1:
         nx = ny = counts[0] or counts[1]
     keys = ("grid.relief", "grid.dip", "initial.contact_depth", "rock.kv_kh", "rock.vertical_permeability")
-    is_shaped = sheet.get("grid.structure") not in (None, "flat") or _has_caprock(sheet)
-    if is_shaped or any(map(sheet.get, keys)) or sheet.get("grid.dimensions") == 3 or _is_section(sheet, counts):
+    has_caprock = any(region_kind(sheet, name) == "caprock" for name in sheet.names("regions"))
+    is_section = sheet.get("grid.dimensions") == 2 and counts[1] == 1
+    is_shaped = sheet.get("grid.structure") not in (None, "flat") or has_caprock
+    if is_shaped or any(map(sheet.get, keys)) or sheet.get("grid.dimensions") == 3 or is_section:
         nz = max(nz, 5)
     if sheet.get("initial.contact_depth"):
         nz = max(nz, 8)
@@ -294,14 +293,6 @@ def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: 
     indices = [[*cell, 1] for cell in sheet.every("cell")] + sheet.every("heel", "toe")
     indices += [[1, 1, last] for _, last in sheet.every("perforations", "k")]
     return [max(along) for along in zip((nx, ny, nz), *indices, strict=True)]
-
-
-def _has_caprock(sheet: Values) -> bool:
-    return any(region_kind(sheet, name) == "caprock" for name in sheet.names("regions"))
-
-
-def _is_section(sheet: Values, counts: list[Any]) -> bool:
-    return bool(sheet.get("grid.dimensions") == 2 and counts[1] == 1)
 
 
 def _usual_size(
@@ -315,9 +306,8 @@ def _usual_size(
     if side := lengths[0] or lengths[1]:
         scale = side / (length if lengths[0] else width)
         length, width = lengths[0] or scale * length, lengths[1] or scale * width
-    reaches = [[1.1 * x, 1.1 * y] for x, y in sheet.every("position")] + [
-        [2 * x, 0] for x in sheet.every("well_spacing")
-    ]
+    reaches = [[1.1 * x, 1.1 * y] for x, y in sheet.every("position")]
+    reaches += [[2 * x, 0] for x in sheet.every("well_spacing")]
     length, width = (max(along) for along in zip((length, width), *reaches, strict=True))
     thickness = min(max(thickness, 2.0 * nz), length, 10 * width) + (sheet.get("regions.caprock.thickness") or 0)
     permeability = sheet.get("rock.permeability") or scenario.permeability

@@ -10,8 +10,18 @@ from jutulgpt.ledger.findings import Finding, error, note
 class ImpossibleError(Exception):
     """A value that no reservoir can have. It becomes an error finding."""
 
-    def __init__(self, check: str, message: str, fix: str | None = None) -> None:
-        self.finding = error(check, message, fix)
+    check = "impossible_value"
+
+    def __init__(self, message: str, fix: str | None = None) -> None:
+        self.finding = error(self.check, message, fix)
+
+
+class OutsideGridError(ImpossibleError):
+    check = "outside_grid"
+
+
+class TooLargeError(ImpossibleError):
+    check = "too_large"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.curves import Curves
 from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName
@@ -28,15 +28,13 @@ WETTABILITY = "curves.wettability"
 _COREY = ("exponent", "residual", "endpoint")
 
 
-@rule(
-    Assumes(
-        *(f"curves.{phase}.{name}" for phase in ("water", "oil") for name in _COREY),
-        needs=["initial.water_saturation"],
-        described_by=[WETTABILITY],
-    ),
-    Assumes("curves.entry_pressure", needs=["curves.capillary", "rock.permeability"]),
-    Assumes("curves.trapped_saturation", needs=["curves.hysteresis", "curves.oil.residual", "curves.gas.residual"]),
+@Assumes(
+    *(f"curves.{phase}.{name}" for phase in ("water", "oil") for name in _COREY),
+    needs=["initial.water_saturation"],
+    described_by=[WETTABILITY],
 )
+@Assumes("curves.entry_pressure", needs=["curves.capillary", "rock.permeability"])
+@Assumes("curves.trapped_saturation", needs=["curves.hysteresis", "curves.oil.residual", "curves.gas.residual"])
 def saturation_curves(sheet: Worksheet, model: Model) -> None:
     """Give a two-phase model its curves, and then each region that differs from them."""
     if not (other := FLUIDS[model.system].nonwetting):
@@ -132,14 +130,12 @@ def _finish(sheet: Worksheet, prefix: str) -> Curves:
     other = "oil" if curves.oil else "gas"
     if curves.water and curves.water.residual + getattr(curves, other).residual > 0.999:
         both = " and ".join(sheet.cite(f"{prefix}.{phase}.residual") for phase in ("water", other))
-        raise ImpossibleError(
-            "impossible_value", f"{both} leave nothing that can flow.", "They must add up to under 1."
-        )
+        raise ImpossibleError(f"{both} leave nothing that can flow.", "They must add up to under 1.")
     drainage = sample(curves.model_copy(update={"trapped_saturation": None}))
     least, most = immobile_saturation(drainage.saturation, drainage.nonwetting), 1 - drainage.saturation[0]
     if trapped is not None and not least - 1e-9 <= trapped < most - 1e-3:
         message = f"{sheet.cite(key)} must be from the residual saturation, {least:g}, to below {most:g}."
-        raise ImpossibleError("impossible_value", message)
+        raise ImpossibleError(message)
     return curves
 
 
@@ -148,11 +144,11 @@ def _check_table(sheet: Worksheet, prefix: str) -> None:
     saturation, water, other, capillary = accept_table(sheet, f"{prefix}.table", names, required=3)
     if water[0] != 0 or other[-1] != 0 or not any(water) or not any(other):
         message = f"`{prefix}.table` must start where water does not flow, and end where only water does."
-        raise ImpossibleError("impossible_value", message, "Add a row with a relative permeability of 0 at each end.")
+        raise ImpossibleError(message, "Add a row with a relative permeability of 0 at each end.")
     for name, column, sign in zip(names[1:], (water, other, capillary or saturation[::-1]), (1, -1, -1), strict=True):
         if (sign * np.diff(column) < 0).any():
             message = f"{sheet.cite(f'{prefix}.table.{name}')} must not {'fall' if sign > 0 else 'rise'} with water."
-            raise ImpossibleError("impossible_value", message)
+            raise ImpossibleError(message)
 
 
 def accept_table(sheet: Worksheet, prefix: str, names: tuple[str, ...], required: int) -> list[list[float]]:
@@ -165,7 +161,5 @@ def accept_table(sheet: Worksheet, prefix: str, names: tuple[str, ...], required
         if column and len(column) != len(columns[0]):
             raise UnclearError(f"`{prefix}.{name}` has {len(column)} values, but `{names[0]}` has {len(columns[0])}.")
     if len(columns[0]) < 2 or (np.diff(columns[0]) <= 0).any():
-        raise ImpossibleError(
-            "impossible_value", f"{sheet.cite(f'{prefix}.{names[0]}')} must be two or more rising values."
-        )
+        raise ImpossibleError(f"{sheet.cite(f'{prefix}.{names[0]}')} must be two or more rising values.")
     return columns

@@ -1,4 +1,4 @@
-"""The properties of each phase."""
+"""The properties of each phase, and their share of a stated total compressibility."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,11 @@ from jutulgpt.planning import oil
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.curves import accept_table
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
-from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.planning.rules import Assumes
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded, show
 from jutulgpt.spec import brine, fluids
 from jutulgpt.spec.fluid_systems import FLUIDS, Fluid, PhaseName
+from jutulgpt.spec.fluids import compressibility_at
 from jutulgpt.spec.tables import sample
 from jutulgpt.units.constants import BAR
 
@@ -29,6 +30,8 @@ _OIL_DENSITY = [
     "fluid.oil.formation_volume_factor",
     "fluid.oil.pvt.**",
 ]
+TOTAL = "fluid.total_compressibility"
+_ROCK, _WATER = "rock.compressibility", "fluid.water.compressibility"
 
 
 def _of_oil(*names: str, sized_to: Sequence[str], needs: Sequence[str] = ()) -> Assumes:
@@ -37,11 +40,9 @@ def _of_oil(*names: str, sized_to: Sequence[str], needs: Sequence[str] = ()) -> 
     return Assumes(*keys, sized_to=sized_to, needs=[*_OIL_DENSITY, *needs], described_by=_OIL_GRAVITY)
 
 
-@rule(
-    # A reader may have assumed these two from the request's words, so a follow-up must keep them.
-    Assumes("fluid.dissolution", "fluid.salinity", sized_to=["fluid.system"]),
-    Assumes("fluid.water.surface_density", needs=["fluid.salinity"]),
-)
+# A reader may have assumed these two from the request's words, so a follow-up must keep them.
+@Assumes("fluid.dissolution", "fluid.salinity", sized_to=["fluid.system"])
+@Assumes("fluid.water.surface_density", needs=["fluid.salinity"])
 def correlated_fluid(sheet: Worksheet, model: Model) -> None:
     """Give every fluid its reference pressure, and CO2 or hot water the little that the engines' correlations take."""
     sheet.default_to("fluid.reference_pressure", "initial.pressure")
@@ -56,11 +57,10 @@ def correlated_fluid(sheet: Worksheet, model: Model) -> None:
         sheet.accept(*filter(sheet.stated, (f"fluid.{phase}.surface_density" for phase in model.phases)))
         return
     if salinity > 0.3:
-        raise ImpossibleError("impossible_value", f"{sheet.cite('fluid.salinity')} is more salt than water can hold.")
+        raise ImpossibleError(f"{sheet.cite('fluid.salinity')} is more salt than water can hold.")
     sheet.assume("fluid.water.surface_density", brine.surface_density(salinity), "water of this salinity at 15.6 °C")
 
 
-@rule()
 def viscosity_ratios(sheet: Worksheet, model: Model) -> None:
     """Turn a viscosity or mobility ratio into the viscosity of the oil or, where that is stated, of the water."""
     if model.system != "water_oil" or not model.curves:
@@ -80,16 +80,14 @@ def viscosity_ratios(sheet: Worksheet, model: Model) -> None:
             sheet.derive(viscous, value, f"{water} × {factor}", key, using=inputs, tolerance=0.01)
 
 
-@rule(
-    _of_oil("density", "surface_density", sized_to=["fluid.oil.viscosity"]),
-    _of_oil("viscosity", sized_to=["fluid.system"], needs=_TEMPERATURE),
-    _of_oil("compressibility", sized_to=["fluid.oil.viscosity"], needs=["fluid.total_compressibility"]),
-    Assumes("fluid.oil.formation_volume_factor", described_by=_OIL_GRAVITY),
-    Assumes("fluid.water.formation_volume_factor"),
-    Assumes("fluid.water.viscosity", needs=["initial.temperature"]),
-    Assumes("fluid.gas.density", "fluid.gas.viscosity", needs=[*_GAS, "fluid.reference_pressure"]),
-    Assumes("fluid.gas.compressibility", needs=["fluid.reference_pressure"]),
-)
+@_of_oil("density", "surface_density", sized_to=["fluid.oil.viscosity"])
+@_of_oil("viscosity", sized_to=["fluid.system"], needs=_TEMPERATURE)
+@_of_oil("compressibility", sized_to=["fluid.oil.viscosity"], needs=["fluid.total_compressibility"])
+@Assumes("fluid.oil.formation_volume_factor", described_by=_OIL_GRAVITY)
+@Assumes("fluid.water.formation_volume_factor")
+@Assumes("fluid.water.viscosity", needs=["initial.temperature"])
+@Assumes("fluid.gas.density", "fluid.gas.viscosity", needs=[*_GAS, "fluid.reference_pressure"])
+@Assumes("fluid.gas.compressibility", needs=["fluid.reference_pressure"])
 def phase_properties(sheet: Worksheet, model: Model) -> None:
     """Give each phase that no correlation describes its constants or its table, and build the fluid."""
     for phase in [] if FLUIDS[model.system].is_correlated else model.phases:
@@ -193,11 +191,11 @@ def _plan_table(sheet: Worksheet, phase: PhaseName) -> None:
         column = _tidy(_natural_gas(sheet, np.array(pressure))[1])
         viscosity = sheet.derive(f"{table}.viscosity", column, f"Lee-Gonzalez-Eakin, from {source}", using=inputs)
     if (np.diff(density) <= 0).any():
-        raise ImpossibleError("impossible_value", f"{sheet.cite(f'{table}.density')} must rise with pressure.")
+        raise ImpossibleError(f"{sheet.cite(f'{table}.density')} must rise with pressure.")
     reference = sheet.value("fluid.reference_pressure")
     if not pressure[0] <= reference <= pressure[-1]:
         message = f"{sheet.cite(f'{table}.pressure')} does not reach {sheet.cite('fluid.reference_pressure')}."
-        raise ImpossibleError("impossible_value", message, "Extend the table.")
+        raise ImpossibleError(message, "Extend the table.")
     columns = {"density": density, "viscosity": viscosity, "compressibility": np.gradient(density, pressure) / density}
     for name, values in columns.items():
         rival = f"{table}.{'viscosity' if name == 'viscosity' else 'density'}"
@@ -208,3 +206,37 @@ def _plan_table(sheet: Worksheet, phase: PhaseName) -> None:
 
 def _tidy(column: Floats) -> list[float]:
     return [float(f"{value:.5g}") for value in column]
+
+
+def total_compressibility(sheet: Worksheet, model: Model) -> None:
+    """Scale the assumed compressibilities alike, so that rock + Σ saturation × fluid is the stated total.
+
+    Water varies little from field to field, so it keeps its own value where the others leave room for that.
+    """
+    total, fluid, initial = sheet.get(TOTAL), model.fluid, model.initial
+    if total is None:
+        return
+    sheet.accept(TOTAL)
+    water = 1.0 if initial.water_saturation is None else initial.water_saturation
+    parts = {_ROCK: float(sheet.value(_ROCK))}
+    for name, saturation in fluid.saturations(np.asarray(water)).items():
+        own = compressibility_at(fluid, name, initial.pressure, initial.temperature)
+        parts[f"fluid.{name}.compressibility"] = float(saturation) * own
+    free = [key for key, part in parts.items() if part and key in sheet.ledger and not sheet.stated(key)]
+    if _WATER in free and len(free) > 1 and total > 2 * parts[_WATER]:
+        free.remove(_WATER)
+    fixed = sum(part for key, part in parts.items() if key not in free)
+    if not free and abs(fixed / total - 1) < 0.02:
+        return
+    if not free or fixed > total:
+        rivals = [key for key, part in parts.items() if part and key not in free]
+        message = (
+            f"{sheet.cite(TOTAL)} contradicts {' and '.join(f'`{key}`' for key in rivals)}, which alone come to "
+            f"{show(TOTAL, fixed, sheet.given[TOTAL].shown_in)} at the initial saturations. Leave one of them out."
+        )
+        sheet.conflict(message, TOTAL, rivals)
+        return
+    factor = (total - fixed) / sum(parts[key] for key in free)
+    for key in free:
+        formula = f"its usual value × {factor:.4g}, so that all add up to {TOTAL}"
+        sheet.derive(key, factor * sheet.value(key), formula, using=[TOTAL, "initial.water_saturation", *parts])

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.cell_widths import Spacing, graded_widths, usual_count
 from jutulgpt.planning.flow_distances import FlowDistances
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Outline, Point, Site, plan_sites
@@ -61,10 +62,8 @@ def can_grade(sheet: Values, sites: list[Site]) -> bool:
 
 def _place(sheet: Values, site: Site) -> Point | None:
     """Return where the well is as fractions of the map, or None if it has a position in metres."""
-    for owner in (f"wells.{site.name}", site.kind):
-        if any(sheet.stated(f"{owner}.{name}") for name in LOCATIONS):
-            return PLACES.get(sheet.get(f"{owner}.place"))
-    return site.point
+    key = site.stated_key(sheet, *LOCATIONS)
+    return PLACES.get(sheet.get(f"{Key(key).owner}.place")) if key else site.point
 
 
 def is_boundless(sheet: Values, distances: FlowDistances) -> bool:
@@ -82,10 +81,8 @@ def is_boundless(sheet: Values, distances: FlowDistances) -> bool:
 def plan_margin(sheet: Worksheet, distances: FlowDistances) -> float:
     """Return the distance from the middle to the sides of a boundless formation's box, in m."""
     if distances.flow == "doublet":
-        margin, reason = (
-            5 * _assume_spacing(sheet, distances),
-            "five times well_spacing, where the doublet is hardly felt",
-        )
+        spacing = sheet.assume("well_spacing", rounded(0.4 * distances.size[0]), "usual for a doublet at this rate")
+        margin, reason = 5 * spacing, "five times well_spacing, where the doublet is hardly felt"
     else:
         margin = max(3 * _reach(distances), 1.5 * distances.pressure_front(), distances.size[0] / 2)
         reason = "beyond where the wells change the pressure, so that the formation acts as if it had no end"
@@ -120,10 +117,6 @@ def _is_heterogeneous(sheet: Values) -> bool:
     return sheet.mentions("rock.heterogeneity") or bool(
         sheet.every("lognormal", "dykstra_parsons", "permeability_std", "porosity_std")
     )
-
-
-def _assume_spacing(sheet: Worksheet, distances: FlowDistances) -> float:
-    return float(sheet.assume("well_spacing", rounded(0.4 * distances.size[0]), "usual for a doublet at this rate"))
 
 
 def _reach(distances: FlowDistances) -> float:

@@ -13,7 +13,7 @@ from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.initial_conditions import WELL_PRESSURES, likely_depth
 from jutulgpt.planning.layering import split_at, warn_of_thick_cells
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Worksheet, rounded
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.layers import layered, widths
@@ -22,10 +22,8 @@ _BOX = ["grid.size", "grid.cells"]
 _DEPTH_CLUES = ["initial.datum_depth", "initial.pressure", "initial.contact_depth", "initial.temperature"]
 
 
-@rule(
-    Assumes("grid.structure", needs=["grid.relief", "schedule.seasonal"]),
-    Assumes("grid.relief", needs=["grid.size", "grid.structure"]),
-)
+@Assumes("grid.structure", needs=["grid.relief", "schedule.seasonal"])
+@Assumes("grid.relief", needs=["grid.size", "grid.structure"])
 def structure(sheet: Worksheet, model: Model) -> None:
     """Give a box its shape and its relief."""
     if model.grid_file:
@@ -33,7 +31,7 @@ def structure(sheet: Worksheet, model: Model) -> None:
     length, dip = model.box.size[0], sheet.get("grid.dip")
     if dip is not None:
         if dip >= math.radians(80):
-            raise ImpossibleError("impossible_value", f"{sheet.cite('grid.dip')} is too steep for upright pillars.")
+            raise ImpossibleError(f"{sheet.cite('grid.dip')} is too steep for upright pillars.")
         sheet.derive("grid.structure", "dip" if dip else "flat", "grid.dip", "grid.dip")
         relief = length * math.tan(dip)
         sheet.derive("grid.relief", relief, "the length × tan(grid.dip)", "grid.dip", using=["grid.size"])
@@ -47,7 +45,7 @@ def structure(sheet: Worksheet, model: Model) -> None:
         sheet.assume("grid.relief", rounded(0.03 * length), "3 % of the length: flanks that dip a few degrees")
 
 
-@rule(Assumes("grid.top_depth", sized_to=[*_DEPTH_CLUES, *WELL_PRESSURES], needs=SEAL_ON_TOP))
+@Assumes("grid.top_depth", sized_to=[*_DEPTH_CLUES, *WELL_PRESSURES], needs=SEAL_ON_TOP)
 def top_depth(sheet: Worksheet, model: Model) -> None:
     """Put a box at the depth that suits the stated contact, pressures or temperature."""
     if model.grid_file:
@@ -60,7 +58,6 @@ def top_depth(sheet: Worksheet, model: Model) -> None:
     sheet.assume("grid.top_depth", depth, reason)
 
 
-@rule()
 def cell_widths(sheet: Worksheet, model: Model) -> None:
     """Share the cells along z between the layers, and size the cells of a box where they are not even."""
     if model.grid_file:
@@ -73,7 +70,6 @@ def cell_widths(sheet: Worksheet, model: Model) -> None:
     _end_cells_at_a_level(sheet, model.box)
 
 
-@rule()
 def geometry(sheet: Worksheet, model: Model) -> None:
     """Build the grid and the geometry of its cells."""
     if model.grid_file:
@@ -131,7 +127,7 @@ def _grade_as_stated(sheet: Worksheet, box: Box) -> None:
             steps = np.floor(np.abs(steps - steps.mean()))
         if steps.max() * abs(math.log(growth)) > math.log(1e9):
             message = f"{sheet.cite('grid.grading')} makes one cell over a billion times as wide as another."
-            raise ImpossibleError("impossible_value", message, "Use a growth nearer to 1.")
+            raise ImpossibleError(message, "Use a growth nearer to 1.")
         graded = (box.size[axis] * growth**steps / (growth**steps).sum()).tolist()
         sheet.derive(WIDTHS[axis], graded, "grid.size, graded by grid.grading", "grid.grading", using=[start, *_BOX])
 
@@ -162,10 +158,10 @@ def _measure_file(sheet: Worksheet, file: Grdecl) -> tuple[Grid, Geometry]:
     geometry = file.geometry(sheet.assume("grid.file_unit", "metres", "the format's default"))
     depths = geometry.depths.transpose(0, 2, 4, 1, 3, 5)[geometry.flagged]
     if not depths.size or not geometry.volumes[geometry.flagged].any():
-        raise ImpossibleError("impossible_value", f"`grid.file`: {file.name} has no active cell with a volume.")
+        raise ImpossibleError(f"`grid.file`: {file.name} has no active cell with a volume.")
     if (depths[:, 1] < depths[:, 0] - 1e-6).any():
         message = f"`grid.file`: in {file.name}, ZCORN puts the bottom of a cell above its top."
-        raise ImpossibleError("impossible_value", message, "ZCORN is depth, which grows downwards.")
+        raise ImpossibleError(message, "ZCORN is depth, which grows downwards.")
     spans = np.ptp(geometry.pillars[..., :2], axis=(0, 1, 2))
     thickness = (geometry.extents[..., 2] * geometry.flagged).sum(axis=0).max()
     for key, value, formula in (

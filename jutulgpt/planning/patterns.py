@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.limits import MAX_WELLS
-from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.conflicts import OutsideGridError, TooLargeError
 from jutulgpt.planning.scenarios import Scenario
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.inputs import Pattern
@@ -43,6 +43,10 @@ class Site:
     point: Point | None
     """The well's place in the pattern, or None for a well that has a place of its own."""
 
+    def stated_key(self, sheet: Values, *names: str) -> str | None:
+        """Return the first of these keys to be stated for the well or, failing that, for all wells of its kind."""
+        return sheet.first([f"wells.{self.name}", self.kind], *names)
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -70,7 +74,7 @@ def plan_sites(sheet: Worksheet, scenario: Scenario, outline: Outline) -> list[S
         declared = {kind: [name for name, own in named.items() if own == kind] for kind in KINDS}
         counts = [len(declared[kind]) for kind in KINDS] if is_listed else counts
         if sum(filter(None, counts)) > MAX_WELLS:
-            raise ImpossibleError("too_large", f"`injector.count` and `producer.count` may add up to {MAX_WELLS:,}.")
+            raise TooLargeError(f"`injector.count` and `producer.count` may add up to {MAX_WELLS:,}.")
         pattern, injectors, producers = _choose_pattern(sheet, scenario, counts, outline.rows)
         sites = []
         for kind, points in zip(KINDS, _points(sheet, pattern, injectors, producers, outline), strict=True):
@@ -81,7 +85,7 @@ def plan_sites(sheet: Worksheet, scenario: Scenario, outline: Outline) -> list[S
 
 def _check_names(sheet: Values, known: list[str], named: list[str]) -> None:
     if len(known) > MAX_WELLS:
-        raise ImpossibleError("too_large", f"`wells` has {len(known):,} wells; the limit is {MAX_WELLS:,}.")
+        raise TooLargeError(f"`wells` has {len(known):,} wells; the limit is {MAX_WELLS:,}.")
     if unknown := [name for name in named if name not in known]:
         raise UnclearError(
             f"There is no well {unknown[0]} for {sheet.cite(sheet.under(f'wells.{unknown[0]}')[0])}. The wells are "
@@ -175,7 +179,7 @@ def _points(sheet: Worksheet, pattern: Pattern, injectors: int, producers: int, 
         sheet.accept("well_spacing")
         reach = (sheet.value("well_spacing") or 0.4 * outline.span * outline.length) / outline.length / 2
         if reach > 0.5:
-            raise ImpossibleError("outside_grid", f"{sheet.cite('well_spacing')} puts the wells outside the grid.")
+            raise OutsideGridError(f"{sheet.cite('well_spacing')} puts the wells outside the grid.")
         return [[(0.5 - reach, 0.5)], [(0.5 + reach, 0.5)]]
     if pattern == "line_drive":
         return [_row(0.0, injectors), _row(1.0, producers)]

@@ -5,10 +5,10 @@ import math
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.limits import MAX_STEPS
-from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.conflicts import TooLargeError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import Scenario
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.model import Period
@@ -23,7 +23,7 @@ Span = tuple[str, float, float]
 """A period's name, and the times at which one run of it starts and ends."""
 
 
-@rule(Assumes(f"{PERIODS}.*.duration", sized_to=["schedule.injection_time", "schedule.seasonal"], needs=[DURATION]))
+@Assumes(f"{PERIODS}.*.duration", sized_to=["schedule.injection_time", "schedule.seasonal"], needs=[DURATION])
 def period_names(sheet: Worksheet, model: Model) -> None:
     """Put the periods in order, with those that the shorthands for storage and for monitoring stand for."""
     sheet.accept("schedule.seasonal")
@@ -72,10 +72,8 @@ def _injection_then_monitoring(sheet: Worksheet, scenario: Scenario) -> list[str
         sheet.assume(injection, scenario.years * YEAR, f"usual for {scenario.title}")
     elif not sheet.stated(monitoring) and math.isclose(sheet.get(DURATION), sheet.get(injection)):
         return ["injection"]
-    formula, inputs = (
-        "the injectors stop when monitoring starts",
-        ["schedule.injection_time", "schedule.monitoring_time"],
-    )
+    formula = "the injectors stop when monitoring starts"
+    inputs = ["schedule.injection_time", "schedule.monitoring_time"]
     sheet.derive(f"{PERIODS}.monitoring.injector.control", "shut", formula, using=inputs)
     return ["injection", "monitoring"]
 
@@ -129,4 +127,4 @@ def _fill_lengths(sheet: Worksheet, keys: list[str]) -> None:
 
 def refuse_many_steps(key: str, steps: float) -> None:
     if steps > MAX_STEPS:
-        raise ImpossibleError("too_large", f"`{key}` comes to {steps:,.0f} steps; the limit is {MAX_STEPS:,}.")
+        raise TooLargeError(f"`{key}` comes to {steps:,.0f} steps; the limit is {MAX_STEPS:,}.")

@@ -96,7 +96,7 @@ def _three_passes(entries: list[Entry], base: Path, overriding: set[str]) -> Pla
         return Plan(None, list(sheet.given.values()), impossible)
     try:
         for rule in (*SHORTHANDS, *RULES):
-            rule.apply(sheet, model)
+            rule(sheet, model)
             if sheet.conflicts:
                 return sheet.conflicts[0]
         return unused_statement(sheet, model) or _finished(sheet, model)

@@ -5,9 +5,9 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.ledger.findings import warning
-from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.conflicts import ImpossibleError, OutsideGridError
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.seals import has_own_permeability, plan_caprock, plan_fault
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import build_geology, region_mask
@@ -22,10 +22,8 @@ _PLACES = ("i", "j", "k", "x", "y", "layers", "thickness", "trace")
 _PROPERTIES = ("porosity", "permeability", "kv_kh", "porosity_multiplier", "permeability_multiplier")
 
 
-@rule(
-    Assumes("regions.*.trace", "regions.*.width", needs=["grid.size", "grid.cells", "regions.*.trace"]),
-    Assumes("regions.*.permeability", needs=["rock.permeability", "regions.*.curves.entry_pressure", "regions.*.k"]),
-)
+@Assumes("regions.*.trace", "regions.*.width", needs=["grid.size", "grid.cells", "regions.*.trace"])
+@Assumes("regions.*.permeability", needs=["rock.permeability", "regions.*.curves.entry_pressure", "regions.*.k"])
 def region_places(sheet: Worksheet, model: Model) -> None:
     """Give each region its cells and its rock, and put the regions in the order in which they override each other."""
     names, grid, geometry, rock = sheet.names("regions"), model.grid, model.geometry, model.rock
@@ -52,26 +50,25 @@ def region_places(sheet: Worksheet, model: Model) -> None:
     sheet.put_in_order("regions", model.regions)
 
 
-@rule()
 def geology(sheet: Worksheet, model: Model) -> None:
     """Lay the rock and the regions on the cells, and refuse what no reservoir can be."""
     regions = {name: sheet.part(Region, f"regions.{name}") for name in model.regions}
     model.geology = built = build_geology(model.geometry, model.grid, model.rock, regions, model.rock_arrays)
     model.tables = sample_all(model.curves, regions)
     if not built.active.any():
-        raise ImpossibleError("impossible_value", "No cell is active: `rock.porosity` is zero throughout.")
+        raise ImpossibleError("No cell is active: `rock.porosity` is zero throughout.")
     porosity, permeability = built.porosity[built.active], built.permeability[built.active]
     if porosity.min() < 0 or porosity.max() > 1:
         key = "rock.porosity_file" if "rock.porosity_file" in sheet.ledger else "rock.heterogeneity.porosity"
         message = f"{sheet.cite(key)} gives porosities from {porosity.min():.3g} to {porosity.max():.3g}."
-        raise ImpossibleError("impossible_value", message, "Porosity is a fraction from 0 to 1.")
+        raise ImpossibleError(message, "Porosity is a fraction from 0 to 1.")
     if permeability.min() < 0:
-        raise ImpossibleError("impossible_value", f"{sheet.cite('rock.permeability_file')} has negative values.")
+        raise ImpossibleError(f"{sheet.cite('rock.permeability_file')} has negative values.")
     if not permeability.any():
-        raise ImpossibleError("impossible_value", "`rock.permeability` is zero in every cell, so nothing can flow.")
+        raise ImpossibleError("`rock.permeability` is zero in every cell, so nothing can flow.")
     for name, mask in built.regions.items():
         if not np.any(mask & built.active):
-            raise ImpossibleError("outside_grid", f"`regions.{name}` holds no active cell: it is outside the grid.")
+            raise OutsideGridError(f"`regions.{name}` holds no active cell: it is outside the grid.")
     if len({name.lower() for name in regions}) < len(regions):
         raise UnclearError(f"Two of the regions {', '.join(regions)} have the same name, apart from case.")
 
@@ -96,7 +93,7 @@ def _plan_trace(sheet: Worksheet, prefix: str, grid: Grid, geometry: Geometry, i
     if trace := sheet.value(f"{prefix}.trace"):
         sheet.accept(f"{prefix}.trace")
         if trace[:2] == trace[2:]:
-            raise ImpossibleError("impossible_value", f"{sheet.cite(f'{prefix}.trace')} has no length.")
+            raise ImpossibleError(f"{sheet.cite(f'{prefix}.trace')} has no length.")
         line = sheet.part(Region, prefix).model_copy(update={"width": 1e-9})
         crossed = geometry.extents[region_mask(geometry, line) & geometry.flagged][:, :2].min(axis=1)
         cell = float(np.median(crossed)) if crossed.size else grid.size[0] / grid.unrefined[0]
@@ -123,9 +120,7 @@ def cells_of_layers(sheet: Values, key: str, grid: Grid) -> list[int]:
     """Return the first and last k of the geological layers that a key names."""
     first, last = sheet.get(key)
     if not first <= last <= len(grid.layer_cells):
-        raise ImpossibleError(
-            "outside_grid", f"{sheet.cite(key)} is outside the grid's {len(grid.layer_cells)} layers."
-        )
+        raise OutsideGridError(f"{sheet.cite(key)} is outside the grid's {len(grid.layer_cells)} layers.")
     return [sum(grid.layer_cells[: first - 1]) + 1, sum(grid.layer_cells[:last])]
 
 
@@ -168,7 +163,7 @@ def _fill_indices(
             key, [1, count], "all cells along that axis", using=["grid.cells"]
         )
         if not first <= last <= count:
-            raise ImpossibleError("outside_grid", f"{sheet.cite(key)} is outside the grid's cells 1 to {count}.")
+            raise OutsideGridError(f"{sheet.cite(key)} is outside the grid's cells 1 to {count}.")
     if kind == "caprock" and sheet.value(f"{prefix}.k") == [1, nz]:
         raise UnclearError(f"{sheet.cite(f'{prefix}.k')} leaves no reservoir under the caprock. Add cells along z.")
 
@@ -183,5 +178,5 @@ def _warn_of_width(sheet: Worksheet, key: str, geometry: Geometry, axis: int, ce
 def _span(sheet: Values, key: str, centres: Floats, interval: list[float]) -> list[int]:
     inside = np.flatnonzero((centres >= min(interval)) & (centres <= max(interval)))
     if not inside.size:
-        raise ImpossibleError("outside_grid", f"{sheet.cite(key)} holds the centre of no cell.", "Widen or move it.")
+        raise OutsideGridError(f"{sheet.cite(key)} holds the centre of no cell.", "Widen or move it.")
     return [int(inside[0]) + 1, int(inside[-1]) + 1]

@@ -9,7 +9,6 @@ import numpy as np
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import rule
 from jutulgpt.planning.scenarios import OVERPRESSURE, WATER_GRADIENT, Scenario
 from jutulgpt.planning.well_paths import Cells
 from jutulgpt.planning.worksheet import Worksheet
@@ -145,7 +144,6 @@ class Reservoir:
         return float(chords.max(initial=1.0))
 
 
-@rule()
 def whole_reservoir(sheet: Worksheet, model: Model) -> None:
     """Put the reservoir together with its final compressibilities, and refuse one whose water has no pressure."""
     rock, fluid, share = sheet.part(Rock, "rock"), sheet.part(Fluid, "fluid"), model.box.project_share
@@ -154,4 +152,4 @@ def whole_reservoir(sheet: Worksheet, model: Model) -> None:
     )
     if (lowest := model.reservoir.state.water_pressure[model.geology.active].min()) <= 0:
         message = f"{sheet.cite('initial.pressure')} leaves the water at {lowest / BAR:.3g} bar in part of the model."
-        raise ImpossibleError("impossible_value", message, "Check `initial.datum_depth` and the capillary pressure.")
+        raise ImpossibleError(message, "Check `initial.datum_depth` and the capillary pressure.")

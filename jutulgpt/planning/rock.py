@@ -9,7 +9,7 @@ from jutulgpt.formats.grdecl import read_properties
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, needed_kh
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import net_share
@@ -23,7 +23,6 @@ _RANDOM = "rock.heterogeneity"
 _SPREADS = ("rock.lognormal", "rock.permeability_std", "rock.porosity_std", "rock.dykstra_parsons")
 
 
-@rule()
 def rock_files(sheet: Worksheet, model: Model) -> None:
     """Read the rock's arrays. A stated value or a file of its own goes before the grid file's."""
     grid_file, paths, cells = model.grid_file, model.files, model.grid.unrefined
@@ -46,7 +45,7 @@ def rock_files(sheet: Worksheet, model: Model) -> None:
     model.rock_arrays = {name: values if name == "PORO" else values * MILLIDARCY for name, values in found.items()}
 
 
-@rule(Assumes("rock.permeability", sized_to=[*STATED_FLOW, "grid.size", "rock.**", "initial.pressure"]))
+@Assumes("rock.permeability", sized_to=[*STATED_FLOW, "grid.size", "rock.**", "initial.pressure"])
 def porosity_and_permeability(sheet: Worksheet, model: Model) -> None:
     """Give the rock the porosity and the permeabilities that no file gives."""
     if "PORO" not in model.rock_arrays:
@@ -85,10 +84,8 @@ def _over(sheet: Values, key: str, mean_key: str) -> Floats:
     return np.asarray(np.divide(sheet.get(key), mean))
 
 
-@rule(
-    Assumes(f"{_RANDOM}.permeability", f"{_RANDOM}.porosity", needs=["rock.lognormal", f"{_RANDOM}.porosity"]),
-    Assumes(f"{_RANDOM}.correlation_length", needs=["grid.size", "grid.reach", "grid.layer_cells"]),
-)
+@Assumes(f"{_RANDOM}.permeability", f"{_RANDOM}.porosity", needs=["rock.lognormal", f"{_RANDOM}.porosity"])
+@Assumes(f"{_RANDOM}.correlation_length", needs=["grid.size", "grid.reach", "grid.layer_cells"])
 def heterogeneity(sheet: Worksheet, model: Model) -> None:
     """Describe the random fields of porosity and permeability, where any are asked for."""
     prefix, grid, spreads = _RANDOM, model.grid, list(filter(sheet.stated, _SPREADS))
@@ -108,12 +105,10 @@ def heterogeneity(sheet: Worksheet, model: Model) -> None:
         if np.any(sigma) and sheet.value(f"rock.{name}") is None:
             raise UnclearError(f"{sheet.cite(key)} cannot vary a {name} that comes from a file. Give its mean instead.")
         if np.max(sigma) > 10:
-            raise ImpossibleError("impossible_value", f"{sheet.cite(key)} is of the logarithm, and at most 10.")
+            raise ImpossibleError(f"{sheet.cite(key)} is of the logarithm, and at most 10.")
     reach = sheet.value("grid.reach") or math.inf
-    lateral, vertical = (
-        rounded(min(max(grid.size[:2]), 4 * reach) / 5),
-        rounded(grid.size[2] / len(grid.layer_cells) / 2),
-    )
+    lateral = rounded(min(max(grid.size[:2]), 4 * reach) / 5)
+    vertical = rounded(grid.size[2] / len(grid.layer_cells) / 2)
     reason = "a fifth of the area in play on the map, and half a layer downwards"
     sheet.assume(f"{prefix}.correlation_length", [lateral, lateral, vertical], reason)
     sheet.assume_defaults(prefix)
@@ -131,7 +126,6 @@ def _derive_sigmas(sheet: Worksheet) -> None:
             sheet.derive(f"{_RANDOM}.{name}", sigma.tolist(), f"sqrt(ln(1 + ({key} / {mean})²))", key, using=[mean])
 
 
-@rule()
 def whole_rock(sheet: Worksheet, model: Model) -> None:
     """Assume the rock's other properties, with the thermal ones where the model carries heat, and build the rock."""
     sheet.assume_defaults("rock")

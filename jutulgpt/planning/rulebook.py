@@ -6,7 +6,6 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.planning import (
     boundaries,
     box,
-    compressibility,
     curves,
     fluid,
     grid,
@@ -15,7 +14,6 @@ from jutulgpt.planning import (
     regions,
     reservoir,
     rock,
-    saturations,
     scenarios,
     seals,
     shorthands,
@@ -26,11 +24,11 @@ from jutulgpt.planning import (
     well_periods,
     well_rates,
 )
-from jutulgpt.planning.rules import Assumes
+from jutulgpt.planning.rules import Assumes, Rule, declarations
 from jutulgpt.planning.worksheet import is_read_between_lines
 from jutulgpt.spec.keys import generic
 
-SHORTHANDS = (
+SHORTHANDS: tuple[Rule, ...] = (
     shorthands.files,
     scenarios.fluid_system,
     shorthands.pattern_places,
@@ -44,7 +42,7 @@ SHORTHANDS = (
 )
 """The first pass. A shorthand that needs the grid, the fluid or the wells is expanded by the rule for those."""
 
-RULES = (
+RULES: tuple[Rule, ...] = (
     box.flow_demand,
     box.cells_and_size,
     grid.structure,
@@ -69,8 +67,8 @@ RULES = (
     well_periods.targets_and_limits,
     well_periods.keys_of_each_well,
     well_fractions.fractions,
-    saturations.initial_saturation,
-    compressibility.total_compressibility,
+    initial_conditions.initial_saturation,
+    fluid.total_compressibility,
     reservoir.whole_reservoir,
     boundaries.open_sides,
     boundaries.insulation,
@@ -84,7 +82,7 @@ RULES = (
 )
 """The second pass. Each rule may read what those before it have entered in the worksheet or built in the model."""
 
-_DECLARED = {key: assumes for rule in (*SHORTHANDS, *RULES) for assumes in rule.assumes for key in assumes.keys}
+_DECLARED = {key: assumes for rule in (*SHORTHANDS, *RULES) for assumes in declarations(rule) for key in assumes.keys}
 
 
 def declaration_of(key: str) -> Assumes | None:

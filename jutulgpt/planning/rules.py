@@ -1,12 +1,11 @@
 """What a rule of the planner is, and how it declares the inputs of what it assumes.
 
-To add a rule, write a function of the worksheet and the model, give it `@rule` with an `Assumes` for each value that it
+To add a rule, write a function of the worksheet and the model, give it an `@Assumes` for each value that it
 chooses to suit others, and put it in `rulebook.RULES` after the rules whose results it reads. A value that is always
 the same needs no rule: its field in the spec declares it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jutulgpt.ledger.keys import Key
@@ -15,6 +14,9 @@ from jutulgpt.spec.keys import generic
 if TYPE_CHECKING:
     from jutulgpt.planning.model import Model
     from jutulgpt.planning.worksheet import Worksheet
+
+
+Rule = Callable[["Worksheet", "Model"], None]
 
 
 def in_any_period(*keys: str) -> list[str]:
@@ -28,7 +30,7 @@ KIND_OF_MODEL += in_any_period("injector.phase", "injector.kind", "wells.*.phase
 
 
 class Assumes:
-    """Keys that a rule may assume, and their inputs in three grades.
+    """A decorator that declares keys that a rule may assume, and their inputs in three grades.
 
     A value that is only `sized_to` an input is still right when that input changes, so a follow-up keeps it and shows
     the change's own effect. One that `needs` an input would be wrong if it stayed, so a follow-up assumes it anew, and
@@ -47,6 +49,10 @@ class Assumes:
         self._names = dict.fromkeys(name for name in inputs if not name.endswith("**"))
         self._prefixes = tuple(name.removesuffix("**") for name in inputs if name.endswith("**"))
 
+    def __call__(self, rule: Rule) -> Rule:
+        vars(rule)["assumes"] = (self, *declarations(rule))
+        return rule
+
     def inputs_of(self, key: str, known: Collection[str]) -> tuple[str, ...]:
         """Return the known keys that are inputs of `key`. Of the wells' keys, a well names only its own."""
         if well := Key(key).well:
@@ -61,15 +67,6 @@ class Assumes:
         return bool(self.sized_to) and not any(Key(key).matches(*decisive) for key in changed)
 
 
-Step = Callable[["Worksheet", "Model"], None]
-
-
-@dataclass(frozen=True)
-class Rule:
-    apply: Step
-    assumes: tuple[Assumes, ...]
-
-
-def rule(*assumes: Assumes) -> Callable[[Step], Rule]:
-    """Return a decorator that makes a rule of a function."""
-    return lambda apply: Rule(apply, assumes)
+def declarations(rule: Rule) -> tuple[Assumes, ...]:
+    """Return what a rule declares that it may assume."""
+    return getattr(rule, "assumes", ())

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import rule
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName, System
 from jutulgpt.spec.inputs import Pattern
@@ -56,7 +55,6 @@ SCENARIOS: dict[System, Scenario] = {
 }
 
 
-@rule()
 def fluid_system(sheet: Worksheet, model: Model) -> None:
     """Tell the fluid system from what is described. It decides the phases, the scenario and what shorthands mean."""
     clues: list[tuple[bool, System, str]] = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from jutulgpt.ledger.findings import note, warning
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded, show
 from jutulgpt.spec.geology import Geology, Mask, build_geology
 from jutulgpt.spec.grid import Grid
@@ -63,7 +63,7 @@ def _assume(sheet: Worksheet, key: str, value: float, reason: str) -> None:
         sheet.withdraw(key)
 
 
-@rule(Assumes("regions.*.curves.entry_pressure", needs=["regions.*.permeability", "rock.permeability"]))
+@Assumes("regions.*.curves.entry_pressure", needs=["regions.*.permeability", "rock.permeability"])
 def entry_pressures(sheet: Worksheet, model: Model) -> None:
     """Give the regions of a two-phase model their entry pressures, laying them on the rock one after another."""
     if not model.regions or len(model.phases) == 1:

@@ -2,10 +2,10 @@
 
 import math
 
+from jutulgpt.planning.boundaries import LATERAL_SIDES
 from jutulgpt.planning.box import COUNTS, LENGTHS, WIDTHS
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import CORNERS, KINDS, PLACES
-from jutulgpt.planning.rules import rule
 from jutulgpt.planning.stored import is_pinned
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec import fluids
@@ -18,7 +18,6 @@ from jutulgpt.spec.keys import CATALOGUE, lookup
 _PER_LAYER = [name for name, key in CATALOGUE.items() if {float, list[float]} <= set(key.alternatives)]
 
 
-@rule()
 def files(sheet: Worksheet, model: Model) -> None:
     """Find each file that is named, and enter it with its hash."""
     model.files = {}
@@ -28,7 +27,6 @@ def files(sheet: Worksheet, model: Model) -> None:
             sheet.ledger[key] = entry.model_copy(update={"value": data.model_dump()})
 
 
-@rule()
 def pattern_places(sheet: Worksheet, model: Model) -> None:
     """Let a pattern stand for the places that only describe it, and hide those from the rules.
 
@@ -47,14 +45,12 @@ def pattern_places(sheet: Worksheet, model: Model) -> None:
         sheet.ledger[key] = sheet.given.pop(key)
 
 
-@rule()
 def single_phase(sheet: Worksheet, model: Model) -> None:
     """Accept the name of the one phase, where the model has only one."""
     if model.system == "single_phase":
         sheet.accept("fluid.phase")
 
 
-@rule()
 def unrefined_cells(sheet: Worksheet, model: Model) -> None:
     """With refinement, take the cells that were given as those before it."""
     sheet.assume_defaults("grid")
@@ -68,7 +64,6 @@ def unrefined_cells(sheet: Worksheet, model: Model) -> None:
         sheet.derive("grid.cells", cells, f"{other}, unrefined", "grid.refinement")
 
 
-@rule()
 def layer_count(sheet: Worksheet, model: Model) -> None:
     """Count the geological layers from the keys that give a value for each."""
     for key in [*_PER_LAYER, "grid.layer_cells"]:
@@ -83,7 +78,6 @@ def layer_count(sheet: Worksheet, model: Model) -> None:
     model.layers = sheet.get("grid.layers") or 1
 
 
-@rule()
 def cell_lists(sheet: Worksheet, model: Model) -> None:
     """Derive a box's counts and lengths from its lists of cells and of layers."""
     if "grid.file" in model.files:
@@ -99,7 +93,6 @@ def cell_lists(sheet: Worksheet, model: Model) -> None:
         sheet.derive("grid.thickness", total, f"the sum of {key}", key, using=["grid.layers"])
 
 
-@rule()
 def gravities(sheet: Worksheet, model: Model) -> None:
     """Turn specific and API gravities into surface densities."""
     for phase in [] if FLUIDS[model.system].is_correlated else model.phases:
@@ -113,7 +106,6 @@ def gravities(sheet: Worksheet, model: Model) -> None:
             sheet.expand(api, surface, fluids.oil_density(sheet.get(api)), formula, tolerance=0.01)
 
 
-@rule()
 def two_phase_keys(sheet: Worksheet, model: Model) -> None:
     """Write out the oil or gas saturation, Corey values for both phases, and the regions' entry pressures."""
     if not (other := FLUIDS[model.system].nonwetting):
@@ -127,10 +119,9 @@ def two_phase_keys(sheet: Worksheet, model: Model) -> None:
             sheet.expand(key, f"regions.{name}.curves.entry_pressure", sheet.get(key), key)
 
 
-@rule()
 def boundary_groups(sheet: Worksheet, model: Model) -> None:
     """Give each side what is stated for the four lateral sides or, failing that, for all six."""
-    _spread(sheet, "boundaries.sides", [f"boundaries.{side}" for side in SIDES[:4]])
+    _spread(sheet, "boundaries.sides", LATERAL_SIDES)
     _spread(sheet, "boundaries.all", [f"boundaries.{side}" for side in SIDES])
 
 

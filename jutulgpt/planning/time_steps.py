@@ -5,7 +5,7 @@ import math
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import CYCLES, DURATION, Span, refuse_many_steps
 from jutulgpt.planning.reservoir import PORE_VOLUME
-from jutulgpt.planning.rules import Assumes, in_any_period, rule
+from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_rates import WellRates
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.units.constants import DAY
@@ -19,12 +19,10 @@ _MOST_STEPS_IN_A_ROW = 2000
 _MOST_STEPS = 400
 
 
-@rule(
-    Assumes("schedule.steps", needs=[CYCLES]),
-    Assumes(
-        "solver.max_step",
-        needs=[DURATION, "schedule.steps", "grid.cells", *PORE_VOLUME, *in_any_period("wells.*.rate", "wells.*.bhp")],
-    ),
+@Assumes("schedule.steps", needs=[CYCLES])
+@Assumes(
+    "solver.max_step",
+    needs=[DURATION, "schedule.steps", "grid.cells", *PORE_VOLUME, *in_any_period("wells.*.rate", "wells.*.bhp")],
 )
 def report_and_time_steps(sheet: Worksheet, model: Model) -> None:
     """Choose the number of report steps, and time steps that are short enough for the fronts."""

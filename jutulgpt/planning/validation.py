@@ -3,6 +3,7 @@
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Formula
+from jutulgpt.planning.boundaries import LATERAL_SIDES
 from jutulgpt.planning.conflicts import Conflict
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import LOCATIONS
@@ -17,7 +18,7 @@ _LARGEST = 1e18
 _ALTERNATIVES = (("control", *AMOUNTS), LOCATIONS, ("perforations", "layers"), ("radius", "diameter"))
 """The names under which one thing can be said of a well."""
 _MEMBERS = {
-    "boundaries.sides": [f"boundaries.{side}" for side in SIDES[:4]],
+    "boundaries.sides": LATERAL_SIDES,
     "boundaries.all": [f"boundaries.{side}" for side in ("sides", *SIDES)],
     "curves.exponent": [f"curves.{phase}.exponent" for phase in ("water", "oil", "gas")],
     "curves.residual": [f"curves.{phase}.residual" for phase in ("water", "oil", "gas")],

@@ -7,7 +7,7 @@ from jutulgpt.ledger.findings import Finding, note, warning
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.reservoir import PORE_VOLUME, Reservoir
-from jutulgpt.planning.rules import Assumes, in_any_period, rule
+from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_fractions import wells_worth
 from jutulgpt.planning.well_periods import OPTIONS, WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet, show
@@ -18,7 +18,6 @@ from jutulgpt.units.constants import ZERO_CELSIUS
 _TOTALS = ("total_rate", "total_mass_rate", "pore_volume_rate")
 
 
-@rule()
 def stated_controls(sheet: Worksheet, model: Model) -> None:
     """Give each well, in each period, its kind and its phase, and the rate or the pressure that was stated for it."""
     wells = model.well_periods
@@ -131,7 +130,7 @@ def _derive_amount(sheet: Worksheet, well: WellPeriod, key: str, sharers: float,
     sheet.derive(well.key("rate"), rate, formula, key, using=inputs, tolerance=0.01)
 
 
-@rule(Assumes(*in_any_period("wells.*.temperature"), needs=["initial.temperature"]))
+@Assumes(*in_any_period("wells.*.temperature"), needs=["initial.temperature"])
 def limits_and_temperatures(sheet: Worksheet, model: Model) -> None:
     """Give each flowing well the stated limit that fits its control, and injected hot water its temperature."""
     for well in model.well_periods:
@@ -146,7 +145,6 @@ def limits_and_temperatures(sheet: Worksheet, model: Model) -> None:
             sheet.assume(well.key("temperature"), ZERO_CELSIUS + celsius, "water that has given up its heat")
 
 
-@rule()
 def changed_controls_only(sheet: Worksheet, model: Model) -> None:
     """Let a later period keep only the controls that are not as in the first, or that were stated for it."""
     values: dict[str, dict[str, object]] = {}

@@ -3,9 +3,9 @@
 import math
 
 from jutulgpt.ledger.findings import note
+from jutulgpt.planning.boundaries import LATERAL_SIDES
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
-from jutulgpt.planning.rules import rule
 from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.grid import SIDES, Grid
@@ -14,7 +14,6 @@ _REPEATING = ("five_spot", "quarter_five_spot", "line_drive")
 _ON_RATE = "a whole well at the centre of its cell, since a quarter five-spot's rates are the model's own"
 
 
-@rule()
 def fractions(sheet: Worksheet, model: Model) -> None:
     """Give each well its `fraction`, and say which wells are not whole."""
     sheet.accept("pattern_repeats", "pattern")
@@ -22,15 +21,10 @@ def fractions(sheet: Worksheet, model: Model) -> None:
     shares = {}
     for site in model.sites:
         key = f"wells.{site.name}.fraction"
-        sheet.copy(key, sheet.first([f"wells.{site.name}", site.kind], "fraction"))
+        sheet.copy(key, site.stated_key(sheet, "fraction"))
         sides = 0 if whole else _mirrored_sides(sheet, site, model.grid)
         places = (whole or "a whole well, inside the model", "on a side of the pattern", "in a corner of the pattern")
-        inputs = [
-            "pattern",
-            "pattern_repeats",
-            f"wells.{site.name}.heel",
-            *(f"boundaries.{side}" for side in SIDES[:4]),
-        ]
+        inputs = ["pattern", "pattern_repeats", f"wells.{site.name}.heel", *LATERAL_SIDES]
         if (share := sheet.derive(key, 0.5**sides, places[sides], using=inputs, unless_stated=True)) < 1:
             shares[site.name] = share
     if shares and any(sheet.ledger[f"wells.{name}.fraction"].source == "derived" for name in shares):
@@ -74,9 +68,7 @@ def _why_whole(sheet: Values, wells: list[WellPeriod], grid: Grid) -> str | None
 
 def _mirrored_sides(sheet: Values, site: Site, grid: Grid) -> int:
     """Return on how many closed sides the well lies. One that was put in a cell lies at that cell's centre."""
-    owners = (f"wells.{site.name}", site.kind)
-    in_a_cell = any(sheet.stated(f"{owner}.cell") for owner in owners)
-    in_a_cell |= sheet.ledger[f"wells.{site.name}.heel"].source == "user"
+    in_a_cell = site.stated_key(sheet, "cell") or sheet.ledger[f"wells.{site.name}.heel"].source == "user"
     if sheet.value(f"wells.{site.name}.direction") != "z" or (in_a_cell and not sheet.get("pattern_repeats")):
         return 0
     heel, count = sheet.value(f"wells.{site.name}.heel"), 0

@@ -5,12 +5,12 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.keys import Key
-from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.conflicts import OutsideGridError
 from jutulgpt.planning.grading import accept_margin, outline_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Point, Site, plan_sites
 from jutulgpt.planning.regions import CELLS, cells_of_layers
-from jutulgpt.planning.rules import Assumes, rule
+from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import Geology, Mask
 from jutulgpt.spec.grid import Grid
@@ -20,7 +20,7 @@ Cells = tuple[slice, slice, slice]
 """A well's cells along z, y and x, to index the geology with."""
 
 
-@rule(Assumes("pattern", needs=["injector.**", "producer.**", "targets.**", "schedule.seasonal"]))
+@Assumes("pattern", needs=["injector.**", "producer.**", "targets.**", "schedule.seasonal"])
 def well_sites(sheet: Worksheet, model: Model) -> None:
     """Find which wells there are, and their places in the pattern."""
     box = model.box
@@ -28,7 +28,7 @@ def well_sites(sheet: Worksheet, model: Model) -> None:
     model.sites = plan_sites(sheet, model.scenario, outline_of(sheet, box.size, model.grid.unrefined[1], box.distances))
 
 
-@rule(Assumes("wells.*.radius", needs=[*CELLS, "wells.*.direction"]))
+@Assumes("wells.*.radius", needs=[*CELLS, "wells.*.direction"])
 def paths_and_bores(sheet: Worksheet, model: Model) -> None:
     """Lay each well through the cells, and give it its bore. A well keeps out of caprocks unless it is told not to."""
     grid, geology, model.paths = model.grid, model.geology, {}
@@ -44,17 +44,10 @@ def paths_and_bores(sheet: Worksheet, model: Model) -> None:
         )
         model.paths[site.name] = cells = along_z, along_y, along_x
         if not geology.active[cells].any():
-            raise ImpossibleError(
-                "outside_grid", f"{sheet.cite(f'{prefix}.heel')} puts the well in inactive cells only."
-            )
+            raise OutsideGridError(f"{sheet.cite(f'{prefix}.heel')} puts the well in inactive cells only.")
         if (other := owners.setdefault(tuple(heel), site.name)) != site.name:
             sheet.report(warning("shared_cell", f"Wells {other} and {site.name} start in the same cell."))
         _plan_bore(sheet, site, grid, geology.geometry.extents[cells][geology.active[cells]])
-
-
-def _own(sheet: Values, site: Site, *names: str) -> str | None:
-    """Return the first of these keys to be stated for the well or, failing that, for all wells of its kind."""
-    return sheet.first([f"wells.{site.name}", site.kind], *names)
 
 
 def _plan_ends(
@@ -63,23 +56,17 @@ def _plan_ends(
     """Return the cells of the well's heel and toe. `reservoir` holds the cells that it perforates by default."""
     prefix = f"wells.{site.name}"
     for end in ("heel", "toe"):
-        if key := _own(sheet, site, end):
+        if key := site.stated_key(sheet, end):
             sheet.copy(f"{prefix}.{end}", key)
             _refuse_outside(sheet, key, sheet.get(key), grid)
     direction = _plan_direction(sheet, site)
     axis, heel = "xyz".index(direction), sheet.get(f"{prefix}.heel")
-    place_key = _own(sheet, site, *LOCATIONS)
+    place_key = site.stated_key(sheet, *LOCATIONS)
     i, j = heel[:2] if heel else _column(sheet, site, place_key, grid, geology, reservoir)
     top, bottom, depth_key = _perforations(sheet, site, grid, reservoir[:, j - 1, i - 1])
     formula = f"{place_key or 'its place in the pattern'}; {depth_key or 'the reservoir cells there'}"
-    inputs = [
-        place_key or "pattern",
-        depth_key,
-        f"{prefix}.direction",
-        _own(sheet, site, "length"),
-        "well_spacing",
-        *CELLS,
-    ]
+    length_key = site.stated_key(sheet, "length")
+    inputs = [place_key or "pattern", depth_key, f"{prefix}.direction", length_key, "well_spacing", *CELLS]
     if not heel:
         heel = [i, j, top if axis == 2 else _middle(sheet, top, bottom)]
         toe = [i, j, bottom] if axis == 2 else list(heel)
@@ -112,11 +99,11 @@ def _middle(sheet: Values, top: int, bottom: int) -> int:
 def _plan_direction(sheet: Worksheet, site: Site) -> str:
     key, ends = f"wells.{site.name}.direction", [f"wells.{site.name}.heel", f"wells.{site.name}.toe"]
     heel, toe = map(sheet.get, ends)
-    if stated := _own(sheet, site, "direction"):
+    if stated := site.stated_key(sheet, "direction"):
         sheet.copy(key, stated)
     elif heel and toe and heel != toe:
         sheet.derive(key, "xyz"[np.flatnonzero(np.subtract(heel, toe))[0]], "from the heel to the toe", using=ends)
-    elif length := _own(sheet, site, "length"):
+    elif length := site.stated_key(sheet, "length"):
         sheet.derive(key, "x", f"a well with {length} is horizontal", using=[length])
     return str(sheet.assume(key, "z", "vertical"))
 
@@ -124,7 +111,7 @@ def _plan_direction(sheet: Worksheet, site: Site) -> str:
 def _refuse_outside(sheet: Values, key: str, index: list[int], grid: Grid) -> None:
     if any(n > count for n, count in zip(index, grid.unrefined, strict=False)):
         message = f"{sheet.cite(key)} puts the well outside the grid of {' × '.join(map(str, grid.unrefined))} cells."
-        raise ImpossibleError("outside_grid", message, "Cells are counted from 1.")
+        raise OutsideGridError(message, "Cells are counted from 1.")
 
 
 def _column(sheet: Worksheet, site: Site, key: str | None, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
@@ -142,7 +129,7 @@ def _column(sheet: Worksheet, site: Site, key: str | None, grid: Grid, geology: 
         return list(value)
     if not all(-1e-9 <= along / size <= 1 + 1e-9 for along, size in zip(value, grid.size, strict=False)):
         message = f"{sheet.cite(key)} puts the well outside the grid of {grid.size[0]:g} m × {grid.size[1]:g} m."
-        raise ImpossibleError("outside_grid", message)
+        raise OutsideGridError(message)
     return _column_at(value, geology)
 
 
@@ -172,7 +159,7 @@ def _nearest_column(point: Point, reservoir: Mask) -> list[int]:
 
 def _perforations(sheet: Worksheet, site: Site, grid: Grid, column: Mask) -> tuple[int, int, str | None]:
     """Return the first and last k, and the key that states them."""
-    if key := _own(sheet, site, "perforations", "layers"):
+    if key := site.stated_key(sheet, "perforations", "layers"):
         sheet.accept(key)
         top, bottom = cells_of_layers(sheet, key, grid) if key.endswith("layers") else sorted(sheet.get(key))
         _refuse_outside(sheet, key, [1, 1, bottom], grid)
@@ -190,7 +177,7 @@ def _lateral(
     """Return the heel's and the toe's index along a horizontal well."""
     row = geology.geometry.extents[start[2] - 1, ..., axis]
     widths = row[start[1] - 1] if axis == 0 else row[:, start[0] - 1]
-    centres, key = np.cumsum(widths) - widths / 2, _own(sheet, site, "length")
+    centres, key = np.cumsum(widths) - widths / 2, site.stated_key(sheet, "length")
     sheet.accept(key)
     length, total = sheet.get(key) if key else widths.sum() / 3, widths.sum()
     here = start[axis] - 1
@@ -200,7 +187,7 @@ def _lateral(
         low = centres[here] - widths[here] / 2
         low = low if low + length <= total * (1 + 1e-9) or centres[here] < total / 2 else low + widths[here] - length
     if key and (low < -1e-9 * total or low + length > total * (1 + 1e-9)):
-        raise ImpossibleError("outside_grid", f"{sheet.cite(key)} takes well {site.name} outside the grid.")
+        raise OutsideGridError(f"{sheet.cite(key)} takes well {site.name} outside the grid.")
     inside = np.flatnonzero((centres >= low) & (centres < low + length)).tolist() or [here]
     first, last = inside[0] + 1, inside[-1] + 1
     return (last, first) if last == here + 1 and not is_centred else (first, last)
@@ -208,7 +195,7 @@ def _lateral(
 
 def _plan_bore(sheet: Worksheet, site: Site, grid: Grid, extents: np.ndarray) -> None:
     prefix = f"wells.{site.name}"
-    if (key := _own(sheet, site, "radius", "diameter")) and key.endswith("diameter"):
+    if (key := site.stated_key(sheet, "radius", "diameter")) and key.endswith("diameter"):
         sheet.derive(f"{prefix}.radius", sheet.get(key) / 2, f"{key} / 2", key)
     elif key:
         sheet.copy(f"{prefix}.radius", key)
@@ -218,5 +205,5 @@ def _plan_bore(sheet: Worksheet, site: Site, grid: Grid, extents: np.ndarray) ->
     else:
         sheet.assume(f"{prefix}.radius", rounded(0.04 * across), "narrow enough for its cells")
     for key in declared_assumptions(prefix):
-        sheet.copy(key, _own(sheet, site, Key(key).name))
+        sheet.copy(key, site.stated_key(sheet, Key(key).name))
     sheet.assume_defaults(prefix)

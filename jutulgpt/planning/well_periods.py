@@ -9,7 +9,6 @@ from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.periods import PERIODS
-from jutulgpt.planning.rules import rule
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.wells import Kind
 
@@ -49,7 +48,6 @@ class WellPeriod:
         return f"{self.prefix}.{name}"
 
 
-@rule()
 def targets_and_limits(sheet: Worksheet, model: Model) -> None:
     """Where a well is given both a rate and a pressure, make one the target and the other its limit."""
     for pressure in sheet.ending_in("bhp"):
@@ -69,7 +67,6 @@ def targets_and_limits(sheet: Worksheet, model: Model) -> None:
             sheet.report(warning("well_limit", f"{both}, so the pressure is taken as a limit on the rate."))
 
 
-@rule()
 def keys_of_each_well(sheet: Worksheet, model: Model) -> None:
     """Find the keys for every period before any control is derived, so that none is taken as stated for a later one."""
     model.well_periods = [

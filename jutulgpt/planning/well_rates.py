@@ -10,7 +10,7 @@ from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import CYCLES, DURATION, PERIODS, Span, plan_spans
 from jutulgpt.planning.reservoir import PORE_VOLUME, Reservoir
-from jutulgpt.planning.rules import Assumes, in_any_period, rule
+from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_controls import phase_of
 from jutulgpt.planning.well_fractions import fraction, wells_worth
 from jutulgpt.planning.well_periods import WellPeriod
@@ -27,10 +27,8 @@ _DEPTH_OF_WELL = ["wells.*.heel", "grid.size", "grid.relief"]
 _TIME_KEYS = [CYCLES, "schedule.seasonal", "schedule.injection_time", "schedule.monitoring_time", f"{PERIODS}.**"]
 
 
-@rule(
-    Assumes(DURATION, sized_to=[*PORE_VOLUME, "wells.*.rate", *_TARGETS, _SNAPSHOTS], needs=[DURATION, *_TIME_KEYS]),
-    Assumes(CYCLES, needs=["schedule.seasonal"]),
-)
+@Assumes(DURATION, sized_to=[*PORE_VOLUME, "wells.*.rate", *_TARGETS, _SNAPSHOTS], needs=[DURATION, *_TIME_KEYS])
+@Assumes(CYCLES, needs=["schedule.seasonal"])
 def duration(sheet: Worksheet, model: Model) -> None:
     """Find how long the run is, and when each period starts and ends."""
     is_closed = all(sheet.value(f"boundaries.{side}") == "closed" for side in SIDES)
@@ -39,21 +37,18 @@ def duration(sheet: Worksheet, model: Model) -> None:
     model.spans = plan_spans(sheet, model.periods) if model.periods else model.rates.plan_duration()
 
 
-@rule(
-    Assumes(*in_any_period("wells.*.rate"), sized_to=[*PORE_VOLUME, *_INJECTIVITY, DURATION, _SNAPSHOTS]),
-    Assumes(
-        *in_any_period("wells.*.bhp"),
-        sized_to=["injector.bhp", "producer.bhp", "producer.rate", *_DEPTH_OF_WELL, "curves.entry_pressure"],
-        needs=["initial.pressure", "grid.top_depth"],
-    ),
-    Assumes(*in_any_period("wells.*.control"), needs=["producer.rate", "producer.bhp_limit", "injector.rate_limit"]),
+@Assumes(*in_any_period("wells.*.rate"), sized_to=[*PORE_VOLUME, *_INJECTIVITY, DURATION, _SNAPSHOTS])
+@Assumes(
+    *in_any_period("wells.*.bhp"),
+    sized_to=["injector.bhp", "producer.bhp", "producer.rate", *_DEPTH_OF_WELL, "curves.entry_pressure"],
+    needs=["initial.pressure", "grid.top_depth"],
 )
+@Assumes(*in_any_period("wells.*.control"), needs=["producer.rate", "producer.bhp_limit", "injector.rate_limit"])
 def assumed_controls(sheet: Worksheet, model: Model) -> None:
     """Give a rate or a pressure to each flowing well that was given neither, and check the stated totals."""
     model.rates.plan_controls(model.spans)
 
 
-@rule()
 def snapshots(sheet: Worksheet, model: Model) -> None:
     """Turn snapshots in pore volumes into times, and refuse any that lie past the end."""
     if sheet.value(_SNAPSHOTS):
@@ -100,14 +95,11 @@ class WellRates:
     def capacity(self, period: str) -> float:
         """Return the rate that each injector can take, with all of them at the same rate."""
         if period not in self._capacities:
-            self._capacities[period] = self._capacity(
-                self.flowing("injector", period), self.flowing("producer", period)
-            )
+            injectors, producers = self.flowing("injector", period), self.flowing("producer", period)
+            conductance = sum(1 / self.resistance(well) + 1e-300 for well in producers)
+            outlet = len(injectors) / conductance if producers else 0.0
+            self._capacities[period] = self.allowed_rise(injectors) / (max(map(self.resistance, injectors)) + outlet)
         return self._capacities[period]
-
-    def _capacity(self, injectors: list[WellPeriod], producers: list[WellPeriod]) -> float:
-        outlet = len(injectors) / sum(1 / self.resistance(well) + 1e-300 for well in producers) if producers else 0.0
-        return self.allowed_rise(injectors) / (max(map(self.resistance, injectors)) + outlet)
 
     def allowed_rise(self, injectors: list[WellPeriod]) -> float:
         """Return the rise of pressure, in Pa, that keeps all these injectors short of fracturing."""
@@ -289,7 +281,7 @@ class WellRates:
     def _assume_rate(self, well: WellPeriod, rate: float, reason: str) -> None:
         if not self.sheet.assume(well.key("rate"), rate, reason) > 0:
             message = f"Well {well.name} cannot flow: `rock.permeability` is zero there, or nothing is compressible."
-            raise ImpossibleError("impossible_value", message)
+            raise ImpossibleError(message)
 
     def _check_targets(self, times: dict[str, float]) -> None:
         injectors = self.flowing("injector")
@@ -306,11 +298,8 @@ class WellRates:
 
     def times_of_snapshots(self, spans: list[Span]) -> list[float]:
         """Return the times at which the stated numbers of pore volumes have been injected."""
-        injectors, pore_volume, wanted = (
-            self.flowing("injector"),
-            self.reservoir.pore_volume,
-            self.sheet.value(_SNAPSHOTS),
-        )
+        injectors, pore_volume = self.flowing("injector"), self.reservoir.pore_volume
+        wanted = self.sheet.value(_SNAPSHOTS)
         if not injectors or not all(map(self.rate, injectors)):
             raise UnclearError(f"{self.sheet.cite(_SNAPSHOTS)} needs injectors on rate. Give `schedule.snapshots`.")
         rates = {name: sum(self.rate(well) or 0.0 for well in self.flowing("injector", name)) for name, _, _ in spans}

@@ -14,7 +14,7 @@ from jutulgpt.ledger.origins import Assumption, Formula, Inference
 from jutulgpt.planning import planner, rulebook
 from jutulgpt.planning.conflicts import Conflict
 from jutulgpt.planning.rulebook import RULES, SHORTHANDS, declaration_of
-from jutulgpt.planning.rules import KIND_OF_MODEL, Assumes, rule
+from jutulgpt.planning.rules import KIND_OF_MODEL, Assumes, declarations
 from jutulgpt.planning.validation import unused_statement
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.keys import CATALOGUE, generic
@@ -56,7 +56,6 @@ def test_a_contradiction_is_recorded_and_an_override_settles_it():
 def test_validation_finds_a_stated_value_that_rules_only_read(monkeypatch):
     found = []
 
-    @rule()
     def reading(sheet, model):
         sheet.get("well_spacing")
         found.append(unused_statement(sheet, model))
@@ -71,7 +70,7 @@ def test_a_new_rule_gives_its_entry_inputs_and_decides_what_is_assumed_anew(monk
     key = "initial.contact_depth"
     assumes = Assumes(key, sized_to=["rock.porosity"], needs=["grid.top_depth"], described_by=["fluid.oil.grade"])
 
-    @rule(assumes)
+    @assumes
     def contact(sheet, model):
         sheet.assume(key, model.grid.top_depth + 8, "near the base")
 
@@ -86,7 +85,7 @@ def test_a_new_rule_gives_its_entry_inputs_and_decides_what_is_assumed_anew(monk
 
 
 def test_every_declared_key_exists_and_one_rule_assumes_it():
-    declared = [assumes for each in (*SHORTHANDS, *RULES) for assumes in each.assumes]
+    declared = [assumes for each in (*SHORTHANDS, *RULES) for assumes in declarations(each)]
     assumed = [key for assumes in declared for key in assumes.keys]
     assert len(set(assumed)) == len(assumed) and set(assumed) <= CATALOGUE.keys()
     inputs = {name for assumes in declared for name in (*assumes.sized_to, *assumes.needs, *assumes.described_by)}
