@@ -31,6 +31,9 @@ def _options(deck: Deck, lenient: bool) -> Iterator[str]:
         yield "--parsing-strictness=low"
     if (cuts := tuned_cuts(deck)) is not None:
         yield from ("--enable-tuning=true", f"--solver-max-restarts={cuts}")
+        if deck.last("WELSEGS"):
+            # After three switches Flow would keep such a well on its rate, even past its pressure limit.
+            yield "--maximum-number-of-well-switches=30"
     if all((found := fluids.properties(deck, phase)) and found.compressibility == 0 for phase in deck.phases):
         # Only the wells fix the pressure then, and the usual preconditioner's matrix is singular without them.
         yield from ("--linear-solver=ilu0", "--matrix-add-well-contributions=true", "--linear-solver-max-iter=2000")

@@ -49,17 +49,14 @@ def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
     """Return the wells that need segments.
 
     A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
-    a producer of two phases from several depths swings from step to step where its drawdown is small. One
-    that has a limit stays plain, because Flow can let a well with segments pass its limit for a step. A plain gas
+    a producer of two phases from several depths swings from step to step where its drawdown is small. A plain gas
     injector mixes the liquid that enters its foot into its whole column, and so puts gas where none would go.
     """
     if arrays.pore_volume.sum() < SMALL_PORE_VOLUME:
         return list(arrays.wells)
     if len(spec.fluid.phases) == 1:
         return []
-    controls = [(event.well, event.control) for event in schedule.control_events]
-    producers = {name for name, control in controls if control.kind == "producer"}
-    producers -= {name for name, control in controls if control.bhp_limit or control.rate_limit}
+    producers = {event.well for event in schedule.control_events if event.control.kind == "producer"}
     mixed, depths = producers | schedule.gas_injectors, arrays.centroids[:, 2]
     return [name for name, cells in arrays.wells.items() if name in mixed and np.ptp(depths[cells]) > 0]
 
