@@ -32,6 +32,12 @@ def test_flow_gives_a_valid_run_or_names_the_physics_that_it_lacks(seed, tmp_pat
 
 
 @pytest.mark.opm
+@pytest.mark.parametrize("seed", [66, 271], ids=["producer", "injector"])
+def test_a_well_with_segments_keeps_to_its_limit_on_flow(seed, tmp_path):
+    assert examine(seed, ["opm"], tmp_path) == {"seed": seed, "opm": "valid"}
+
+
+@pytest.mark.opm
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize("seed", [1, 3, 4])
 def test_both_engines_build_the_same_case_and_agree(seed, tmp_path):
