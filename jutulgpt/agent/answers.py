@@ -102,8 +102,5 @@ def answer_question(
         return found.model_copy(update={"answer": f"> {caveat}\n\n{found.answer}", "caveats": [*found.caveats, caveat]})
     cited = {int(number) for group in re.findall(r"\[([\d, ]+)\]", reply.text) for number in re.findall(r"\d+", group)}
     sources = [f"- [{n}] {p.title} ({p.source})" for n, p in enumerate(found.sources, start=1) if n in cited]
-    return found.model_copy(update={"answer": "\n\n".join([*_quoted(found.caveats), reply.text, "\n".join(sources)])})
-
-
-def _quoted(caveats: list[str]) -> list[str]:
-    return [f"> {caveat}" for caveat in caveats]
+    caveats = [f"> {caveat}" for caveat in found.caveats]
+    return found.model_copy(update={"answer": "\n\n".join([*caveats, reply.text, "\n".join(sources)])})

@@ -99,19 +99,17 @@ def on_next_engine(draft: Draft, attempt: Attempt, task: Task, context: Context)
             choice.findings.append(note("engine", choice.reason))
             ledger = [entry for entry in draft.ledger if entry.key != "engine"]
             findings = [finding for finding in draft.findings if finding.check != "unsupported_keyword"]
-            again = {"ledger": ledger, "findings": findings, "round": draft.round + 1, "outcomes": []}
-            return on_engine(draft.model_copy(update=again), choice, task, "invalid")
+            again = draft.updated(ledger=ledger, findings=findings, round=draft.round + 1, outcomes=[])
+            return on_engine(again, choice, task, "invalid")
     return None
 
 
 def on_engine(draft: Draft, choice: Choice, task: Task, incapable: Verdict) -> Draft:
     """Return the draft with its engine, or with its verdict where no engine can take it."""
-    draft = draft.model_copy(
-        update={
-            "engine": choice.engine.name,
-            "ledger": [*draft.ledger, numerical_choice("engine", choice.engine.name, choice.reason)],
-            "findings": list(dict.fromkeys([*draft.findings, *choice.findings])),
-        }
+    draft = draft.updated(
+        engine=choice.engine.name,
+        ledger=[*draft.ledger, numerical_choice("engine", choice.engine.name, choice.reason)],
+        findings=list(dict.fromkeys([*draft.findings, *choice.findings])),
     )
     if not choice.capable:
         return draft.ended(incapable)

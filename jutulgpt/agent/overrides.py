@@ -22,6 +22,10 @@ def is_spec_key(key: str) -> bool:
     return True
 
 
+def is_file_key(key: str) -> bool:
+    return is_spec_key(key) and lookup(key).is_file
+
+
 def parse_override(text: str) -> Entry:
     """Return the edit in `KEY=VALUE`, whose value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
     key, equals, raw = (part.strip() for part in text.partition("="))

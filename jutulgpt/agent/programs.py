@@ -46,7 +46,7 @@ def with_program_of(parent: Run, draft: Draft, task: Task) -> Draft:
     """Return the draft with a copy of its parent's program, so that nothing that it writes lands in a run."""
     if parent.header_hash != task.parent_hash:
         raise UsageError(f"{parent.folder} has changed since this run was asked for. Ask for it again.")
-    draft = draft.model_copy(update={"source": copy_program(parent, task.origin, task.private / "program")})
+    draft = draft.updated(source=copy_program(parent, task.origin, task.private / "program"))
     draft.source_program().link_environment(task.origin, task.private)
     if task.untrusted and not parent.header.untrusted:
         reason = "its run is not in your own record, or it was asked for through MCP"

@@ -22,13 +22,11 @@ def numerically_repaired(state: State, draft: Draft, settings: Settings) -> Draf
         return draft
     log_event(state.folder, "repair", entries=repairs)
     told = note("repair", f"Attempt {attempt} was repeated with gentler solver settings. {errors(findings)[0].message}")
-    return draft.model_copy(
-        update={
-            "round": attempt,
-            "repairs": list(by_key([*draft.repairs, *repairs]).values()),
-            "findings": [*draft.findings, told],
-            "outcomes": [],
-        }
+    return draft.updated(
+        round=attempt,
+        repairs=list(by_key([*draft.repairs, *repairs]).values()),
+        findings=[*draft.findings, told],
+        outcomes=[],
     )
 
 

@@ -175,15 +175,19 @@ class Draft(BaseModel):
     def plan(self) -> Plan:
         return plan([*self.given, *self.repairs], self.base, self.overriding)
 
+    def updated(self, **fields: Any) -> "Draft":
+        """Return a copy of the draft with other values for these fields."""
+        return self.model_copy(update=fields)
+
     def noting(self, *findings: Finding) -> "Draft":
         """Return the draft with more findings, which its outcomes get too."""
         outcomes = [o.model_copy(update={"findings": [*o.findings, *findings]}) for o in self.outcomes]
-        return self.model_copy(update={"findings": [*self.findings, *findings], "outcomes": outcomes})
+        return self.updated(findings=[*self.findings, *findings], outcomes=outcomes)
 
     def ended(self, verdict: Verdict, *findings: Finding) -> "Draft":
         """Return the draft with a verdict for which no engine was needed."""
         outcome = Outcome(verdict=verdict, findings=[*self.findings, *findings], ledger=self.ledger, checks=self.checks)
-        return self.model_copy(update={"outcomes": [outcome]})
+        return self.updated(outcomes=[outcome])
 
 
 class State(BaseModel):

@@ -111,10 +111,8 @@ class AttemptChecks:
             verdict = "failed"
         if failure:
             verdict = "failed"
-            findings = [
-                *findings,
-                Finding(check=failure.kind, severity="error", message=failure.message, line=failure.line),
-            ]
+            cause = Finding(check=failure.kind, severity="error", message=failure.message, line=failure.line)
+            findings = [*findings, cause]
         ledger = full_ledger(self.draft, simulation.case.ledger if simulation else [])
         ledger += fluid_entries(simulation.case) if simulation else []
         checks = self._checks(simulation, findings)

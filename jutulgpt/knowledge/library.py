@@ -120,7 +120,3 @@ class Library:
 
 def open_library(settings: Settings, progress: Callable[[Progress], None] | None = None) -> Library:
     return Library(settings, progress or (lambda _: None))
-
-
-def search(question: str, settings: Settings, limit: int = 8) -> list[Passage]:
-    return open_library(settings).search(question, limit)

@@ -264,17 +264,11 @@ class Study:
         return outcome
 
     def _member_table(self) -> Table:
-        rows = [
-            (
-                member.label,
-                member.verdict,
-                metric_text(self.metric, member.metrics[self.metric], self.units)
-                if self.metric in member.metrics
-                else "",
-                f"members/{member.folder.name}",
-            )
-            for member in self.members
-        ]
+        rows = []
+        for member in self.members:
+            result = member.metrics.get(self.metric)
+            text = "" if result is None else metric_text(self.metric, result, self.units)
+            rows.append((member.label, member.verdict, text, f"members/{member.folder.name}"))
         columns = ("Member", "Verdict", metric(self.metric).title, "Folder")
         return Table("Members", columns, rows, "`jutulgpt show` and `jutulgpt replay` take each folder.", True, True)
 

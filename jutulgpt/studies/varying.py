@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jutulgpt.agent.overrides import is_spec_key
+from jutulgpt.agent.overrides import is_file_key, is_spec_key
 from jutulgpt.engines.protocol import EngineName
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.edits import Scale
@@ -43,10 +43,6 @@ def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
         )
         edits.append(known.get(key, blank).model_copy(update={"value": value, "source": "assumed", "origin": origin}))
     return edits
-
-
-def is_file_key(key: str) -> bool:
-    return is_spec_key(key) and lookup(key).is_file
 
 
 def with_absolute_files(text: str) -> str:

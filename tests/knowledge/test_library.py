@@ -11,7 +11,7 @@ from jutulgpt.engines.jutuldarcy.engine import JutulDarcy
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces.cli import cli
 from jutulgpt.knowledge.answers import answer
-from jutulgpt.knowledge.library import open_library, search
+from jutulgpt.knowledge.library import open_library
 
 ASK = [sys.executable, "-c", "from jutulgpt.interfaces.cli import main; main()", "ask", "--json", "--model", "none"]
 
@@ -51,7 +51,7 @@ def test_the_index_follows_the_notes(bare, tmp_path, monkeypatch):
     monkeypatch.setattr(bundled, "NOTES", tmp_path)
     for symbol in ("first", "second"):
         (tmp_path / "topic.md").write_text(f"## Topic\nSymbols: {symbol}\nWords: zebra\n\nText.\n")
-        assert [passage.symbol for passage in search("zebras", bare)] == [symbol]
+        assert [passage.symbol for passage in open_library(bare).search("zebras")] == [symbol]
 
 
 def test_the_index_follows_the_installed_version(bare):
@@ -65,7 +65,7 @@ def test_the_index_follows_the_installed_version(bare):
 @pytest.mark.parametrize("question", ["", " \n", "wells " * 10_000])
 def test_an_empty_or_endless_question_is_refused(bare, question):
     with pytest.raises(UsageError, match="question"):
-        search(question, bare)
+        open_library(bare).search(question)
 
 
 @pytest.mark.parametrize("question", ["???", "the", "qwzx"])
@@ -88,7 +88,7 @@ def test_signatures_and_source_are_the_installed_ones(library):
 
 @pytest.mark.jutuldarcy
 def test_without_the_notes_the_installed_documentation_answers(settings):
-    found = search("Peaceman index", settings.model_copy(update={"use_notes": False}), 20)
+    found = open_library(settings.model_copy(update={"use_notes": False})).search("Peaceman index", 20)
     assert found[0].symbol == "compute_peaceman_index"
     assert found[0].source.startswith("JutulDarcy ")
     assert "note" not in {passage.kind for passage in found}

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from jutulgpt.agent.overrides import is_spec_key
+from jutulgpt.agent.overrides import is_file_key
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.agent.state import Task
@@ -26,7 +26,6 @@ from jutulgpt.settings import Settings
 from jutulgpt.spec.assignments import parse_block
 from jutulgpt.spec.fields import DataFile
 from jutulgpt.spec.files import ARRAYS, locate
-from jutulgpt.spec.keys import lookup
 from jutulgpt.spec.yaml_files import read_spec
 
 SENT_SETTINGS = {"engine", "threads", "time_limit", "memory_limit", "rounds"}
@@ -66,7 +65,7 @@ def _plain(path: Path) -> Path:
 
 
 def _names_file(entry: Entry) -> bool:
-    return is_spec_key(entry.key) and lookup(entry.key).is_file and isinstance(entry.value, dict)
+    return is_file_key(entry.key) and isinstance(entry.value, dict)
 
 
 def _relative(edit: Entry, base: Path) -> Entry:

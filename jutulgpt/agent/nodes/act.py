@@ -34,7 +34,7 @@ def act(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     try:
         draft = prepare(draft, folder, task, context)
     except UnclearError as problem:
-        draft = draft.model_copy(update={"ledger": draft.given}).ended("unclear", error("unclear", str(problem)))
+        draft = draft.updated(ledger=draft.given).ended("unclear", error("unclear", str(problem)))
     if task.dry_run and task.text:
         draft = draft.noting(*cost_estimate(Models.of(state, context), written=False))
     write_ledger(folder, draft.ledger)
@@ -46,7 +46,7 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     planned = draft.plan()
     ledger = list((by_key(planned.ledger) | by_key(draft.repairs)).values())
     findings = list(dict.fromkeys([*draft.findings, *planned.findings]))
-    draft = draft.model_copy(update={"ledger": ledger, "findings": findings, "author": "renderer", "untrusted": False})
+    draft = draft.updated(ledger=ledger, findings=findings, author="renderer", untrusted=False)
     if (spec := planned.spec) is None or planned.arrays is None:
         return draft.ended("invalid")
     write_ledger(folder, ledger, "plan.json")
@@ -55,17 +55,17 @@ def _render_spec(draft: Draft, folder: Path, task: Task, context: Context) -> Dr
     found = before_solve(case, task.waivers, SPEC)
     checks = checks_made(case, None, found)
     if errors(found):
-        return draft.model_copy(update={"checks": checks}).ended("invalid", *found)
+        return draft.updated(checks=checks).ended("invalid", *found)
     write_arrays(planned.arrays, folder)
     among = [draft.engine] if draft.engine else list(ENGINES)
     choice = choose_engine(task, context, lambda engine: engine.unsupported(spec), among)
     if not (choice.capable and choice.installed) and (simpler := _without_dissolution(draft, folder, task, context)):
         return simpler
     if choice.capable:
-        draft = draft.model_copy(update={"program": choice.engine.render(spec, folder)})
+        draft = draft.updated(program=choice.engine.render(spec, folder))
     if task.dry_run and not draft.edits:
         unbuilt = note("dry_run", "No simulator was started, so the ledger lacks the values that it would supply.")
-        draft = draft.model_copy(update={"findings": [*draft.findings, *found, unbuilt], "checks": checks})
+        draft = draft.updated(findings=[*draft.findings, *found, unbuilt], checks=checks)
         draft = on_engine(draft, choice, task, "unclear")
         return draft if draft.outcomes else draft.ended("planned")
     return on_engine(draft, choice, task, "unclear")
@@ -82,7 +82,7 @@ def _without_dissolution(draft: Draft, folder: Path, task: Task, context: Contex
     unable = " and ".join(engine.title for engine in ENGINES.values() if not engine.dissolves_co2)
     reason = f"CO2 does not dissolve in this run: it was not asked for, and {unable} cannot do it. {able} can."
     given = [*draft.given, entry.model_copy(update={"value": False, "origin": Assumption(reason)})]
-    simpler = draft.model_copy(update={"given": given}).noting(warning("dissolution", reason))
+    simpler = draft.updated(given=given).noting(warning("dissolution", reason))
     return _render_spec(simpler, folder, task, context)
 
 
@@ -97,13 +97,10 @@ def _prepare_program(draft: Draft, folder: Path, task: Task, context: Context) -
         raise UnclearError(f"{runs_only_on(kind)} Leave out `--engine {task.engine}`.")
     prepared = draft.source_program().prepare({key: edit.value for key, edit in edits.items()}, folder / "program")
     credited = [as_edited(entry, edits[entry.key]) if entry.key in edits else entry for entry in prepared.edited]
-    known = {
-        "program": prepared.path,
-        "ledger": list(by_key([*draft.ledger, *prepared.ledger, *credited]).values()),
-        "checks": [made(name) for name in prepared.checks],
-    }
+    ledger = list(by_key([*draft.ledger, *prepared.ledger, *credited]).values())
+    checks = [made(name) for name in prepared.checks]
     found = waive(prepared.findings, task.waivers)
-    draft = draft.noting(*found).model_copy(update=known)
+    draft = draft.noting(*found).updated(program=prepared.path, ledger=ledger, checks=checks)
     if errors(found):
         return draft.ended("invalid")
     choice = choose_engine(task, context, kind.open(prepared.path).unsupported_by, among)

@@ -33,7 +33,7 @@ def ask(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 def _settling(draft: Draft, entries: list[Entry]) -> Draft:
     overriding = [*draft.overriding, *(entry.key for entry in entries if entry.source == "user")]
-    return draft.model_copy(update={"given": [*draft.given, *entries], "overriding": overriding})
+    return draft.updated(given=[*draft.given, *entries], overriding=overriding)
 
 
 def _next_question(draft: Draft, asked: list[str]) -> Question | None:

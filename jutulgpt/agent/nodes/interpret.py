@@ -54,7 +54,7 @@ def _comparable(drafts: list[Draft]) -> list[Draft]:
         return drafts
     plans = plan_variants([draft.given for draft in drafts], drafts[0].base, drafts[0].overriding)
     return [
-        draft.model_copy(update={"given": planned.ledger, "findings": [*draft.findings, *planned.findings]})
+        draft.updated(given=planned.ledger, findings=[*draft.findings, *planned.findings])
         for draft, planned in zip(drafts, plans, strict=True)
     ]
 
@@ -64,18 +64,18 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
     if task.parent:
         return [_from_parent(Run(task.parent), task)]
     if task.path and task.kind == "spec":
-        return [blank.model_copy(update={"label": v.name, "given": v.entries}) for v in read_spec(task.path)]
+        return [blank.updated(label=v.name, given=v.entries) for v in read_spec(task.path)]
     if task.path:
-        return [blank.model_copy(update={"source": task.path})]
+        return [blank.updated(source=task.path)]
     text = (task.text or "").removesuffix(task.change)
     block, words = parse_block(text)
     if block and not task.attachments and _determines_everything(block, task.base):
         if added := re.search(r"\w.*", _after_block(text)):
             raise UnclearError(f"'{added[0]:.80}' comes after lines that fix every value. Give a change with -p.")
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
-        return [blank.model_copy(update={"given": block, "findings": [unread] if words.strip() else []})]
+        return [blank.updated(given=block, findings=[unread] if words.strip() else [])]
     reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
-    return _variants(blank.model_copy(update={"given": block}), reading, task, is_change=False)
+    return _variants(blank.updated(given=block), reading, task, is_change=False)
 
 
 def _after_block(text: str) -> str:
@@ -94,12 +94,11 @@ def _from_parent(parent: Run, task: Task) -> Draft:
     draft = Draft(kind=header.kind, edits=edits, untrusted=header.untrusted or task.untrusted, base=parent.folder)
     if parent.plan and header.author != "model":
         if task.keep_assumptions or not (task.text or task.edits):
-            return draft.model_copy(update={"given": kept_in_study(parent.plan, [edit.key for edit in task.edits])})
-        return draft.model_copy(update={"given": list(filter(_is_lasting, parent.plan))})
-    kind = header.program_kind.name
+            return draft.updated(given=kept_in_study(parent.plan, [edit.key for edit in task.edits]))
+        return draft.updated(given=list(filter(_is_lasting, parent.plan)))
     stated = [entry for entry in parent.ledger if header.author == "model" and entry.source == "user"]
-    known = {"kind": kind, "author": header.author, "only": header.simulation, "ledger": stated}
-    return with_program_of(parent, draft.model_copy(update=known), task)
+    draft = draft.updated(kind=header.program_kind.name, author=header.author, only=header.simulation, ledger=stated)
+    return with_program_of(parent, draft, task)
 
 
 def _is_lasting(entry: Entry) -> bool:
@@ -112,7 +111,7 @@ def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
     if not task.parent or task.keep_assumptions or draft.source or draft.writing or draft.outcomes:
         return draft
     earlier = Run(task.parent).plan
-    draft = draft.model_copy(update={"given": [*kept_assumptions(earlier, draft.overriding), *draft.given]})
+    draft = draft.updated(given=[*kept_assumptions(earlier, draft.overriding), *draft.given])
     try:
         planned = draft.plan()
     except UnclearError:
@@ -122,9 +121,9 @@ def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
 
 def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:
     """Return the draft with what was read: one for each variant, or a single one that is unclear."""
-    draft = draft.model_copy(update={"findings": [*draft.findings, *reading.findings]})
+    draft = draft.updated(findings=[*draft.findings, *reading.findings])
     if errors(reading.findings):
-        return [draft.model_copy(update={"ledger": reading.entries}).ended("unclear")]
+        return [draft.updated(ledger=reading.entries).ended("unclear")]
     if reading.beyond_spec or (task.write == "model" and task.text):
         if draft.program_kind not in (None, written_kind()):
             raise UnclearError(
@@ -134,14 +133,9 @@ def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> li
         request = f"{earlier}\nThen: {task.text}" if earlier else str(task.text)
         is_users = draft.source is not None and draft.author == "user"
         writing = Writing(request=request, demands=reading.beyond_spec, users_script=is_users)
-        draft = draft.model_copy(
-            update={"writing": writing, "author": "model", "kind": written_kind().name, "only": None}
-        )
+        draft = draft.updated(writing=writing, author="model", kind=written_kind().name, only=None)
     variants = reading.variants.items() if reading.variants else [(draft.label, [])]
-    return [
-        _with(draft, [*reading.entries, *own], task, is_change).model_copy(update={"label": label})
-        for label, own in variants
-    ]
+    return [_with(draft, [*reading.entries, *own], task, is_change).updated(label=label) for label, own in variants]
 
 
 def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> list[Draft]:
@@ -179,4 +173,4 @@ def _with(draft: Draft, entries: list[Entry], task: Task, override: bool) -> Dra
         else:
             given.append(entry)
     overriding = [*draft.overriding, *(entry.key for entry in entries if override)]
-    return draft.model_copy(update={"given": given, "edits": stacked(edits), "overriding": overriding})
+    return draft.updated(given=given, edits=stacked(edits), overriding=overriding)

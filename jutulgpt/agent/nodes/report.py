@@ -52,10 +52,8 @@ def report(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         runs.append(_record(state, folder, header, outcome, attempt, simulation))
     finished = state.finished + len(runs)
     if task.report:
-        _draw(
-            runs,
-            [task.case_folder(n) for n in range(1, finished + 1)] if len(state.drafts) == 1 and draft.label else [],
-        )
+        is_last_variant = len(state.drafts) == 1 and draft.label
+        _draw(runs, [task.case_folder(n) for n in range(1, finished + 1)] if is_last_variant else [])
     return {"drafts": state.drafts[1:], "finished": finished}
 
 
@@ -65,20 +63,15 @@ def _record(
     task, program, kind = state.task, state.draft.program, state.draft.program_kind
     if program and kind and kind.is_code:
         program = keep_script(program, attempt.files, folder, task)
-    for name, text in {
-        "request.txt": task.text,
-        "output.txt": attempt.output,
-        "Manifest.toml": attempt.manifest,
-    }.items():
+    texts = {"request.txt": task.text, "output.txt": attempt.output, "Manifest.toml": attempt.manifest}
+    for name, text in texts.items():
         if text:
             write_whole(folder / name, text)
     for attachment in task.attachments:
         if attachment.is_file():
             write_whole(folder / "attachments" / attachment.name, attachment.read_bytes())
-    write_ledger(
-        folder,
-        [*with_pressure_limits(outcome.ledger), *waiver_entries(outcome.findings), *thread_entries(attempt.threads)],
-    )
+    ledger = with_pressure_limits(outcome.ledger) + waiver_entries(outcome.findings) + thread_entries(attempt.threads)
+    write_ledger(folder, ledger)
     write_findings(folder, grouped(outcome.findings))
     measured = _keep_simulation(state, folder, simulation) if simulation else {}
     log_event(folder, "finished", verdict=outcome.verdict)

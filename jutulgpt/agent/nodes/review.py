@@ -48,11 +48,11 @@ def review(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     found = waive(_reviewed(state, draft, simulations, models), task.waivers)
     verdict = "invalid" if errors(found) else "valid"
     outcomes = [o.model_copy(update={"verdict": verdict, "findings": [*o.findings, *found]}) for o in draft.outcomes]
-    draft = draft.model_copy(update={"outcomes": outcomes})
+    draft = draft.updated(outcomes=outcomes)
     if draft.writing and any(finding.check == "review" for finding in errors(found)):
         # What the reviewer found missing may take another fluid or other wells.
         held = draft.writing.substance and draft.writing.substance | {"fluid": [], "wells": 0}
-        draft = draft.model_copy(update={"writing": draft.writing.model_copy(update={"substance": held})})
+        draft = draft.updated(writing=draft.writing.model_copy(update={"substance": held}))
         draft = another_round(state, draft, context.settings)
     return state.with_draft(draft)
 

@@ -34,14 +34,9 @@ def validate(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         write_whole(state.attempt_file, pack(attempt))
         context.vouch(state.attempt_file)
     outcomes = checks.outcomes(attempt)
-    draft = state.draft
-    log_event(
-        state.folder,
-        "attempt_judged",
-        round=draft.round + 1,
-        outcomes=[o.model_dump(exclude={"ledger"}) for o in outcomes],
-    )
-    draft = draft.model_copy(update={"outcomes": outcomes})
+    draft = state.draft.updated(outcomes=outcomes)
+    logged = [outcome.model_dump(exclude={"ledger"}) for outcome in outcomes]
+    log_event(state.folder, "attempt_judged", round=draft.round + 1, outcomes=logged)
     if draft.writing:
         return state.with_draft(another_round(state, holding_substance(draft, attempt), context.settings))
     if handed_on := on_next_engine(draft, attempt, state.task, context):

@@ -49,8 +49,8 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         name = f"write {state.finished + 1}.{draft.round + 1}"
         script, messages = write_script(models, toolbox, _conversation(state, draft, toolbox), name, tier=draft.round)
     except ModelError as problem:
-        kept = {"program": draft.program if draft.round else None}
-        return state.with_draft(draft.model_copy(update=kept).ended("failed", error(problem.check, str(problem))))
+        kept = draft if draft.round else draft.updated(program=None)
+        return state.with_draft(kept.ended("failed", error(problem.check, str(problem))))
     write_whole(draft.program, script.rstrip() + "\n")
     log_event(state.folder, "program_ready", engine=draft.engine, author=draft.author, script=script)
     writing = draft.writing.model_copy(update={"conversation": messages_to_dict(messages)})
@@ -62,7 +62,7 @@ def write(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         if launcher is None:
             return state.with_draft(draft.ended("invalid", mpi.NOT_CONVERTED))
         write_whole(state.folder / mpi.LAUNCHER, launcher)
-    return state.with_draft(draft.model_copy(update={"writing": writing}))
+    return state.with_draft(draft.updated(writing=writing))
 
 
 def _ready(state: State, context: Context, models: Models) -> Draft:
@@ -70,7 +70,7 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
     task, draft, writing = state.task, state.draft, state.draft.writing
     assert writing is not None
     stated = [entry for entry in by_key(draft.given).values() if entry.source in ("user", "derived")]
-    draft = draft.model_copy(update={"ledger": stated})
+    draft = draft.updated(ledger=stated)
     engine = script_engine()
     is_allowed = task.engine in (AUTO, engine.name)
     if not is_allowed or not models.has("write"):
@@ -86,7 +86,7 @@ def _ready(state: State, context: Context, models: Models) -> Draft:
         if not interrupt({CONSENT: hindrance}).get(CONSENT):
             refusal = f"Code from a language model cannot be confined here, so it was not run. {hindrance}"
             return draft.ended("failed", error("unconfined", refusal, "Pass --allow-unconfined to accept the risk."))
-        draft = draft.model_copy(update={"consented": True})
+        draft = draft.updated(consented=True)
     return _with_place(draft, writing, state, context)
 
 
@@ -106,7 +106,7 @@ def _with_place(draft: Draft, writing: Writing, state: State, context: Context) 
     for entry in draft.given:
         if isinstance(entry.value, dict) and (named := draft.base / entry.value.get("file", "")).is_file():
             shutil.copyfile(named, program.with_name(named.name))
-    return draft.model_copy(update={"program": program, "writing": writing, "untrusted": True})
+    return draft.updated(program=program, writing=writing, untrusted=True)
 
 
 def _conversation(state: State, draft: Draft, toolbox: Toolbox) -> list[BaseMessage]:

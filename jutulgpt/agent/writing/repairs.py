@@ -42,14 +42,12 @@ def another_round(state: State, draft: Draft, settings: Settings) -> Draft:
     faulty: dict[str, Any] = {"feedback": feedback}
     if fault := next((fault for fault in faults if fault.check not in NO_LESSON), None):
         faulty |= {"fault": fault, "faulty_script": draft.program.read_text(encoding="utf-8")}
-    return draft.model_copy(
-        update={
-            "writing": draft.writing.model_copy(update=faulty),
-            "round": draft.round + 1,
-            "findings": [*draft.findings, told],
-            "repairs": [*draft.repairs, repair],
-            "outcomes": [],
-        }
+    return draft.updated(
+        writing=draft.writing.model_copy(update=faulty),
+        round=draft.round + 1,
+        findings=[*draft.findings, told],
+        repairs=[*draft.repairs, repair],
+        outcomes=[],
     )
 
 
@@ -62,7 +60,7 @@ def holding_substance(draft: Draft, attempt: Attempt) -> Draft:
     if not has_stated_substance(draft.ledger, case):
         return draft
     held = substance(case) | ({"duration": 0.0} if "duration_range" in checks else {})
-    return draft.model_copy(update={"writing": draft.writing.model_copy(update={"substance": held})})
+    return draft.updated(writing=draft.writing.model_copy(update={"substance": held}))
 
 
 def learn(draft: Draft, settings: Settings) -> None:

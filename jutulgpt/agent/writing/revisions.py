@@ -55,7 +55,7 @@ def with_revisions(draft: Draft, built: list[Entry]) -> Draft:
     first, *others = draft.outcomes
     told = note("edit", f"The edit changes these values: {'; '.join(_in_words(changes)) or 'none'}.")
     update = {"ledger": list(map(credited, first.ledger)), "findings": [*first.findings, told]}
-    return draft.model_copy(update={"outcomes": [first.model_copy(update=update), *others]})
+    return draft.updated(outcomes=[first.model_copy(update=update), *others])
 
 
 def _in_words(changes: list[Difference]) -> Iterator[str]:

@@ -14,7 +14,7 @@ def setup(as_json: bool, **flags: Any) -> None:
     """Install and precompile Julia and JutulDarcy ahead of need."""
     from jutulgpt.engines.protocol import Progress
     from jutulgpt.interfaces.progress import live_progress
-    from jutulgpt.knowledge.library import search
+    from jutulgpt.knowledge.library import open_library
 
     settings = settings_from(flags)
     engines = {engine.title: engine.load(settings) for engine in ENGINES.values() if engine.downloads}
@@ -32,7 +32,7 @@ def setup(as_json: bool, **flags: Any) -> None:
         for engine in engines.values():
             engine.install(tell, retry=True)
         tell(Progress(stage="indexing the documentation"))
-        search("wells", settings)
+        open_library(settings).search("wells")
     if as_json:
         print_json({"requirements": [item for engine in engines.values() for item in engine.requirements()]})
     else:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jutulgpt.agent.engine_choice import runs_only_on
 from jutulgpt.engines.registry import ENGINES, engines_running
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.drawing.curves import overlay_figure
@@ -83,8 +84,8 @@ def _new_runs(study: Study, own: str) -> OtherRuns:
     if not runs:
         other = next(engine for engine in ENGINES.values() if engine.name != own)
         raise UsageError(
-            f"{kind.title[0].upper()}{kind.title[1:]} runs on {ENGINES[own].title} only. Run the same case as a spec "
-            f"or a {other.runs[0].name} with `--engine {other.name}`, and give that run with `--against RUN`."
+            f"{runs_only_on(kind)} Run the same case as a spec or a {other.runs[0].name} with `--engine {other.name}`, "
+            "and give that run with `--against RUN`."
         )
     return runs
 

@@ -100,12 +100,8 @@ class Dataset:
             values = [parameter.value_of(amount) for amount in amounts]
             if all(isinstance(value, int | float) for value in values):
                 unit = "1" if parameter.is_relative else parameter.entry.unit or "1"
-                self._put(
-                    f"{name}.factor" if parameter.is_relative else name,
-                    ("member",),
-                    np.array(values, dtype=float),
-                    unit,
-                )
+                name = f"{name}.factor" if parameter.is_relative else name
+                self._put(name, ("member",), np.array(values, dtype=float), unit)
             else:
                 self._put_text(name, "member", [v if isinstance(v, str) else json.dumps(v) for v in values])
 

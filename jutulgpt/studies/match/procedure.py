@@ -22,13 +22,7 @@ from jutulgpt.studies.match.observations import EXAMPLE, Conventions, read_obser
 from jutulgpt.studies.match.outcome import FittedValue, Match
 from jutulgpt.studies.match.smoother import Fit, TooFewMembersError, fit
 from jutulgpt.studies.outcome import Member
-from jutulgpt.studies.parameters.parameter import (
-    Parameter,
-    held_operation,
-    ledger_values,
-    movable_entries,
-    rounded,
-)
+from jutulgpt.studies.parameters.parameter import Parameter, held_operation, ledger_values, movable_entries, rounded
 from jutulgpt.studies.parameters.reading import read_parameters
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
@@ -54,7 +48,7 @@ def conduct(study: Study, options: Options) -> Match:
     write_whole(study.folder / OBSERVATIONS, options.data.read_bytes())
     weighted = with_errors(observed, run, options.noise)
     parameters = _parameters(options, run)
-    unfitted = Match(misfit_before=misfit(weighted.residuals(run)), left_out=observed.left_out)
+    found = Match(misfit_before=misfit(weighted.residuals(run)), left_out=observed.left_out)
 
     def simulate(stage: str, scores: Floats) -> Floats:
         variations = [
@@ -67,8 +61,8 @@ def conduct(study: Study, options: Options) -> Match:
         members = options.members or max(16, 2 * len(parameters))
         fitted = fit(simulate, len(parameters), members, options.iterations, options.seed)
     except TooFewMembersError as problem:
-        return _given_up(study, unfitted, f"{problem} Narrow the ranges after --fit.")
-    return _confirmed(study, options, weighted, parameters, fitted, unfitted)
+        return _given_up(study, found, f"{problem} Narrow the ranges after --fit.")
+    return _confirmed(study, options, weighted, parameters, fitted, found)
 
 
 def _parameters(options: Options, run: Run) -> list[Parameter]:
@@ -118,9 +112,9 @@ def _estimate(parameter: Parameter, score: float, spread: float, units: Units) -
     )
 
 
-def _given_up(study: Study, unfitted: Match, cause: str) -> Match:
-    summary = [f"No fit was made. {cause}"]
-    return study.conclude(unfitted.model_copy(update={"summary": summary}), {}, Banner("not matched", "invalid"))
+def _given_up(study: Study, found: Match, cause: str) -> Match:
+    found.summary = [f"No fit was made. {cause}"]
+    return study.conclude(found, {}, Banner("not matched", "invalid"))
 
 
 def _confirmed(
@@ -129,37 +123,32 @@ def _confirmed(
     weighted: WeightedObservations,
     parameters: list[Parameter],
     fitted: Fit,
-    unfitted: Match,
+    found: Match,
 ) -> Match:
     """Run the fitted case once more, now with the fit as the evidence of its values."""
     assert options.data
     spreads = np.sqrt(np.diag(fitted.covariance))
     estimates = [_estimate(*each, study.units) for each in zip(parameters, fitted.scores, spreads, strict=True)]
-    change = f"from {number(unfitted.misfit_before, 3)} to {number(misfit(fitted.residuals), 3)} standard deviations"
+    change = f"from {number(found.misfit_before, 3)} to {number(misfit(fitted.residuals), 3)} standard deviations"
     digest = file_hash(study.folder / OBSERVATIONS)
     source = f"fitted to {options.data.name} (SHA-256 {digest[:12]}), which took the misfit {change}"
     intervals = "; ".join(f"{e.key} {e.shown[2]}{'' if e.determined else ', not determined'}" for e in estimates)
     values = _values(parameters, fitted.scores, study.run)
     (member,) = study.run_members([Variation("fitted", values, f"{source}. 95 % intervals: {intervals}")])
     if not member.usable:
-        return _given_up(study, unfitted, f"The fitted case is not valid: {member.problem}")
+        return _given_up(study, found, f"The fitted case is not valid: {member.problem}")
     write_report(final := member.open())
     pairs = zip(weighted.series, *map(weighted.residuals_by_series, (study.run, final)), strict=True)
-    found = unfitted.model_copy(
-        update={
-            "misfit_after": misfit(weighted.residuals(final)),
-            "misfits": {series.name: (misfit(before), misfit(after)) for series, before, after in pairs},
-            "parameters": estimates,
-            "undetermined": [estimate.key for estimate in estimates if not estimate.determined],
-            "fitted_run": member.folder,
-        }
-    )
+    found.misfit_after = misfit(weighted.residuals(final))
+    found.misfits = {series.name: (misfit(before), misfit(after)) for series, before, after in pairs}
+    found.parameters, found.fitted_run = estimates, member.folder
+    found.undetermined = [estimate.key for estimate in estimates if not estimate.determined]
     found.summary = [*_findings(found, fitted, change), *_circumstances(study, options, found, member)]
     figures = {
         "history": history_figure(weighted, study.run, final, study.units),
         "parameters": narrowing_figure([f"{e.key} = {e.shown[1]}" for e in estimates], fitted),
     }
-    headlines = {"Misfit before": number(found.misfit_before, 3), "Misfit after": number(found.misfit_after or 0, 3)}
+    headlines = {"Misfit before": number(found.misfit_before, 3), "Misfit after": number(found.misfit_after, 3)}
     badge = ("matched", "valid") if found.succeeded else ("not matched", "invalid")
     return study.conclude(found, figures, Banner(*badge, headlines=headlines))
 

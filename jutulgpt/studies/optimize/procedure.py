@@ -68,7 +68,7 @@ def conduct(study: Study, options: Options) -> Optimum:
         limits = listed([limit.text(study.units).lower() for limit in problem.limits])
         found.summary = [f"{cause} a valid result within the limits: {limits}."]
         return study.conclude(found, figures, Banner("no optimum", "invalid"))
-    found = _described(problem, found, best, final)
+    _describe(problem, found, best, final)
     found.summary = [*_findings(problem, found, best), *_circumstances(problem, options, final)]
     assert run.case and run.result and final.case and final.result and found.after is not None
     figures = {
@@ -120,9 +120,12 @@ def _confirming_run(problem: _Problem, search: Search, best: Floats) -> Run | No
     return final
 
 
-def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> Optimum:
-    units, controls, after = problem.study.units, problem.controls, problem.goal.of(final)
-    settings = [
+def _describe(problem: _Problem, found: Optimum, best: Floats, final: Run) -> None:
+    """Fill in the outcome from the best controls and their confirming run."""
+    units, controls = problem.study.units, problem.controls
+    found.after, found.optimised_run = problem.goal.of(final), final.folder
+    found.change = relative_change(found.after, found.before)
+    found.controls = [
         OptimisedControl(
             key=p.name,
             before=p.current or 0.0,
@@ -133,12 +136,10 @@ def _described(problem: _Problem, found: Optimum, best: Floats, final: Run) -> O
         )
         for p, amount, (low, high) in zip(controls.parameters, controls.amounts(best), controls.ranges.T, strict=True)
     ]
-    limits = {
+    found.limits = {
         limit.text(units): (limit.value_text(controls.run, units), limit.value_text(final, units))
         for limit in problem.limits
     }
-    known = {"after": after, "change": relative_change(after, found.before), "optimised_run": final.folder}
-    return found.model_copy(update=known | {"controls": settings, "limits": limits})
 
 
 def _findings(problem: _Problem, found: Optimum, best: Floats) -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from scipy import stats
 
-from jutulgpt.agent.overrides import is_spec_key, parse_override
+from jutulgpt.agent.overrides import is_file_key, is_spec_key, parse_override
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, is_array_summary
@@ -25,7 +25,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
 from jutulgpt.studies.parameters.parameter import Parameter, layer_count, movable_entries
-from jutulgpt.studies.varying import is_file_key, magnitude
+from jutulgpt.studies.varying import magnitude
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 ARGUMENTS = {
