@@ -16,7 +16,7 @@ from jutulgpt.engines.result import Result
 from jutulgpt.errors import UsageError
 from jutulgpt.ledger.comparison import compare
 from jutulgpt.runs.events import read_events
-from jutulgpt.runs.programs import copy_program, lacking_outside_files
+from jutulgpt.runs.programs import copy_program, lacking_outside_files, require_own_includes
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import altered_files
 from jutulgpt.runs.trust import origin_of
@@ -62,6 +62,7 @@ def _run_again(run: Run, settings: Settings, observer: Observer, instantiate: bo
     header = run.header
     if header.engine is None or header.program not in header.hashes:
         raise UsageError(f"{run.folder} does not hold the program that its run.json names.")
+    require_own_includes(run)
     engine = engine_named(header.engine, settings.model_copy(update={"threads": header.threads}))
     if instantiate and (manifest := run.text("Manifest.toml")):
         engine = engine.with_packages(manifest, observer.progress)

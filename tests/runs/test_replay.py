@@ -11,6 +11,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.runs.sealing import altered_files, seal
 from tests.commands import SMALL, entry, jutulgpt
 from tests.conftest import ROOT
+from tests.engines import small_deck
 
 FORMAT_1 = ROOT / "tests/runs/format_1"
 
@@ -89,3 +90,11 @@ def test_a_damaged_file_is_named(stored, name, damage):
     file.write_bytes(damaged[damage]) if damage in damaged else file.unlink()
     with pytest.raises(UsageError, match=name):
         getattr(stored, name.partition(".")[0])
+
+
+def test_a_received_deck_that_includes_a_file_from_outside_is_not_replayed(stored, tmp_path):
+    (tmp_path / "private.inc").write_text("MULTX\n 12*1 /\n")
+    small_deck.write(stored.folder / "program", small_deck.before("PROPS", f"INCLUDE\n '{tmp_path}/private.inc' /"))
+    header = stored.header.model_copy(update={"kind": "deck", "author": "user", "program": "program/SMALL.DATA"})
+    with pytest.raises(UsageError, match="from that run's files alone"):
+        api.replay(seal(stored.folder, header))
