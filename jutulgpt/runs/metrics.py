@@ -205,7 +205,9 @@ def _plume(case: Case, result: Result, saturation: Floats) -> dict[str, float]:
     distance = np.full(cells.size, np.inf)
     for source in [well.cells for well in injectors] or [cells]:
         distance = np.minimum(distance, np.hypot(*(places[cells] - places[source].mean(axis=0)).T))
+    # A plume within the well's own column lies a rounding error from the well's middle.
+    extent = distance.max() if distance.max() > 1e-3 * case.grid.extents[cells, :2].min() else 0.0
     if (column := columns(case.grid)) is None:
-        return {"plume_extent": distance.max()}
+        return {"plume_extent": extent}
     footprint = cells[np.unique(column[cells], return_index=True)[1]]
-    return {"plume_extent": distance.max(), "plume_area": case.grid.extents[footprint, :2].prod(axis=1).sum()}
+    return {"plume_extent": extent, "plume_area": case.grid.extents[footprint, :2].prod(axis=1).sum()}

@@ -98,3 +98,12 @@ def test_oil_from_outside_the_model_is_not_recovered_from_it():
     )
     found = metrics(case, flood_result(case, balances={"oil": fed}))
     assert (found["oil_in_place"], found["recovery_factor"]) == pytest.approx((640, 100 / 640))
+
+
+def test_a_plume_in_the_wells_own_column_has_no_extent():
+    case = flood_case(box_grid((4, 1, 3)), wells=("INJ",), other="gas", physics="co2_brine")
+    case.grid.centroids[4, 0] += 4e-15
+    fields = {"gas_saturation": np.tile([0.5, 0, 0, 0], (2, 3))}
+    balances = {"CO2": Balance(initial=0, final=1, injected=1, produced=0)}
+    found = metrics(case, flood_result(case, fields=fields, balances=balances, wells={"INJ": history(9, gas=[1] * 4)}))
+    assert found["plume_extent"] == 0
