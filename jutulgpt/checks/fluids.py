@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.checks.scales import VACUUM
+from jutulgpt.checks.wells import open_controls
 from jutulgpt.checks.wording import is_stated_with_unit, pressure_text
 from jutulgpt.engines.case import Case
 from jutulgpt.ledger.entries import by_key
@@ -13,6 +14,10 @@ from jutulgpt.units.constants import BAR, ZERO_CELSIUS
 
 IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
 UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
+LIGHTEST_WATER = 950.0
+"""Water at its boiling point weighs 958 kg/m³."""
+HEAVIEST_OIL = 1060.0
+"""This is 2 °API, in kg/m³. Bitumen and extra-heavy oil are lighter, though they sink in fresh water."""
 
 
 def viscosity_range(case: Case) -> Iterator[Finding]:
@@ -58,6 +63,40 @@ def density_range(case: Case) -> Iterator[Finding]:
                 f"The surface density of {phase.name} is {phase.surface_density:.4g} kg/m³, so the wells' volumes "
                 "are hundreds of times too large.",
             )
+
+
+def surface_densities(case: Case) -> Iterator[Finding]:
+    """Report water that is lighter, or oil that is heavier, than any at the surface. Together they were swapped."""
+    water, oil = case.phase("water"), case.phase("oil")
+    # What is under 100 kg/m³ is a unit or a default, which `density_range` judges.
+    if water is None or water.surface_density < 100 or case.physics == "compositional":
+        return
+    said = f"The surface density of water is {water.surface_density:.4g} kg/m³"
+    is_light = water.surface_density < LIGHTEST_WATER
+    if oil and oil.surface_density > max(water.surface_density, LIGHTEST_WATER if is_light else HEAVIEST_OIL):
+        said += f" and that of oil {oil.surface_density:.4g}, so the oil sinks"
+        if is_light:
+            yield error("density_range", f"{said}. No water is so light: the two densities look swapped.")
+        else:
+            yield warning("density_range", f"{said}. No crude oil is so heavy.")
+    elif is_light:
+        yield warning("density_range", f"{said}, which is less than that of any real water.")
+
+
+def oil_can_move(case: Case) -> Iterator[Finding]:
+    """Warn of wells that produce from a reservoir whose oil is nowhere above its residual saturation."""
+    oil, gas = case.phase("oil"), case.phase("gas")
+    controls = [control for _, control in open_controls(case)]
+    if oil is None or oil.is_mobile is not False or not any(control.kind == "producer" for control in controls):
+        return
+    is_gas_field = gas is not None and gas.is_mobile
+    if not is_gas_field and not any(control.mix.get("oil") for control in controls):
+        yield warning(
+            "no_oil",
+            f"No oil can move at the start: its saturation is at most {oil.saturation.max():.3g}, at which its "
+            "relative permeability is zero.",
+            "Check the initial saturations, the contacts and the capillary pressure against the residual oil.",
+        )
 
 
 def oil_shrinks(case: Case) -> Iterator[Finding]:

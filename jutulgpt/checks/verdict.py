@@ -39,11 +39,17 @@ def _has(phase: str) -> Callable[[Case], bool]:
     return lambda case: case.phase(phase) is not None
 
 
+def _knows_if_oil_moves(case: Case) -> bool:
+    oil = case.phase("oil")
+    return oil is not None and oil.is_mobile is not None and len(case.phases) > 1 and _has_wells(case)
+
+
 RANGES = (
     Check("permeability_range", rock.permeability_range),
     Check("porosity_range", rock.porosity_range),
     Check("viscosity_range", fluids.viscosity_range),
     Check("density_range", fluids.density_range),
+    Check("density_range", fluids.surface_densities),
     Check("compressibility_range", fluids.compressibility_range),
     Check("pressure_range", fluids.pressure_range),
     Check("temperature_range", fluids.temperature_range, lambda case: case.thermal or case.temperature is not None),
@@ -56,6 +62,7 @@ RANGES = (
 CONSEQUENCES = (
     Check("pressure_gradient", fluids.pressure_gradient),
     Check("inherited_fluid", fluids.oil_shrinks, _has("oil")),
+    Check("no_oil", fluids.oil_can_move, _knows_if_oil_moves),
     Check("well_never_flows", wells.well_is_used, _has_wells),
     Check("rate_range", wells.rate_can_be_met, _has_wells),
     Check("runaway_pressure", material_balance.pressure_can_be_held, _injects),

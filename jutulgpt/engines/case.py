@@ -30,6 +30,8 @@ Target = Literal[
 GroupTarget = Target | Literal["voidage_replacement", "reinjection", "sales_rate"]
 """The first two are fractions of what is produced, in the reservoir and at the surface. Sales are of gas."""
 SURFACE_RATES: tuple[Target, ...] = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
+IMMOBILE = 1e-9
+"""A relative permeability up to this is zero but for rounding."""
 
 
 class Grid(Packed):
@@ -103,6 +105,8 @@ class Phase(Packed):
     saturation: Floats
     density: Floats | None = None
     viscosity: Floats | None = None
+    is_mobile: bool | None = None
+    """Its relative permeability is above zero in some cell."""
     heat_capacity: Floats | None = None
     """It is in J/kg/K, and only thermal models have it."""
 
@@ -140,6 +144,8 @@ class Control(Packed):
     """The run itself may replace this control, as a deck's actions do. A shut well may then open."""
     keyword: str | None = None
     """This keyword states it, where the user wrote a deck."""
+    later_keywords: dict[Target, str] = {}
+    """These keywords have since replaced its target's value or a limit."""
 
 
 def control_names(held: Target, given: Collection[Target]) -> dict[Target, str]:

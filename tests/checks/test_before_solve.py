@@ -144,3 +144,20 @@ def test_a_seal_must_lie_above_the_injected_gas(perforated, expected):
     injector = changed(INJECT, mix={"gas": 1.0}, density=GAS.surface_density)
     wells = [changed(CASE.wells[0], cells=[perforated]), CASE.wells[1]]
     assert raised(permeability=permeability, phases=[WATER, GAS], periods=periods(injector), wells=wells) == expected
+
+
+@pytest.mark.parametrize(
+    ("water", "oil", "severity"),
+    [(849, 1025, "error"), (1000, 1200, "warning"), (850, 800, "warning"), (1000, 1030, None), (1200, 1100, None)],
+)
+def test_surface_densities_are_those_of_real_water_and_oil(water, oil, severity):
+    phases = [phase("water", water, 0.2), phase("oil", oil, 0.8)]
+    found = raised(phases=phases, periods=periods(changed(INJECT, density=water)))
+    assert found == ({("density_range", severity)} if severity else set())
+
+
+def test_immobile_oil_is_reported_except_in_a_gas_field():
+    stuck = changed(OIL, is_mobile=False)
+    assert raised(phases=[WATER, stuck]) == {("no_oil", "warning")}
+    gas_field = [WATER, changed(stuck, saturation=cells(0)), changed(GAS, is_mobile=True)]
+    assert ("no_oil", "warning") not in raised(phases=gas_field)

@@ -58,6 +58,7 @@ def _phases(outputs: Outputs) -> dict[PhaseName, Phase]:
             saturation=saturation,
             density=state.density(name),
             viscosity=state.viscosity(name),
+            is_mobile=state.is_mobile(name),
         )
         for name, saturation in outputs.saturations(state).items()
     }

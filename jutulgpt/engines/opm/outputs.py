@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from opm.io.ecl import EclFile
 
-from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.case import IMMOBILE, PhaseName
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import Deck
@@ -30,6 +30,10 @@ class Arrays:
 
     def density(self, phase: PhaseName) -> Floats:
         return self.get(f"{phase[:3].upper()}_DEN", "density")
+
+    def is_mobile(self, phase: PhaseName) -> bool | None:
+        name = f"{phase[:3].upper()}KR"
+        return bool(self.get(name).max() > IMMOBILE) if name in self else None
 
     def viscosity(self, phase: PhaseName) -> Floats:
         return self.get(f"{phase[:3].upper()}_VISC", "viscosity")

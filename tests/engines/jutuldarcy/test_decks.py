@@ -4,6 +4,7 @@ from jutulgpt.engines.jutuldarcy.deck_copy import write_working_copy
 from jutulgpt.engines.jutuldarcy.decks import HONOURED, SIZES, unsupported_in_deck
 from jutulgpt.engines.registry import engine_named
 from jutulgpt.interfaces import api
+from tests.engines import small_deck
 from tests.engines.solving import attempt
 
 STB = 0.158987294928
@@ -216,3 +217,27 @@ def test_spe1_with_drsdt_is_not_called_valid(decks, tmp_path):
     (run,) = api.run(decks / "SPE1" / "SPE1CASE1.DATA", engine="jutuldarcy", model="none", out=tmp_path)
     assert run.header.verdict == "invalid"
     assert any(finding.severity == "error" and "DRSDT" in finding.message for finding in run.findings)
+
+
+NET = ("PORO", "NTG\n 0.3 0.5 0.9 0.4 0.7 0.6 6*0.5 /\nPORO")
+PILLARS = " ".join(f"{x} {y} 1500 {x} {y} 1510" for y in (0, 40) for x in range(0, 301, 50))
+CORNERS = (
+    small_deck.TEXT[small_deck.TEXT.index("DX") : small_deck.TEXT.index("PORO")],
+    f"COORD\n {PILLARS} /\nZCORN\n 24*1500 48*1504 24*1510 /\n",
+)
+
+
+@pytest.mark.opm
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize("grid", [[], [CORNERS]], ids=["blocks", "corner points"])
+def test_ntg_narrows_the_same_connections_as_on_flow(settings, tmp_path, grid):
+    deck = small_deck.write(tmp_path, *grid, NET)
+    ours, flows = (
+        attempt(engine_named(name, settings), deck, solve=False).simulations[0].case for name in ("jutuldarcy", "opm")
+    )
+    assert ours.connections.cells.tolist() == flows.connections.cells.tolist()
+    assert ours.connections.transmissibility == pytest.approx(flows.connections.transmissibility, rel=1e-4, abs=0)
+    assert ours.pore_volume == pytest.approx(flows.pore_volume, rel=1e-3)
+    indices = {well.name: well.well_index for well in ours.wells}
+    for well in flows.wells:
+        assert indices[well.name] == pytest.approx(well.well_index, rel=1e-3, abs=0)

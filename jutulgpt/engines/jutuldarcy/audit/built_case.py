@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.engines.case import Aquifer, Case, Connections, Period, Phase, Well
+from jutulgpt.engines.case import IMMOBILE, Aquifer, Case, Connections, Period, Phase, Well
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Stretch
 from jutulgpt.engines.jutuldarcy.audit.controls import read_control
 from jutulgpt.engines.jutuldarcy.audit.features import read_features
@@ -19,6 +19,7 @@ def read_case(capture: Capture) -> Case:
     initial = capture.reservoir["initial"]
     # A compositional model has one for each component, not for each phase.
     heat_capacities = initial.get("ComponentHeatCapacity") if capture.thermal and not capture.is_compositional else None
+    curves = initial.get("RelativePermeabilities")
     return Case(
         physics=capture.physics,
         thermal=capture.thermal,
@@ -35,6 +36,7 @@ def read_case(capture: Capture) -> Case:
                 saturation=initial["Saturations"].reshape(len(capture.phases), -1)[row],
                 density=initial["PhaseMassDensities"][row],
                 viscosity=initial["PhaseViscosities"][row],
+                is_mobile=None if curves is None else bool(np.atleast_2d(curves)[row].max() > IMMOBILE),
                 heat_capacity=None if heat_capacities is None else np.atleast_2d(heat_capacities)[row],
             )
             for row, name in enumerate(capture.phases)
@@ -73,7 +75,7 @@ def perforated_cells(capture: Capture, name: str) -> Any:
     return floats(capture.wells[name]["well"]["perforations"]["reservoir"]).astype(int) - 1
 
 
-def _face_cells(capture: Capture) -> NDArray[np.intp] | None:
+def face_cells(capture: Capture) -> NDArray[np.intp] | None:
     """Return the two cells of each face. Non-neighbour connections and those of aquifers count as faces."""
     neighbors = capture.reservoir.get("neighbors")
     return None if neighbors is None else floats(neighbors).T.astype(np.intp) - 1
@@ -81,7 +83,7 @@ def _face_cells(capture: Capture) -> NDArray[np.intp] | None:
 
 def _connections(capture: Capture) -> Connections | None:
     """Return None unless each face has one transmissibility that says all, as in a two-point scheme on one mesh."""
-    pairs, values = _face_cells(capture), capture.reservoir["initial"].get("Transmissibilities")
+    pairs, values = face_cells(capture), capture.reservoir["initial"].get("Transmissibilities")
     is_multi_point = any("NFVM" in scheme for scheme in capture.reservoir["discretization"])
     if pairs is None or values is None or is_multi_point or "Fractures" in capture.parts:
         return None
@@ -90,7 +92,7 @@ def _connections(capture: Capture) -> Connections | None:
 
 def _aquifers(capture: Capture) -> list[Aquifer] | None:
     """Return the numerical aquifers, which are the only kind that the simulator has."""
-    found, pairs = capture.reservoir["data"].get("numerical_aquifers") or {}, _face_cells(capture)
+    found, pairs = capture.reservoir["data"].get("numerical_aquifers") or {}, face_cells(capture)
     if pairs is None:
         return None
     return [

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from jutulgpt.engines.jutuldarcy.audit.built_case import axial_permeability, face_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
+from jutulgpt.engines.jutuldarcy.audit.messages import floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.trace import Call
 from jutulgpt.ledger.findings import Finding, error, not_checked
@@ -100,4 +102,34 @@ def boundary_direction(capture: Capture, provenance: Provenance) -> Iterator[Fin
         )
 
 
-CHECKS = (capillary_residual, unapplied_forces, overwritten_conductivity, boundary_direction)
+def net_to_gross_left_out(capture: Capture, provenance: Provenance) -> Iterator[Finding]:
+    """Report faces of a CartesianMesh whose transmissibility is that of the gross rock.
+
+    The values are judged, so a script that sets them itself is not blamed, nor is a release that gets them right.
+    """
+    data, grid = capture.reservoir["data"], capture.grid
+    pairs, built = face_cells(capture), capture.reservoir["initial"].get("Transmissibilities")
+    if "net_to_gross" not in data or capture.message["mesh"].type != "CartesianMesh":
+        return
+    if pairs is None or built is None or grid.ijk is None:
+        return
+    axis = np.abs(grid.ijk[pairs[:, 0]] - grid.ijk[pairs[:, 1]]).argmax(axis=1)[:, None]
+    permeability = axial_permeability(floats(data["permeability"]), capture.dimensions)
+    halves = 2 * permeability[pairs, axis] * grid.volumes[pairs] / grid.extents[pairs, axis] ** 2
+    shares = np.where(axis == 2, 1.0, floats(data["net_to_gross"])[pairs])
+    with np.errstate(divide="ignore"):
+        gross, net = (1 / (1 / half).sum(axis=1) for half in (halves, halves * shares))
+    multiplied = gross * floats(data.get("transmissibility_multiplier", 1.0))
+    is_gross, is_net = (np.isclose(floats(built), values, rtol=1e-6, atol=0) for values in (multiplied, net))
+    if (wrong := is_gross & ~is_net & (multiplied > 0) & (shares != 1).any(axis=1)).any():
+        yield error(
+            "ignored_net_to_gross",
+            f"On a CartesianMesh the simulator leaves net_to_gross ({provenance.data('net_to_gross').evidence}) out of "
+            f"the transmissibilities, so {wrong.sum():,} faces pass up to {(gross[wrong] / net[wrong]).max():.3g} "
+            "times the flow that they should.",
+            "Build the domain on UnstructuredMesh(mesh), if it is 3D. Or leave net_to_gross out, and multiply the "
+            "porosity and the horizontal permeability by it.",
+        )
+
+
+CHECKS = (capillary_residual, unapplied_forces, overwritten_conductivity, boundary_direction, net_to_gross_left_out)

@@ -123,7 +123,9 @@ def rock_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
             is_read = key in READ_BY_THE_SIMULATOR or key.startswith("scaler_")
             role = "physics" if is_read and (key != "temperature" or capture.group("Temperature")) else "unused"
             name, value = "rock.net_to_gross" if key == "net_to_gross" else f"rock.data.{key}", described(values)
-            editor = setter(data_path(key), values) if key in ("net_to_gross", "diffusion") else None
+            # On a CartesianMesh the transmissibilities would not follow the net-to-gross.
+            follows = key == "net_to_gross" and capture.message["mesh"].type != "CartesianMesh"
+            editor = setter(data_path(key), values) if follows or key == "diffusion" else None
             yield Reading(name, value, unit_of(value), provenance.data(key), role, editor)
 
 

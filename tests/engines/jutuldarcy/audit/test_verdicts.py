@@ -72,6 +72,7 @@ def test_a_fault_is_named_before_the_solve(engine, case):
             "ignored_initial_value",
         ),
         ("solve(flood(rock(net_to_gross = 0.5)))", "well_net_to_gross"),
+        ("solve(flood(rock(net_to_gross = 0.5)))", "ignored_net_to_gross"),
         (
             "domain = rock(); along = setup_well(domain, [(i, 3, 1) for i in 2:5], name = :PROD)\n"
             "solve(flood(domain, wells = [corner_wells(domain)[1], along]))",
@@ -123,3 +124,22 @@ def test_parameters_that_a_later_solve_gets_are_not_lost(run):
     )
     assert [simulation.case.findings for simulation in outcome.simulations] == [[], []]
     assert [simulation.case.phases[0].viscosity[0] for simulation in outcome.simulations] == [1e-3, 3e-3]
+
+
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize(
+    ("edit", "is_wrong"),
+    [
+        ("domain = rock(UnstructuredMesh(box()), net_to_gross = 0.5)", False),
+        ("domain[:transmissibility_override, Faces()] = JutulDarcy.reservoir_transmissibility(net)", False),
+        ("domain[:transmissibilities, Faces()] = JutulDarcy.reservoir_transmissibility(domain)", True),
+        ("domain[:transmissibility_multiplier, Faces()] = fill(0.1, number_of_faces(domain))", True),
+        ("domain[:net_to_gross][2:end] .= 1", True),
+        ("domain[:net_to_gross] .= 1", False),
+    ],
+)
+def test_net_to_gross_is_judged_by_the_transmissibilities_that_were_built(run, edit, is_wrong):
+    code = "domain = rock(net_to_gross = 0.5); net = rock(permeability = [0.15, 0.15, 0.3]*darcy)"
+    case = run(f"{code}\n{edit}\nsolve(flood(domain))", solve=False).simulations[0].case
+    assert ("ignored_net_to_gross" in {finding.check for finding in errors(case.findings)}) == is_wrong
+    assert ("rock.net_to_gross" in case.changeable) == ("UnstructuredMesh" in edit)
