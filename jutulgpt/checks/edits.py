@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.case import Case, Control, Phase, Target, control_names
 from jutulgpt.engines.packing import Floats
-from jutulgpt.ledger.edits import Edit, Value
+from jutulgpt.ledger.edits import Edit, Value, following_edits
 from jutulgpt.ledger.findings import Finding, error, note
 
 CHECK = "edit_as_asked"
@@ -48,7 +48,7 @@ def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Value]) -
         *_rock(before, after, cells, edits),
         *_fluids(before, after, cells, edits),
         *_times(before, after, edits),
-        *_wells(before, after, edits),
+        *_wells(before, after, edits | {edit.key: edit for edit in following_edits(edits)}),
     ]
     found = []
     if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
@@ -106,6 +106,18 @@ def _rock(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[st
     expected = along_x, old_y[cells.before] * scale, along_z
     for axis, built, values in zip("xyz", after.permeability[cells.after].T, expected, strict=True):
         yield from _differs(f"the permeability along {axis}", built, values)
+    if "rock.permeability" in edits and not anisotropy:
+        yield from _well_indices(before, after)
+
+
+def _well_indices(before: Case, after: Case) -> Iterator[str]:
+    """Yield a phrase for each well whose index has not followed the permeability of its cells."""
+    edited = {well.name: well for well in after.wells}
+    for old in before.wells:
+        new = edited.get(old.name)
+        if new and old.well_index is not None and new.well_index is not None and old.cells.size == new.cells.size:
+            scale = _ratio(after.permeability[new.cells, 0], before.permeability[old.cells, 0])
+            yield from _differs(f"the index of well {old.name}", new.well_index, old.well_index * scale)
 
 
 def _fluids(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[str]:

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator
 
+from jutulgpt.ledger.keys import Key
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -48,3 +50,10 @@ class Edit:
     def applied_to(self, old: Any) -> Any:
         """Return what becomes of a number or an array. An edit that sets it gives just its own amount."""
         return old * self.amount if self.is_scale else self.amount
+
+
+def following_edits(edits: dict[str, Edit]) -> list[Edit]:
+    """Return what the edits imply: a factor on a well's rate also holds while that is a reservoir rate."""
+    rates = (edit for key, edit in edits.items() if Key(key).matches("wells.*.rate") and edit.is_scale)
+    implied = (Edit.of(f"{edit.key.removesuffix('rate')}reservoir_rate", edit.value) for edit in rates)
+    return [edit for edit in implied if edit.key not in edits]

@@ -18,3 +18,11 @@ def test_setting_and_scaling_by_the_same_number_are_told_apart():
     assert edited_as_asked(CASE, halved, {"rock.porosity": Scale(0.5)}) == []
     (finding,) = edited_as_asked(CASE, halved, {"rock.porosity": 0.5})
     assert "the porosity is 0.125 in place of 0.5" in finding.message
+
+
+def test_a_well_index_has_to_follow_the_permeability():
+    doubled, asked = changed(CASE, permeability=2 * CASE.permeability), {"rock.permeability": Scale(2)}
+    (finding,) = edited_as_asked(CASE, doubled, asked)
+    assert "the index of well INJ" in finding.message
+    wells = [changed(well, well_index=2 * well.well_index) for well in CASE.wells]
+    assert edited_as_asked(CASE, changed(doubled, wells=wells), asked) == []

@@ -14,7 +14,7 @@ from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
-from jutulgpt.ledger.edits import Edit
+from jutulgpt.ledger.edits import Edit, following_edits
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.origins import Override
 
@@ -22,6 +22,7 @@ from jutulgpt.ledger.origins import Override
 def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Entry]]:
     """Return the edited deck, and an entry for each changed key that says what was done."""
     made = [_checked(Edit.of(key, value)) for key, value in changes.items()]
+    made += _reservoir_rates(deck, made)
     for edit in made:
         editor = _editors(deck).get(edit.key)
         if editor is None:
@@ -37,6 +38,13 @@ def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[En
 
 def changeable_keys(deck: Deck) -> list[str]:
     return [key for key, editor in _editors(deck).items() if callable(editor)]
+
+
+def _reservoir_rates(deck: Deck, made: list[Edit]) -> list[Edit]:
+    """Return the edits that carry a factor on a well's rate into the periods in which it is held on RESV."""
+    following = following_edits({edit.key: edit for edit in made})
+    keys = _editors(deck) if following else {}
+    return [edit for edit in following if edit.key in keys]
 
 
 def _checked(edit: Edit) -> Edit:

@@ -27,7 +27,8 @@ def deck_findings(deck: Deck) -> list[Finding]:
     cells = CellArrays(deck)
     tables = [*saturation_findings(deck), *pvt_findings(deck)]
     end_points = [] if tables else _end_points(deck, cells)
-    return [*_unit_keyword(deck), *tables, *end_points, *_contacts(deck, cells), *item_findings(deck, cells)]
+    items = [*item_findings(deck, cells), *_no_simulation(deck)]
+    return [*_unit_keyword(deck), *tables, *end_points, *_contacts(deck, cells), *items]
 
 
 def deck_checks(deck: Deck) -> list[str]:
@@ -41,6 +42,12 @@ def deck_checks(deck: Deck) -> list[str]:
         "deck_item": True,
     }
     return [name for name, made in applies.items() if made]
+
+
+def _no_simulation(deck: Deck) -> Iterator[Finding]:
+    if keyword := deck.last("NOSIM"):
+        problem = "asks only for a check of the data, but is not obeyed"
+        yield keyword.finding("deck_item", "note", problem, "To build the case without solving it, give --dry-run.")
 
 
 def _unit_keyword(deck: Deck) -> Iterator[Finding]:

@@ -67,6 +67,11 @@ class Setting:
     """The target or limits that are user-defined quantities, with the keyword that says so."""
 
     @property
+    def later_keywords(self) -> dict[Target, str]:
+        """The name of the keyword that states each number which has been replaced since the control was set."""
+        return {target: one.keyword.name for target, one in self.values.items() if one.keyword is not self.keyword}
+
+    @property
     def missing_limit(self) -> dict[str, Stated]:
         """Where the pressure limit of a well on a rate would go, with NaN for its value."""
         item = _ITEMS[self.keyword.name]["bhp"]
@@ -126,7 +131,7 @@ def read_schedule(deck: Deck) -> Schedule:
             if len(schedule.wells) > MAX_WELLS:
                 raise keyword.fault(f"brings the deck to {len(schedule.wells):,} wells; the limit is {MAX_WELLS:,}")
         elif keyword.name == "WLIST":
-            _change_lists(schedule, keyword)
+            change_lists(schedule, keyword)
         elif keyword.name in (*CONTROLS, "WELOPEN", "WTMULT"):
             _change_settings(settings, schedule, keyword, deck.units)
         changed = keyword not in schedule.clocks
@@ -154,7 +159,8 @@ def _change_settings(settings: dict[str, Setting], schedule: Schedule, keyword: 
                 settings[well] = setting
 
 
-def _change_lists(schedule: Schedule, keyword: Keyword) -> None:
+def change_lists(schedule: Schedule, keyword: Keyword) -> None:
+    """Apply a WLIST to the schedule's lists of wells."""
     for record, name in well_records(keyword):
         named = [well for pattern in keyword.records[record][2:] if pattern for well in schedule.matching(pattern)]
         operation = keyword.word(1, record)

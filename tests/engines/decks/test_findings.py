@@ -77,3 +77,8 @@ def test_an_item_in_another_unit_or_place_is_named(tmp_path, edit, severity, wor
 def test_a_limit_that_is_switched_off_or_computed_is_no_percentage(tmp_path):
     limits = before("TSTEP", "WECON\n 'OUT' 2* 1e20 /\n 'IN' 2* 'WUCUT' /\n/\nWEFAC\n 'OUT' 1 /\n/")
     assert deck_findings(read_deck(write(tmp_path, limits))) == []
+
+
+def test_nosim_is_said_to_be_ignored(tmp_path):
+    (finding,) = deck_findings(read_deck(write(tmp_path, before("METRIC", "NOSIM"))))
+    assert finding.severity == "note" and "NOSIM" in finding.message

@@ -210,3 +210,20 @@ def test_tables_are_read_at_the_reservoirs_pressure(tmp_path, start):
     ledger = ledger_of(write(tmp_path, table, ("150 1.01", "1 1.01"), ("EQUIL\n  1500 150 1600 /", start)))
     assert ledger["fluid.reference_pressure"].value == pytest.approx(150e5)
     assert ledger["fluid.oil.viscosity"].value == pytest.approx(2.5e-3)
+
+
+@pytest.mark.parametrize(
+    ("replacement", "key", "cause"),
+    [
+        (("'OPEN' 2* 0.2 /", "'OPEN' 1* 4 0.2 3* X /"), "rock.kv_kh", "COMPDAT"),
+        (before("TSTEP", "WELPI\n OUT 5 /\n/"), "rock.permeability", "WELPI"),
+    ],
+)
+def test_a_permeability_that_a_stated_connection_cannot_follow_is_refused(tmp_path, replacement, key, cause):
+    with pytest.raises(UnclearError, match=cause):
+        changed(write(tmp_path, replacement), {key: Scale(2)})
+
+
+def test_a_vertical_wells_connection_factor_does_not_follow_the_vertical_permeability(tmp_path):
+    deck = changed(write(tmp_path, ("'OPEN' 2* 0.2 /", "'OPEN' 1* 4 0.2 /")), {"rock.kv_kh": Scale(2)})
+    assert deck.last("COMPDAT").number(7) == 4

@@ -8,6 +8,7 @@ import numpy as np
 
 from jutulgpt.engines.decks.cells import CellArrays, Cells, boxed_keywords, targets
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.edits.connections import connections_obstacle, with_scaled_connections
 from jutulgpt.engines.decks.edits.editors import Editors, comment
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Item, Keyword, format_array
@@ -23,7 +24,7 @@ def array_editors(deck: Deck) -> Editors:
     if "PORO" in cells.origins:
         editors["rock.porosity"] = _overridden(deck, ("PORO",), ("PORV",)) or partial(_edit_porosity, cells)
     if set(_PERMEABILITIES) <= cells.origins.keys():
-        reason = _overridden(deck, _PERMEABILITIES, _TRANSMISSIBILITIES)
+        reason = _overridden(deck, _PERMEABILITIES, _TRANSMISSIBILITIES) or connections_obstacle(deck)
         editors["rock.permeability"] = reason or partial(_edit_permeability, cells)
         editors["rock.kv_kh"] = reason or partial(_edit_anisotropy, cells)
     if cells.get("PRESSURE") is not None:
@@ -60,20 +61,29 @@ def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
 def _edit_permeability(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
     """Return the deck with another PERMX, to which PERMY and PERMZ keep their ratio."""
     if edit.is_scale:
-        return _multiplied(deck, cells, _PERMEABILITIES, edit)
+        edited = _multiplied(deck, cells, _PERMEABILITIES, edit)
+        return with_scaled_connections(edited, dict.fromkeys("XYZ", _per_layer(deck, edit)), edit)
     along_x = _known(cells, "PERMX", edit)
     amount = _per_layer(deck, edit) / deck.units["permeability"].factor
     ratios = {
         name: np.divide(_known(cells, name, edit), along_x, out=np.ones_like(along_x), where=along_x != 0)
         for name in _PERMEABILITIES
     }
-    return _restated(deck, cells, {name: amount * ratio for name, ratio in ratios.items()}, edit)
+    edited = _restated(deck, cells, {name: amount * ratio for name, ratio in ratios.items()}, edit)
+    return with_scaled_connections(edited, dict.fromkeys("XYZ", _ratio(amount, along_x)), edit)
 
 
 def _edit_anisotropy(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
     if edit.is_scale:
-        return _multiplied(deck, cells, ("PERMZ",), edit)
-    return _restated(deck, cells, {"PERMZ": _known(cells, "PERMX", edit) * _per_layer(deck, edit)}, edit)
+        edited, ratio = _multiplied(deck, cells, ("PERMZ",), edit), _per_layer(deck, edit)
+    else:
+        along_z = _known(cells, "PERMX", edit) * _per_layer(deck, edit)
+        edited, ratio = _restated(deck, cells, {"PERMZ": along_z}, edit), _ratio(along_z, cells.partly("PERMZ"))
+    return with_scaled_connections(edited, {"X": np.ones(1), "Y": np.ones(1), "Z": np.nan_to_num(ratio)}, edit)
+
+
+def _ratio(new: Cells, old: Cells) -> Cells:
+    return new / np.where(old == 0, np.nan, old)
 
 
 def _edit_pressure(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
