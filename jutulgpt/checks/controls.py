@@ -12,12 +12,21 @@ from jutulgpt.checks.well_targets import TOLERANCE, achieved, controls_in_force,
 from jutulgpt.checks.wording import pressure_text
 from jutulgpt.engines.case import Case, Control
 from jutulgpt.engines.result import Result, WellHistory
-from jutulgpt.ledger.findings import Finding, Severity, error, not_checked
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Finding, Severity, error, not_checked, warning
+from jutulgpt.ledger.origins import Line
 
-State = Literal["met", "limit", "inherited", "missed", "passed", "idle", "still", "reversed", "leaking", "unknown"]
-"""A well is `idle` against a rate target, and `still` where a stated pressure or its group allows no flow."""
+State = Literal[
+    "met", "limit", "inherited", "missed", "passed", "idle", "still", "blocked", "reversed", "leaking", "unknown"
+]
+"""A well is `idle` against a rate target, and `still` where a stated pressure or its group allows no flow.
+
+An injector is `blocked` where that pressure is well below the reservoir's.
+"""
 
 _PRESSURES = ("bhp", "thp")
+_FAR_BELOW = 0.8
+"""An injector at this share of the mean pressure has not merely filled the reservoir up to its limit."""
 _MODES = {
     "oil_rate": "ORAT",
     "water_rate": "WRAT",
@@ -46,9 +55,14 @@ def controls_met(case: Case, result: Result) -> Iterator[Finding]:
     for name, history in result.wells.items():
         spent = _time_spent(case, result, name)
         total = sum(spent.values())
-        if spent and all(standing.state in ("idle", "still") for standing in spent) and not _is_on_call(spent):
+        if (
+            spent
+            and all(standing.state in ("idle", "still", "blocked") for standing in spent)
+            and not _is_on_call(spent)
+        ):
             dead.append(f"{name} (open for {in_time(total)})")
             continue
+        yield from _edit_capped(case, name, spent)
         for standing, seconds in spent.items():
             if standing.state != "met":
                 at = _pressure_reached(case, history) if standing[:2] == ("inherited", "bhp") else ""
@@ -62,6 +76,19 @@ def controls_met(case: Case, result: Result) -> Iterator[Finding]:
         )
     yield from (_departure(standing, severity, wells) for (standing, severity), wells in departures.items())
     yield from history_kept(case, result)
+
+
+def _edit_capped(case: Case, name: str, spent: dict[_Standing, float]) -> Iterator[Finding]:
+    """Warn where a deck's rate was changed, but the well's group held it to another."""
+    capped = sum(seconds for standing, seconds in spent.items() if standing[:2] == ("limit", "group"))
+    entry = by_key(case.ledger).get(f"wells.{name}.rate") if capped else None
+    if entry and not isinstance(entry.origin, Line) and any(standing.keyword for standing in spent):
+        yield warning(
+            "well_control",
+            f"{entry.key} was changed, but for {in_time(capped)} of {in_time(sum(spent.values()))} the well's group "
+            "set its rate, so the change did not take full effect.",
+            "Change the group's rate in GCONINJE or GCONPROD too.",
+        )
 
 
 def _is_on_call(spent: dict[_Standing, float]) -> bool:
@@ -85,14 +112,22 @@ def _time_spent(case: Case, result: Result, name: str) -> dict[_Standing, float]
                     continue
                 standing = _Standing("leaking")
             elif held in ("shut", "stopped") or abs(forward) <= trickle:
-                standing = _without_flow(control, held)
+                standing = _without_flow(control, held, result.mean_pressure[step])
             elif forward < 0:
                 standing = _Standing("reversed")
             else:
                 values = {target: values[step] for target, values in series.items() if values is not None}
                 standing = _with_flow(control, held, values)
-            spent[standing._replace(keyword=control.keyword)] += seconds[step]
+            spent[standing._replace(keyword=_keyword_behind(standing, control))] += seconds[step]
     return spent
+
+
+def _keyword_behind(standing: _Standing, control: Control) -> str | None:
+    """Return the keyword that states the number which a finding on this standing speaks of."""
+    quantity = standing.quantity or ("bhp" if standing.state in ("still", "blocked") else control.target)
+    if standing.state == "inherited" or quantity == "group":
+        quantity = control.target
+    return next((name for target, name in control.later_keywords.items() if target == quantity), control.keyword)
 
 
 def _calls_for_no_flow(control: Control, held: str, trickle: float) -> bool:
@@ -106,12 +141,15 @@ def _calls_for_no_flow(control: Control, held: str, trickle: float) -> bool:
     return bool(control.observed) and not any(control.observed.values())
 
 
-def _without_flow(control: Control, held: str) -> _Standing:
+def _without_flow(control: Control, held: str, reservoir_pressure: float) -> _Standing:
     if held == "group":
         return _Standing("still", "group")
     if control.observed:
         # What it falls short of its history is reported as such.
         return _Standing("still", "history")
+    pressure = control.value if control.target == "bhp" else control.limits.get("bhp")
+    if control.kind == "injector" and pressure is not None and pressure < _FAR_BELOW * reservoir_pressure:
+        return _Standing("blocked")
     has_pressure = any(target in _PRESSURES for target in (control.target, *control.limits))
     return _Standing("still" if has_pressure else "idle")
 
@@ -139,6 +177,8 @@ def _with_flow(control: Control, held: str, values: dict[str, float]) -> _Standi
 def _severity(standing: _Standing, share: float) -> Severity:
     if standing.state in ("limit", "still", "unknown"):
         return "note"
+    if standing.state == "blocked":
+        return "warning"
     # A lift curve has an unstable branch, on which a dying well can slip past its tubing-head limit for a step.
     return "error" if share > 0.01 and standing.quantity != "thp" else "warning"
 
@@ -165,6 +205,7 @@ def _departure(standing: _Standing, severity: Severity, wells: list[str]) -> Fin
         or {
             "limit": f"ran at {its} stated {quantity} limit{source}, not {its} target",
             "still": f"stood still, as {its} pressure{source} allowed no flow",
+            "blocked": f"could not inject, as {its} pressure{source} is far below the reservoir's",
             "inherited": f"could not keep {its} target{source}, and ran at a {quantity} limit that nobody stated",
             "idle": f"did not flow, against {its} rate target{source}",
             "missed": f"missed {its} {quantity} target{source} by more than {TOLERANCE:.0%}",

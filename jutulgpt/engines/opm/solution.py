@@ -10,6 +10,7 @@ from jutulgpt.engines.opm.boundaries import source_masses
 from jutulgpt.engines.opm.boundary_flow import BoundaryFlow, left_out
 from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.groups import group_findings
+from jutulgpt.engines.opm.lifted_limits import lifted_limit_kept
 from jutulgpt.engines.opm.outputs import Arrays, Outputs, volume_of
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.engines.opm.shut_ins import ShutIns
@@ -64,6 +65,9 @@ class Solution:
             )
         shut_ins = ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times)
         yield from shut_ins.findings(self._events)
+        for name, history in result.wells.items() if self._events.triggers else []:
+            lifted = self._controls.lifted.by_solver_step(name, result.times, self._events.triggers)
+            yield from lifted_limit_kept(name, history.control, lifted)
         yield from group_findings(self._deck, self._case.groups or [], self._summary, self._steps)
         if keyword := left_out(self._deck):
             yield not_checked(
@@ -100,12 +104,12 @@ class Solution:
     def _wells(self, times: Floats) -> dict[str, WellHistory]:
         names = [well.name for well in self._case.wells]
         steered = first_steered(self._deck, names, self._events, self._controls.self_steered())
-        return {
-            name: WellReport(name, self._summary, self._case, times, self._events, steered.get(name)).history(
-                self._deck
-            )
-            for name in names
-        }
+        histories = {}
+        for name in names:
+            lifted = self._controls.lifted.by_solver_step(name, times, self._events.triggers)
+            report = WellReport(name, self._summary, self._case, times, self._events, steered.get(name), lifted)
+            histories[name] = report.history(self._deck)
+        return histories
 
     def _fields(self, count: int) -> tuple[dict[str, Floats], list[float]]:
         """Return the fields, and the mean of `pressure_offset` at the start and at each report time."""

@@ -10,6 +10,7 @@ from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting, quantity_of, unconditional, well_records
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.dates import when
+from jutulgpt.engines.opm.lifted_limits import LiftedLimits
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.support import is_rendered
 from jutulgpt.formats.keywords import Keyword
@@ -70,6 +71,7 @@ class WellControls:
             else:
                 self._blocks.setdefault(step, []).append(keyword)
                 self._by_name.setdefault(keyword.name, []).append((step, keyword))
+        self.lifted = LiftedLimits(deck, schedule, self._blocks)
 
     def records(self, name: str, until: int | None = None) -> Iterator[tuple[Keyword, int]]:
         """Yield each record of a schedule keyword that is in the deck by a report step."""
@@ -181,6 +183,8 @@ class WellControls:
         setting = setting if setting and setting.kind == kind else None
         phase = phases.get(setting.phase) if setting and setting.phase else None
         values = self._values(well, step, setting, efficiency)
+        lifted = self.lifted.at(well.name, step) if kind == "injector" else {}
+        values = {target: value for target, value in values.items() if target not in lifted}
         target = self._target(setting, step)
         is_history = setting is not None and setting.keyword.name in HISTORIES
         observed = {rate: values.get(rate, 0.0) for rate in _OBSERVED if (rate == "rate") == (kind == "injector")}
@@ -199,6 +203,7 @@ class WellControls:
             mix={phase.name: 1.0} if phase else {},
             density=phase.surface_density if phase else None,
             keyword=None if self._rendered else setting.keyword.name if setting else f"WCON{kind[:4].upper()}",
+            later_keywords={} if self._rendered or setting is None else setting.later_keywords,
         )
         return on_history(control, observed) if is_history else control
 

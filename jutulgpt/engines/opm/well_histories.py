@@ -8,6 +8,7 @@ from jutulgpt.engines.case import Case, Control, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.events import Events
+from jutulgpt.engines.opm.lifted_limits import Lifted
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.well_controls import is_default_limit, on_history
 from jutulgpt.engines.packing import Floats
@@ -36,9 +37,20 @@ class WellReport:
     """One well's vectors in Flow's summary."""
 
     def __init__(
-        self, name: str, summary: Summary, case: Case, times: Floats, events: Events, steered_from: int | None
+        self,
+        name: str,
+        summary: Summary,
+        case: Case,
+        times: Floats,
+        events: Events,
+        steered_from: int | None,
+        lifted: list[Lifted],
     ) -> None:
-        """Take the well's controls as the deck's own before the step `steered_from`, or throughout if it is None."""
+        """Take the well's controls as the deck's own before the step `steered_from`, or throughout if it is None.
+
+        `lifted` has, for each step, the limits that no longer hold, although Flow may still report them.
+        """
+        self._lifted = lifted
         self._name, self._summary, self._case, self._steered_from = name, summary, case, steered_from
         self._closures = {closure.step: closure.cause for closure in events.closures if closure.well == name}
         middles = times - np.diff(times, prepend=0.0) / 2
@@ -109,7 +121,8 @@ class WellReport:
     def _reported(self, step: int, planned: Control, held: str, steered: bool, knows_thp: bool) -> Control:
         """Return the control that Flow reports, with each limit but the tubing-head one, and zero for an unset rate."""
         rates = {} if planned.observed else self._rates(step, planned.kind == "injector", "T")
-        values = {target: rate for target, rate in rates.items() if rate}
+        lifted = self._lifted[step].keys() - {held} if planned.kind == "injector" else set()
+        values = {target: rate for target, rate in rates.items() if rate and target not in lifted}
         pressure = float(self._pressure_limit[step])
         is_stated = "bhp" in planned.limits or not is_default_limit(planned.kind, pressure)
         if is_stated or planned.target == "bhp":

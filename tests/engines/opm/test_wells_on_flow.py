@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from jutulgpt.checks.verdict import after_solve, statuses
+from jutulgpt.checks.verdict import after_solve, before_solve, statuses
+from jutulgpt.interfaces import api
 from jutulgpt.ledger.findings import errors
 from tests.engines.small_deck import before, write
 from tests.engines.solving import attempt, produced
@@ -184,3 +185,112 @@ def test_a_well_opened_with_all_its_connections_shut_is_reported(flow, tmp_path)
     assert "well_connections_shut" not in run(flow, tmp_path, before("END", shut))[2]
     _, _, found = run(flow, tmp_path, before("END", f"{shut}\nWCONPROD\n OUT OPEN BHP 5* 130 /\n/\nTSTEP\n 1 /"))
     assert re.search(r"OUT \(WCONPROD, SMALL.DATA:\d+\) on 18 Sep 2030", found["well_connections_shut"][0].message)
+
+
+INJECTOR = "WCONINJE\n  'IN' 'WATER' 'OPEN' 'RATE' 20 1* 400 /"
+ON_PRESSURE = "WCONINJE\n IN WATER OPEN BHP 2* 190 /\n/"
+
+
+def halfway(text):
+    return "TSTEP\n  4*50 /", f"TSTEP\n 2*50 /\n{text}\nTSTEP\n 2*50 /"
+
+
+@pytest.mark.parametrize(
+    "replacements",
+    [
+        [halfway(ON_PRESSURE)],
+        [halfway("WCONINJE\n IN WATER OPEN RESV 1* 40 400 /\n/")],
+        [halfway("WCONINJE\n IN WATER OPEN GRUP 2* 400 /\n/\nGCONINJE\n G WATER RATE 40 /\n/")],
+        [halfway("WLIST\n '*I' NEW IN /\n/\nWCONINJE\n '*I' WATER OPEN BHP 2* 190 /\n/")],
+        [("'RATE' 20 1*", "'RESV' 1* 20"), halfway("WCONINJE\n IN WATER OPEN RATE 40 1* 400 /\n/")],
+        [(INJECTOR, "WCONINJH\n IN WATER OPEN 20 /"), halfway(ON_PRESSURE)],
+        [action("TIME > 99", ON_PRESSURE), ("'RATE' 20 1* 400", "'BHP' 25 1* 160")],
+    ],
+)
+def test_a_rate_that_is_later_defaulted_is_no_limit_on_an_injector(flow, tmp_path, replacements):
+    case, result, found = run(flow, tmp_path, *replacements)
+    assert result.wells["IN"].rates["water"][-1] > 30 / DAY
+    assert found == {}
+    planned = case.periods[-1].controls["IN"]
+    assert planned.provisional or set(planned.limits) <= {"bhp"}
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "WCONPROD\n OUT OPEN ORAT 5 4* 100 /",
+        "WCONPROD\n OUT OPEN LRAT 3* 5 1* 100 /",
+        "WCONPROD\n OUT OPEN RESV 4* 5 100 /",
+        "WCONHIST\n OUT OPEN ORAT 5 0 0 /",
+        "WCONHIST\n OUT OPEN RESV 5 0 0 /",
+    ],
+)
+def test_a_rate_that_is_later_defaulted_is_no_limit_on_a_producer(flow, tmp_path, first):
+    injecting = ("'RATE' 20 1* 400", "'BHP' 2* 170")
+    case, result, found = run(flow, tmp_path, injecting, (PRODUCER, first), halfway(f"{PRODUCER}\n/"))
+    assert -result.wells["OUT"].total_rate[-1] > 10 / DAY
+    assert (found, case.periods[-1].controls["OUT"].limits) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("first", "body", "is_obeyed"),
+    [
+        (PRODUCER, ON_PRESSURE, False),
+        (PRODUCER, "WCONINJE\n IN WATER OPEN BHP 1000 1* 190 /\n/", True),
+        ("WCONPROD\n OUT OPEN ORAT 18 4* 50 /", f"{PRODUCER}\n/", False),
+        ("WCONPROD\n OUT OPEN ORAT 18 4* 50 /", "WCONPROD\n OUT OPEN BHP 1000 4* 100 /\n/", True),
+        ("WCONPROD\n OUT OPEN ORAT 18 4* 50 /", "WCONPROD\n OUT STOP BHP 5* 100 /\n/", True),
+    ],
+)
+def test_a_well_that_flow_keeps_on_a_rate_which_an_action_lifted_is_an_error(flow, tmp_path, first, body, is_obeyed):
+    found = run(flow, tmp_path, (PRODUCER, first), action("TIME > 99", body))[2].get("well_control", [])
+    assert ["kept the well" in finding.message for finding in errors(found)] == ([] if is_obeyed else [True])
+
+
+def test_a_rate_that_is_stated_again_is_a_limit_again(flow, tmp_path):
+    again = halfway(f"{ON_PRESSURE}\nTSTEP\n 10 /\nWCONINJE\n IN WATER OPEN BHP 10 1* 190 /\n/")
+    _, result, found = run(flow, tmp_path, again)
+    assert result.wells["IN"].rates["water"][-1] == pytest.approx(10 / DAY, rel=1e-4)
+    assert ["stated RATE limit" in finding.message for finding in found["well_control"]] == [True]
+
+
+def test_an_injector_that_a_later_limit_blocks_is_a_warning_that_names_the_keyword(flow, tmp_path):
+    found = run(flow, tmp_path, halfway("WELTARG\n IN BHP 14 /\n/"))[2]["well_control"]
+    (finding,) = (finding for finding in found if "Well IN " in finding.message)
+    assert finding.severity == "warning" and "in WELTARG is far below" in finding.message
+
+
+def edited(folder, changes, *replacements):
+    (made,) = api.run(write(folder, *replacements), engine="opm", model="none", out=folder / "runs", set=changes)
+    assert made.header.verdict == "valid", made.findings
+    return made
+
+
+def test_a_factor_on_a_rate_holds_while_it_is_a_reservoir_rate(tmp_path):
+    made = edited(tmp_path, {"wells.IN.rate": "x0.5"}, halfway("WCONINJE\n IN WATER OPEN RESV 1* 30 400 /\n/"))
+    assert [period.controls["IN"].value * DAY for period in made.case.periods] == pytest.approx([10, 15])
+
+
+@pytest.mark.parametrize(("changes", "warnings"), [({"wells.IN.rate": "x1.5"}, 1), ({"rock.porosity": "x1.1"}, 0)])
+def test_a_changed_rate_that_a_group_overrules_is_a_warning(tmp_path, changes, warnings):
+    made = edited(tmp_path, changes, before("TSTEP", "GCONINJE\n G WATER RATE 15 /\n/"))
+    assert [finding.severity for finding in made.findings if finding.check == "well_control"].count(
+        "warning"
+    ) == warnings
+
+
+@pytest.mark.parametrize(("value", "factors"), [("x2", [2, 2]), ("600 mD", [2, 6])])
+def test_stated_connection_factors_follow_the_permeability(tmp_path, value, factors):
+    stated = ("'IN'  2* 1 2 'OPEN' 2* 0.2", "'I*' 2* 1 2 'OPEN' 1* 4 0.2")
+    thickness = ("'OUT' 2* 1 2 'OPEN' 2* 0.2", "'OUT' 6 1 1 2 'OPEN' 2* 0.2 500")
+    old = edited(tmp_path / "old", {}, stated, thickness).case
+    new = edited(tmp_path / "new", {"rock.permeability": value}, stated, thickness).case
+    for was, well in zip(old.wells, new.wells, strict=True):
+        assert well.well_index / was.well_index == pytest.approx(factors, rel=1e-5)
+
+
+@pytest.mark.parametrize(("water", "is_reported"), [(0.82, True), (1, True), (0.78, False)])
+def test_a_flood_without_mobile_oil_is_reported(flow, tmp_path, water, is_reported):
+    start = ("EQUIL\n  1500 150 1600 /", f"PRESSURE\n 12*150 /\nSWAT\n 12*{water} /")
+    (simulation,) = attempt(flow, write(tmp_path, start), solve=False).simulations
+    assert ("no_oil" in {finding.check for finding in before_solve(simulation.case, {}, "deck")}) == is_reported
