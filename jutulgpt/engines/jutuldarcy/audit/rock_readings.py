@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from jutulgpt.engines.jutuldarcy.audit.built_case import diagonal_rows, perforated_cells
+from jutulgpt.engines.jutuldarcy.audit.built_case import diagonal_rows, directions, perforated_cells
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
-from jutulgpt.engines.jutuldarcy.audit.messages import Path, condensed, described, floats
+from jutulgpt.engines.jutuldarcy.audit.messages import Node, Path, condensed, described, floats
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import (
     EditError,
@@ -129,6 +129,21 @@ def rock_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
             yield Reading(name, value, unit_of(value), provenance.data(key), role, editor)
 
 
+def _stated_outright(capture: Capture, is_vertical_only: bool) -> str | None:
+    """Name what the case gives as numbers, and the simulator would otherwise work out from the permeability."""
+
+    def has_numbers(data: Node, *keys: str) -> bool:
+        return any(np.isfinite(floats(data[key])).any() for key in keys if key in data)
+
+    if has_numbers(capture.reservoir["data"], "transmissibilities", "transmissibility_override"):
+        return "transmissibilities"
+    for name, well in capture.wells.items():
+        is_spared = is_vertical_only and set(directions(well["data"]["perforation_direction"])) == {"z"}
+        if has_numbers(well["data"], "well_index", "Kh") and not is_spared:
+            return f"the index or Kh of well {name}"
+    return None
+
+
 def _permeability(capture: Capture, provenance: Provenance, layers: _Layers) -> Iterator[Reading]:
     rows = np.atleast_2d(floats(capture.reservoir["data"]["permeability"]))
     x, y, z = diagonal_rows(len(rows), capture.dimensions)
@@ -136,6 +151,8 @@ def _permeability(capture: Capture, provenance: Provenance, layers: _Layers) -> 
 
     def scale(factors: Floats) -> list[JuliaEdit]:
         """Scale the permeability in the reservoir and in each well, which keeps its own copy for its cells."""
+        if stated := _stated_outright(capture, is_vertical_only=len(factors) > 1):
+            raise EditError(f"the case states {stated} outright, which would not follow")
         cells = {RESERVOIR: slice(None)} | {well: perforated_cells(capture, well) for well in capture.wells}
         return [
             JuliaEdit(data_path("permeability", part), [len(factors), *factors[:, own].flatten(order="F")], "scale")

@@ -97,3 +97,18 @@ def test_a_change_that_cannot_be_made_is_refused_before_the_solve(run, changes, 
     (finding,) = simulation.case.findings
     assert (finding.check, finding.severity, simulation.result) == ("change_refused", "error", None)
     assert words in finding.message
+
+
+@pytest.mark.jutuldarcy
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "domain[:transmissibility_override, Faces()] = JutulDarcy.reservoir_transmissibility(domain)",
+        "wells[2] = setup_vertical_well(domain, 5, 5, name = :PROD, WI = [1e-12, 1e-12])",
+    ],
+)
+def test_a_permeability_that_stated_numbers_would_not_follow_is_refused(run, statement):
+    code = f"domain = rock(); wells = corner_wells(domain)\n{statement}\nsolve(flood(domain; wells))"
+    attempt = run(code, changes={"rock.permeability": Scale(2)}, solve=False)
+    findings = [*attempt.findings, *(finding for one in attempt.simulations for finding in one.case.findings)]
+    assert any(finding.check == "change_refused" and "outright" in finding.message for finding in findings)

@@ -143,3 +143,8 @@ def test_net_to_gross_is_judged_by_the_transmissibilities_that_were_built(run, e
     case = run(f"{code}\n{edit}\nsolve(flood(domain))", solve=False).simulations[0].case
     assert ("ignored_net_to_gross" in {finding.check for finding in errors(case.findings)}) == is_wrong
     assert ("rock.net_to_gross" in case.changeable) == ("UnstructuredMesh" in edit)
+
+
+def test_the_built_case_says_which_phases_can_move(run):
+    case = run("solve(flood())").simulations[0].case
+    assert [phase.is_mobile for phase in case.phases] == [True, True]
