@@ -19,9 +19,9 @@ from jutulgpt.interfaces.service import Service, assignments
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
 from jutulgpt.settings import load_settings
+from jutulgpt.studies.chosen_metric import chosen_metric, relative_change
 from jutulgpt.studies.crosscheck.curves import curve_gaps
-from jutulgpt.studies.discrepancies import discrepancies, is_physical
-from jutulgpt.studies.headline import chosen_metric, relative_change
+from jutulgpt.studies.crosscheck.discrepancies import discrepancies, is_physical
 from tests.random_specs import write_spec
 
 TOLERANCE = 0.01

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from jutulgpt.ledger.comparison import compare
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, warning
-from jutulgpt.ledger.origins import Study
+from jutulgpt.ledger.origins import StudyChoice
 from jutulgpt.planning.rulebook import declaration_of, outlasts_study
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text
@@ -16,7 +16,11 @@ MOST_NAMED = 8
 
 def kept_in_study(earlier: list[Entry], varied: Collection[str]) -> list[Entry]:
     """Return the earlier plan whole, but for the assumptions through which a varied key acts."""
-    return [e for e in earlier if e.source != "assumed" or isinstance(e.origin, Study) or outlasts_study(e.key, varied)]
+    return [
+        e
+        for e in earlier
+        if e.source != "assumed" or isinstance(e.origin, StudyChoice) or outlasts_study(e.key, varied)
+    ]
 
 
 def kept_assumptions(earlier: list[Entry], changed: Collection[str]) -> list[Entry]:

@@ -2,7 +2,17 @@
 
 import re
 
-from jutulgpt.ledger.origins import Assumption, Formula, Inference, Line, Origin, Override, Quote, Simulator, Study
+from jutulgpt.ledger.origins import (
+    Assumption,
+    Formula,
+    Inference,
+    Line,
+    Origin,
+    Override,
+    Quote,
+    Simulator,
+    StudyChoice,
+)
 
 _KEY = re.compile(r"\b[a-z_]+(?:\.[\w-]+)+")
 _PLACE = re.compile(r"(\S+\.\w+):(\d+)")
@@ -12,7 +22,7 @@ def stored_origin(source: str, evidence: str) -> Origin:
     if evidence.startswith(("--set", "--waive")):
         return Override(evidence)
     if evidence.startswith("Varied by "):
-        return Study(evidence)
+        return StudyChoice(evidence)
     if evidence.startswith("Read from "):
         return Inference(evidence)
     if source == "derived" and evidence.startswith("= "):

@@ -39,7 +39,7 @@ class Override(_Origin):
 
 
 @dataclass(frozen=True)
-class Study(_Origin):
+class StudyChoice(_Origin):
     """A study chose the value. It counts as assumed, yet it holds against other entries as an override does."""
 
     kind: Literal["study"] = "study"
@@ -83,5 +83,6 @@ class Simulator(_Origin):
 
 
 Origin = Annotated[
-    Quote | Line | Override | Study | Formula | Assumption | Inference | Stored | Simulator, Field(discriminator="kind")
+    Quote | Line | Override | StudyChoice | Formula | Assumption | Inference | Stored | Simulator,
+    Field(discriminator="kind"),
 ]

@@ -9,7 +9,7 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, Source, by_key
 from jutulgpt.ledger.findings import Finding
-from jutulgpt.ledger.origins import Override, Study
+from jutulgpt.ledger.origins import Override, StudyChoice
 from jutulgpt.planning.conflicts import Conflict, ImpossibleError
 from jutulgpt.planning.final_ledger import final_ledger
 from jutulgpt.planning.model import Model
@@ -46,7 +46,7 @@ def plan(given: Iterable[Entry], base: Path, overriding: Collection[str] = ()) -
     file that cannot be read.
     """
     entries = with_stored_meaning(_with_varied_as("user", given))
-    marked = {key for key, entry in by_key(entries).items() if isinstance(entry.origin, Override | Study)}
+    marked = {key for key, entry in by_key(entries).items() if isinstance(entry.origin, Override | StudyChoice)}
     outcome = _with_overrides(entries, base, {*overriding, *marked})
     if isinstance(outcome, Conflict) and overriding and not marked <= set(overriding):
         # An override that came with an earlier run gives way to one that is made now.
@@ -71,7 +71,7 @@ def plan_variants(variants: Sequence[list[Entry]], base: Path, overriding: Colle
 
 def _with_varied_as(source: Source, entries: Iterable[Entry]) -> list[Entry]:
     """Return the entries with this source for a study's values, which are planned as if the user had stated them."""
-    return [e.model_copy(update={"source": source}) if isinstance(e.origin, Study) else e for e in entries]
+    return [e.model_copy(update={"source": source}) if isinstance(e.origin, StudyChoice) else e for e in entries]
 
 
 def _with_overrides(entries: list[Entry], base: Path, overriding: set[str]) -> Plan | Conflict:

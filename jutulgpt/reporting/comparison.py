@@ -79,7 +79,7 @@ def comparison_figures(runs: list[Run]) -> dict[str, Figure]:
     units, until = Units(valid[0][1].ledger), min(float(result.times[-1]) for _, result in solved.values())
     times = {label: moments(run, units, until) for label, run in valid}
     drawn = {"curves": overlay_figure(solved, units)}
-    fields = [single.telling_fields(case, result) for case, result in solved.values()]
+    fields = [single.fields_to_draw(case, result) for case, result in solved.values()]
     views = {label: single.flat_views(case) for label, (case, _) in solved.items()}
     for name in (name for name in fields[0] if all(name in others for others in fields)):
         title = single.QUANTITIES[name].title

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.reporting.drawing.charts import Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.charts import Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.curves import well_figure
 from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
 from jutulgpt.reporting.drawing.solid import grid_figure
@@ -45,7 +45,7 @@ def figures(run: Run) -> dict[str, Figure]:
     drawn = {"wells": well_figure(case, result, units)} if result is not None and result.times.size else {}
     if not is_drawable(case):
         return drawn
-    times, names, views = moments(run, units), telling_fields(case, result), flat_views(case)
+    times, names, views = moments(run, units), fields_to_draw(case, result), flat_views(case)
     for key, view in views.items():
         # Beside maps of it, one section of the pressure is enough.
         brief = ["pressure"] if view.is_section and len(views) > 1 else []
@@ -76,7 +76,7 @@ def flat_views(case: Case) -> dict[str, View]:
     return {key: view for key, view in views.items() if view}
 
 
-def telling_fields(case: Case, result: Result | None) -> list[str]:
+def fields_to_draw(case: Case, result: Result | None) -> list[str]:
     """Return the fields that are worth drawing: pressure and those that vary, with one saturation of two."""
     state = state_at(case, result, -1)
     names = [name for name in QUANTITIES if name in state and (case.thermal or name != "temperature")]
@@ -129,7 +129,7 @@ def _row_axis(case: Case) -> int:
     return 2 if spans(case.grid)[2] else int(np.ptp(case.grid.centroids[:, :2], axis=0).argmax())
 
 
-def profiles(name: str, case: Case, result: Result | None, times: list[Moment], units: Units) -> list[Line]:
+def profiles(name: str, case: Case, result: Result | None, times: list[Moment], units: Units) -> list[PlottedLine]:
     """Return a field's profile at each moment, for a grid that is one row or one column of cells."""
     axis = _row_axis(case)
     order = case.grid.centroids[:, axis].argsort()
@@ -137,11 +137,11 @@ def profiles(name: str, case: Case, result: Result | None, times: list[Moment], 
     for (step, title), shade in zip(times, np.linspace(0, 0.85, len(times)), strict=True):
         values = shown_values(name, case, result, step, units)[order]
         x, y = (values, place) if axis == 2 else (place, values)
-        lines.append(Line(title, x, y, to_hex(colormaps["viridis"](shade))))
+        lines.append(PlottedLine(title, x, y, to_hex(colormaps["viridis"](shade))))
     return lines
 
 
-def profile_chart(name: str, case: Case, lines: list[Line], units: Units) -> Chart:
+def profile_chart(name: str, case: Case, lines: list[PlottedLine], units: Units) -> Chart:
     label = _label(name, units)
     if (axis := _row_axis(case)) == 2:
         return Chart(label, label, lines, depth_label=units["length"].titled("Depth"))

@@ -33,10 +33,10 @@ from jutulgpt.runs.trust import OwnRecord
 from jutulgpt.runs.versions import own_versions
 from jutulgpt.settings import Settings
 from jutulgpt.studies.catalogue import options_model, procedure
-from jutulgpt.studies.headline import chosen_metric
+from jutulgpt.studies.chosen_metric import chosen_metric
 from jutulgpt.studies.options import StudyOptions
 from jutulgpt.studies.outcome import Member, Outcome
-from jutulgpt.studies.varying import Variation, edits_for, with_absolute_files, without_effect
+from jutulgpt.studies.variations import Variation, edits_for, with_absolute_files, without_effect
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

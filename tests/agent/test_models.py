@@ -4,7 +4,7 @@ import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from jutulgpt.agent.rerun import replay_graph
+from jutulgpt.agent.graph_replay import replay_graph
 from jutulgpt.agent.state import Context
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api

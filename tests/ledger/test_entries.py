@@ -6,7 +6,7 @@ import pytest
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.keys import Key
-from jutulgpt.ledger.origins import Assumption, Formula, Inference, Line, Override, Quote, Simulator, Study
+from jutulgpt.ledger.origins import Assumption, Formula, Inference, Line, Override, Quote, Simulator, StudyChoice
 
 FORMAT_1 = Path(__file__).parents[1] / "runs" / "format_1"
 
@@ -34,7 +34,7 @@ def test_a_factor_is_stored_as_times():
         ("user", Override("--set rock.porosity=0.2")),
         ("user", Quote("20 % porosity")),
         ("user", Line("model.jl:12", "model.jl", 12)),
-        ("assumed", Study("Varied by impact: its range")),
+        ("assumed", StudyChoice("Varied by impact: its range")),
         ("assumed", Inference("Read from 'tight'.")),
         ("assumed", Assumption("usual for sandstone")),
         ("derived", Formula("= injector.total_rate / 4", ("injector.total_rate",))),

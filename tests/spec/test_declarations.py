@@ -9,8 +9,8 @@ from jutulgpt.spec.fields import BOUNDS
 from jutulgpt.spec.fluid_systems import FLUIDS, Fluid
 from jutulgpt.spec.keys import CATALOGUE, flatten, generic, lookup
 from jutulgpt.spec.model import Spec
-from jutulgpt.studies.ranges import plausible_range
-from jutulgpt.studies.surroundings import Surroundings
+from jutulgpt.studies.impact.ranges import plausible_range
+from jutulgpt.studies.impact.surroundings import Surroundings
 from tests.spec.planned import planned
 
 

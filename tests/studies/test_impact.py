@@ -7,9 +7,9 @@ from jutulgpt.interfaces import api
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import errors
 from jutulgpt.planning.planner import plan
-from jutulgpt.studies.ranges import plausible_range
-from jutulgpt.studies.surroundings import Surroundings
-from jutulgpt.studies.unknowns import unknowns
+from jutulgpt.studies.impact.ranges import plausible_range
+from jutulgpt.studies.impact.surroundings import Surroundings
+from jutulgpt.studies.impact.unknowns import unknowns
 from tests.conftest import ROOT
 from tests.studies.flooded import flooded_row
 

@@ -15,10 +15,10 @@ from jutulgpt.runs.sealing import write_ledger
 from jutulgpt.spec.assignments import parse_assignment
 from jutulgpt.studies.optimize.controls import read_controls
 from jutulgpt.studies.parameters.parameter import ledger_values
-from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.parsing import read_parameters
 from jutulgpt.studies.parameters.sampling import sample
 from jutulgpt.studies.parameters.usual import usual_spread
-from jutulgpt.studies.varying import Variation, edits_for
+from jutulgpt.studies.variations import Variation, edits_for
 from tests.built_runs import saved_run
 from tests.commands import entry, jutulgpt
 from tests.engines.small_deck import write as write_deck

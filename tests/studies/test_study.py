@@ -16,7 +16,7 @@ from jutulgpt.settings import load_settings
 from jutulgpt.studies.impact import Options
 from jutulgpt.studies.outcome import Outcome
 from jutulgpt.studies.study import Study, perform, stored_study
-from jutulgpt.studies.varying import Variation, without_effect
+from jutulgpt.studies.variations import Variation, without_effect
 from tests.commands import jutulgpt
 from tests.interfaces.test_mcp import data, with_client
 from tests.studies.flooded import flooded_row

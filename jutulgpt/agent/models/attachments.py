@@ -7,7 +7,7 @@ from pathlib import Path
 from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.models.reader import ask_reader, claims_in
 from jutulgpt.agent.reading.analysis import analyse
-from jutulgpt.agent.reading.claims import Reading
+from jutulgpt.agent.reading.claims import ParsedRequest
 from jutulgpt.agent.reading.grounding import TOLERANCE, ground
 from jutulgpt.errors import UsageError, read_text
 from jutulgpt.ledger.comparison import same_value
@@ -65,7 +65,7 @@ def _mined(models: Models, paths: Sequence[Path]) -> Iterator[Entry]:
                         )
 
 
-def with_attachments(models: Models, reading: Reading, paths: Sequence[Path]) -> Reading:
+def with_attachments(models: Models, reading: ParsedRequest, paths: Sequence[Path]) -> ParsedRequest:
     """Add the documents' values to a reading. The request wins with a warning; documents that disagree are an error."""
     stated = by_key([*reading.entries, *(entry for varied in reading.variants.values() for entry in varied)])
     found: dict[str, list[Entry]] = defaultdict(list)

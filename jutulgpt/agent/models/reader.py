@@ -12,7 +12,7 @@ from jutulgpt.agent.models.delegation import Delegation, Span, around, delegate
 from jutulgpt.agent.models.glossary import glossary
 from jutulgpt.agent.models.prompts import prompt
 from jutulgpt.agent.reading.analysis import analyse
-from jutulgpt.agent.reading.claims import Claim, Reading
+from jutulgpt.agent.reading.claims import Claim, ParsedRequest
 from jutulgpt.agent.reading.grounding import TOLERANCE, ground, spans_of
 from jutulgpt.agent.reading.rules import as_new_case, propose, require_simulation
 from jutulgpt.agent.reading.statements import Analysis
@@ -64,7 +64,7 @@ def claims_in(reply: ReadReply) -> Iterator[Claim]:
         yield Claim(key=proposal.key, value=value, quote=proposal.quote, variant=variant)
 
 
-def read_with_model(models: Models, text: str, *, change: bool = False) -> Reading:
+def read_with_model(models: Models, text: str, *, change: bool = False) -> ParsedRequest:
     whole = analyse(text)
     unplaced = dict.fromkeys(text[doubt.start : doubt.end] for doubt in whole.doubts)
     question = prompt("read_request", request=text, taken=propose(text, whole), open=unplaced)
@@ -94,7 +94,7 @@ def _with_answers(text: str, analysis: Analysis, claims: list[Claim]) -> tuple[A
     return replace(analysis, doubts=doubts), keyed
 
 
-def _disputed_times(reading: Reading, proposed: list[Claim]) -> Iterator[Finding]:
+def _disputed_times(reading: ParsedRequest, proposed: list[Claim]) -> Iterator[Finding]:
     """Yield a finding where the rules may have taken a first stage's time for the whole, which the model did not."""
     stated = by_key(reading.entries)
     whole = stated.get("schedule.duration")
@@ -108,7 +108,7 @@ def _disputed_times(reading: Reading, proposed: list[Claim]) -> Iterator[Finding
         yield error("ambiguous", message, "Write 'inject for ..., then monitor for ...'.")
 
 
-def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool = False) -> Reading:
+def reading_from(reply: ReadReply, text: str, *, can_write: bool, change: bool = False) -> ParsedRequest:
     """Return a reply's reading. Its `beyond_spec` demands are left to a written script, and are errors without one."""
     proposed = list(claims_in(reply))
     whole, keyed = _with_answers(text, analyse(text), proposed)

@@ -12,16 +12,16 @@ from jutulgpt.agent.kept_assumptions import assumed_anew, kept_assumptions, kept
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.overrides import is_spec_key, scaled, stacked
 from jutulgpt.agent.programs import current_ledger, with_program_of
-from jutulgpt.agent.reading.claims import Reading
+from jutulgpt.agent.readers import parse_change, parse_request
+from jutulgpt.agent.reading.claims import ParsedRequest
 from jutulgpt.agent.state import Context, Draft, State, Task, Writing
-from jutulgpt.agent.understanding import understand_change, understand_request
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.engines.registry import written_kind
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import error, errors, note
-from jutulgpt.ledger.origins import Inference, Study
+from jutulgpt.ledger.origins import Inference, StudyChoice
 from jutulgpt.planning.planner import plan, plan_variants
 from jutulgpt.planning.rulebook import is_assumed_input
 from jutulgpt.runs.events import log_event
@@ -74,7 +74,7 @@ def _starting_points(task: Task, models: Models) -> list[Draft]:
             raise UnclearError(f"'{added[0]:.80}' comes after lines that fix every value. Give a change with -p.")
         unread = note("reproduction", "The `key = value` lines fix every value, so the words above them were not read.")
         return [blank.updated(given=block, findings=[unread] if words.strip() else [])]
-    reading = understand_request(words, task.attachments, models) if words.strip() or task.attachments else Reading()
+    reading = parse_request(words, task.attachments, models) if words.strip() or task.attachments else ParsedRequest()
     return _variants(blank.updated(given=block), reading, task, is_change=False)
 
 
@@ -103,7 +103,7 @@ def _from_parent(parent: Run, task: Task) -> Draft:
 
 def _is_lasting(entry: Entry) -> bool:
     """Return whether planning could not find the value again: it was stated, inferred, or chosen by a study."""
-    return entry.source == "user" or is_assumed_input(entry) or isinstance(entry.origin, Study | Inference)
+    return entry.source == "user" or is_assumed_input(entry) or isinstance(entry.origin, StudyChoice | Inference)
 
 
 def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
@@ -119,7 +119,7 @@ def _keeping_assumptions(draft: Draft, task: Task) -> Draft:
     return draft.noting(*assumed_anew(earlier, planned.ledger)) if planned.spec else draft
 
 
-def _variants(draft: Draft, reading: Reading, task: Task, is_change: bool) -> list[Draft]:
+def _variants(draft: Draft, reading: ParsedRequest, task: Task, is_change: bool) -> list[Draft]:
     """Return the draft with what was read: one for each variant, or a single one that is unclear."""
     draft = draft.updated(findings=[*draft.findings, *reading.findings])
     if errors(reading.findings):
@@ -144,7 +144,7 @@ def _reworded(draft: Draft, task: Task, context: Context, models: Models) -> lis
     if not words or draft.outcomes:
         return [draft]
     ledger = Run(task.parent).ledger if task.parent else current_ledger(draft, task, context)
-    reading = understand_change(words, ledger, models)
+    reading = parse_change(words, ledger, models)
     if reading.beyond_spec or task.write == "model":
         known = {key: entry.value for key, entry in by_key(ledger).items()}
         reading.entries = [scaled(e, known.get(e.key)) if isinstance(e.value, Scale) else e for e in reading.entries]

@@ -4,7 +4,7 @@ import difflib
 import functools
 from collections.abc import Iterator
 
-from jutulgpt.agent.reading import settling
+from jutulgpt.agent.reading import whole_request
 from jutulgpt.agent.reading.assigning import Assigner
 from jutulgpt.agent.reading.clauses import WELLS, split, windows
 from jutulgpt.agent.reading.greetings import pass_over_names
@@ -54,15 +54,15 @@ def analyse(text: str) -> Analysis:
         _read_sentence(sentence, assigner)
     _excuse_headings(read)
     for settle in (
-        settling.settle_fluids,
-        settling.settle_rock,
-        settling.settle_grid,
-        settling.settle_caprock,
-        settling.settle_wells,
+        whole_request.settle_fluids,
+        whole_request.settle_rock,
+        whole_request.settle_grid,
+        whole_request.settle_caprock,
+        whole_request.settle_wells,
         settle_times,
     ):
         settle(analysis)
-    settling.settle_qualities(analysis)
+    whole_request.settle_qualities(analysis)
     _withdraw_qualified(analysis)
     analysis.doubts += misleading_phrases(analysis, [clause for sentence in read for clause in split(sentence.tokens)])
     analysis.doubts += _unused(analysis.terms)

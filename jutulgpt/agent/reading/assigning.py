@@ -9,10 +9,10 @@ from typing import Any
 from jutulgpt.agent.reading.clauses import PAIRED, Window
 from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES, UNITLESS
 from jutulgpt.agent.reading.roles import Role, cues_of, find_role
-from jutulgpt.agent.reading.settling import SHALLOWEST
 from jutulgpt.agent.reading.statements import Analysis, Doubt, Statement
 from jutulgpt.agent.reading.subjects import OF_SUBJECT, Thread
 from jutulgpt.agent.reading.tokens import Quantity, Term
+from jutulgpt.agent.reading.whole_request import SHALLOWEST
 
 BY_LAYER = frozenset({"rock.porosity", "rock.permeability", "rock.vertical_permeability", "grid.layer_thickness"})
 BY_LAYER |= {"rock.kv_kh", "rock.permeability_std", "rock.porosity_std", "rock.heterogeneity.permeability"}

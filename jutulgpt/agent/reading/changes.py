@@ -16,7 +16,7 @@ KINDS |= {"pressure": "Pa", "entry_pressure": "Pa", "time": "s", "thickness": "m
 
 
 @dataclass
-class Change:
+class RelativeChange:
     key: str
     """A spec's key, or one such as `injector.rate` for every well of a kind."""
     tags: set[str]
@@ -63,7 +63,7 @@ def _is_stray(term: Term, key: str, tags: set[str]) -> bool:
     return term.has("layer", "cell") and (is_of_wells or not tags & {"plural", "each"})
 
 
-def read_change(clause: Clause) -> Change:
+def read_change(clause: Clause) -> RelativeChange:
     """Raises UnclearError with a complaint about the clause's words."""
     terms: list[Term] = clause.terms
     tags = {tag for term in terms for tag in term.tags}
@@ -81,4 +81,4 @@ def read_change(clause: Clause) -> Change:
         raise UnclearError(f"was not understood, because of '{left[0].text}'")
     if times <= 0:
         raise UnclearError("would leave nothing, or less")
-    return Change("schedule.duration" if key == "_time" else key, tags, times, plus)
+    return RelativeChange("schedule.duration" if key == "_time" else key, tags, times, plus)

@@ -21,7 +21,7 @@ class Claim(BaseModel):
     """The label of the variant that has this value; None where every case has it."""
 
 
-class Reading(BaseModel):
+class ParsedRequest(BaseModel):
     entries: list[Entry] = Field(default_factory=list)
     """What every case shares."""
     variants: dict[str, list[Entry]] = Field(default_factory=dict)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from jutulgpt.agent.reading.analysis import analyse
 from jutulgpt.agent.reading.changes import read_change
-from jutulgpt.agent.reading.claims import Reading
+from jutulgpt.agent.reading.claims import ParsedRequest
 from jutulgpt.agent.reading.clauses import Clause, split
 from jutulgpt.agent.reading.layout import sentences
 from jutulgpt.agent.reading.leftovers import unread_in_change
@@ -25,8 +25,8 @@ from jutulgpt.agent.reading.referents import (
     with_layers_in_proportion,
 )
 from jutulgpt.agent.reading.rules import read_words
-from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.tokens import FILE, Quantity, says
+from jutulgpt.agent.reading.whole_request import KINDS
 from jutulgpt.engines.registry import kind_of_file
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.edits import Scale
@@ -130,11 +130,11 @@ def _declined(quote: str, complaint: UnclearError) -> Finding:
     return error("ambiguous", f"'{quote:.120}' {complaint}.", "Name the value and its new size.")
 
 
-def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
+def read_edit(text: str, ledger: Iterable[Entry]) -> ParsedRequest:
     """A relative change has a `Scale` as its value, under each key of the ledger that it refers to."""
     known = by_key(ledger)
     worded, names = _without_names(_plainer(text, known), known)
-    rest, changes, timed = list(worded), Reading(), ""
+    rest, changes, timed = list(worded), ParsedRequest(), ""
     clauses = [clause for sentence in sentences(worded) for clause in split(sentence.tokens)]
     is_alone = sum(isinstance(t, Quantity) and t.kind == "s" for clause in clauses for t in clause.tokens) == 1
     names_fluid = any(term.has("oil", "water", "gas") for clause in clauses for term in clause.terms)
@@ -189,4 +189,4 @@ def read_edit(text: str, ledger: Iterable[Entry]) -> Reading:
             e if e.source != "user" or e.evidence in text else e.model_copy(update={"origin": Quote(text.strip())})
             for e in group
         ]
-    return Reading(entries=entries, variants=variants, findings=findings, beyond_spec=reading.beyond_spec)
+    return ParsedRequest(entries=entries, variants=variants, findings=findings, beyond_spec=reading.beyond_spec)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from jutulgpt.agent.reading.analysis import analyse
-from jutulgpt.agent.reading.claims import Claim, Reading
+from jutulgpt.agent.reading.claims import Claim, ParsedRequest
 from jutulgpt.agent.reading.clauses import WELLS
 from jutulgpt.agent.reading.grouping import PHASES, PROPERTIES, UNITLESS
 from jutulgpt.agent.reading.quantities import Number
@@ -208,7 +208,7 @@ def _without_repeats(entries: Iterable[Entry], findings: list[Finding]) -> list[
 
 def ground(
     text: str, claims: Iterable[Claim], *, idle: Iterable[str] = (), analysis: Analysis | None = None
-) -> Reading:
+) -> ParsedRequest:
     """Keep the claims that the request bears out, and report whatever in the request they leave unused.
 
     A refused claim is a note; the words that it should have used are the error. `idle` are quotes that the reader says
@@ -236,7 +236,7 @@ def ground(
     return _reading(check, sorted(doubts, key=lambda doubt: (doubt.check != "unsupported_physics", doubt.start)), notes)
 
 
-def _reading(check: _Check, doubts: list[Doubt], notes: list[Finding]) -> Reading:
+def _reading(check: _Check, doubts: list[Doubt], notes: list[Finding]) -> ParsedRequest:
     findings: list[Finding] = []
     by_variant: dict[str | None, list[Entry]] = defaultdict(list)
     for variant, entry in check.entries:
@@ -252,6 +252,6 @@ def _reading(check: _Check, doubts: list[Doubt], notes: list[Finding]) -> Readin
     if len(doubts) > MOST_FINDINGS:
         findings.append(error("not_understood", f"{len(doubts) - MOST_FINDINGS} more parts were not understood."))
     beyond = [check.text[doubt.start : doubt.end] for doubt in doubts if doubt.check == "beyond_spec"]
-    return Reading(
+    return ParsedRequest(
         entries=shared, variants=variants, findings=findings + notes, beyond_spec=list(dict.fromkeys(beyond))
     )

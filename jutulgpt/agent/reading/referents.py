@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from jutulgpt.agent.reading.changes import Change
+from jutulgpt.agent.reading.changes import RelativeChange
 from jutulgpt.agent.reading.rules import without_absent_wells
-from jutulgpt.agent.reading.settling import KINDS
+from jutulgpt.agent.reading.whole_request import KINDS
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.keys import Key
@@ -56,7 +56,7 @@ def _well_keys(ledger: Ledger, key: str, names: list[str], phase: str | None) ->
     ]
 
 
-def changed_keys(change: Change, ledger: Ledger, names: list[str]) -> list[str]:
+def changed_keys(change: RelativeChange, ledger: Ledger, names: list[str]) -> list[str]:
     """Return the keys that a change refers to: the wells' own, and not a key such as `injector.rate` as well."""
     owner, _, field = change.key.partition(".")
     if owner not in (*KINDS, "_both"):
@@ -136,7 +136,7 @@ def time_key(words: str, ledger: Ledger, length: float = 0.0) -> str:
     return shorthand if shorthand in ledger else keys[0]
 
 
-def resized(change: Change, quote: str, ledger: Ledger) -> Entry:
+def resized(change: RelativeChange, quote: str, ledger: Ledger) -> Entry:
     size = (old := ledger["grid.size"]).value[AXES.index(change.key)] * change.times + change.plus
     if size <= 0:
         raise UnclearError("would leave nothing, or less")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from jutulgpt.agent.reading.analysis import analyse
-from jutulgpt.agent.reading.claims import Claim, Reading
+from jutulgpt.agent.reading.claims import Claim, ParsedRequest
 from jutulgpt.agent.reading.grounding import ground
-from jutulgpt.agent.reading.settling import KINDS
 from jutulgpt.agent.reading.statements import Analysis
+from jutulgpt.agent.reading.whole_request import KINDS
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.ledger.origins import Assumption
@@ -28,18 +28,18 @@ def propose(text: str, analysis: Analysis | None = None) -> list[Claim]:
     ]
 
 
-def read_words(text: str, analysis: Analysis | None = None) -> Reading:
+def read_words(text: str, analysis: Analysis | None = None) -> ParsedRequest:
     analysis = analysis or analyse(text)
     return ground(text, propose(text, analysis), analysis=analysis)
 
 
-def read_request(text: str) -> Reading:
+def read_request(text: str) -> ParsedRequest:
     """A request for a new case."""
     analysis = analyse(text)
     return as_new_case(text, analysis, read_words(text, analysis))
 
 
-def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
+def as_new_case(text: str, analysis: Analysis, reading: ParsedRequest) -> ParsedRequest:
     """A request that names one kind of well gets none of the other kind, unless its process needs both."""
     is_one_phase = any(entry.key == "fluid.system" and entry.value == "single_phase" for entry in reading.entries)
     is_linear = any(entry.key == "grid.dimensions" and entry.value == 1 for entry in reading.entries)
@@ -58,7 +58,7 @@ def as_new_case(text: str, analysis: Analysis, reading: Reading) -> Reading:
     return require_simulation(text, analysis, reading)
 
 
-def _uncounted_wells(analysis: Analysis, reading: Reading) -> Iterator[Finding]:
+def _uncounted_wells(analysis: Analysis, reading: ParsedRequest) -> Iterator[Finding]:
     """Planning would give "with injectors" one injector."""
     stated = {entry.key: entry.value for entry in reading.entries}
     for kind in KINDS:
@@ -80,7 +80,7 @@ def without_absent_wells(entries: list[Entry], *absent: str) -> list[Entry]:
     return [entry for entry in entries if not is_spare(entry)]
 
 
-def require_simulation(text: str, analysis: Analysis, reading: Reading) -> Reading:
+def require_simulation(text: str, analysis: Analysis, reading: ParsedRequest) -> ParsedRequest:
     """Words that ask for nothing must not run a case of assumptions alone."""
     if (
         reading.clear

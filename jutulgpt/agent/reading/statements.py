@@ -10,7 +10,7 @@ from jutulgpt.agent.reading.tokens import Term
 @dataclass(eq=False)
 class Statement:
     key: str
-    """One that starts with `_` is a part, which `settling` turns into real keys."""
+    """One that starts with `_` is a part, which `whole_request` turns into real keys."""
     value: Any
     start: int
     end: int

@@ -126,7 +126,7 @@ def replay(folder: Path, instantiate: bool, graph: bool, as_json: bool, **flags:
     with live_progress() as show:
         observer = Observer(progress=lambda progress: show(folder.name, progress))
         if graph:
-            from jutulgpt.agent.rerun import replay_graph
+            from jutulgpt.agent.graph_replay import replay_graph
             from jutulgpt.agent.state import Context
 
             outcome = replay_graph(run, Context(settings, lambda _, progress: observer.progress(progress)))

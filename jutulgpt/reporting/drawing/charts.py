@@ -19,7 +19,7 @@ POINTS = "none"
 
 
 @dataclass
-class Line:
+class PlottedLine:
     label: str
     x: Floats
     y: Floats
@@ -33,7 +33,7 @@ class Line:
 class Chart:
     title: str
     x_label: str
-    lines: list[Line]
+    lines: list[PlottedLine]
     from_zero: bool = False
     depth_label: str = ""
     """Given for a vertical profile, whose y is depth and grows downwards."""
@@ -98,7 +98,7 @@ def _frame(axes: Axes, from_zero: bool) -> None:
         axes.set_ylim(high - 0.01 * abs(high), high + 0.01 * abs(high))
 
 
-def _cut_start_up_peak(axes: Axes, rates: list[Line]) -> None:
+def _cut_start_up_peak(axes: Axes, rates: list[PlottedLine]) -> None:
     """Limit the axis where a well opens at many times its later rate, which would flatten all the rest."""
     later = [line.y[np.isfinite(line.y) & (line.x > START_UP * line.x[-1])] for line in rates]
     usual, peak = max((values.max(initial=0) for values in later), default=0), axes.dataLim.y1

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from jutulgpt.engines.case import Case, PhaseName
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.reporting.drawing.charts import Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.charts import Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.style import INK, PHASE_COLOURS, ROLE_COLOURS, SERIES
 from jutulgpt.reporting.drawing.views import perforations, well_role
 from jutulgpt.reporting.units import Units
@@ -27,12 +27,12 @@ class Curve(NamedTuple):
     times: Floats
     values: Floats
 
-    def line(self, label: str, units: Units, colour: str, dashes: str = "-") -> Line:
+    def line(self, label: str, units: Units, colour: str, dashes: str = "-") -> PlottedLine:
         x, y = units["time"].of(self.times), units[self.kind].of(self.values)
-        return Line(label, x, y, colour, dashes, stepped=self.kind.endswith("rate") or self.kind == "power")
+        return PlottedLine(label, x, y, colour, dashes, stepped=self.kind.endswith("rate") or self.kind == "power")
 
 
-def _chart(title: str, kind: str, lines: list[Line], units: Units) -> Chart:
+def _chart(title: str, kind: str, lines: list[PlottedLine], units: Units) -> Chart:
     from_zero = kind not in ("pressure", "temperature")
     return Chart(units[kind].titled(title), units["time"].titled("Time"), lines, from_zero)
 

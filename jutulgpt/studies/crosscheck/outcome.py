@@ -11,7 +11,7 @@ from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, metric_text, percentage
 from jutulgpt.runs.metrics import metric
-from jutulgpt.studies.discrepancies import is_physical
+from jutulgpt.studies.crosscheck.discrepancies import is_physical
 from jutulgpt.studies.outcome import Outcome
 
 

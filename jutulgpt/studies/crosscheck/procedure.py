@@ -10,13 +10,13 @@ from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.values import listed, percentage
 from jutulgpt.runs.record import Run
+from jutulgpt.studies.chosen_metric import relative_change, title_of
 from jutulgpt.studies.crosscheck import Options
 from jutulgpt.studies.crosscheck.curves import curve_gaps
+from jutulgpt.studies.crosscheck.discrepancies import discrepancies, is_physical
 from jutulgpt.studies.crosscheck.outcome import Comparison, Crosscheck
-from jutulgpt.studies.discrepancies import discrepancies, is_physical
-from jutulgpt.studies.headline import relative_change, title_of
 from jutulgpt.studies.study import Study, require_valid
-from jutulgpt.studies.varying import Variation
+from jutulgpt.studies.variations import Variation
 
 OtherRuns = dict[str, tuple[Run, str | None]]
 """Each other engine's run, and the reason why it cannot be used, if there is one."""

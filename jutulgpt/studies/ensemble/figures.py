@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from jutulgpt.engines.packing import Floats
-from jutulgpt.reporting.drawing.charts import POINTS, Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.charts import POINTS, Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
-from jutulgpt.reporting.figures import QUANTITIES, flat_views, profile_chart, telling_fields
+from jutulgpt.reporting.figures import QUANTITIES, fields_to_draw, flat_views, profile_chart
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_unit, quantity
 from jutulgpt.runs.metrics import metric
@@ -33,7 +33,7 @@ def fan_figure(dataset: Dataset, chosen: str, units: Units) -> Figure:
             fan, unit = percentiles(curves), units[kind]
             stepped = kind.endswith("rate")
             lines = [
-                Line(label, times[stepped:], unit.of(fan[label][stepped:]), *look, stepped)
+                PlottedLine(label, times[stepped:], unit.of(fan[label][stepped:]), *look, stepped)
                 for label, look in _FAN.items()
             ]
             from_zero = kind not in ("pressure", "temperature")
@@ -50,7 +50,7 @@ def map_figures(run: Run, moments: Mapping[str, Moments], units: Units) -> dict[
     """Return maps of each field's mean and spread, or profiles where the grid is one row of cells."""
     assert run.case
     case, shown = run.case, []
-    for name in telling_fields(case, run.result):
+    for name in fields_to_draw(case, run.result):
         if name in moments and name != "co2_dissolved":
             title, kind, colours = QUANTITIES[name]
             unit = units[kind]
@@ -71,14 +71,14 @@ def map_figures(run: Run, moments: Mapping[str, Moments], units: Units) -> dict[
     return figures
 
 
-def _profile(run: Run, label: str, values: Floats, units: Units) -> Line:
+def _profile(run: Run, label: str, values: Floats, units: Units) -> PlottedLine:
     assert run.case
     centroids = run.case.grid.centroids
     axis = int(np.ptp(centroids, axis=0).argmax())
     order = centroids[:, axis].argsort()
     place, along = units["length"].of(centroids[order, axis]), values[order]
     x, y = (along, place) if axis == 2 else (place, along)
-    return Line(label, x, y, SERIES[0])
+    return PlottedLine(label, x, y, SERIES[0])
 
 
 def metric_figure(
@@ -87,12 +87,12 @@ def metric_figure(
     unit = metric_unit(name, units)
     label, values = unit.titled(metric(name).title), unit.of(np.array([m.metrics.get(name, np.nan) for m in members]))
     ranked = np.sort(values[np.isfinite(values)])
-    exceeding = Line("", ranked, np.linspace(100, 0, ranked.size), SERIES[0])
+    exceeding = PlottedLine("", ranked, np.linspace(100, 0, ranked.size), SERIES[0])
     charts = [Chart("Members that exceed the value (%)", label, [exceeding], from_zero=True)]
     for parameter, amounts in zip(parameters, zip(*design, strict=True), strict=True):
         if all(isinstance(amount, float) for amount in amounts):
             shown = parameter.unit(units)
-            points = Line("", shown.of(parameter.value_of(np.array(amounts))), values, SERIES[0], POINTS)
+            points = PlottedLine("", shown.of(parameter.value_of(np.array(amounts))), values, SERIES[0], POINTS)
             charts.append(Chart(label, shown.titled(parameter.name), [points]))
     caption = "The result's distribution, and each member's result against its inputs."
     figure = chart_figure(caption, charts[:MOST_CHARTS])

@@ -21,11 +21,11 @@ from jutulgpt.studies.ensemble.figures import fan_figure, map_figures, metric_fi
 from jutulgpt.studies.ensemble.outcome import Ensemble
 from jutulgpt.studies.ensemble.statistics import CONVENTION, Moments, metric_percentiles
 from jutulgpt.studies.parameters.parameter import Parameter, ledger_values, movable_entries
-from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.parsing import read_parameters
 from jutulgpt.studies.parameters.sampling import sample, sweep
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
-from jutulgpt.studies.varying import Variation, magnitude
+from jutulgpt.studies.variations import Variation, magnitude
 
 MEMBERS = 16
 SEED = "rock.heterogeneity.seed"

@@ -12,13 +12,13 @@ from jutulgpt.reporting.page import Banner, Table
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, entry_text, listed, metric_text, metric_unit, percentage
 from jutulgpt.runs.metrics import BREAKTHROUGHS, metric
-from jutulgpt.studies.headline import relative_change, title_of
+from jutulgpt.studies.chosen_metric import relative_change, title_of
 from jutulgpt.studies.impact import Options
 from jutulgpt.studies.impact.figures import Bar, tornado_figure
+from jutulgpt.studies.impact.unknowns import Unknown, surroundings_of, unknowns
 from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.study import Study
-from jutulgpt.studies.unknowns import Unknown, surroundings_of, unknowns
-from jutulgpt.studies.varying import Variation, magnitude
+from jutulgpt.studies.variations import Variation, magnitude
 
 NOTICEABLE = 1e-3
 """A smaller change can come from the solver's tolerances and its choice of time steps."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from jutulgpt.reporting.drawing.charts import POINTS, Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.charts import POINTS, Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.ranges import range_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
 from jutulgpt.reporting.units import Units
@@ -23,11 +23,11 @@ def history_figure(weighted: WeightedObservations, before: Run, after: Run, unit
     worst, clock, charts = sorted(np.argsort(misfits)[::-1][:MOST_CHARTS]), units["time"], []
     for series in (weighted.series[place] for place in worst):
         unit = units[kind := QUANTITIES[series.quantity].kind]
-        lines = [Line("observed", clock.of(series.times), unit.of(series.values), INK, POINTS)]
+        lines = [PlottedLine("observed", clock.of(series.times), unit.of(series.values), INK, POINTS)]
         for label, run, colour, dashes in (("before", before, SERIES[1], "--"), ("fitted", after, SERIES[0], "-")):
             assert run.result
             values = by_step(run.result, series.well, series.quantity)
-            lines.append(Line(label, clock.of(run.result.times), unit.of(values), colour, dashes))
+            lines.append(PlottedLine(label, clock.of(run.result.times), unit.of(values), colour, dashes))
         charts.append(
             Chart(unit.titled(series.name), clock.titled("Time"), lines, kind not in ("pressure", "temperature"))
         )

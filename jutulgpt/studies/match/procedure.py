@@ -23,10 +23,10 @@ from jutulgpt.studies.match.outcome import FittedValue, Match
 from jutulgpt.studies.match.smoother import Fit, TooFewMembersError, fit
 from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import Parameter, held_operation, ledger_values, movable_entries, rounded
-from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.parsing import read_parameters
 from jutulgpt.studies.parameters.usual import usual_spread
 from jutulgpt.studies.study import Study
-from jutulgpt.studies.varying import Variation, magnitude
+from jutulgpt.studies.variations import Variation, magnitude
 
 OBSERVATIONS = "observations.csv"
 """The study's copy of the data as they were when it read them."""

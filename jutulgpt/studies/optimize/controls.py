@@ -21,7 +21,7 @@ from jutulgpt.studies.parameters.parameter import (
     movable_entries,
     rounded,
 )
-from jutulgpt.studies.parameters.reading import read_parameters
+from jutulgpt.studies.parameters.parsing import read_parameters
 
 _CONTROLS = (*RATES, "wells.*.bhp", "schedule.periods.*.wells.*.bhp")
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from jutulgpt.engines.packing import Floats
-from jutulgpt.reporting.drawing.charts import POINTS, Chart, Line, chart_figure
+from jutulgpt.reporting.drawing.charts import POINTS, Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.ranges import range_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
 from jutulgpt.studies.optimize.search import Search
@@ -16,10 +16,10 @@ def search_figure(search: Search, title: str, sign: int) -> Figure:
     goals = np.array([outcome[0] for outcome in search.tried.values()])
     gains, runs = 100 * (goals - goals[0]), np.arange(goals.size, dtype=float)
     allowed = np.array([search.is_allowed(np.array(point), outcome) for point, outcome in search.tried.items()])
-    lines = [Line("best so far", runs, sign * np.fmax.accumulate(np.where(allowed, gains, np.nan)), INK)]
+    lines = [PlottedLine("best so far", runs, sign * np.fmax.accumulate(np.where(allowed, gains, np.nan)), INK)]
     for label, chosen, colour in (("within the limits", allowed, SERIES[0]), ("beyond a limit", ~allowed, SERIES[1])):
         if chosen.any():
-            lines.append(Line(label, runs[chosen], sign * gains[chosen], colour, POINTS))
+            lines.append(PlottedLine(label, runs[chosen], sign * gains[chosen], colour, POINTS))
     return chart_figure("Every valid run of the search.", [Chart(f"{title}: change (%)", "Run", lines)])
 
 

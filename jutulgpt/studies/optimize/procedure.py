@@ -13,7 +13,7 @@ from jutulgpt.reporting.page import Banner
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.values import counted, listed, number, percentage
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.headline import relative_change
+from jutulgpt.studies.chosen_metric import relative_change
 from jutulgpt.studies.optimize import Options
 from jutulgpt.studies.optimize.controls import Controls, read_controls
 from jutulgpt.studies.optimize.figures import controls_figure, search_figure
@@ -22,7 +22,7 @@ from jutulgpt.studies.optimize.outcome import OptimisedControl, Optimum
 from jutulgpt.studies.optimize.pressures import FractureLimit
 from jutulgpt.studies.optimize.search import Search
 from jutulgpt.studies.study import Study
-from jutulgpt.studies.varying import Variation
+from jutulgpt.studies.variations import Variation
 
 DISCOUNT = 0.1
 PRESSURE_ROOM = 1.1

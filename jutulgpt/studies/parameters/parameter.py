@@ -12,7 +12,7 @@ from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.units import Shown, Units
 from jutulgpt.reporting.values import entry_text, number, quantity
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.variations import magnitude
 
 RATES = ("wells.*.rate", "schedule.periods.*.wells.*.rate")
 _MULTIPLIERS = ("regions.*.permeability_multiplier", "regions.*.porosity_multiplier")

@@ -12,7 +12,7 @@ from jutulgpt.ledger.entries import by_key
 from jutulgpt.limits import MAX_CELLS
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.varying import Variation
+from jutulgpt.studies.variations import Variation
 
 USUAL_MOST_CELLS = 30_000
 _SPLITS = ((3, 5), (3,), (2,))

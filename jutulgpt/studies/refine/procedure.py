@@ -14,7 +14,7 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, number, percentage
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.headline import relative_change, title_of
+from jutulgpt.studies.chosen_metric import relative_change, title_of
 from jutulgpt.studies.outcome import Member, Outcome
 from jutulgpt.studies.refine import Options
 from jutulgpt.studies.refine.extrapolation import extrapolate

@@ -10,7 +10,7 @@ from jutulgpt.ledger.keys import Key
 from jutulgpt.spec.keys import declaration
 from jutulgpt.spec.ranges import Range, between
 from jutulgpt.spec.wells import RETURN_TEMPERATURES
-from jutulgpt.studies.surroundings import Surroundings
+from jutulgpt.studies.impact.surroundings import Surroundings
 
 _OF_SCRIPTS = {
     "fluid.thermal.heat_capacity": between("brine to fresh water", 3300.0, 4200.0),

@@ -25,7 +25,7 @@ from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
 from jutulgpt.studies.parameters.parameter import Parameter, layer_count, movable_entries
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.variations import magnitude
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 ARGUMENTS = {

@@ -12,9 +12,9 @@ from jutulgpt.reporting.values import listed
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import initial_mean_pressure
 from jutulgpt.spec.fluid_systems import FLUIDS
-from jutulgpt.studies.ranges import plausible_range
-from jutulgpt.studies.surroundings import Surroundings
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.impact.ranges import plausible_range
+from jutulgpt.studies.impact.surroundings import Surroundings
+from jutulgpt.studies.variations import magnitude
 
 _SIDES = {"xmin": 0, "xmax": 0, "ymin": 1, "ymax": 1}
 _SAID_BY_THE_SPEC = ("curves.", "boundaries.", "deck.", "wells.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from jutulgpt.agent.models.attachments import with_attachments
 from jutulgpt.agent.models.calls import ModelError, Models
 from jutulgpt.agent.models.reader import read_with_model
-from jutulgpt.agent.reading.claims import Reading
+from jutulgpt.agent.reading.claims import ParsedRequest
 from jutulgpt.agent.reading.edits import read_edit
 from jutulgpt.agent.reading.rules import read_request
 from jutulgpt.errors import UsageError
@@ -13,7 +13,7 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import warning
 
 
-def understand_request(words: str, attachments: list[Path], models: Models) -> Reading:
+def parse_request(words: str, attachments: list[Path], models: Models) -> ParsedRequest:
     if not models.has("read"):
         if attachments:
             raise UsageError("Reading attachments needs a language model. Give one with --model.")
@@ -29,7 +29,7 @@ def understand_request(words: str, attachments: list[Path], models: Models) -> R
     return with_attachments(models, reading, attachments) if attachments else reading
 
 
-def understand_change(words: str, ledger: list[Entry], models: Models) -> Reading:
+def parse_change(words: str, ledger: list[Entry], models: Models) -> ParsedRequest:
     """Return the reading of a change. The rules know the case's values, so the model reads only what they decline."""
     reading = read_edit(words, ledger)
     return reading if reading.clear or not models.has("read") else read_with_model(models, words, change=True)

@@ -12,7 +12,7 @@ from jutulgpt.engines.protocol import EngineName
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
-from jutulgpt.ledger.origins import Study
+from jutulgpt.ledger.origins import StudyChoice
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.keys import lookup
 
@@ -35,7 +35,7 @@ class Variation:
 def edits_for(variation: Variation, study: str, run: Run) -> list[Entry]:
     """Return a variation's values as ledger entries, which are assumed and have the study as their reason."""
     known = by_key(run.ledger)
-    origin = Study(f"Varied by {study}: {variation.reason or variation.label}")
+    origin = StudyChoice(f"Varied by {study}: {variation.reason or variation.label}")
     edits = []
     for key, value in variation.values.items():
         blank = Entry(

@@ -8,7 +8,7 @@ from typing import Any
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, WATER_GRADIENT
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.variations import magnitude
 
 MOBILE = 0.1
 """The least span of saturation that is left to flow."""

@@ -11,7 +11,7 @@ from jutulgpt.ledger.entries import Entry, array_summary, by_key, is_array_summa
 from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Simulator
 from jutulgpt.runs.record import Run
-from jutulgpt.studies.varying import magnitude
+from jutulgpt.studies.variations import magnitude
 
 TOLERANCE = 1e-4
 """This lies above single precision and the digits of a rendered deck, and below what moves a result."""
