@@ -8,6 +8,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from jutulgpt.errors import UsageError
+
 if TYPE_CHECKING:
     from jutulgpt.engines.program import Program
     from jutulgpt.engines.protocol import Engine
@@ -131,9 +133,13 @@ def engines_running(kind: ProgramKind | None) -> list[str]:
     return [name for name, engine in ENGINES.items() if kind in engine.runs]
 
 
-def linter_of(path: Path) -> EngineInfo | None:
-    """Return the engine that lints a file, if there is one."""
-    return next((engine for engine in ENGINES.values() if kind_of_file(path) in engine.lints), None)
+def linter_of(path: Path) -> EngineInfo:
+    """Return the engine that lints a file, or raise UsageError."""
+    for engine in ENGINES.values():
+        if kind_of_file(path) in engine.lints:
+            return engine
+    kinds = " or ".join(f"{kind.title} ({kind.suffix})" for engine in ENGINES.values() for kind in engine.lints)
+    raise UsageError(f"{path} is not {kinds}. Check other input with `jutulgpt run --dry-run`.")
 
 
 def script_engine() -> EngineInfo:

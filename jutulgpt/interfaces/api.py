@@ -130,8 +130,7 @@ def ask(question: str, **settings: Any) -> Answer:
 def lint(script: Path | str, **settings: Any) -> list[Finding]:
     """Check a Julia script against the installed packages without running it."""
     read_text(path := Path(script), MAX_REQUEST_BYTES)
-    linter, loaded = linter_of(path), load_settings(**settings)
-    return linter.load(loaded).lint(path) if linter else []
+    return linter_of(path).load(load_settings(**settings)).lint(path)
 
 
 def describe(run: RunLike, level: Literal["prompt", "report", "journal"] = "report") -> str:

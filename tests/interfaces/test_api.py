@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from matplotlib.figure import Figure
 
+from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from tests.commands import SMALL
 
@@ -17,6 +18,12 @@ def test_the_api_works_inside_a_running_event_loop(tmp_path):
     assert api.ledger(run.folder).loc["fluid.oil.viscosity", "value"] == 0.009
     assert len(api.wells(run)) == 2 * len(run.result.times)
     assert {type(figure) for figure in api.figures(run).values()} == {Figure}
+
+
+def test_a_file_that_cannot_be_linted_is_refused_and_not_passed(tmp_path):
+    (deck := tmp_path / "CASE.DATA").write_text("RUNSPEC")
+    with pytest.raises(UsageError, match="is not a Julia script"):
+        api.lint(deck)
 
 
 def test_the_ledgers_table_gives_each_values_evidence(tmp_path):

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from jutulgpt.engines.registry import ENGINES, linter_of
-from jutulgpt.errors import UsageError, read_text
+from jutulgpt.engines.registry import linter_of
+from jutulgpt.errors import read_text
 from jutulgpt.interfaces.commands.options import PATH, command, print_json, settings_from
 from jutulgpt.limits import MAX_REQUEST_BYTES
 
@@ -18,9 +18,7 @@ def lint(script: Path, as_json: bool, **flags: Any) -> None:
     """Check a Julia script against the installed JutulDarcy, without running it. Exits 1 on an error."""
     from jutulgpt.ledger.findings import errors
 
-    if (linter := linter_of(script)) is None:
-        kinds = " or ".join(f"{kind.title} ({kind.suffix})" for engine in ENGINES.values() for kind in engine.lints)
-        raise UsageError(f"{script} is not {kinds}. Check other input with `jutulgpt run --dry-run`.")
+    linter = linter_of(script)
     read_text(script, MAX_REQUEST_BYTES)
     findings = linter.load(settings_from(flags)).lint(script)
     if as_json:
