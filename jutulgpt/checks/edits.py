@@ -10,7 +10,7 @@ from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.case import Case, Control, Phase, Target, control_names
 from jutulgpt.engines.packing import Floats
 from jutulgpt.ledger.edits import Edit, Value, following_edits
-from jutulgpt.ledger.findings import Finding, error, note
+from jutulgpt.ledger.findings import Finding, error, note, warning
 
 CHECK = "edit_as_asked"
 TOLERANCE = 2e-5
@@ -50,7 +50,7 @@ def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Value]) -
         *_times(before, after, edits),
         *_wells(before, after, edits | {edit.key: edit for edit in following_edits(edits)}),
     ]
-    found = []
+    found = list(_other_values_kept(after, edits))
     if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
         if "rock.porosity" in edits:
             message = f"With the new porosity, {moved:,} cells cross the least pore volume of an active cell."
@@ -179,6 +179,25 @@ def _wells(before: Case, after: Case, edits: Edits) -> Iterator[str]:
                 is_first_kind = first_kinds.setdefault(well, control.kind) == control.kind
                 for fault in _control(well, control, edited, edits, is_first_kind):
                     yield f"at {in_time(time)}, {fault}"
+
+
+def _other_values_kept(after: Case, edits: Edits) -> Iterator[Finding]:
+    """Warn where a well's target or limit was set, and the deck goes on to another value for it."""
+    warned = set()
+    for period in after.periods:
+        for well, control in period.controls.items():
+            numbers = _numbers(control) if control.kind != "shut" else {}
+            names = control_names(control.target or "other", [target for target in numbers if target != "thp"])
+            for target, value in numbers.items():
+                edit = edits.get(key := f"wells.{well}.{names.get(target, target)}")
+                if edit and not edit.is_scale and key not in warned and any(_differs(key, value, edit.amount)):
+                    warned.add(key)
+                    yield warning(
+                        CHECK,
+                        f"{key} was set only where it had its first value. At {in_time(period.start)} the deck gives "
+                        "it another, which stays.",
+                        "To change every period, give a factor, or edit the deck.",
+                    )
 
 
 def _may_open_or_shut(well: str, edits: Edits) -> bool:

@@ -7,13 +7,17 @@ import numpy as np
 from jutulgpt.checks.scales import VACUUM
 from jutulgpt.checks.wells import open_controls
 from jutulgpt.checks.wording import is_stated_with_unit, pressure_text
-from jutulgpt.engines.case import Case
+from jutulgpt.engines.case import DEEP, Case
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
 from jutulgpt.units.constants import BAR, ZERO_CELSIUS
 
 IMPOSSIBLE_VISCOSITY = {"water": 0.15, "gas": 0.01, "oil": 1e5}
 UNUSUAL_VISCOSITY = {"water": 0.05, "gas": 0.01, "oil": 0.5}
+_SOFTEST_WATER = 3e-9
+"""In 1/Pa. Water at 300 °C has about this compressibility."""
+_LEAST_GRADIENT = 1.2e3
+"""In Pa/m: an eighth of a water column's. A pressure in bar that is taken for psi gives a fourteenth."""
 LIGHTEST_WATER = 950.0
 """Water at its boiling point weighs 958 kg/m³."""
 HEAVIEST_OIL = 1060.0
@@ -129,6 +133,9 @@ def compressibility_range(case: Case) -> Iterator[Finding]:
                 "compressibility_range",
                 f"{entry.key} is {entry.value:.3g} per Pa, which is {entry.value * BAR:.3g} per bar.",
             )
+        elif name == "fluid.water" and entry.value > _SOFTEST_WATER and entry.source != "inherited":
+            message = f"{entry.key} is {entry.value * BAR:.3g} per bar, and real water has about 4e-05 per bar."
+            yield warning("compressibility_range", message, "Check whether it was given per bar or per psi.")
 
 
 def pressure_range(case: Case) -> Iterator[Finding]:
@@ -148,6 +155,20 @@ def pressure_range(case: Case) -> Iterator[Finding]:
             yield error("pressure_range", message)
         elif high < 0.5 * BAR:
             yield warning("pressure_range", f"The {name} is only {pressure_text(case, high)}. Was it given in kPa?")
+    yield from _far_below_hydrostatic(case)
+
+
+def _far_below_hydrostatic(case: Case) -> Iterator[Finding]:
+    """Warn of a deep reservoir at a pressure that only a depleted gas field has."""
+    depth, pressure, gas = float(case.grid.centroids[:, 2].min()), float(case.pressure.max()), case.phase("gas")
+    has_gas = gas is not None and gas.saturation.any()
+    if depth > DEEP and not has_gas and 0.5 * BAR <= pressure < _LEAST_GRADIENT * depth:
+        yield warning(
+            "pressure_range",
+            f"The initial pressure is only {pressure_text(case, pressure)}, where a column of water from the surface "
+            f"would give {pressure_text(case, 1e4 * depth)}.",
+            "Check the units of the pressure and the depth.",
+        )
 
 
 def temperature_range(case: Case) -> Iterator[Finding]:

@@ -30,6 +30,8 @@ Target = Literal[
 GroupTarget = Target | Literal["voidage_replacement", "reinjection", "sales_rate"]
 """The first two are fractions of what is produced, in the reservoir and at the surface. Sales are of gas."""
 SURFACE_RATES: tuple[Target, ...] = ("rate", "oil_rate", "water_rate", "gas_rate", "liquid_rate")
+DEEP = 300.0
+"""The depth in metres below which pressure must suit depth. Textbook models lie shallower, at any pressure."""
 IMMOBILE = 1e-9
 """A relative permeability up to this is zero but for rounding."""
 

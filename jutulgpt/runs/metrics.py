@@ -55,7 +55,7 @@ METRICS = {
     "plume_area": Metric("Plume area", "m^2"),
     "mean_pressure": Metric("Final mean pressure", "Pa"),
     "peak_pressure": Metric("Peak pressure", "Pa"),
-    "peak_pressure_rise": Metric("Peak pressure rise", "Pa"),
+    "peak_pressure_rise": Metric("Peak pressure rise in a cell", "Pa"),
     "max_injector_bhp": Metric("Highest injector BHP", "Pa"),
     "pore_volumes_injected": Metric("Pore volumes injected", "1"),
     "pore_volume": Metric("Pore volume", "m^3"),

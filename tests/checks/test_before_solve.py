@@ -25,6 +25,7 @@ from tests.checks.sound import (
 
 SHUT = Control(kind="shut")
 INJECT_GAS = changed(INJECT, mix={"gas": 1.0}, density=1.8)
+NO_WELLS = changed(periods()[0], controls={})
 STORAGE = {"phases": [WATER, GAS], "components": ["water", "gas"], "periods": periods(INJECT_GAS)}
 
 
@@ -82,6 +83,8 @@ FAULTS = {
     "seal below": ("seal_position", STORAGE | {"permeability": layered(2e-13, 2e-13, 1e-20)}),
 }
 DOUBTS = {
+    "water per bar as per psi": ("compressibility_range", {"ledger": [entry("fluid.water.compressibility", 6.4e-9)]}),
+    "bar as psi": ("pressure_range", {"pressure": CASE.pressure / 14.5, "wells": [], "periods": [NO_WELLS]}),
     "heavy oil": ("viscosity_range", {"phases": [WATER, phase("oil", 850, 0.8, viscosity=5.0)]}),
     "days as seconds": ("duration_range", {"report_times": [200.0, 400.0]}),
     "downhole gas density": ("injector_density", STORAGE | {"periods": periods(changed(INJECT_GAS, density=650))}),
@@ -99,7 +102,8 @@ SOUND = {
     "nanodarcy caprock": STORAGE | {"permeability": layered(1e-21, 2e-13, 2e-13)},
     "caprock and base rock": STORAGE | {"permeability": layered(1e-21, 2e-13, 1e-21)},
     "tight base under a waterflood": {"permeability": layered(2e-13, 2e-13, 1e-20)},
-    "no wells": {"wells": [], "periods": [changed(periods()[0], controls={})]},
+    "no wells": {"wells": [], "periods": [NO_WELLS]},
+    "depleted gas field": STORAGE | {"pressure": CASE.pressure / 14.5, "wells": [], "periods": [NO_WELLS]},
     "huge edge cells": {"porosity": np.where(IJK[:, 0] == 3, 1000, 0.25)},
     "shut-in": {"periods": [*periods(), changed(periods(SHUT, SHUT)[0], start=4e7, end=5e7)]},
     "producer waits for the pressure": {"periods": periods(produce=changed(PRODUCE, value=260 * BAR))},

@@ -15,7 +15,13 @@ from jutulgpt.agent.reading.tokens import Quantity, Term
 from jutulgpt.agent.reading.whole_request import SHALLOWEST
 
 BY_LAYER = frozenset({"rock.porosity", "rock.permeability", "rock.vertical_permeability", "grid.layer_thickness"})
-BY_LAYER |= {"rock.kv_kh", "rock.permeability_std", "rock.porosity_std", "rock.heterogeneity.permeability"}
+BY_LAYER |= {
+    "rock.kv_kh",
+    "rock.net_to_gross",
+    "rock.permeability_std",
+    "rock.porosity_std",
+    "rock.heterogeneity.permeability",
+}
 LEVELS = {"top": 1, "middle": 2, "bottom": -1}
 SPANNING = ("over", "cover", "covers", "covering", "spanning", "spans", "in", "on", "for", "model", "representing")
 FOR_A_TIME = re.compile(r"(?: of \w+)? for ")

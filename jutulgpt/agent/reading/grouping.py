@@ -7,7 +7,7 @@ from jutulgpt.agent.reading.quantities import Measure, Number, measure_named
 from jutulgpt.agent.reading.tokens import Quantity, Term, Token, has, says
 
 RATIOS = """porosity kv_kh mobility_ratio viscosity_ratio saturation residual trapped exponent endpoint skin count
-seed dykstra api specific_gravity volume_factor"""
+seed dykstra api specific_gravity volume_factor net_to_gross"""
 UNITLESS = frozenset(RATIOS.split())
 DIMENSIONED = """permeability viscosity density compressibility pressure entry_pressure reference_pressure temperature
 gradient rate length width thickness square size area depth radius diameter spacing time salinity relief dip correlation

@@ -91,7 +91,7 @@ fractures, fractured, fracturing, dual porosity, dual permeability, dfn, tracer~
 polymer~, multisegment, multi segment, deviated, slanted, multilateral, unstructured, pebi, steady state, voronoi
 radial, mpi, gpu, diffusion, hydrogen, nitrogen, group control, voidage replacement, nine spot, 9 spot, carter tracy
 fetkovich, norne, spe, egg model, olympus, brugge, volve, sleipner, johansen, seven spot, 7 spot, staggered
-net to gross, ntg, fault~, channel~, adjoint, eor, enhanced oil recovery, solvent, saturated, volatile, wet gas
+fault~, channel~, adjoint, eor, enhanced oil recovery, solvent, saturated, volatile, wet gas
 rich gas, retrograde, oil rim, oil leg, water leg, edge water, bottom water, water depth, water drive, waterdrive
 aquifer drive, aquifer support, influx, gas drive, gravity drainage, compaction, group rate, oil sands, rock pressure
 what we inject, what is injected, reservoir rate, reservoir injection rate, pressure test

@@ -58,6 +58,7 @@ bare | deviation lognormal_field permeability? !porosity | rock.heterogeneity.pe
 
 ratio | porosity caprock                     | regions.caprock.porosity
 ratio | porosity cell? homogeneous? uniform? | rock.porosity
+ratio | net_to_gross                         | rock.net_to_gross
 ratio | kv_kh permeability?                  | rock.kv_kh
 ratio | trapped                              | curves.trapped_saturation
 ratio | residual saturation?                 | curves.{phase}.residual

@@ -84,6 +84,7 @@ porosity: porosity, porosities, phi, φ, ϕ, poro, por, porous, pore fraction, v
 permeability: permeability, permeabilities, perm, perms, k, kh, kx, permx, kx = ky, absolute permeability
 permeability vertical: vertical permeability, vertical perm, kv, kz, permz
 permeability isotropic: kx = ky = kz
+net_to_gross: net to gross, ntg, net/gross
 kv_kh: kv/kh, kz/kx, kv:kh, kvkh, kv to kh, vertical to horizontal permeability, vertical/horizontal permeability
 kv_kh: vertical anisotropy, anisotropy, permeability anisotropy
 viscosity: viscosity, viscosities, visc, mu, μ, µ

@@ -25,7 +25,7 @@ END_POINTS = ("SWL", "SWCR", "SWU", "SOWCR", "SGL", "SGCR", "SGU", "SOGCR")
 _FAMILIES = (
     ("PERMX", "PERMY", "PERMZ"),
     ("DX", "DY", "DZ", "TOPS"),
-    ("PORO", "SWAT", *END_POINTS),
+    ("PORO", "NTG", "SWAT", *END_POINTS),
     ("ACTNUM", "SATNUM"),
     ("PRESSURE",),
 )

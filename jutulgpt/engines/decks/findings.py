@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from jutulgpt.engines.case import DEEP
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.cells import END_POINTS, CellArrays, Cells
 from jutulgpt.engines.decks.curves import saturation_tables
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.item_findings import DEEP, item_findings
+from jutulgpt.engines.decks.item_findings import item_findings
 from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.engines.decks.table_findings import pvt_findings, saturation_findings
 from jutulgpt.formats.keywords import Keyword

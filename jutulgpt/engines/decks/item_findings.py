@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from jutulgpt.engines.case import DEEP
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.formats.keywords import Keyword
@@ -18,19 +21,21 @@ _FRACTIONS = {
 """The item of each keyword that is a fraction, counted from zero, and its meaning."""
 _NO_LIMIT = 1000.0
 """A limit from here up is no percentage, but the usual way to switch it off."""
+_ROUNDING = 1e-3
+_GREATEST_NET_TO_GROSS = 2.0
+"""Up to here, a net-to-gross above 1 may be a deliberate way to add volume."""
 _WIDEST_WELL = 1.2
 """The greatest plausible diameter of a well, in metres."""
 _DATUM_REACH = 500.0
 """The farthest that a datum plausibly lies above or below the grid, in metres."""
 _OVERBURDEN = 2.3e4
 """The gradient of the overburden's pressure, in Pa/m."""
-DEEP = 300.0
-"""The depth in metres below which pressure must suit depth. Textbook models lie shallower, at any pressure."""
 
 
 def item_findings(deck: Deck, cells: CellArrays) -> Iterator[Finding]:
     yield from _percentages(deck)
     yield from _diameters(deck)
+    yield from _net_to_gross(cells)
     if depths := cells.depth_range():
         yield from _datums(deck, *depths)
         yield from _overpressure(deck, depths[0])
@@ -50,6 +55,17 @@ def _percentages(deck: Deck) -> Iterator[Finding]:
             if value > 1 and (value < _NO_LIMIT or name.endswith("EFAC")):
                 problem = f"gives {keyword.word(0, record)} {meaning} of {value:g}, but that is a fraction of 1"
                 yield keyword.finding(CHECK, "error", problem, f"For {value:g} %, write {value / 100:g}.")
+
+
+def _net_to_gross(cells: CellArrays) -> Iterator[Finding]:
+    highest = np.nan_to_num(cells.partly("NTG")[cells.active]).max(initial=0.0)
+    if highest > 1 + _ROUNDING:
+        yield cells.origins["NTG"].finding(
+            CHECK,
+            "error" if highest > _GREATEST_NET_TO_GROSS else "warning",
+            f"gives a net-to-gross of up to {highest:g}, but that is a fraction of 1",
+            "Write a percentage as a fraction, and divide a net thickness by the cell's own.",
+        )
 
 
 def _diameters(deck: Deck) -> Iterator[Finding]:

@@ -88,3 +88,10 @@ def test_a_named_pattern_repeats_though_its_wells_are_placed_too():
 def test_a_language_model_cannot_call_known_physics_idle(words):
     text = f"Waterflood a {words} oil reservoir."
     assert not ground(text, propose(text), idle=[words]).clear
+
+
+@pytest.mark.parametrize("words", ["Net-to-gross is 0.6", "NTG = 60 %", "A net to gross of 0.6"])
+def test_net_to_gross_is_read(words):
+    reading = read_request(f"A waterflood with 20 % porosity. {words}.")
+    assert {entry.key: entry.value for entry in reading.entries}["rock.net_to_gross"] == pytest.approx(0.6)
+    assert not reading.beyond_spec and not reading.findings

@@ -63,6 +63,8 @@ def test_a_fault_is_named_with_its_keyword_and_line(tmp_path, edits, keyword, se
     [
         (before("TSTEP", "WEFAC\n 'OUT' 90 /\n/"), "error", "OUT an efficiency factor of 90"),
         (before("TSTEP", "WECON\n 'OUT' 2* 80 2* 'WELL' /\n/"), "error", "water-cut limit of 80"),
+        (before("PORO", "NTG\n 6*80 6*50 /"), "error", "net-to-gross of up to 80"),
+        (before("PORO", "NTG\n 12*0.8 /\nMULTIPLY\n NTG 1.5 /\n/"), "warning", "net-to-gross of up to 1.2"),
         (("'OPEN' 2* 0.2", "'OPEN' 2* 8.5"), "warning", "8.5 m across"),
         (("6 1 1* 'OIL'", "6 1 457 'OIL'"), "warning", "datum for OUT at 457 m"),
         (("1500 150 1600", "1500 2175 1600"), "warning", "more than the rock above weighs"),
