@@ -244,7 +244,7 @@ def test_keywords_for_output_and_speed_are_no_fault(flow, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "keyword"),
-    [("NTGG\n 12*1 /", "NTGG"), ("NTG\n 11*1 /", "NTG"), ("NTG\n 12*one /", "NTG")],
+    [("NTGG\n 12*1 /", "NTGG"), ("NTG\n 11*1 /", "NTG"), ("MULTPV\n 12*one /", "MULTPV")],
 )
 def test_flows_own_parser_failures_name_the_included_file_line_and_keyword(flow, tmp_path, text, keyword):
     (tmp_path / "more.inc").write_text(f"-- more\n\n{text}\n")
