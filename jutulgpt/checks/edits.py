@@ -1,6 +1,6 @@
 """Comparing the case that an engine built from an edited deck with the one that it built before the edit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -187,9 +187,8 @@ def _other_values_kept(after: Case, edits: Edits) -> Iterator[Finding]:
     for period in after.periods:
         for well, control in period.controls.items():
             numbers = _numbers(control) if control.kind != "shut" else {}
-            names = control_names(control.target or "other", [target for target in numbers if target != "thp"])
-            for target, value in numbers.items():
-                edit = edits.get(key := f"wells.{well}.{names.get(target, target)}")
+            for target, key in _ledger_keys(well, control, numbers).items():
+                edit, value = edits.get(key), numbers[target]
                 if edit and not edit.is_scale and key not in warned and any(_differs(key, value, edit.amount)):
                     warned.add(key)
                     yield warning(
@@ -211,11 +210,15 @@ def _numbers(control: Control) -> dict[Target, float]:
     return control.limits | held
 
 
+def _ledger_keys(well: str, control: Control, targets: Collection[Target]) -> dict[Target, str]:
+    """Return the ledger key of each of a control's target and limits."""
+    names = control_names(control.target or "other", [target for target in targets if target != "thp"])
+    return {target: f"wells.{well}.{names.get(target, target)}" for target in targets}
+
+
 def _control(well: str, control: Control, edited: Control, edits: Edits, is_first_kind: bool) -> Iterator[str]:
     old, new = _numbers(control), _numbers(edited)
-    names = control_names(control.target or "other", [target for target in old | new if target != "thp"])
-    for target in old | new:
-        key = f"wells.{well}.{names.get(target, target)}"
+    for target, key in _ledger_keys(well, control, old | new).items():
         edit, was, built = edits.get(key), old.get(target, np.nan), new.get(target, np.nan)
         if edit is None:
             if target not in old:
