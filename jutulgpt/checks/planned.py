@@ -4,7 +4,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Control, Grid, Period, Phase, Target, Well
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.spec import wells
+from jutulgpt.spec import controls
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import report_times, timeline
@@ -12,7 +12,7 @@ from jutulgpt.spec.timeline import report_times, timeline
 RATE_OF: dict[str, Target] = {"water": "water_rate", "oil": "oil_rate", "gas": "gas_rate", "total": "rate"}
 
 
-def _control(control: wells.Control) -> Control:
+def _control(control: controls.Control) -> Control:
     if control.control == "shut":
         return Control(kind="shut")
     rate = RATE_OF[control.phase]

@@ -16,12 +16,12 @@ from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.fluids import injected_density
 from jutulgpt.spec.keys import CATALOGUE
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import timeline
 from jutulgpt.spec.well_index import well_index
-from jutulgpt.spec.wells import Control
 
 TOLERANCE = 1e-3
 TARGET_TOLERANCE = 0.01

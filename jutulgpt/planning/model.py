@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from jutulgpt.spec.fluid_systems import Fluid, PhaseName, System
     from jutulgpt.spec.geology import Geology
     from jutulgpt.spec.grid import Grid
-    from jutulgpt.spec.model import Initial
+    from jutulgpt.spec.initial import Initial
     from jutulgpt.spec.rock import Rock
     from jutulgpt.spec.tables import SampledCurves
 

@@ -8,8 +8,8 @@ from jutulgpt.limits import MAX_WELLS
 from jutulgpt.planning.conflicts import OutsideGridError, TooLargeError
 from jutulgpt.planning.scenarios import Scenario
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.inputs import Pattern
-from jutulgpt.spec.wells import Kind
+from jutulgpt.spec.controls import Kind
+from jutulgpt.spec.inputs.wells import Pattern
 
 Point = tuple[float, float]
 

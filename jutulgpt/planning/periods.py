@@ -11,7 +11,7 @@ from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import Scenario
 from jutulgpt.planning.worksheet import Worksheet
-from jutulgpt.spec.model import Period
+from jutulgpt.spec.schedule import Period
 from jutulgpt.spec.timeline import spans
 from jutulgpt.units.constants import YEAR
 

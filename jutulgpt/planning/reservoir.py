@@ -17,7 +17,7 @@ from jutulgpt.spec.fluid_systems import Fluid, PhaseName
 from jutulgpt.spec.fluids import density_at, viscosity_at
 from jutulgpt.spec.geology import Geology
 from jutulgpt.spec.grid import Grid
-from jutulgpt.spec.model import Initial
+from jutulgpt.spec.initial import Initial
 from jutulgpt.spec.rock import FRACTURE_GRADIENT, Rock
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import BAR

@@ -6,7 +6,7 @@ from typing import Any
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName, System
-from jutulgpt.spec.inputs import Pattern
+from jutulgpt.spec.inputs.wells import Pattern
 from jutulgpt.units.constants import MILLIDARCY, YEAR, ZERO_CELSIUS
 
 WATER_GRADIENT = 1e4

@@ -11,8 +11,8 @@ from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_fractions import wells_worth
 from jutulgpt.planning.well_periods import OPTIONS, WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet, show
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.fluid_systems import PhaseName
-from jutulgpt.spec.wells import Control
 from jutulgpt.units.constants import ZERO_CELSIUS
 
 _TOTALS = ("total_rate", "total_mass_rate", "pore_volume_rate")

@@ -10,7 +10,7 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.periods import PERIODS
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.wells import Kind
+from jutulgpt.spec.controls import Kind
 
 RATES = ("rate", "mass_rate", "total_rate", "total_mass_rate", "pore_volume_rate")
 AMOUNTS = (*RATES, "bhp")

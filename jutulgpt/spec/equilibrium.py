@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.spec.fluid_systems import Fluid, PhaseName
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.model import Initial
+from jutulgpt.spec.initial import Initial
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import GRAVITY
 

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from jutulgpt.spec.wells import Control
+from jutulgpt.spec.controls import Control
 
 SAME_TIME = 1e-9
 """Two times are the same if they differ by less than this share."""

@@ -26,6 +26,7 @@ Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 """The name of a well, a region or a period."""
 PerLayer = float | list[float]
 Span = tuple[int, int]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)

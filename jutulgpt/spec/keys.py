@@ -17,9 +17,10 @@ from jutulgpt.spec.fields import NAME_PATTERN, DataFile, Declaration, Part
 from jutulgpt.spec.inputs import Inputs
 from jutulgpt.spec.model import Spec
 
-_NAMED = re.compile(rf"(^wells|^regions|^schedule\.periods|\.wells)\.{NAME_PATTERN}(?=\.|$)")
+_NAMING = ("wells", "regions", "periods", "aquifers", "events", "groups", "tracers")
+"""The sections whose members the user names."""
+_NAMED = re.compile(rf"((?:^|\.)(?:{'|'.join(_NAMING)}))\.{NAME_PATTERN}(?=\.|$)")
 _REMEMBERED_KEYS = 8192
-_NAMING = ("wells", "regions", "periods")
 _USUAL_UNITS = {
     "m^2": "mD",
     "Pa": "bar",
@@ -180,7 +181,7 @@ def lookup(key: str) -> SpecKey:
 
 
 def _suggestion(key: str, name: str) -> str:
-    if re.match(r"(wells|regions|schedule\.periods)\.[^*]", name) or "*" in key:
+    if re.match(rf"(schedule\.)?({'|'.join(_NAMING)})\.[^*]", name) or "*" in key:
         return "A name starts with a letter and has up to 40 letters, digits, - and _."
     endings = [known for known in CATALOGUE if known.endswith(f".{name}")]
     nearest = (endings or difflib.get_close_matches(name, CATALOGUE, n=1, cutoff=0))[0]

@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import SAME_TIME, Event, EventSchedule, SetControl, Snapshot, Stage, StartPeriod
-from jutulgpt.spec.model import Period, Spec
-from jutulgpt.spec.wells import Control
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.schedule import Period
 
 _ALL_WELLS = "ALL.W"
 """The group that holds every well. No well of a spec can have this name."""

@@ -7,9 +7,9 @@ from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.engines.opm.engine import OpmFlow
 from jutulgpt.engines.opm.rendering.events import with_event
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import SetControl, Snapshot, StartPeriod
 from jutulgpt.spec.timeline import event_schedule
-from jutulgpt.spec.wells import Control
 from tests.engines.solving import solved, solved_plan
 from tests.spec.planned import BAR, DAY, planned
 

@@ -7,9 +7,9 @@ import fnmatch
 
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.keys import Key
+from jutulgpt.spec.controls import RETURN_TEMPERATURES
 from jutulgpt.spec.keys import declaration
 from jutulgpt.spec.ranges import Range, between
-from jutulgpt.spec.wells import RETURN_TEMPERATURES
 from jutulgpt.studies.impact.surroundings import Surroundings
 
 _OF_SCRIPTS = {

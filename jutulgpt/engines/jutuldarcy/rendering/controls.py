@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.fluid_systems import Fluid
-from jutulgpt.spec.wells import Control
 
 PRODUCED = {
     "total": ("TotalRateTarget", "rate"),

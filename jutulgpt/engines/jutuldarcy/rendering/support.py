@@ -1,9 +1,9 @@
 """What a spec can state and JutulDarcy cannot do."""
 
 from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import event_schedule
-from jutulgpt.spec.wells import Control
 from jutulgpt.units.constants import ATMOSPHERE, BAR, ZERO_CELSIUS
 
 CHECK = "unsupported_physics"

@@ -9,9 +9,9 @@ from jutulgpt.engines.decks.schedule import read_schedule, well_records
 from jutulgpt.engines.opm.rendering.text import Record, array, listing
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Keyword
+from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import SAME_TIME, SetControl
 from jutulgpt.spec.fluid_systems import PhaseName
-from jutulgpt.spec.wells import Control
 from jutulgpt.units.systems import Units
 
 _PRODUCER_RATES = ("ORAT", "WRAT", "GRAT", "LRAT")
