@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
+from jutulgpt.reporting import topics
 from jutulgpt.reporting.drawing.charts import Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.curves import well_figure
 from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
@@ -18,6 +19,7 @@ from jutulgpt.reporting.drawing.views import View, map_view, section_view, spans
 from jutulgpt.reporting.moments import Moment, moments
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run
+from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import state_at
 
 
@@ -38,11 +40,11 @@ QUANTITIES = {
 
 
 def figures(run: Run) -> dict[str, Figure]:
-    """Return those of `wells`, `maps`, `section`, `profiles`, `rock_maps`, `rock_section` and `grid` that apply."""
+    """Return those of `wells`, the topics' own, `maps`, `section`, `profiles`, `rock_*` and `grid` that apply."""
     case, result, units = run.case, run.result, Units(run.ledger)
     if case is None:
         return {}
-    drawn = {"wells": well_figure(case, result, units)} if result is not None and result.times.size else {}
+    drawn = _curve_figures(run.solved, units) if run.solved else {}
     if not is_drawable(case):
         return drawn
     times, names, views = moments(run, units), fields_to_draw(case, result), flat_views(case)
@@ -63,6 +65,14 @@ def figures(run: Run) -> dict[str, Figure]:
     if all(spans(case.grid)):
         drawn["grid"] = grid_figure(case, units)
     return drawn
+
+
+def _curve_figures(solved: Solved, units: Units) -> dict[str, Figure]:
+    with np.errstate(all="ignore"):
+        more = [chart for charts in topics.CHARTS for chart in charts(solved, units)]
+        own = {name: draw(solved, units) for name, draw in topics.FIGURES.items()}
+    wells = well_figure(solved.case, solved.result, units, more)
+    return {"wells": wells} | {name: figure for name, figure in own.items() if figure}
 
 
 def is_drawable(case: Case) -> bool:

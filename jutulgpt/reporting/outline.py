@@ -42,7 +42,6 @@ _DECISIVE_FIRST = (
 """Wildcard patterns for inherited keys, in the order of how often they decide a result."""
 _HEADLINES = {"mean_pressure", "co2_leaked", "co2_in_place.above_seal", "co2_escaped"}
 """Metrics that are headlines wherever they apply, even at zero."""
-_NOT_HEADLINES = {"peak_pressure_rise", "max_injector_bhp", "plume_area", "co2_in_place", "co2_produced", "pore_volume"}
 
 
 class Row(NamedTuple):
@@ -117,7 +116,8 @@ def finding_place(finding: Finding) -> str:
 def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:
     """Return the results to read first, as text by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
-    minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())} | _NOT_HEADLINES
+    minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())}
+    minor |= {name for name in metrics if "." not in name and not metric(name).is_headline}
     minor |= {"gas_injected", "pore_volumes_injected", "mean_pressure"} if "co2_injected" in metrics else set()
     minor |= {"co2_in_place.above_seal"} if "co2_leaked" in metrics else set()
     names = [

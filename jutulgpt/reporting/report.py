@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
-from jutulgpt.reporting import outline
+from jutulgpt.reporting import outline, topics
 from jutulgpt.reporting.drawing.views import well_role
 from jutulgpt.reporting.figures import figures
 from jutulgpt.reporting.page import Banner, Listing, Table, write_page
@@ -24,7 +24,6 @@ _EVIDENCE = {"inherited": "Supplied by", "assumed": "Reason", "user": "Stated in
 def write_report(run: Run) -> Path:
     """Write report.html and figures/*.png into the run's folder, whatever its verdict, and return the page's path."""
     units, header = Units(run.ledger), run.header
-    solved = run.result is not None and run.result.times.size > 0
     banner = Banner(
         badge=header.verdict or "unfinished",
         lead=outline.verdict_meaning(run),
@@ -33,9 +32,12 @@ def write_report(run: Run) -> Path:
         findings=run.findings,
     )
     tables, details = [], []
-    if solved and run.case and run.result:
-        tables = [_well_table(run.case, run.result, units), _region_table(header.metrics, units)]
-        details = [_metric_table(header.metrics, units), _balance_table(run.result)]
+    sentences = statements(run)
+    if solved := run.solved:
+        tables = [_well_table(solved.case, solved.result, units), _region_table(header.metrics, units)]
+        tables += [table for tabulate in topics.TABLES for table in tabulate(solved, units)]
+        sentences += [sentence for tell in topics.SENTENCES for sentence in tell(solved, units)]
+        details = [_metric_table(header.metrics, units), _balance_table(solved.result)]
     appendix: dict[str, list[Table | Listing]] = {
         "Checks": [table for table in [_check_table(run)] if table.rows],
         "Ledger": [*_ledger_tables(run, units)],
@@ -44,7 +46,7 @@ def write_report(run: Run) -> Path:
     return write_page(
         run.folder / "report.html",
         outline.run_name(run),
-        statements(run),
+        sentences,
         [table for table in tables if table.rows],
         figures(run),
         banner=banner,
@@ -80,7 +82,7 @@ def _well_table(case: Case, result: Result, units: Units) -> Table:
 
 
 def _region_table(metrics: dict[str, float], units: Units) -> Table:
-    regions = list(dict.fromkeys(name.partition(".")[2] for name in metrics if "." in name))
+    regions = list(dict.fromkeys(name.partition(".")[2] for name in metrics if name.startswith("pore_volume.")))
     wanted = (*CO2_STATES, "mean_pressure", "peak_pressure", "mean_temperature", "pore_volume")
     shown = {name: metric_unit(name, units) for name in wanted if all(f"{name}.{r}" in metrics for r in regions)}
     endings = {region: f".{region}" for region in regions} | ({"whole model": ""} if regions else {})

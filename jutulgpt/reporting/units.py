@@ -134,7 +134,9 @@ class Units:
         return stated
 
     def __getitem__(self, kind: str) -> Shown:
-        """Return the unit for a key of KINDS, "fraction" or "gas_oil_ratio"."""
+        """Return the unit for a key of KINDS, "fraction", "gas_oil_ratio" or "pressure_difference"."""
+        if kind == "pressure_difference":
+            return shown(self._names["pressure"].removesuffix("g"))
         if kind == "gas_oil_ratio":
             return shown("Mscf/stb") if self.oilfield else Shown(None, "m³/m³")
         return Shown(None, "") if kind == "fraction" else shown(self._names[kind])

@@ -12,7 +12,6 @@ from jutulgpt.runs.metrics import metric
 LONGEST_LIST = 12
 _TIMES = ("grid.cells", "grid.size", "grid.base_cells", "grid.cell_size", "grid.refinement")
 _COUNTED = ("day", "year", "month", "week", "hour", "minute", "second", "acre", "tonne")
-_PERCENTAGES = ("recovery_factor", "water_cut")
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -39,16 +38,16 @@ def percentage(fraction: float) -> str:
 
 
 def metric_text(name: str, value: float, units: Units) -> str:
-    if name.partition(".")[0] in _PERCENTAGES:
+    if metric(name).kind == "percent":
         return percentage(value if abs(value) >= 1e-5 else 0)
     return quantity(value, metric_unit(name, units))
 
 
 def metric_unit(name: str, units: Units) -> Shown:
-    unit = units.for_key(name.partition(".")[0], metric(name).unit)
-    if name.startswith("peak_pressure_rise") and unit.name in ("psig", "barg"):
-        return Shown(unit.label[:-1], unit.label[:-1])
-    return unit
+    known = metric(name)
+    if known.kind and known.kind != "percent":
+        return units[known.kind]
+    return units.for_key(name.partition(".")[0], known.unit)
 
 
 def entry_text(entry: Entry, units: Units, longest: int = LONGEST_LIST) -> str:

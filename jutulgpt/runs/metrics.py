@@ -1,7 +1,7 @@
-"""The numbers that sum up a result, in SI units. A regional one is named NAME.REGION."""
+"""The numbers that sum up a result, in SI units. One of a region, a well or a component is named NAME.PART."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from jutulgpt.checks.boundaries import PLUME_SATURATION
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.engines.result import Balance, Result, WellHistory
+from jutulgpt.ledger.entries import Entry
 from jutulgpt.runs.flows import (
     PHASES,
     TRICKLE,
@@ -19,13 +20,11 @@ from jutulgpt.runs.flows import (
     production_temperature,
     reservoir_injection,
 )
+from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.states import ABOVE_SEAL, columns, regions, state_at
 
-
-class Metric(NamedTuple):
-    title: str
-    unit: str
-
+TOPICS: list[tuple[dict[str, Metric], Callable[[Solved], dict[str, float]]]] = []
+"""The metrics that other modules declare, each with the function that measures those which apply to a run."""
 
 METRICS = {
     "oil_produced": Metric("Oil produced", "m^3"),
@@ -34,33 +33,34 @@ METRICS = {
     "water_injected": Metric("Water injected", "m^3"),
     "gas_injected": Metric("Gas injected", "m^3"),
     "oil_injected": Metric("Oil injected", "m^3"),
-    "recovery_factor": Metric("Recovery factor", "1"),
+    "recovery_factor": Metric("Recovery factor", "1", "percent"),
     "oil_in_place": Metric("Original oil in place", "m^3"),
     "gas_in_place": Metric("Original gas in place", "m^3"),
     "breakthrough_time": Metric("Water breakthrough", "s"),
     "gas_breakthrough_time": Metric("Gas breakthrough", "s"),
     "thermal_breakthrough_time": Metric("Thermal breakthrough", "s"),
-    "water_cut": Metric("Final water cut", "1"),
+    "water_cut": Metric("Final water cut", "1", "percent"),
     "heat_produced": Metric("Heat produced", "J"),
     "production_temperature": Metric("Final production temperature", "K"),
     "co2_injected": Metric("CO2 injected", "kg"),
-    "co2_in_place": Metric("CO2 in place", "kg"),
+    "co2_in_place": Metric("CO2 in place", "kg", is_headline=False),
     "co2_mobile": Metric("CO2 mobile", "kg"),
     "co2_trapped": Metric("CO2 trapped", "kg"),
     "co2_dissolved": Metric("CO2 dissolved", "kg"),
     "co2_escaped": Metric("CO2 escaped at boundaries", "kg"),
     "co2_leaked": Metric("CO2 leaked past the seal", "kg"),
-    "co2_produced": Metric("CO2 produced", "kg"),
+    "co2_produced": Metric("CO2 produced", "kg", is_headline=False),
     "plume_extent": Metric("Plume extent", "m"),
-    "plume_area": Metric("Plume area", "m^2"),
+    "plume_area": Metric("Plume area", "m^2", is_headline=False),
     "mean_pressure": Metric("Final mean pressure", "Pa"),
     "peak_pressure": Metric("Peak pressure", "Pa"),
-    "peak_pressure_rise": Metric("Peak pressure rise in a cell", "Pa"),
-    "max_injector_bhp": Metric("Highest injector BHP", "Pa"),
+    "peak_pressure_rise": Metric("Peak pressure rise in a cell", "Pa", "pressure_difference", is_headline=False),
+    "max_injector_bhp": Metric("Highest injector BHP", "Pa", is_headline=False),
     "pore_volumes_injected": Metric("Pore volumes injected", "1"),
-    "pore_volume": Metric("Pore volume", "m^3"),
+    "pore_volume": Metric("Pore volume", "m^3", is_headline=False),
     "mean_temperature": Metric("Final mean temperature", "K"),
     **{f"mean_{phase}_saturation": Metric(f"Final mean {phase} saturation", "1") for phase in PHASES},
+    **{name: known for declared, _ in TOPICS for name, known in declared.items()},
 }
 BREAKTHROUGHS: dict[Breakthrough, str] = {
     "water": "breakthrough_time",
@@ -73,11 +73,11 @@ CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
 def metric(name: str) -> Metric:
     """Return the title and SI unit of a metric, regional or not."""
     base, _, region = name.partition(".")
-    title, unit = METRICS.get(base, Metric(base.replace("_", " ").capitalize(), "1"))
-    return Metric(f"{title} ({region.replace('_', ' ')})" if region else title, unit)
+    known = METRICS.get(base, Metric(base.replace("_", " ").capitalize(), "1"))
+    return known._replace(title=f"{known.title} ({region.replace('_', ' ')})") if region else known
 
 
-def metrics(case: Case, result: Result) -> dict[str, float]:
+def metrics(case: Case, result: Result, ledger: Iterable[Entry] = ()) -> dict[str, float]:
     """Return the metrics that apply to this case. One that is not finite is left out, as JSON cannot hold it."""
     with np.errstate(all="ignore"):
         found = _volumes(case, result) | _arrivals(case, result) | _in_place(case, result, slice(None))
@@ -87,6 +87,9 @@ def metrics(case: Case, result: Result) -> dict[str, float]:
         for region, cells in regions(case).items():
             found |= {f"{name}.{region}": value for name, value in _in_place(case, result, cells).items()}
         found |= _leak(case, result, found)
+        solved = Solved.of(case, result, ledger)
+        for _, measure in TOPICS:
+            found |= measure(solved)
     order = list(METRICS)
     names = sorted(found, key=lambda name: (name.partition(".")[2], order.index(name.partition(".")[0])))
     return {name: float(found[name]) for name in names if math.isfinite(found[name])}

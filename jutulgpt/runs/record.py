@@ -21,6 +21,7 @@ from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict
 from jutulgpt.limits import MAX_THREADS
+from jutulgpt.runs.solved import Solved
 from jutulgpt.settings import one_of
 
 FORMAT = 1
@@ -190,6 +191,13 @@ class Run:
     @cached_property
     def result(self) -> Result | None:
         return self._unpacked("result.npz", Result)
+
+    @cached_property
+    def solved(self) -> Solved | None:
+        """The case, the result and the ledger together, or None where no step was solved."""
+        if self.case is None or self.result is None or not self.result.times.size:
+            return None
+        return Solved.of(self.case, self.result, self.ledger)
 
     @property
     def first_folder(self) -> Path:

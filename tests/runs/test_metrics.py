@@ -81,7 +81,7 @@ def test_co2_is_counted_by_state_by_region_and_above_the_seal():
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     assert all(name.partition(".")[0] in METRICS for name in found)
-    assert metric("co2_in_place.above_seal") == ("CO2 in place (above seal)", "kg")
+    assert metric("co2_in_place.above_seal")[:2] == ("CO2 in place (above seal)", "kg")
 
 
 def test_what_is_not_finite_is_left_out_so_that_the_record_stays_readable():

@@ -18,6 +18,7 @@ from jutulgpt.checks.verdict import statuses
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
 from jutulgpt.engines.registry import engine_named
+from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.grouping import grouped
 from jutulgpt.runs.events import LOG, log_event
 from jutulgpt.runs.exports import write_exports
@@ -73,7 +74,7 @@ def _record(
     ledger = with_pressure_limits(outcome.ledger) + waiver_entries(outcome.findings) + thread_entries(attempt.threads)
     write_ledger(folder, ledger)
     write_findings(folder, grouped(outcome.findings))
-    measured = _keep_simulation(state, folder, simulation) if simulation else {}
+    measured = _keep_simulation(state, folder, simulation, ledger) if simulation else {}
     log_event(folder, "finished", verdict=outcome.verdict)
     known = {
         "verdict": outcome.verdict,
@@ -86,7 +87,7 @@ def _record(
     return seal(folder, header.model_copy(update=known))
 
 
-def _keep_simulation(state: State, folder: Path, simulation: Simulation) -> dict[str, float]:
+def _keep_simulation(state: State, folder: Path, simulation: Simulation, ledger: list[Entry]) -> dict[str, float]:
     case, result = simulation.case, simulation.result
     if state.draft.author == "renderer":
         case = case.model_copy(update={"regions": load_arrays(folder).regions})
@@ -96,7 +97,7 @@ def _keep_simulation(state: State, folder: Path, simulation: Simulation) -> dict
     write_whole(folder / "result.npz", pack(result))
     if state.task.report:
         write_exports(folder, case, result)
-    return metrics(case, result)
+    return metrics(case, result, ledger)
 
 
 @functools.cache

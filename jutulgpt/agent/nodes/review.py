@@ -77,7 +77,7 @@ def _reviewed(state: State, draft: Draft, simulations: list[Simulation], models:
 
 def _evidence(outcome: Outcome, simulation: Simulation, is_written: bool) -> dict[str, Any]:
     assert simulation.result is not None
-    ledger, measured = outcome.ledger, metrics(simulation.case, simulation.result)
+    ledger, measured = outcome.ledger, metrics(simulation.case, simulation.result, outcome.ledger)
     if is_written:
         # The run's ledger holds the request's own values too, which are no evidence that the script used them.
         sources = {entry.key: entry.source for entry in ledger}

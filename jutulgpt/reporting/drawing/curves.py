@@ -1,6 +1,6 @@
 """Well and field curves against time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -110,13 +110,13 @@ def overlay_figure(solved: Mapping[str, tuple[Case, Result]], units: Units) -> F
     return chart_figure("Field curves. Volumes and rates are at the surface.", charts)
 
 
-def well_figure(case: Case, result: Result, units: Units) -> Figure:
+def well_figure(case: Case, result: Result, units: Units, more: Iterable[Chart] = ()) -> Figure:
     with np.errstate(all="ignore"):
         charts = [*_co2_charts(case, result, units), *_field_charts(result, units), *_well_charts(case, result, units)]
     caption = "Curves over the solver's own steps."
     if result.wells:
         caption += " Volumes and rates are at the surface."
-    return chart_figure(caption, charts)
+    return chart_figure(caption, [*charts, *more])
 
 
 def _co2_charts(case: Case, result: Result, units: Units) -> list[Chart]:

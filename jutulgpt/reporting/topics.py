@@ -1,0 +1,17 @@
+"""What each kind of model adds to a report. A function gives nothing for a run that it does not concern."""
+
+from collections.abc import Callable, Iterable
+
+from matplotlib.figure import Figure
+
+from jutulgpt.reporting.drawing.charts import Chart
+from jutulgpt.reporting.page import Table
+from jutulgpt.reporting.units import Units
+from jutulgpt.runs.solved import Solved
+
+FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {}
+"""Figures by the names of their files. They follow the well curves."""
+CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = []
+"""More charts for the figure of well curves."""
+TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = []
+SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = []
