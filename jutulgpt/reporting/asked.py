@@ -1,0 +1,46 @@
+"""What an answer is made from, and how one is declared. `answers.ANSWERS` lists them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.values import metric_text, quantity
+from jutulgpt.runs.exports import date_at
+from jutulgpt.runs.solved import Solved
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question about a solved run. It is empty where the headline result is wanted."""
+
+    question: str
+    solved: Solved
+    metrics: dict[str, float]
+    units: Units
+
+    def has(self, *names: str) -> bool:
+        return all(name in self.metrics for name in names)
+
+    def text(self, name: str) -> str:
+        """Return a metric with its unit."""
+        return metric_text(name, self.metrics[name], self.units)
+
+    def when(self, time: float) -> str:
+        """Return a time since the start with its unit, and its date where the run has a calendar."""
+        date = date_at(self.solved.case, time)
+        return quantity(time, self.units["time"], 3) + (f" ({date.date().isoformat()})" if date else "")
+
+    @property
+    def duration(self) -> str:
+        """The time that was solved, with its unit."""
+        return quantity(float(self.solved.result.times[-1]), self.units["time"], 3)
+
+
+class Answer(NamedTuple):
+    asks: str
+    """A regular expression that is found, in any letter case, in the questions that this answers."""
+    tell: Callable[[Asked], str | None]
+    """It gives one or two full sentences, or None for a run that it does not concern."""
+    is_headline: bool = False
+    """Whether it is also given where nothing was asked."""
