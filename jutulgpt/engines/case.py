@@ -194,6 +194,11 @@ class Period(Packed):
     """Every well has one."""
     boundary_pressures: Floats | None = None
     """Each open boundary connection has one."""
+    well_indices: dict[str, Floats] = {}
+    """A well whose perforations are made or changed as the period starts has an index for each of `Well.cells`.
+
+    It is zero where the perforation is shut or not yet made. An engine that cannot tell gives none at all.
+    """
     has_sources: bool = False
     """Something other than wells and boundaries, such as a source term or an aquifer, adds or removes fluid."""
 

@@ -23,6 +23,8 @@ class WellHistory(Packed):
     thp: Floats | None = None
     control: list[str]
     """Each is the `Target` that held the well, "shut", or "stopped" (shut at the surface only)."""
+    well_indices: dict[int, Floats] = {}
+    """Where the run itself may change perforations, each of `Well.cells` has this index from each of these steps on."""
     in_force: dict[int, Control] = {}
     """The simulator reports this control from each of these steps on. If there are none, the case's periods hold."""
 
