@@ -1,8 +1,8 @@
 """How a field of the spec declares, once, all that other code needs to know of it."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args
 
@@ -49,13 +49,15 @@ class Declaration:
     """The range that real fields have. Of several, the first whose conditions hold counts."""
     glossary: Literal["hidden", "named", "explained"] = "named"
     """What a language model is told of the key. Hide what a sentence seldom states, and explain a misleading name."""
+    spellings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Other words for the field's choices, in lower case and with _ for a space or a hyphen."""
 
 
 def about(unit: str, description: str, bounds: Bounds = "any", default: Any = PydanticUndefined, **more: Any) -> Any:
     """Return a field that carries its `Declaration`. `more` holds the rest of that."""
-    field: Any = Field(default, description=description)
-    field.metadata.append(Declaration(unit, description, bounds, **more))
-    return field
+    declared: Any = Field(default, description=description)
+    declared.metadata.append(Declaration(unit, description, bounds, **more))
+    return declared
 
 
 class Part(BaseModel):
@@ -68,7 +70,7 @@ class Part(BaseModel):
         if not isinstance(values, dict):
             return values
         fields = cls.model_fields
-        optional = [name for name, field in fields.items() if NoneType in get_args(field.annotation)]
+        optional = [name for name, info in fields.items() if NoneType in get_args(info.annotation)]
         return dict.fromkeys(optional) | {name: v for name, v in values.items() if v is not None or name in fields}
 
 

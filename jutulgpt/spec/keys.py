@@ -34,6 +34,7 @@ _USUAL_UNITS = {
     "K": "degC",
     "K/m": "K/km",
     "rad": "deg",
+    "m^3/Pa": "m^3/bar",
 }
 
 
