@@ -2,11 +2,17 @@
 
 from typing import Any, Literal
 
-from jutulgpt.spec.fields import Part, about
+from jutulgpt.spec.fields import DataFile, Part, Span, about
 from jutulgpt.spec.ranges import Range, Reservoir, between, times
 from jutulgpt.units.constants import ATMOSPHERE
 
 Kind = Literal["injector", "producer"]
+Mode = Literal["rate", "reservoir_rate", "bhp", "thp", "shut"]
+Stream = Literal["water", "oil", "gas", "liquid", "total"]
+"""`liquid` is oil and water. `total` is the same where a model has both, and otherwise all that flows."""
+TARGETS = ("rate", "reservoir_rate", "bhp", "thp")
+LIMITS = ("rate_limit", "bhp_limit", "thp_limit")
+RATE_FIELDS = ("rate", "reservoir_rate", "rate_limit")
 
 
 def _drawdown(_key: str, value: Any, reservoir: Reservoir) -> list[Any]:
@@ -22,11 +28,11 @@ RETURN_TEMPERATURES = between("the span of return temperatures", 293.15, 323.15)
 
 
 class Control(Part):
+    """A well holds the field that `control` names as its target, unless that would break one of its limits."""
+
     kind: Kind = about("", "Whether the well injects or produces.", glossary="hidden")
-    control: Literal["rate", "bhp", "shut"] = about("", "What the well is held to.")
-    phase: Literal["water", "oil", "gas", "total"] = about(
-        "", "What an injector injects, or what a producer's rate counts."
-    )
+    control: Mode = about("", "What the well is held to.")
+    phase: Stream = about("", "What an injector injects, or what a producer's rate counts.")
     rate: float | None = about(
         "m^3/s",
         "Target rate at the surface, positive for producers too.",
@@ -34,12 +40,23 @@ class Control(Part):
         label="surface rate",
         plausible=times(0.3, 3, "slow to fast projects"),
     )
+    reservoir_rate: float | None = about(
+        "m^3/s",
+        "Target rate of all phases together, as a volume at the reservoir's mean pressure.",
+        "positive",
+        label="reservoir-volume rate",
+        plausible=times(0.3, 3, "slow to fast projects"),
+        glossary="hidden",
+    )
     bhp: float | None = about(
         "Pa",
         "Target bottom-hole pressure, at the centre of the heel's cell.",
         "positive",
         label="bottom-hole pressure",
         plausible=Range("half to twice the drawdown", _drawdown),
+    )
+    thp: float | None = about(
+        "Pa", "Target tubing-head pressure.", "positive", label="tubing-head pressure", glossary="hidden"
     )
     rate_limit: float | None = about(
         "m^3/s",
@@ -58,6 +75,22 @@ class Control(Part):
         plausible=[_LIMIT.if_absent(), _LIMIT],
         glossary="explained",
     )
+    thp_limit: float | None = about(
+        "Pa",
+        "An injector's highest or a producer's lowest tubing-head pressure.",
+        "positive",
+        label="tubing-head pressure limit",
+        glossary="hidden",
+    )
+    uptime: float | None = about(
+        "1",
+        "Share of the time for which the well flows. Its rates and pressures are those while it flows, and the "
+        "reservoir gives or takes this share of the rates.",
+        "share",
+        label="uptime",
+        shown_in="%",
+        glossary="hidden",
+    )
     temperature: float | None = about(
         "K",
         "Temperature of the injected water, for geothermal.",
@@ -65,3 +98,53 @@ class Control(Part):
         label="temperature",
         plausible=RETURN_TEMPERATURES,
     )
+
+
+class History(Part):
+    """Rates that a well is held to in turn, in the place of its first rate."""
+
+    times: list[float] = about("s", "Time from which each rate holds.", "not_negative")
+    rates: list[float] = about("m^3/s", "Surface rate from each time on; zero shuts the well.", "not_negative")
+
+
+class Operation(Control):
+    """A well's first control, with what holds for its whole life. `timeline` writes these out as events."""
+
+    start: float | None = about(
+        "s", "Time at which the well is drilled and opened.", "not_negative", label="start", glossary="hidden"
+    )
+    stop: float | None = about(
+        "s", "Time at which the well is shut for good.", "positive", label="stop", glossary="hidden"
+    )
+    max_water_cut: float | None = about(
+        "1",
+        "Water cut above which the producer is shut.",
+        "share",
+        label="highest water cut",
+        shown_in="%",
+        glossary="hidden",
+    )
+    max_gas_oil_ratio: float | None = about(
+        "1",
+        "Surface volume of gas for each of oil above which the producer is shut.",
+        "positive",
+        label="highest gas-oil ratio",
+        glossary="hidden",
+    )
+    min_rate: float | None = about(
+        "m^3/s",
+        "Rate below which the producer is shut. It is of oil, or of gas in a model without oil.",
+        "positive",
+        label="lowest economic rate",
+        glossary="hidden",
+    )
+    first_perforations: Span | None = about(
+        "1",
+        "First and last cell from the top that is open at the start, where events open others between heel and toe.",
+        "positive",
+        glossary="hidden",
+    )
+    lift_table: DataFile | None = about(
+        "", "The table that relates tubing-head pressure to bottom-hole pressure.", glossary="hidden"
+    )
+    history: History | None = about("", "Rates that the well follows.", glossary="hidden")

@@ -2,21 +2,130 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
-from jutulgpt.spec.controls import Control
+from jutulgpt.spec.conditions import Quantity
+from jutulgpt.spec.controls import Control, Kind, Stream
 
 SAME_TIME = 1e-9
 """Two times are the same if they differ by less than this share."""
+FIELD = "FIELD"
+"""The group of all wells."""
 
 
 @dataclass(frozen=True)
 class SetControl:
-    """A well takes a control, and keeps it until its next. The rates are those of the part that is in the model."""
+    """A well takes a control, and keeps it until its next. The rates are those of the part that is in the model.
+
+    A well that is not drilled yet has the control `shut`. A well that a `Trigger` has shut stays shut through every
+    later control, unless that control `reopens` it.
+    """
 
     time: float
     well: str
     control: Control
+    reopens: bool = False
+
+
+@dataclass(frozen=True)
+class ShutWell:
+    """A trigger shuts a well, with no flow between its layers. Only a control that `reopens` it opens it again."""
+
+    time: float
+    well: str
+
+
+@dataclass(frozen=True)
+class Perforate:
+    """Of a vertical well's cells, only those in these layers are open from now on.
+
+    The layers are the first and the last k of the grid as it is run, counted from one. Without this event all of a
+    well's cells are open. It neither opens nor shuts the well, and the depth of the bottom-hole pressure stays.
+    """
+
+    time: float
+    well: str
+    layers: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class SetSkin:
+    """All of a well's cells take this skin factor. It opens and shuts nothing."""
+
+    time: float
+    well: str
+    skin: float
+
+
+@dataclass(frozen=True)
+class GroupTarget:
+    """The most that a group's open producers give together, or that its open injectors of one phase take.
+
+    Each well's own control stays in force as a cap. The target is shared in proportion to `EventSchedule.shares`; a
+    well that its own control holds below its share flows on that control, and the others share the rest in the same
+    way. Rates are means over time, so they count each well's uptime. No well is under two targets at one time.
+    """
+
+    kind: Kind
+    mode: Literal["rate", "reservoir_rate", "voidage_replacement", "reinjection"]
+    """`rate` is at the surface. With `voidage_replacement`, all that the group injects is `value` times what it
+    produces, both as volumes at the reservoir's mean pressure. With `reinjection`, it injects `value` times the surface
+    volume of the phase that it produces."""
+    phase: Stream
+    """It is what is injected, or what a production `rate` counts."""
+    value: float
+
+
+@dataclass(frozen=True)
+class SetTargets:
+    """A group takes these targets in the place of all that it had: at most one to produce, and one for each phase."""
+
+    time: float
+    group: str
+    targets: tuple[GroupTarget, ...]
+
+
+@dataclass(frozen=True)
+class StopRun:
+    """A trigger ends the run. The result so far is the whole result."""
+
+    time: float
+
+
+Change = SetControl | Perforate | SetSkin | SetTargets
+Action = Change | ShutWell | StopRun
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A quantity of a well, a group or the reservoir being strictly above or below a value.
+
+    Rates are positive surface rates of what is in the model. A well's are those while it flows, and a group's count
+    each well's uptime. A threshold on a well can hold only after a step in which the well was open: as an injector for
+    `injection_rate`, as either kind for `bhp`, and otherwise as a producer. One on a group needs such a well in it.
+    """
+
+    quantity: Quantity
+    is_above: bool
+    value: float
+    well: str | None = None
+    group: str | None = None
+    """Both are None for `mean_pressure`, which is weighted by pore volume as in `Result.mean_pressure`."""
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """Actions that are taken once, at the end of the first solver step after `start` at which the threshold holds.
+
+    They act from the next step on, before any timed event at the same moment, and their own `time` means nothing.
+    Triggers that hold at one step all fire, in the order of the list. The engine reports when in `Result.fired`.
+    """
+
+    name: str
+    threshold: Threshold
+    actions: tuple[Action, ...]
+    start: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +144,7 @@ class Snapshot:
     time: float
 
 
-Event = SetControl | StartPeriod | Snapshot
+Event = Change | StartPeriod | Snapshot
 
 
 @dataclass(frozen=True)
@@ -46,27 +155,44 @@ class Stage:
     start: float
     end: float
     changes: list[SetControl]
-    """The events at its start."""
+    """The controls that are set at its start."""
     controls: dict[str, Control]
-    """The control of every well."""
+    """The control of every well, as long as no trigger has fired."""
     steps: list[float]
     """The length of each report step."""
+    workovers: list[Perforate | SetSkin] = field(default_factory=list)
+    """The perforations and skins that change at its start."""
+    new_targets: list[SetTargets] = field(default_factory=list)
+    """The groups whose targets change at its start."""
 
 
 @dataclass(frozen=True)
 class EventSchedule:
     wells: list[str]
     groups: dict[str, list[str]]
-    """The wells of each group. Every well is in one."""
+    """The wells of each group. Every well is in one. `FIELD` is not listed."""
     events: list[Event]
     """Of two controls for one well at one time, the later in this list holds."""
     duration: float
     report_step: float
     """The length of a report step, which events can shorten."""
+    triggers: list[Trigger] = field(default_factory=list)
+    shares: dict[str, float] = field(default_factory=dict)
+    """Each well's weight in sharing a group's target, which is the part of it that is in the model."""
+
+    @property
+    def actions(self) -> list[Action]:
+        """Every change that can happen, at a time or by a trigger."""
+        timed = [event for event in self.events if isinstance(event, Change)]
+        return [*timed, *(action for trigger in self.triggers for action in trigger.actions)]
 
     @property
     def control_events(self) -> list[SetControl]:
-        return [event for event in self.events if isinstance(event, SetControl)]
+        """Every control that a well can take, at a time or by a trigger."""
+        return [action for action in self.actions if isinstance(action, SetControl)]
+
+    def members(self, group: str) -> list[str]:
+        return self.wells if group == FIELD else self.groups[group]
 
     @property
     def gas_injectors(self) -> set[str]:
@@ -80,7 +206,7 @@ class EventSchedule:
         return len({event.name for event in self.events if isinstance(event, StartPeriod) and event.is_cyclic})
 
     def stages(self) -> list[Stage]:
-        """Return the stretches of time from each new period or control to the next."""
+        """Return the stretches of time from each new period or timed change to the next."""
         snapshots = sorted({event.time for event in self.events if isinstance(event, Snapshot)})
         by_time: dict[float, list[Event]] = {}
         for event in self.events:
@@ -94,7 +220,9 @@ class EventSchedule:
             changes = {event.well: event for event in by_time[start] if isinstance(event, SetControl)}
             controls = controls | {well: event.control for well, event in changes.items()}
             steps = _steps(start, end, self.report_step, snapshots)
-            stages.append(Stage(name, start, end, list(changes.values()), controls, steps))
+            workovers = [event for event in by_time[start] if isinstance(event, Perforate | SetSkin)]
+            targets = {event.group: event for event in by_time[start] if isinstance(event, SetTargets)}
+            stages.append(Stage(name, start, end, [*changes.values()], controls, steps, workovers, [*targets.values()]))
         return stages
 
 

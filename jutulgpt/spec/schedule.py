@@ -19,6 +19,7 @@ class Schedule(Part):
     """Periods and cycles are shorthands. `timeline.event_schedule` gives the events that they come to."""
 
     duration: float = about("s", "Simulated time.", "positive", plausible=_PROJECT_LENGTHS)
+    start_date: str | None = about("", "The date on which the run starts, as in 2027-01-31.", glossary="hidden")
     periods: dict[Name, Period] = about(
         "", "In order; empty where the controls never change.", default={}, glossary="hidden"
     )

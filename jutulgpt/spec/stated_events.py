@@ -1,0 +1,38 @@
+"""An event as a spec states it. `timeline` writes it out as the changes and triggers of `events`."""
+
+from typing import Literal
+
+from jutulgpt.spec.conditions import Condition
+from jutulgpt.spec.controls import Kind, Mode, Stream
+from jutulgpt.spec.fields import Part, Span, about
+from jutulgpt.spec.groups import GroupTargets
+
+Verb = Literal["drill", "open", "shut", "convert", "change", "perforate", "stop"]
+
+
+class StatedEvent(Part):
+    """What happens to some wells, to a group or to the run, at a time or on a condition.
+
+    What the event does not state of a well's control stays as it was, unless the well is converted.
+    """
+
+    at: float | None = about("s", "Time of the event.", "not_negative")
+    condition: Condition | None = about("", "The event happens once, after the first step at whose end this holds.")
+    action: Verb = about("", "What happens. A well that is to be drilled is shut until then; `stop` ends the run.")
+    wells: list[str] | None = about("", "The wells that it happens to.")
+    kind: Kind | None = about("", "What a converted well becomes.")
+    control: Mode | None = about("", "What the wells are held to from then on.")
+    phase: Stream | None = about("", "What an injector injects from then on, or what a producer's rate counts.")
+    rate: float | None = about("m^3/s", "New target rate at the surface.", "positive")
+    reservoir_rate: float | None = about("m^3/s", "New target rate in the reservoir.", "positive")
+    bhp: float | None = about("Pa", "New target bottom-hole pressure.", "positive")
+    thp: float | None = about("Pa", "New target tubing-head pressure.", "positive")
+    rate_limit: float | None = about("m^3/s", "New highest surface rate.", "positive")
+    bhp_limit: float | None = about("Pa", "New limit on the bottom-hole pressure.", "positive")
+    thp_limit: float | None = about("Pa", "New limit on the tubing-head pressure.", "positive")
+    uptime: float | None = about("1", "New share of the time for which the wells flow.", "share", shown_in="%")
+    temperature: float | None = about("K", "New temperature of the injected water.", "positive")
+    perforations: Span | None = about("1", "First and last cell from the top that is open from then on.", "positive")
+    skin: float | None = about("1", "New skin factor.")
+    group: str | None = about("", "The group whose targets change.")
+    targets: GroupTargets | None = about("", "A new target replaces the group's one to produce, or to inject.")
