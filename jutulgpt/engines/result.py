@@ -98,6 +98,8 @@ class Result(Packed):
     effort: Effort = Effort()
     ended_by: str | None = None
     """This instruction in the program, such as a deck's EXIT, ended the run before the end of its schedule."""
+    fired: dict[str, float] = {}
+    """Each of a spec's triggers that fired did so at the end of the step that ends at this time."""
     reloaded: bool = False
     """Some or all of it was read from an earlier run's output, not solved."""
 

@@ -10,9 +10,11 @@ from jutulgpt.spec.curves import Curves
 from jutulgpt.spec.fields import Name, Part, about
 from jutulgpt.spec.fluid_systems import AnyFluid
 from jutulgpt.spec.grid import Boundaries, Grid
+from jutulgpt.spec.groups import Group
 from jutulgpt.spec.initial import Initial
 from jutulgpt.spec.rock import Region, Rock
 from jutulgpt.spec.schedule import Schedule, Targets
+from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.wells import Well
 
 
@@ -39,6 +41,8 @@ class Spec(Part):
     initial: Initial
     boundaries: Boundaries
     wells: dict[Name, Well] = about("", "The wells by name.", default={}, glossary="hidden")
+    groups: dict[Name, Group] = about("", "Groups of wells; FIELD has them all.", default={}, glossary="hidden")
+    events: dict[Name, StatedEvent] = about("", "What happens during the run.", default={}, glossary="hidden")
     schedule: Schedule
     targets: Targets = Field(default_factory=lambda: Targets.model_validate({}))
     solver: Solver = about("", "The limits of the time steps.", role="numerical", glossary="hidden")
