@@ -24,6 +24,7 @@ BASE_UNITS = {
 DEFINED: dict[str, tuple[float, str, str]] = {
     "percent": (0.01, "", "%"),
     "ppm": (1e-6, "", ""),
+    "API": (1, "", ""),
     "thousand": (1e3, "", ""),
     "million": (1e6, "", ""),
     "billion": (1e9, "", ""),

@@ -22,6 +22,7 @@ _PHRASES = [
     (r"\*\*", "^"),
     (r"(?<=[A-Za-z])\.(?=[A-Za-z])|(?<=Pa)-(?=s)", "*"),
     (r"(?i)\bper\s*cent\b", "%"),
+    (r"(?i)(?:°|\bdeg(?:rees?)?)\s*API\b", "API"),
     (r"(?i)(?:°|\bdeg(?:rees?)?)\s*(C|F)(?:elsius|entigrade|ahrenheit)?\b", r"deg\1"),
     (r"(?i)\b(?:standard|std)\s+(?:cubic\s+met(?:re|er)s?|m\^?3)", "Sm3"),
     (r"(?i)\b(?:standard|std)\s+cubic\s+f(?:ee|oo)?t", "scf"),
