@@ -9,6 +9,7 @@ from jutulgpt.ledger.entries import Entry, Source, by_key
 from jutulgpt.ledger.origins import Origin, Override, Quote
 from jutulgpt.spec.keys import CATALOGUE, flatten, lookup
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.synonyms import meant_key
 from jutulgpt.spec.values import checked, format_value, parse_value
 
 OVERRIDE = "--set"
@@ -19,6 +20,7 @@ _LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)
 
 def make_entry(key: str, raw: Any, source: Source, origin: Origin) -> Entry:
     """Return an entry from SI data or text with units. Raises UnclearError for an unknown key or an unfit value."""
+    key = meant_key(key, raw if isinstance(raw, str) else None)
     value, shown_in = parse_value(key, raw) if isinstance(raw, str) else (checked(key, raw), None)
     return Entry(key=key, value=value, unit=lookup(key).unit, source=source, origin=origin, shown_in=shown_in)
 

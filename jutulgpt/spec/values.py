@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.fields import Span
 from jutulgpt.spec.keys import SpecKey, lookup
 from jutulgpt.units.constants import YEAR
 from jutulgpt.units.registry import NUMBER, Unit, UnitError, parse_unit
@@ -14,6 +15,8 @@ from jutulgpt.units.registry import NUMBER, Unit, UnitError, parse_unit
 _WORDS = {"none": None, "null": None, "~": None}
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SEPARATOR = re.compile(r"\s*[,;×]\s*|\s*(?<![A-Za-z])x\s*(?=[-+.\d])|\s+(?:by|to)\s+|(?<=\d)\s+(?=[-+.\d])(?!1\s*/)")
+_NAME_SEPARATOR = re.compile(r"\s+and\s+|[\s,;]+")
+_SPAN = re.compile(r"\[?(\d{1,9})(?:\s*[-–:]\s*(\d{1,9}))?\]?")
 _FILE = re.compile(r"(.*?)(?:\s+sha256:([0-9a-f]{64}))?", re.DOTALL)
 
 # A bare number is SI. Outside these ranges it is far more likely that a unit was left out.
@@ -30,6 +33,7 @@ _BARE = {
     "rad": (0, 0),
     "kg/s": (0, 0),
     "kg": (0, 0),
+    "m^3/Pa": (0, 0),
 }
 
 
@@ -51,12 +55,19 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
     """Return the SI value, and the unit that it was written in."""
     key, text = lookup(name), text.strip()
     word = re.sub(r"[\s-]+", "_", text.lower()).replace("center", "centre")
+    word = key.spellings.get(word, word)
     if word in key.choices:
         return word, None
     if word in _WORDS:
         return None, None
     if not text:
         raise UnclearError(f"`{name}` has no value. Give {key.shape}.")
+    if list[str] in key.alternatives:
+        return checked(name, [item for item in _NAME_SEPARATOR.split(text.strip("[]")) if item]), None
+    if str in key.alternatives:
+        return text, None
+    if Span in key.alternatives and not name.endswith("cell") and (span := _SPAN.fullmatch(text)):
+        return [int(span[1]), int(span[2] or span[1])], None
     if not key.unit:
         return checked(name, text if key.is_file else _SWITCHES.get(word, text)), None
     numbers, unit = _numbers(name, key, text)
@@ -124,8 +135,12 @@ def tidied(name: str, value: Any) -> Any:
 
 def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
     """Return text that `parse_value` reads back to exactly this value."""
-    if value is None or isinstance(value, bool | str):
+    if value is None or isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return f"[{', '.join(value)}]"
     if isinstance(value, dict):
         return f"{value['file']} sha256:{value['sha256']}"
     key, numbers = lookup(name), value if isinstance(value, list) else [value]

@@ -1,6 +1,7 @@
 """Specs as YAML. Sections nest or are written with dots, and values carry their units."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from jutulgpt.spec.model import Spec
 
 # Every scalar stays text, so YAML's own guesses (`no`, `1e-5`, `010`) never apply.
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+_LIST = re.compile(r"\[[-+.\w, ]*\]( \S+)?")
 _MAX_VALUES = MAX_REQUEST_BYTES // 5
 """Aliases can make a small file hold more values than the largest allowed file could."""
 
@@ -35,7 +37,8 @@ def read_spec(path: Path) -> list[Variant]:
     common = reader.entries(items)
     if variants is None:
         return [Variant(name=None, entries=common)]
-    named = [(name, reader.entries(dict(reader.items(node)))) for name, node in reader.items(variants)]
+    listed = reader.listed_events
+    named = [(name, reader.entries(dict(reader.items(node)), listed)) for name, node in reader.items(variants)]
     return [Variant(name=name, entries=common + own) for name, own in named] or [Variant(name=None, entries=common)]
 
 
@@ -55,7 +58,7 @@ class _Plain(str):
 class _Dumper(yaml.SafeDumper):
     def represent_value(self, text: _Plain) -> yaml.Node:
         """A list has its unit once, at its end, and nothing is quoted without need."""
-        if text.startswith("[") and "sha256:" not in text:
+        if _LIST.fullmatch(text) and "sha256:" not in text:
             numbers, _, unit = text[1:].partition("]")
             if unit and ", " in numbers:
                 return self.represent_value(_Plain(numbers + unit))
@@ -92,6 +95,7 @@ class _Reader:
     def __init__(self, file: str) -> None:
         self.file = file
         self.count = 0
+        self.listed_events = 0
 
     def where(self, node: yaml.Node) -> str:
         return f"{self.file}:{node.start_mark.line + 1}"
@@ -111,16 +115,18 @@ class _Reader:
             seen.add(key.value)
             yield key.value, value
 
-    def entries(self, items: dict[str, yaml.Node]) -> list[Entry]:
+    def entries(self, items: dict[str, yaml.Node], listed_events: int = 0) -> list[Entry]:
+        """Return the entries. Events without a name are numbered on from `listed_events`."""
+        self.listed_events = listed_events
         found: dict[str, Entry] = {}
         for key, node in self.leaves(items, "", 0):
             try:
                 entry = make_entry(key, self.text(key, node), "user", Line(self.where(node)))
             except UnclearError as error:
                 raise UnclearError(f"{self.where(node)}: {error}") from None
-            if key in found:
-                raise UnclearError(f"{entry.evidence}: `{key}` is also given at {found[key].evidence}. Keep one.")
-            found[key] = entry
+            if earlier := found.get(entry.key):
+                raise UnclearError(f"{entry.evidence}: `{key}` is also given at {earlier.evidence}. Keep one.")
+            found[entry.key] = entry
         return list(found.values())
 
     def leaves(self, items: dict[str, yaml.Node], prefix: str, depth: int) -> Iterator[tuple[str, yaml.Node]]:
@@ -133,8 +139,27 @@ class _Reader:
         for name, node in own.items():
             if isinstance(node, yaml.MappingNode) and node.value:
                 yield from self.leaves(dict(self.items(node)), f"{prefix}{name}.", depth + 1)
+            elif sections := self.listed_sections(prefix + name, node):
+                for title, section in sections:
+                    yield from self.leaves(section, f"{prefix}{name}.{title}.", depth + 1)
             else:
                 yield prefix + name, node
+
+    def listed_sections(self, key: str, node: yaml.Node) -> list[tuple[str, dict[str, yaml.Node]]]:
+        """Return a list's sections with their names, or nothing unless each has a `name` or is an event."""
+        if not isinstance(node, yaml.SequenceNode) or not all(isinstance(n, yaml.MappingNode) for n in node.value):
+            return []
+        sections = []
+        for item in node.value:
+            section = dict(self.items(item))
+            if isinstance(title := section.pop("name", None), yaml.ScalarNode):
+                sections.append((str(title.value), section))
+            elif key == "events" and title is None:
+                self.listed_events += 1
+                sections.append((f"event{self.listed_events}", section))
+            else:
+                return []
+        return sections
 
     @staticmethod
     def text(key: str, node: yaml.Node) -> str:
@@ -142,6 +167,10 @@ class _Reader:
             return str(node.value)
         if not node.value:
             raise UnclearError(f"`{key}` is empty. Fill it in or remove it; `pattern: none` is a model without wells.")
+        if all(isinstance(item, yaml.SequenceNode) for item in node.value):
+            if any(not isinstance(inner, yaml.ScalarNode) for item in node.value for inner in item.value):
+                raise UnclearError(f"`{key}` has lists within lists more than two deep.")
+            return f"[{', '.join(_Reader.text(key, item)[1:-1] for item in node.value)}]"
         if not all(isinstance(item, yaml.ScalarNode) for item in node.value):
             raise UnclearError(f"`{key}` cannot be a list of sections. Give each its name, as in 'NAME: {{...}}'.")
         # A comma without a space stays so, since it may be a decimal comma that YAML took for a separator.

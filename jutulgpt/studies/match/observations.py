@@ -1,4 +1,4 @@
-"""Observed well data from CSV, as series in SI units on the clock of a run."""
+"""Observed well data from CSV or xlsx, as series in SI units on the clock of a run."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,15 +10,17 @@ import numpy as np
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
-from jutulgpt.errors import UsageError, read_text
-from jutulgpt.limits import MAX_DATA_BYTES
-from jutulgpt.studies.match.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
-from jutulgpt.studies.match.headings import Heading, read_heading, read_unit
-from jutulgpt.studies.match.table import CsvTable, Row, read_table
+from jutulgpt.errors import UsageError
+from jutulgpt.formats.cells import NO_VALUE, Cell, DateOrder, Decimal, dates, decimal_mark, is_number, number
+from jutulgpt.formats.headings import Heading, read_heading, read_unit
+from jutulgpt.formats.sheets import Row, read_sheets
+from jutulgpt.formats.tables import TimeTable, read_table
 from jutulgpt.studies.well_quantities import QUANTITIES
 from jutulgpt.units.registry import UnitError
 
 EXAMPLE = "well,time (days),oil rate (m3/day),bhp (bar)"
+_GIVE_DECIMAL = "Give --decimal point or --decimal comma."
+_GIVE_DATES = "Give --dates dmy or --dates mdy."
 _USUAL_UNITS = {"pressure": "bar", "temperature": "degC", "fraction": "%", "gas_oil_ratio": "m3/m3"}
 
 
@@ -52,15 +54,15 @@ class Observations:
 
 
 def read_observations(path: Path, case: Case, conventions: Conventions) -> Observations:
-    text = read_text(path, MAX_DATA_BYTES)
+    sheets = read_sheets(path)
     try:
-        return _Reader(read_table(text, [well.name for well in case.wells]), case, conventions).read()
+        return _Reader(read_table(sheets, [well.name for well in case.wells]), case, conventions).read()
     except (UsageError, UnitError) as problem:
         raise UsageError(f"{path.name}: {problem}") from None
 
 
 class _Reader:
-    def __init__(self, table: CsvTable, case: Case, conventions: Conventions) -> None:
+    def __init__(self, table: TimeTable, case: Case, conventions: Conventions) -> None:
         self._table, self._case, self._conventions = table, case, conventions
         self._kinds = {w.name: {p.controls[w.name].kind for p in case.periods} - {"shut"} for w in case.wells}
         self._columns = {role: table.column(role) for role in ("time", "date", "well", "quantity", "value", "unit")}
@@ -72,7 +74,7 @@ class _Reader:
             raise self._nothing()
         time = self._columns["time"]
         numeric = [cell for *_, cell in entries] + [row[time] for row in self._table.rows if time is not None]
-        self._decimal = self._conventions.decimal or decimal_mark(numeric, self._table.delimiter)
+        self._decimal = self._conventions.decimal or decimal_mark(numeric, self._table.delimiter, _GIVE_DECIMAL)
         rows = {row[0].line: row for row, *_ in entries}
         times = dict(zip(rows, self._times(list(rows.values())), strict=True))
         gathered: dict[tuple[str | None, str], list[tuple[float, float, Cell]]] = defaultdict(list)
@@ -171,7 +173,7 @@ class _Reader:
             clocks = (row[time].text if ":" in row[time].text else "" for row in rows)
             cells = [Cell(f"{cell.text} {clock}".strip(), cell.line) for cell, clock in zip(cells, clocks, strict=True)]
         start = self._conventions.start or (self._case.start_date and datetime.fromisoformat(self._case.start_date))
-        found = dates(cells, self._conventions.dates)
+        found = dates(cells, self._conventions.dates, _GIVE_DATES)
         if not start:
             raise UsageError("It has dates, and the run has no calendar. Give the run's first day: --start 2024-01-01.")
         return [(moment - start.replace(tzinfo=None)).total_seconds() for moment in found]

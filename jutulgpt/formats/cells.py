@@ -56,7 +56,11 @@ def is_number(cell: Cell) -> bool:
     return bool(_marks(cell))
 
 
-def decimal_mark(cells: Iterable[Cell], delimiter: str) -> Decimal:
+def decimal_mark(
+    cells: Iterable[Cell],
+    delimiter: str,
+    fix: str = "Save the file with commas between the columns and decimal points.",
+) -> Decimal:
     """Return the decimal mark of the whole file, from the numbers that can only be read in one way."""
     telling: dict[Decimal, Cell] = {}
     doubtful = None
@@ -68,7 +72,7 @@ def decimal_mark(cells: Iterable[Cell], delimiter: str) -> Decimal:
     if len(telling) > 1:
         raise UsageError(f"{telling['point']} has a decimal point, but {telling['comma']} a comma. Use one of them.")
     if doubtful and not telling:
-        raise UsageError(f"{doubtful} may hold decimals or thousands. Give --decimal point or --decimal comma.")
+        raise UsageError(f"{doubtful} may hold decimals or thousands. {fix}")
     return next(iter(telling), "point")
 
 
@@ -110,7 +114,9 @@ def is_date(cell: Cell) -> bool:
     return bool(_readings(cell))
 
 
-def dates(cells: list[Cell], order: DateOrder | None) -> list[datetime]:
+def dates(
+    cells: list[Cell], order: DateOrder | None = None, fix: str = "Write dates as in 2024-03-31."
+) -> list[datetime]:
     known = {text: _readings(cell) for text, cell in {cell.text: cell for cell in cells}.items()}
     orders: list[DateOrder] = [order] if order else ["dmy", "mdy"]
     for cell in cells:
@@ -118,5 +124,5 @@ def dates(cells: list[Cell], order: DateOrder | None) -> list[datetime]:
             raise UsageError(f"{cell} is not a whole date in the form of the others. Write dates as in 2024-03-31.")
     for cell in cells:
         if len({known[cell.text][each] for each in orders}) > 1:
-            raise UsageError(f"{cell} may have the day or the month first. Give --dates dmy or --dates mdy.")
+            raise UsageError(f"{cell} may have the day or the month first. {fix}")
     return [known[cell.text][orders[0]] for cell in cells]

@@ -1,28 +1,22 @@
-"""The table in a CSV file: its delimiter, its headings and its rows, without what stands above or below them."""
+"""A table of values in time: its headings and its rows, without what stands above or below them."""
 
-import csv
-import io
 import itertools
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jutulgpt.errors import UsageError
-from jutulgpt.limits import MAX_OBSERVATIONS
-from jutulgpt.studies.match.cells import Cell, is_date, is_number
-from jutulgpt.studies.match.headings import Heading, read_heading
+from jutulgpt.formats.cells import Cell, is_date, is_number
+from jutulgpt.formats.headings import Heading, read_heading
+from jutulgpt.formats.sheets import Row, Sheet
 
-DELIMITERS = ";\t,|"
 MOST_TITLE_ROWS = 100
 MOST_HEADING_ROWS = 4
 _SUMMARY = re.compile(r"(grand |sub)?totals?\b|sum\b|average|mean\b|end\b|\(?\d+ rows?\b", re.IGNORECASE)
 
-Row = list[Cell]
-
 
 @dataclass
-class CsvTable:
+class TimeTable:
     headings: list[Heading]
     rows: list[Row]
     delimiter: str
@@ -34,36 +28,18 @@ class CsvTable:
         return next((place for place in places if self.headings[place].unit), next(iter(places), None))
 
 
-def read_table(text: str, wells: Sequence[str]) -> CsvTable:
-    if sum(map(text.count, DELIMITERS + "\n")) > MAX_OBSERVATIONS:
-        raise UsageError(f"It has more cells than the limit of {MAX_OBSERVATIONS:,}. Average them by day or by month.")
-    for delimiter in DELIMITERS:
-        for start, row in enumerate(itertools.islice(_rows(text, delimiter), MOST_TITLE_ROWS)):
+def read_table(sheets: Sequence[Sheet], wells: Sequence[str]) -> TimeTable:
+    """Return the first table that has a column of times or dates."""
+    for sheet in sheets:
+        for start, row in enumerate(itertools.islice(sheet.rows(), MOST_TITLE_ROWS)):
             roles = [read_heading(cell.text, wells).role for cell in row]
             clock = next((roles.index(role) for role in ("date", "time") if role in roles), None)
-            if clock is not None and (table := _table(list(_rows(text, delimiter)), start, clock, wells)):
-                return CsvTable(*table, delimiter)
+            if clock is not None and (table := _table(list(sheet.rows()), start, clock, wells)):
+                return TimeTable(*table, sheet.delimiter)
     raise UsageError(
         "It has no table under a heading such as `date` or `time (days)`. "
         "Save it as CSV, with commas, semicolons or tabs between the columns."
     )
-
-
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [Cell(_tidied(item), reader.line_num) for item in row]
-            if any(cell.text for cell in cells):
-                yield cells
-    except csv.Error as problem:
-        raise UsageError(f"Line {reader.line_num} is not CSV: {problem}.") from None
-
-
-def _tidied(text: str) -> str:
-    """Return a cell's plain text, without the apostrophe or the formula ="text" that spreadsheets put around it."""
-    text = " ".join(unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("\u200b", "").split())
-    return re.sub(r"""^="(.*)"$|^'(.*?)'?$""", lambda kept: kept[1] or kept[2] or "", text)
 
 
 def _is_data(row: Row, clock: int) -> bool:
