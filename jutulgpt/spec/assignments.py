@@ -15,7 +15,7 @@ from jutulgpt.spec.values import checked, format_value, parse_value
 OVERRIDE = "--set"
 
 _SECTIONS = "|".join({name.partition(".")[0] for name in CATALOGUE if "." in name})
-_LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing)\s*=(.*)")
+_LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing|question)\s*=(.*)")
 
 
 def make_entry(key: str, raw: Any, source: Source, origin: Origin) -> Entry:

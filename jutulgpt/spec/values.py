@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.economics import plain_amount
 from jutulgpt.spec.fields import Span
 from jutulgpt.spec.keys import SpecKey, lookup
 from jutulgpt.units.constants import YEAR
@@ -33,6 +34,9 @@ _BARE = {
     "rad": (0, 0),
     "kg/s": (0, 0),
     "kg": (0, 0),
+    "Pa/m": (100, math.inf),
+    "USD": (1e4, math.inf),
+    **dict.fromkeys(("USD/m^3", "USD/kg", "USD/J", "USD/s"), (0, 0)),
     "m^3/Pa": (0, 0),
 }
 
@@ -65,11 +69,15 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
     if list[str] in key.alternatives:
         return checked(name, [item for item in _NAME_SEPARATOR.split(text.strip("[]")) if item]), None
     if str in key.alternatives:
-        return text, None
+        return " ".join(text.split()), None
     if Span in key.alternatives and not name.endswith("cell") and (span := _SPAN.fullmatch(text)):
         return [int(span[1]), int(span[2] or span[1])], None
     if not key.unit:
         return checked(name, text if key.is_file else _SWITCHES.get(word, text)), None
+    try:
+        text = plain_amount(name, text) if name.startswith("economics.") else text
+    except UnitError as error:
+        raise UnclearError(f"`{name}`: {error}") from None
     numbers, unit = _numbers(name, key, text)
     is_single = len(numbers) == 1 and not text.startswith("[") and bool({float, int} & set(key.alternatives))
     return checked(name, numbers[0] if is_single else numbers), None if unit.name == "1" else unit.name
@@ -138,7 +146,7 @@ def format_value(name: str, value: Any, shown_in: str | None = None) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
-        return value
+        return " ".join(value.split())
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return f"[{', '.join(value)}]"
     if isinstance(value, dict):

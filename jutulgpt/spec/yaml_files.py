@@ -152,7 +152,12 @@ class _Reader:
         sections = []
         for item in node.value:
             section = dict(self.items(item))
-            if isinstance(title := section.pop("name", None), yaml.ScalarNode):
+            title = section.pop("name", None)
+            if not section:
+                return []
+            if isinstance(title, yaml.ScalarNode):
+                if title.value in dict(sections):
+                    raise UnclearError(f"{self.where(title)}: two of `{key}` are named {title.value}. Rename one.")
                 sections.append((str(title.value), section))
             elif key == "events" and title is None:
                 self.listed_events += 1
