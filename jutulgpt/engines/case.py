@@ -222,6 +222,10 @@ class Case(Packed):
     phases: list[Phase]
     components: list[str]
     """In immiscible and black-oil fluids these are the phases' own names."""
+    molar_masses: dict[str, float] = {}
+    """A compositional model has one in kg/mol for each component of its oil and gas, and none for water apart."""
+    tracers: dict[str, PhaseName] = {}
+    """Each tracer is carried by this phase."""
     pressure: Floats
     temperature: Floats | None = None
     wells: list[Well]

@@ -21,6 +21,10 @@ class WellHistory(Packed):
     reservoir_rate: Floats | None = None
     temperature: Floats | None = None
     thp: Floats | None = None
+    component_rates: dict[str, Floats] = {}
+    """These are kilograms a second. Only a compositional model has them."""
+    tracer_rates: dict[str, Floats] = {}
+    """Each is the carrier's kilograms a second times the engine's concentration, which a spec injects as one."""
     control: list[str]
     """Each is the `Target` that held the well, "shut", or "stopped" (shut at the surface only)."""
     well_indices: dict[int, Floats] = {}
@@ -87,6 +91,8 @@ class Result(Packed):
     mean_pressure: Floats
     """It is weighted by pore volume, and given for each of `times`."""
     balances: dict[str, Balance]
+    tracer_balances: dict[str, Balance] = {}
+    """They are in the kilograms of `WellHistory.tracer_rates`. The concentrations are the fields `tracer_NAME`."""
     field_times: Floats
     """These report times were reached."""
     fields: dict[str, Floats]

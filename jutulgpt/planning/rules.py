@@ -25,6 +25,7 @@ def in_any_period(*keys: str) -> list[str]:
 
 
 KIND_OF_MODEL = ["fluid.system", "fluid.phase", "grid.file", "grid.dimensions"]
+KIND_OF_MODEL += ["fluid.composition", "initial.composition", "fluid.gas.name"]
 KIND_OF_MODEL += in_any_period("injector.phase", "injector.kind", "wells.*.phase", "wells.*.kind")
 """Every assumption needs these, since a change to one of them makes another model."""
 

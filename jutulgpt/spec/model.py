@@ -7,14 +7,17 @@ one, include both ends and count the grid before refinement; `arrays.Arrays` has
 from pydantic import Field
 
 from jutulgpt.spec.curves import Curves
+from jutulgpt.spec.economics import Economics
 from jutulgpt.spec.fields import Name, Part, about
 from jutulgpt.spec.fluid_systems import AnyFluid
 from jutulgpt.spec.grid import Boundaries, Grid
 from jutulgpt.spec.groups import Group
 from jutulgpt.spec.initial import Initial
+from jutulgpt.spec.permits import Footprint, Fracture
 from jutulgpt.spec.rock import Region, Rock
 from jutulgpt.spec.schedule import Schedule, Targets
 from jutulgpt.spec.stated_events import StatedEvent
+from jutulgpt.spec.tracers import Tracer
 from jutulgpt.spec.wells import Well
 
 
@@ -43,6 +46,11 @@ class Spec(Part):
     wells: dict[Name, Well] = about("", "The wells by name.", default={}, glossary="hidden")
     groups: dict[Name, Group] = about("", "Groups of wells; FIELD has them all.", default={}, glossary="hidden")
     events: dict[Name, StatedEvent] = about("", "What happens during the run.", default={}, glossary="hidden")
+    tracers: dict[Name, Tracer] = about("", "The tracers by name.", default={}, glossary="hidden")
     schedule: Schedule
     targets: Targets = Field(default_factory=lambda: Targets.model_validate({}))
+    fracture: Fracture | None = about("", "The pressure that fractures the rock, and the share that is allowed.")
+    footprint: Footprint | None = about("", "What counts as the pressure footprint.")
+    economics: Economics | None = about("", "The prices and costs at which the run is valued.")
+    question: str | None = about("", "What the run is to answer, in plain words.", glossary="hidden")
     solver: Solver = about("", "The limits of the time steps.", role="numerical", glossary="hidden")

@@ -10,6 +10,7 @@ from jutulgpt.units.constants import ATMOSPHERE, BAR, CENTIPOISE, DAY, FOOT, HOU
 SI_UNITS = (
     *("m", "m^2", "m^3", "s", "kg", "K", "rad", "Pa", "1/Pa", "Pa*s", "Pa/m", "kg/m^3", "m^3/s", "kg/s", "1/s"),
     *("m/s", "K/m", "J", "W", "J/kg/K", "W/m/K", "m^3/Pa"),
+    *("USD", "USD/m^3", "USD/kg", "USD/J", "USD/s"),
 )
 """The ledger's spelling of each SI unit."""
 
@@ -19,6 +20,7 @@ BASE_UNITS = {
     "kg": "kilogram kilograms",
     "K": "kelvin",
     "rad": "radian radians",
+    "USD": "",
 }
 
 DEFINED: dict[str, tuple[float, str, str]] = {
@@ -113,6 +115,11 @@ DEFINED: dict[str, tuple[float, str, str]] = {
     "MW": (1e6, "W", ""),
     "MWh": (1, "MW*hour", ""),
     "GWh": (1e3, "MWh", ""),
+    "kWh": (1e-3, "MWh", ""),
+    "MMBtu": (1055.05585262, "MJ", ""),
+    "kUSD": (1e3, "USD", ""),
+    "MMUSD": (1e6, "USD", ""),
+    "GUSD": (1e9, "USD", ""),
 }
 """Each unit as a number times other units, and then its other spellings."""
 

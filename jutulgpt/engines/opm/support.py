@@ -118,6 +118,8 @@ def unsupported(spec: Spec) -> list[Finding]:
 
 def _beyond_flow(spec: Spec) -> Iterator[str]:
     fluid = spec.fluid
+    if fluid.system == "compositional":
+        yield "compositional flow (gases that mix, as fluid.composition and injector.composition name them)"
     if fluid.system == "geothermal":
         yield "heat transport (a geothermal model)"
     if fluid.system == "co2_brine":

@@ -5,6 +5,7 @@ from jutulgpt.spec.inputs.fluids import Curves, Fluid, Initial
 from jutulgpt.spec.inputs.grid import Grid
 from jutulgpt.spec.inputs.rock import Boundaries, Region, Rock
 from jutulgpt.spec.inputs.schedule import Schedule
+from jutulgpt.spec.inputs.tracers import Tracer
 from jutulgpt.spec.inputs.wells import Pattern, Role, Well
 from jutulgpt.spec.ranges import times
 
@@ -25,4 +26,5 @@ class Inputs(Part):
     injector: Role
     producer: Role = about("", "The same keys as the injector has.", glossary="hidden")
     wells: dict[Name, Well] = about("", "Shorthands for each well.", glossary="hidden")
+    tracers: dict[Name, Tracer] = about("", "Shorthands for each tracer.", glossary="hidden")
     schedule: Schedule
