@@ -39,7 +39,7 @@ def _credited(entry: Entry, draft: Draft) -> Entry:
 
 def full_ledger(draft: Draft, built: list[Entry]) -> list[Entry]:
     """Return the draft's entries and edits, with those of the built case that the draft does not have."""
-    ledger, edits = by_key([*draft.ledger, *draft.repairs]), by_key(draft.edits)
+    ledger, edits = by_key([*draft.ledger, *draft.terms, *draft.repairs]), by_key(draft.edits)
     for entry in built:
         if edit := edits.get(entry.key):
             ledger[entry.key] = as_edited(entry, edit)

@@ -134,6 +134,8 @@ class Draft(BaseModel):
     """Which of the script's simulations to record; by default, all."""
     edits: list[Entry] = []
     """Overrides that are applied to the built case or the deck, not to a spec."""
+    terms: list[Entry] = []
+    """A script's or a deck's question, economics and permit. A spec has them among its own keys."""
     ledger: list[Entry] = []
     """The entries that are known before an engine builds the case."""
     findings: list[Finding] = []

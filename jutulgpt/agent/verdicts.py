@@ -16,6 +16,8 @@ from jutulgpt.engines.registry import kind_of_file
 from jutulgpt.ledger.findings import CheckStatus, Finding, Verdict, errors
 from jutulgpt.planning.planner import Plan
 from jutulgpt.runs.doublets import front_is_resolved
+from jutulgpt.runs.solved import Solved
+from jutulgpt.runs.valuation_check import prices_fit
 
 
 class AttemptChecks:
@@ -56,7 +58,9 @@ class AttemptChecks:
         case, result, plan, waivers = simulation.case, simulation.result, self._plan, self.task.waivers
         if result is None:
             return found
-        found += after_solve(self._with_full_ledger(case), result, waivers, self._language)
+        found += after_solve(whole := self._with_full_ledger(case), result, waivers, self._language)
+        if not errors(found):
+            found += waive(prices_fit(Solved.of(case, result, whole.ledger)), waivers)
         if plan and plan.spec and plan.arrays and not errors(found):
             missed = targets_reached(plan.spec, plan.arrays, case, result)
             found += waive([*missed, *within_tables(plan.spec, result)], waivers)
@@ -67,7 +71,8 @@ class AttemptChecks:
     def _checks(self, simulation: Simulation | None, findings: list[Finding]) -> list[CheckStatus]:
         if simulation is None:
             return [*self.draft.checks, made("schedule_incomplete", whole=False)]
-        checks = [*self.draft.checks, *checks_made(simulation.case, simulation.result, findings)]
+        whole = self._with_full_ledger(simulation.case)
+        checks = [*self.draft.checks, *checks_made(whole, simulation.result, findings)]
         if self.draft.runs_as_copy and self.draft.edits:
             checks.append(made("edit_as_asked"))
         if self._plan or self.draft.writing:

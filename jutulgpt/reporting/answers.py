@@ -1,6 +1,56 @@
 """The sentence or two that answer a run's question, or give its headline result."""
 
-from jutulgpt.reporting.asked import Answer
+import re
 
-ANSWERS: list[Answer] = []
-"""Each answer, with the words that ask for it. Of the headlines, the first that concerns a run is given."""
+import numpy as np
+
+from jutulgpt.reporting import economic_answers, production_answers, storage_answers
+from jutulgpt.reporting.asked import Answer, Asked
+from jutulgpt.reporting.units import Units
+from jutulgpt.runs.solved import Solved
+
+ANSWERS = [
+    Answer(r"\bnpv|present value|econom|profit|cash|revenue|\birr\b|rate of return", economic_answers.worth, True),
+    Answer(r"\bpay(s|back|out)?\b|break.?even|\bworth\b", economic_answers.payback),
+    Answer(r"plateau|hold (the|that|this|its) rate|sustain", production_answers.plateau),
+    Answer(r"bubble|saturation pressure|out of solution", production_answers.bubble_point),
+    Answer(r"cool|cold|thermal|temperature|degrees|°|\b(hot|warm)\b|life", production_answers.cooling),
+    Answer(r"water.?cut|% (of )?water", production_answers.water_cut),
+    Answer(r"br(eak|oke)\w*[ -]?through|\b(water|gas)\b.*\b(arriv|com(e|ing)|reach)", production_answers.breakthrough),
+    Answer(r"cap.?rock|\bseal|leak|shale", storage_answers.seal),
+    Answer(r"footprint|area of review|pressure (front|plume)", storage_answers.pressure_footprint),
+    Answer(r"plume|how far|spread|migrat", storage_answers.plume),
+    Answer(r"trapp|dissol|mobile|residual", storage_answers.trapping),
+    Answer(r"capacity|how (much|many)|\bstor|\bfits?\b|injectivity", storage_answers.stored, True),
+    Answer(r"\bfrac(tur\w*)?\b|throttl|\blimit|\bsafe|\bbhp\b|bottom.?hole", storage_answers.injection_pressure),
+    Answer(r"\bheat\b|energy|power", production_answers.heat, True),
+    Answer(r"recover|(how much|cumulative|total) (oil|gas)|reserves|\beur\b", production_answers.recovery, True),
+    Answer(r"how much water|volume|withdraw", production_answers.volumes, True),
+    Answer(r"pressure", production_answers.pressure, True),
+]
+"""Each answer, with the words that ask for it. Those that are the more particular come first."""
+_MOST_PARTS = 2
+
+
+def answer(solved: Solved, metrics: dict[str, float]) -> str:
+    """Return the answer to each part of the run's question or, where there is none to give, its headline result."""
+    question, units = solved.value("question") or "", Units(solved.ledger.values())
+    parts = [part for part in re.split(r"\?|;|,? and (?=wh|how|does|is|will|can)", question) if part.strip()]
+    with np.errstate(all="ignore"):
+        told = [_told(Asked(part, solved, metrics, units)) for part in parts[:_MOST_PARTS]]
+        sentences = list(dict.fromkeys(filter(None, told)))
+        if not sentences:
+            unasked = Asked("", solved, metrics, units)
+            headlines = (known.tell(unasked) for known in ANSWERS if known.is_headline)
+            opening = ["The question cannot be answered from this run's results."] if parts else []
+            return " ".join([*opening, next(filter(None, headlines), "The run reached its end.")])
+    if len(list(filter(None, told))) < len(parts):
+        sentences.append("The rest of the question is not answered here.")
+    return " ".join(sentences)
+
+
+def _told(asked: Asked) -> str | None:
+    told = next(filter(None, (known.tell(asked) for known in ANSWERS if asked.mentions(known.asks))), None)
+    if told and (asked.amount("s") or 0.0) > 1.01 * asked.solved.result.times[-1]:
+        return f"The run ends after {asked.duration}, before the time that is asked about. {told}"
+    return told

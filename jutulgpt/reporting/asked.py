@@ -1,5 +1,6 @@
 """What an answer is made from, and how one is declared. `answers.ANSWERS` lists them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_text, quantity
 from jutulgpt.runs.exports import date_at
 from jutulgpt.runs.solved import Solved
+from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
+
+_NUMBER_AND_WORD = re.compile(rf"({NUMBER})[\s-]*(%|°?\s?[A-Za-z]+)")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,21 @@ class Asked:
 
     def has(self, *names: str) -> bool:
         return all(name in self.metrics for name in names)
+
+    def mentions(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.question, re.IGNORECASE))
+
+    def amount(self, si: str) -> float | None:
+        """Return the SI value of the question's first quantity in a unit of one word, such as 80 bar for "Pa"."""
+        question = re.sub(r"\byear (\d+)\b", r"\1 years", re.sub(r"(?<=\d),(?=\d{3})", "", self.question))
+        for number, word in _NUMBER_AND_WORD.findall(question):
+            try:
+                value, unit = parse_quantity(f"{number} {word}")
+            except UnitError:
+                continue
+            if unit.si == si and word != "a":
+                return abs(value)
+        return None
 
     def text(self, name: str) -> str:
         """Return a metric with its unit."""

@@ -12,7 +12,7 @@ from jutulgpt.ledger.findings import Finding, Verdict
 from jutulgpt.ledger.keys import Key
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, metric_text
-from jutulgpt.runs.metrics import metric
+from jutulgpt.runs.metrics import TOPICS, metric
 from jutulgpt.runs.record import Run
 
 MEANINGS: dict[Verdict | None, str] = {
@@ -105,6 +105,10 @@ def verdict_meaning(run: Run) -> str:
     return f"{meaning}{left} {fineness(run)}"
 
 
+def question(run: Run) -> str:
+    return next((entry.value for entry in run.ledger if entry.key == "question" and entry.value), "")
+
+
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: ("error", "warning", "note").index(finding.severity))
 
@@ -113,7 +117,7 @@ def finding_place(finding: Finding) -> str:
     return ", ".join(filter(None, [finding.file, f"line {finding.line}" if finding.line else None]))
 
 
-def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[str, str]:
+def headlines(metrics: dict[str, float], units: Units, most: int = 10) -> dict[str, str]:
     """Return the results to read first, as text by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
     minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())}
@@ -125,8 +129,9 @@ def headlines(metrics: dict[str, float], units: Units, most: int = 8) -> dict[st
         for name, value in metrics.items()
         if name not in minor and (name in _HEADLINES or (value and "." not in name and not name.startswith("mean_")))
     ]
-    # A leak must not be the one that there is no room for.
-    names.sort(key=lambda name: not name.startswith("co2_"))
+    # Neither what a run was made to find nor a leak must be the one that there is no room for.
+    topical = {name for declared, _ in TOPICS for name in declared}
+    names.sort(key=lambda name: (name not in topical and name != "co2_leaked", not name.startswith("co2_")))
     return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
 
 

@@ -50,6 +50,8 @@ class Banner:
     tone: str = ""
     lead: str = ""
     facts: Sequence[str] = ()
+    question: str = ""
+    answer: str = ""
     headlines: Mapping[str, str] = field(default_factory=dict)
     findings: Sequence[Finding] = ()
 

@@ -13,8 +13,9 @@ from jutulgpt.reporting.statements import statements
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import counted, metric_text, metric_unit, number
 from jutulgpt.runs.flows import PHASES, Flows, breakthroughs
-from jutulgpt.runs.metrics import CO2_STATES, metric
+from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
+from jutulgpt.runs.storage import CO2_STATES
 
 LONGEST_LISTING = 200_000
 LONGEST_OUTPUT = 10_000
@@ -28,6 +29,8 @@ def write_report(run: Run) -> Path:
         badge=header.verdict or "unfinished",
         lead=outline.verdict_meaning(run),
         facts=_facts(run),
+        question=outline.question(run),
+        answer=header.answer or "",
         headlines=outline.headlines(header.metrics, units) if header.verdict == "valid" else {},
         findings=run.findings,
     )

@@ -82,6 +82,8 @@ def summary(run: Run, assumptions: bool = True) -> Group:
     if results := outline.headlines(header.metrics, units):
         title = "Results" if header.verdict == "valid" else "Results, which are not to be used"
         parts.append(_section(title, _table(("", "bold"), results.items())))
+    if header.answer:
+        parts.append(_section(outline.question(run) or "Answer", plain(header.answer)))
     parts.append(Text())
     report = run.folder / "report.html"
     parts.append(plain(f"Report: {report}" if report.exists() else f"Folder: {run.folder}"))

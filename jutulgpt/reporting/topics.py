@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterable
 
 from matplotlib.figure import Figure
 
+from jutulgpt.reporting import economics, permits
 from jutulgpt.reporting.drawing.charts import Chart
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.solved import Solved
 
-FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {}
+FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {
+    "economics": economics.figure,
+    "footprint": permits.footprint_figure,
+}
 """Figures by the names of their files. They follow the well curves."""
-CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = []
+CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [permits.charts]
 """More charts for the figure of well curves."""
-TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = []
-SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = []
+TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [economics.tables]
+SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences]

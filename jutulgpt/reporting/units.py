@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.keys import Key
+from jutulgpt.spec.keys import declaration
 from jutulgpt.units.constants import DAY, HOUR, YEAR
 from jutulgpt.units.registry import UnitError, from_si, parse_unit
 from jutulgpt.units.systems import SYSTEMS, Quantity
@@ -46,13 +47,18 @@ KINDS = {
     "pore_volume": Kind("m^3", "bbl"),
     "area": Kind("m^2", "acre", ("grid.area*",)),
     "mass": Kind("t", "t"),
+    "large_mass": Kind("Mt", "Mt"),
+    "yearly_mass": Kind("Mt/year", "Mt/year"),
+    "large_area": Kind("km^2", "acre"),
+    "money": Kind("MMUSD", "MMUSD"),
     "heat": Kind("GWh", "GWh"),
     "power": Kind("MW", "MW"),
     "gradient": Kind("K/km", "K/km"),
     "time": _as_in_decks("time", "schedule.duration*"),
 }
 _OILFIELD = re.compile(r"psi|ft|feet|foot|stb|bbl|barrel|bpd|scf|degF|fahrenheit|°F|lb|acre", re.IGNORECASE)
-_LABELS = {"degC": "°C", "degF": "°F", "^2": "²", "^3": "³", "m3": "m³", "*": "·", "STB": "stb"}
+_LABELS = {"MMUSD": "million $", "GUSD": "billion $", "kUSD": "thousand $", "USD": "$"}
+_LABELS |= {"degC": "°C", "degF": "°F", "^2": "²", "^3": "³", "m3": "m³", "*": "·", "STB": "stb"}
 
 
 class Shown(NamedTuple):
@@ -152,6 +158,8 @@ class Units:
         if entry.unit == "s" and isinstance(entry.value, int | float):
             whole_days = entry.value % DAY == 0 and entry.value % YEAR != 0
             return shown("day" if whole_days else time_unit(entry.value))
+        if (declared := declaration(entry.key)) and declared.shown_in and declared.unit == entry.unit:
+            return shown(declared.shown_in)
         return self.for_key(entry.key, entry.unit)
 
     def _kind(self, key: str, unit: str, written: str = "") -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, is_array_summary
-from jutulgpt.reporting.units import Shown, Units
+from jutulgpt.reporting.units import Shown, Units, shown
 from jutulgpt.runs.metrics import metric
 
 LONGEST_LIST = 12
@@ -40,7 +40,24 @@ def percentage(fraction: float) -> str:
 def metric_text(name: str, value: float, units: Units) -> str:
     if metric(name).kind == "percent":
         return percentage(value if abs(value) >= 1e-5 else 0)
+    if metric(name).unit == "USD":
+        return dollars(value)
+    if metric(name).unit == "kg":
+        return mass(value)
+    if metric(name).unit == "m^2" and value >= 1e6:
+        return quantity(value, units["large_area"])
     return quantity(value, metric_unit(name, units))
+
+
+def dollars(amount: float) -> str:
+    sizes = ((1e9, " billion"), (1e6, " million"))
+    size, word = next((pair for pair in sizes if abs(amount) >= pair[0]), (1.0, ""))
+    return f"{'-' if amount < 0 else ''}${number(abs(amount) / size)}{word}"
+
+
+def mass(kilograms: float) -> str:
+    """Return a mass in Mt or, under a tenth of one, in tonnes."""
+    return quantity(kilograms, shown("Mt" if abs(kilograms) >= 1e8 else "t"))
 
 
 def metric_unit(name: str, units: Units) -> Shown:

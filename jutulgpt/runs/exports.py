@@ -17,8 +17,10 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.grids.cells import has_shapes, hexahedra
 from jutulgpt.grids.hexahedra import signed_volumes
+from jutulgpt.runs.economics import cash_flow
 from jutulgpt.runs.flows import PHASES, Flows
 from jutulgpt.runs.record import write_whole
+from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import nearest_steps, regions, state_at
 from jutulgpt.units.constants import BAR, DAY, MILLIDARCY, ZERO_CELSIUS
 
@@ -41,6 +43,12 @@ def write_exports(folder: Path, case: Case, result: Result) -> None:
     if (folder / "fields").exists():
         shutil.rmtree(folder / "fields")
     partial.rename(folder / "fields")
+
+
+def write_economics(folder: Path, solved: Solved) -> None:
+    """Write economics.csv, with a row for each year, if the run has prices or costs."""
+    if cash := cash_flow(solved):
+        write_whole(folder / "economics.csv", _csv(cash.columns()))
 
 
 def well_table(case: Case, result: Result) -> "pandas.DataFrame":

@@ -8,8 +8,9 @@ import numpy as np
 from jutulgpt.checks.boundaries import PLUME_SATURATION
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats, Indices
-from jutulgpt.engines.result import Balance, Result, WellHistory
+from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.entries import Entry
+from jutulgpt.runs import economics, footprint, permits
 from jutulgpt.runs.flows import (
     PHASES,
     TRICKLE,
@@ -22,8 +23,13 @@ from jutulgpt.runs.flows import (
 )
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.states import ABOVE_SEAL, columns, regions, state_at
+from jutulgpt.runs.storage import CO2_STATES, co2_balance, escaped_above_seal
 
-TOPICS: list[tuple[dict[str, Metric], Callable[[Solved], dict[str, float]]]] = []
+TOPICS: list[tuple[dict[str, Metric], Callable[[Solved], dict[str, float]]]] = [
+    (economics.METRICS, economics.measure),
+    (permits.METRICS, permits.measure),
+    (footprint.METRICS, footprint.measure),
+]
 """The metrics that other modules declare, each with the function that measures those which apply to a run."""
 
 METRICS = {
@@ -67,7 +73,6 @@ BREAKTHROUGHS: dict[Breakthrough, str] = {
     "gas": "gas_breakthrough_time",
     "thermal": "thermal_breakthrough_time",
 }
-CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
 
 
 def metric(name: str) -> Metric:
@@ -170,10 +175,8 @@ def _leak(case: Case, result: Result, found: dict[str, float]) -> dict[str, floa
     """Return the CO2 that passed the seal: what lies above it, and what has left the model from there."""
     if (above := found.get(f"co2_in_place.{ABOVE_SEAL}")) is None:
         return {}
-    outflow = {name.lower(): masses for name, masses in result.boundary_outflow.items()}
-    if (masses := outflow.get("co2", outflow.get("gas"))) is None:
+    if (gone := escaped_above_seal(case, result)) is None:
         return {} if found.get("co2_escaped") else {"co2_leaked": above}
-    gone = float(masses[regions(case)[ABOVE_SEAL]].sum())
     return {f"co2_escaped.{ABOVE_SEAL}": gone, "co2_leaked": above + gone}
 
 
@@ -182,13 +185,6 @@ def _heat(case: Case, result: Result) -> dict[str, float]:
     if not case.thermal or not (known := temperature[np.isfinite(temperature)]).size:
         return {}
     return {"heat_produced": float(heat_rate(case, result) @ result.steps), "production_temperature": known[-1]}
-
-
-def co2_balance(case: Case, result: Result) -> Balance | None:
-    if case.physics != "co2_brine" and not any(name in result.fields for name in CO2_STATES):
-        return None
-    balances = {name.lower(): balance for name, balance in result.balances.items()}
-    return balances.get("co2") or balances.get("gas")
 
 
 def _storage(case: Case, result: Result) -> dict[str, float]:

@@ -32,6 +32,13 @@ FINDINGS = TypeAdapter(list[Finding])
 HASHES = TypeAdapter(dict[str, str])
 OUTSIDE_FILES = "outside_files.json"
 _RESTORE = "Copy the run from its source again, or run its input again."
+_UNANSWERED: dict[Verdict | None, str] = {
+    "planned": "There is no answer yet: the case was checked, and not solved.",
+    "invalid": "There is no answer: a check found an error, which the findings name.",
+    "failed": "There is no answer: the run failed, and the findings say why.",
+    "unclear": "There is no answer: the input is unclear, and the findings say where.",
+    None: "There is no answer yet: the run has not finished.",
+}
 AnyPacked = TypeVar("AnyPacked", bound=Packed)
 
 
@@ -76,6 +83,8 @@ class Header(BaseModel):
     checks: list[CheckStatus] = []
     """Each check that applies to the case, as passed, failed or not checked. Older runs have none."""
     metrics: dict[str, float] = {}
+    answer: str | None = None
+    """A valid run's answer to its question, or its headline result. Older runs have none."""
     versions: dict[str, str] = {}
     hashes: dict[FileName, str] = {}
 
@@ -210,6 +219,11 @@ class Run:
         return self.text("request.txt")
 
     @property
+    def answer(self) -> str | None:
+        """A sentence or two that answer the run's question, or say why nothing can."""
+        return _UNANSWERED.get(self.header.verdict, self.header.answer)
+
+    @property
     def program(self) -> str | None:
         return self.text(self.header.program)
 
@@ -223,6 +237,7 @@ class Run:
             "run": str(self.folder),
             "engine": header.engine,
             "verdict": header.verdict,
+            "answer": self.answer,
             "findings": FINDINGS.dump_python(self.findings, mode="json", exclude_none=True),
             "checks": [check.model_dump() for check in header.checks],
             "ledger": [entry.model_dump(mode="json", exclude={"origin"}) for entry in self.ledger],

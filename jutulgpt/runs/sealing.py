@@ -12,8 +12,8 @@ from jutulgpt.runs.record import FINDINGS, Header, Run, write_whole
 
 REBUILT = ("run.json", "report.html", "comparison.html", "figures", "comparison", "studies")
 """The files that are not hashed, because they are made from the record or added to it later."""
-EXPORTS = ("fields/", "wells.csv")
-"""The files that are recorded for other programs to read. JutulGPT itself reads neither."""
+EXPORTS = ("fields/", "wells.csv", "economics.csv")
+"""The files that are recorded for other programs to read. JutulGPT itself reads none of them."""
 
 
 def write_header(folder: Path, header: Header) -> None:

@@ -48,13 +48,18 @@ def columns(grid: Grid) -> Indices | None:
 def regions(case: Case) -> dict[str, Indices]:
     """Return the case's regions and, where it has a caprock or a seal, the cells above it and below it."""
     named = {name: cells for name, cells in case.regions.items() if cells.size}
-    seals = [cells for name, cells in named.items() if _SEAL.search(name) and not _BESIDE.search(name)]
-    seals = seals or _tight_layers(case)
-    if not seals or (column := columns(case.grid)) is None:
+    if not (seal := seal_cells(case)).size or (column := columns(case.grid)) is None:
         return named
-    seal, depth, margin = np.concatenate(seals), case.grid.centroids[:, 2], case.grid.extents[:, 2] / 4
+    depth, margin = case.grid.centroids[:, 2], case.grid.extents[:, 2] / 4
     sides = {ABOVE_SEAL: _before(seal, column, depth, margin), BELOW_SEAL: _before(seal, column, -depth, margin)}
     return {name: cells for name, cells in sides.items() if cells.size} | named
+
+
+def seal_cells(case: Case) -> Indices:
+    """Return the cells of the regions that are named as a caprock or a seal or, with none, of the tight layers."""
+    named = [cells for name, cells in case.regions.items() if _SEAL.search(name) and not _BESIDE.search(name)]
+    seals = [cells for cells in named if cells.size] or _tight_layers(case)
+    return np.unique(np.concatenate(seals)) if seals else np.empty(0, dtype=np.int32)
 
 
 def _tight_layers(case: Case) -> list[Indices]:

@@ -15,6 +15,7 @@ from jutulgpt.agent.programs import current_ledger, with_program_of
 from jutulgpt.agent.readers import parse_change, parse_request
 from jutulgpt.agent.reading.claims import ParsedRequest
 from jutulgpt.agent.state import Context, Draft, State, Task, Writing
+from jutulgpt.agent.terms import with_terms
 from jutulgpt.engines.protocol import Progress
 from jutulgpt.engines.registry import written_kind
 from jutulgpt.errors import UnclearError
@@ -39,7 +40,7 @@ def interpret(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     try:
         starts = _starting_points(task, models)
         edited = [_edited(draft, task) for start in starts for draft in _reworded(start, task, context, models)]
-        drafts = _comparable([_keeping_assumptions(draft, task) for draft in edited])
+        drafts = _comparable([_keeping_assumptions(with_terms(draft, task), task) for draft in edited])
     except ModelError as problem:
         drafts = [Draft(kind=task.kind).ended("failed", error(problem.check, str(problem)))]
     except UnclearError as problem:

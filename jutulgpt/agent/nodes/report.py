@@ -13,18 +13,21 @@ from langgraph.runtime import Runtime
 from jutulgpt.agent.programs import keep_script
 from jutulgpt.agent.run_ledger import thread_entries, waiver_entries, with_pressure_limits
 from jutulgpt.agent.state import Context, Outcome, State
+from jutulgpt.agent.terms import footprint_entries
 from jutulgpt.agent.writing.repairs import learn
 from jutulgpt.checks.verdict import statuses
 from jutulgpt.engines.packing import pack
 from jutulgpt.engines.protocol import Attempt, Progress, Simulation
 from jutulgpt.engines.registry import engine_named
-from jutulgpt.ledger.entries import Entry
+from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.grouping import grouped
+from jutulgpt.reporting.answers import answer
 from jutulgpt.runs.events import LOG, log_event
-from jutulgpt.runs.exports import write_exports
+from jutulgpt.runs.exports import write_economics, write_exports
 from jutulgpt.runs.metrics import metrics
 from jutulgpt.runs.record import Header, Run, write_whole
 from jutulgpt.runs.sealing import seal, write_findings, write_ledger
+from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.versions import own_versions
 from jutulgpt.spec.arrays import load_arrays
 
@@ -72,9 +75,12 @@ def _record(
         if attachment.is_file():
             write_whole(folder / "attachments" / attachment.name, attachment.read_bytes())
     ledger = with_pressure_limits(outcome.ledger) + waiver_entries(outcome.findings) + thread_entries(attempt.threads)
+    if simulation:
+        ledger = list(by_key([*ledger, *footprint_entries(simulation.case, ledger)]).values())
     write_ledger(folder, ledger)
     write_findings(folder, grouped(outcome.findings))
-    measured = _keep_simulation(state, folder, simulation, ledger) if simulation else {}
+    solved = _keep_simulation(state, folder, simulation, ledger) if simulation else None
+    measured = metrics(solved.case, solved.result, ledger) if solved else {}
     log_event(folder, "finished", verdict=outcome.verdict)
     known = {
         "verdict": outcome.verdict,
@@ -82,22 +88,25 @@ def _record(
         "program": program.relative_to(folder).as_posix() if program else None,
         "threads": attempt.threads,
         "metrics": measured,
+        "answer": answer(solved, measured) if solved and outcome.verdict == "valid" else None,
         "versions": own_versions() | attempt.versions,
     }
     return seal(folder, header.model_copy(update=known))
 
 
-def _keep_simulation(state: State, folder: Path, simulation: Simulation, ledger: list[Entry]) -> dict[str, float]:
+def _keep_simulation(state: State, folder: Path, simulation: Simulation, ledger: list[Entry]) -> Solved | None:
     case, result = simulation.case, simulation.result
     if state.draft.author == "renderer":
         case = case.model_copy(update={"regions": load_arrays(folder).regions})
     write_whole(folder / "case.npz", pack(case))
     if result is None or not result.times.size:
-        return {}
+        return None
     write_whole(folder / "result.npz", pack(result))
+    solved = Solved.of(case, result, ledger)
     if state.task.report:
         write_exports(folder, case, result)
-    return metrics(case, result, ledger)
+        write_economics(folder, solved)
+    return solved
 
 
 @functools.cache

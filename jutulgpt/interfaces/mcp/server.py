@@ -52,6 +52,7 @@ class RunSummary(BaseModel):
     label: str | None
     engine: str | None
     verdict: Verdict | None
+    answer: str | None = Field(description="The answer to the spec's `question`, or the headline result.")
     findings: list[Finding]
     checks: list[CheckStatus] = Field(description="Each check that applies. One that is `not_checked` proves nothing.")
     metrics: dict[str, float]
@@ -61,7 +62,7 @@ class RunSummary(BaseModel):
     def of(cls, run: Run) -> "RunSummary":
         inherited = [entry for entry in run.ledger if entry.source == "inherited" and entry.role == "physics"]
         known = run.header.model_dump(include={"label", "engine", "verdict", "checks", "metrics"})
-        return cls(run=run.folder.name, findings=run.findings, inherited=inherited, **known)
+        return cls(run=run.folder.name, answer=run.answer, findings=run.findings, inherited=inherited, **known)
 
 
 @contextmanager

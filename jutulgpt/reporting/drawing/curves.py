@@ -14,8 +14,9 @@ from jutulgpt.reporting.drawing.style import INK, PHASE_COLOURS, ROLE_COLOURS, S
 from jutulgpt.reporting.drawing.views import perforations, well_role
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.flows import PHASES, Flows, heat_rate, production_temperature, reference_temperature
-from jutulgpt.runs.metrics import CO2_STATES, metric
+from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.states import BELOW_SEAL, initial_mean_pressure, regions
+from jutulgpt.runs.storage import CO2_STATES
 
 _DASHES = ("-", "--", "-.", ":")
 

@@ -11,9 +11,10 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.runs.metrics import CO2_STATES, metric
+from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import BELOW_SEAL, initial_state, regions
+from jutulgpt.runs.storage import CO2_STATES
 from jutulgpt.studies.outcome import Member
 from jutulgpt.studies.parameters.parameter import Parameter
 from jutulgpt.studies.well_quantities import QUANTITIES, SAME_TIME, Quantity, at_times
