@@ -15,6 +15,7 @@ from jutulgpt.runs.metrics import recovered_component
 from jutulgpt.runs.states import initial_mean_pressure
 from jutulgpt.units.registry import NUMBER
 
+_BY_VALUE: tuple[PhaseName, ...] = ("oil", "gas", "water")
 _PLATEAU_BAND = 0.01
 _OFF_RATE = ("bhp", "thp", "shut", "stopped")
 _DEGREES = re.compile(
@@ -34,9 +35,9 @@ def _first_at(times: Floats, values: Floats, level: float) -> float | None:
 
 def _product(asked: Asked) -> PhaseName | None:
     """Return the produced phase that the question names or, where it names none, the most valuable one."""
-    produced = [phase for phase in ("oil", "gas", "water") if asked.metrics.get(f"{phase}_produced")]
+    produced = [phase for phase in _BY_VALUE if asked.metrics.get(f"{phase}_produced")]
     named = [phase for phase in produced[:2] if asked.mentions(rf"\b{phase}\b") and phase != "water"]
-    return next(iter(named or produced), None)  # type: ignore[return-value]
+    return next(iter(named or produced), None)
 
 
 def plateau(asked: Asked) -> str | None:

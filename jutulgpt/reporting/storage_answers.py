@@ -1,10 +1,12 @@
 """Answers about stored CO2, and about the pressure that injecting takes."""
 
+import numpy as np
+
 from jutulgpt.checks.fracturing import first_excess, loadings, stated_fracture
 from jutulgpt.reporting.asked import Asked
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import listed, mass, metric_text, percentage, quantity
-from jutulgpt.runs.flows import TRICKLE
+from jutulgpt.runs.flows import TRICKLE, Flows
 from jutulgpt.runs.footprint import footprint
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import seal_cells
@@ -33,9 +35,16 @@ def stored(asked: Asked) -> str | None:
         return f"{amount}. {_against_limit(asked)} The capacity is greater: leave the rate out to find it."
     if _excess(asked):
         return f"{asked.text('co2_capacity')} of CO2 fit under {allowed}. {_against_limit(asked)}"
-    opened = " The model has open boundaries, through which brine leaves." if case.has_open_boundary else ""
-    bhp = f"at a bottom-hole pressure of up to {asked.text('max_injector_bhp')}"
-    return f"Under {allowed}, {amount}, {bhp}.{opened}"
+    filling = f"That is what the open model takes in {time}; it would take more in longer"
+    if not (case.has_open_boundary or case.has_sources or Flows.of(result).producing.any()):
+        most = result.times[np.searchsorted(np.cumsum(rate * result.steps), 0.9 * (rate @ result.steps))]
+        filling = f"Nine tenths of it are in after {asked.when(float(most))}"
+    elif not case.has_open_boundary:
+        filling = f"That is a mean of {asked.text('co2_injection_rate')} for {time}"
+    return (
+        f"{asked.text('co2_capacity')} of CO2 fit under {allowed}, at a bottom-hole pressure of up to "
+        f"{asked.text('max_injector_bhp')}. {filling}{f'; {listed(lost)}' if lost else ''}."
+    )
 
 
 def _excess(asked: Asked) -> str | None:

@@ -1,7 +1,7 @@
 """A run's cash flow, year by year, with its net present value, payback time and rate of return."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -112,7 +112,7 @@ class CashFlow:
         revenue, cost = paid(PRICES), paid(COSTS) + fixed * lengths
         royalty = amount["royalty"] * revenue
         untaxed = cls(economics, edges, year_ends, quantities, revenue, royalty, cost, 0 * lengths, capital)
-        return cls(**vars(untaxed) | {"tax": untaxed._tax(amount["tax_rate"])})
+        return replace(untaxed, tax=untaxed._tax(amount["tax_rate"]))
 
     def _year(self, times: Floats) -> np.ndarray:
         """Return the year that holds each time, counted from one. The start itself is year zero."""

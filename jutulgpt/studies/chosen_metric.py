@@ -4,7 +4,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
-_BY_PURPOSE = ("oil_produced", "heat_produced", "plume_extent", "gas_produced")
+_BY_PURPOSE = ("npv", "co2_capacity", "oil_produced", "heat_produced", "plume_extent", "gas_produced")
 
 
 def chosen_metric(run: Run, name: str | None) -> str:
@@ -30,4 +30,4 @@ def relative_change(value: float, base: float) -> float:
 def title_of(name: str) -> str:
     """Return a metric's title as it stands inside a sentence."""
     title = metric(name).title
-    return title if title.startswith("CO2") else title[0].lower() + title[1:]
+    return title if title[:2].isupper() else title[0].lower() + title[1:]

@@ -7,6 +7,7 @@ from typing import Any
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.planning.terms import is_term
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.values import listed
 from jutulgpt.runs.record import Run
@@ -52,7 +53,7 @@ def unknowns(run: Run) -> list[Unknown]:
     for entry in entries:
         if entry.key in planned:
             found[entry.key] = _in_spec(entry, case)
-        elif entry.key in run.case.changeable:
+        elif entry.key in run.case.changeable or is_term(entry.key):
             found[entry.key] = _ranged(entry, case)
         else:
             where = "the simulator" if planned else f"the {run.header.program_kind.name} itself"

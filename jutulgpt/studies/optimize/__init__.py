@@ -25,7 +25,7 @@ class Options(StudyOptions):
     prices: tuple[str, ...] = option(
         (), "A price or a cost.", "NAME=AMOUNT/UNIT", flag="--price", examples=("oil=70/bbl", "water_injection=3/bbl")
     )
-    discount: float | None = option(None, "The discount rate for a year [0.1].", "FRACTION", ge=0, lt=1)
+    discount: float | None = option(None, "The discount rate for a year [the run's, or 0.1].", "FRACTION", ge=0, lt=1)
     max_runs: int | None = option(
         None, "The most runs of the search [enough for six steps].", "N", ge=3, le=MAX_MEMBERS
     )

@@ -6,75 +6,84 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jutulgpt.errors import UsageError
-from jutulgpt.reporting.units import Units
-from jutulgpt.reporting.values import metric_text, number, percentage
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.reporting.units import Units, shown
+from jutulgpt.reporting.values import dollars, metric_text, percentage, quantity
+from jutulgpt.runs.economics import CashFlow
 from jutulgpt.runs.metrics import metric, metrics
 from jutulgpt.runs.record import Run
+from jutulgpt.spec.economics import Economics
+from jutulgpt.spec.keys import keys_in
+from jutulgpt.spec.money import in_dollars
+from jutulgpt.spec.values import parse_value
 from jutulgpt.studies.optimize.pressures import peak_rise
-from jutulgpt.studies.well_quantities import by_step
-from jutulgpt.units.constants import YEAR
-from jutulgpt.units.registry import UnitError, parse_quantity, parse_unit
+from jutulgpt.units.registry import UnitError, parse_quantity
 
 PRICES = {
-    "oil": ("oil_production_rate", 1, "70/bbl"),
-    "gas": ("gas_production_rate", 1, "3/Mscf"),
-    "water_production": ("water_production_rate", -1, "5/bbl"),
-    "water_injection": ("water_injection_rate", -1, "3/bbl"),
-    "gas_injection": ("gas_injection_rate", -1, "3/Mscf"),
+    "oil": ("oil_price", "70/bbl"),
+    "gas": ("gas_price", "3/Mscf"),
+    "water_production": ("water_cost", "5/bbl"),
+    "water_injection": ("water_injection_cost", "3/bbl"),
+    "gas_injection": ("gas_injection_cost", "3/Mscf"),
 }
-"""For each price: the rate that it is paid on, 1 for an income or -1 for a cost, and its default amount."""
+"""For each name that `--price` takes: its key in `economics`, and its amount for a run that has no economics."""
+DISCOUNT = 0.1
 
 
 @dataclass(frozen=True)
 class PresentValue:
-    prices: dict[str, str]
-    discount: float
+    economics: Economics
+    is_the_runs_own: bool
     title = "Net present value"
     sign = 1
 
     @classmethod
-    def at(cls, texts: Sequence[str], discount: float) -> "PresentValue":
-        prices = {name: usual for name, (_, _, usual) in PRICES.items()}
-        for text in texts:
-            name, _, price = (part.strip() for part in text.partition("="))
-            prices[name] = re.sub(r"\$|USD", "", price).strip()
-            try:
-                if name not in PRICES or _per_volume(prices[name]) < 0:
-                    raise UnitError
-            except UnitError:
-                raise UsageError(
-                    f"--price {text}: write an amount for a volume, as in oil=70/bbl or gas=0.1/m3, for one of "
-                    f"{', '.join(PRICES)}. Costs are positive."
-                ) from None
-        return cls(prices, discount)
+    def at(cls, texts: Sequence[str], discount: float | None, run: Run) -> "PresentValue":
+        """Return the goal with the run's own economics or else the usual prices, changed by those that are given."""
+        assert run.solved
+        own = run.solved.under("economics")
+        usual = dict(_price(f"{name}={amount}") for name, (_, amount) in PRICES.items())
+        values = (own or usual | {"discount_rate": DISCOUNT, "discounting": "as_earned"}) | dict(map(_price, texts))
+        if discount is not None:
+            values["discount_rate"] = discount
+        return cls(Economics.model_validate(values), bool(own))
 
     def of(self, run: Run) -> float:
-        """Return the net present value. Each step's cash is discounted from the middle of that step."""
-        result = run.result
-        assert result
-        cash = sum(
-            sign * _per_volume(self.prices[name]) * by_step(result, None, rate)
-            for name, (rate, sign, _) in PRICES.items()
-        )
-        years = (result.times - result.steps / 2) / YEAR
-        return float(np.cumsum(cash * result.steps / (1 + self.discount) ** years)[-1])
+        assert run.solved
+        return CashFlow.of(run.solved, self.economics).npv()
 
     def text(self, value: float, units: Units) -> str:
-        return f"{number(value / 1e6)} million" if abs(value) >= 1e6 else number(value)
+        return dollars(value)
 
     def terms(self, run: Run) -> str:
         assert run.case
-        present = {phase.name for phase in run.case.phases}
-        prices = [f"{name.replace('_', ' ')} {p}" for name, p in self.prices.items() if name.split("_")[0] in present]
-        return f"Prices are {', '.join(prices)}, discounted at {percentage(self.discount)} a year, with no other costs."
+        absent = tuple({"oil", "gas", "water"} - {phase.name for phase in run.case.phases})
+        amounts = [
+            f"{key.label} {quantity(value, shown(key.usual_unit))}"
+            for name, key in keys_in("economics").items()
+            if "USD" in key.unit and (value := getattr(self.economics, name)) and not name.startswith(absent)
+        ]
+        rest = "the rest is as in the run's `economics`" if self.is_the_runs_own else "there are no other costs"
+        rate = percentage(self.economics.discount_rate)
+        return f"Prices are: {', '.join(amounts)}. Cash is discounted at {rate} a year, and {rest}."
 
 
-def _per_volume(text: str) -> float:
-    amount, unit = parse_quantity(text)
-    if unit.si != parse_unit("1/m^3").si and amount:
-        raise UnitError
-    return amount
+def _price(text: str) -> tuple[str, float]:
+    """Return the key of `economics` and the SI value of a `--price`, whose dollar sign may be left out."""
+    name, _, price = (part.strip() for part in text.partition("="))
+    name = PRICES[name][0] if name in PRICES else name
+    try:
+        is_amount = name in keys_in("economics") and "USD" in keys_in("economics")[name].unit
+        has_currency = re.search(r"\$|USD|dollar", price, re.IGNORECASE) or price == "0"
+        value = parse_value(f"economics.{name}", price if has_currency else f"${price}")[0] if is_amount else None
+    except UnclearError:
+        value = None
+    if value is None or value < 0:
+        raise UsageError(
+            f"--price {text}: write an amount for a volume, as in oil=70/bbl or gas=0.1/m3, for one of "
+            f"{', '.join(PRICES)}, or an amount under its name in `economics`. Costs are positive."
+        )
+    return name, value
 
 
 @dataclass(frozen=True)
@@ -106,7 +115,7 @@ def measured(name: str, run: Run) -> float:
 def present_metrics(run: Run) -> dict[str, float]:
     """Return the run's metrics as they are worked out now. An older run's peak pressure left out its wells."""
     assert run.case and run.result
-    return run.header.metrics | metrics(run.case, run.result)
+    return run.header.metrics | metrics(run.case, run.result, run.ledger)
 
 
 @dataclass(frozen=True)
@@ -125,7 +134,7 @@ class Limit:
                 f"{', '.join(present_metrics(run))}."
             )
         try:
-            bound, unit = parse_quantity(parts[3])
+            bound, unit = parse_quantity(in_dollars(parts[3].strip()))
         except UnitError as problem:
             raise UsageError(f"--limit {text}: {problem}") from None
         if unit.si != metric(parts[1]).unit and (bound or unit.name != "1"):

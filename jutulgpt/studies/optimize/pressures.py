@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jutulgpt.checks.fracturing import fracture_pressure, injection_pressure
+from jutulgpt.checks.fracturing import LIMIT_TOLERANCE, fracture_pressure, injection_pressure, loadings
 from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import percentage
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.states import regions
+from jutulgpt.spec.permits import Fracture
 
 
 def highest_pressures(run: Run) -> Floats:
@@ -33,19 +34,28 @@ def peak_rise(run: Run, region: str) -> float:
 
 @dataclass(frozen=True)
 class FractureLimit:
-    """No pressure passes the one at which the rock is assumed to fracture."""
+    """No pressure passes the one at which the rock fractures, or the share of it that the run allows."""
+
+    stated: Fracture | None = None
 
     def value(self, run: Run) -> float:
         """Return the highest pressure as a share of the fracture pressure at its place."""
-        assert run.case
+        assert run.case and run.result
+        if self.stated:
+            return max(float(loading.shares.max()) for loading in loadings(run.case, run.result, self.stated))
         strength = fracture_pressure(run.case)
         return np.nan if strength is None else float((highest_pressures(run) / strength).max())
 
     def room(self, run: Run, base: Run) -> float:
+        if self.stated and self.stated.limit:
+            # A well that is held at the limit stands on it only to within the check's tolerance.
+            return 1 + LIMIT_TOLERANCE - self.value(run) / self.stated.limit
         return 1 - self.value(run)
 
     def value_text(self, run: Run, units: Units) -> str:
         return f"{percentage(self.value(run))} of it"
 
     def text(self, units: Units) -> str:
+        if self.stated:
+            return f"Pressure at most {percentage(self.stated.limit or 1.0)} of the fracture pressure"
         return "Pressure at most the assumed fracture pressure"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jutulgpt.checks.fracturing import fracture_pressure
+from jutulgpt.checks.fracturing import fracture_pressure, stated_fracture
 from jutulgpt.engines.packing import Floats
 from jutulgpt.errors import UsageError
 from jutulgpt.reporting.drawing.curves import overlay_figure
@@ -24,7 +24,6 @@ from jutulgpt.studies.optimize.search import Search
 from jutulgpt.studies.study import Study
 from jutulgpt.studies.variations import Variation
 
-DISCOUNT = 0.1
 PRESSURE_ROOM = 1.1
 """The highest pressure as a multiple of the run's own peak, where no limit on the pressure is given."""
 SLIGHT = 0.002
@@ -96,8 +95,8 @@ def _goal(study: Study, options: Options) -> Goal:
             raise UsageError("This run has no oil or gas to recover. Give the --metric that is to be raised.")
         return MetricGoal("recovery_factor", 1)
     sells = bool(known.get("oil_produced") or known.get("gas_produced")) and "co2_injected" not in known
-    if sells or is_priced or options.objective:
-        return PresentValue.at(options.prices, DISCOUNT if options.discount is None else options.discount)
+    if sells or is_priced or options.objective or "npv" in known:
+        return PresentValue.at(options.prices, options.discount, study.run)
     purposes = ("co2_injected", "heat_produced", "gas_injected", "water_produced", "water_injected")
     return MetricGoal(next((name for name in purposes if known.get(name)), study.metric), 1)
 
@@ -106,9 +105,10 @@ def _limits(options: Options, run: Run) -> list[Limit | FractureLimit]:
     """Return the user's limits and those on the pressure, without which the search would fracture the rock."""
     assert run.case
     limits = [Limit.read(text, run) for text in options.limits]
-    if not any(limit.holds_pressure for limit in limits):
+    stated = stated_fracture(run.ledger)
+    if not any(limit.holds_pressure for limit in limits) and not (stated and stated.limit):
         limits.append(Limit("peak_pressure", PRESSURE_ROOM * present_metrics(run)["peak_pressure"], 1))
-    return [*limits] if fracture_pressure(run.case) is None else [*limits, FractureLimit()]
+    return [*limits] if fracture_pressure(run.case, stated) is None else [*limits, FractureLimit(stated)]
 
 
 def _confirming_run(problem: _Problem, search: Search, best: Floats) -> Run | None:
@@ -172,7 +172,7 @@ def _circumstances(problem: _Problem, options: Options, final: Run) -> Iterator[
         total = number(unit.of(problem.controls.own_total(group)))
         names = listed([f"`{parameters[place].name}`" for place in group])
         yield f"{names} share at most the run's own total of {total} {unit.label}."
-    if FractureLimit() not in problem.limits:
+    if not any(isinstance(limit, FractureLimit) for limit in problem.limits):
         yield "The pressures were not compared with the rock's strength, since the model has no true depths."
     if sum(isinstance(limit, Limit) for limit in problem.limits) > len(options.limits):
         yield f"No --limit holds the pressure, so it may rise {percentage(PRESSURE_ROOM - 1)} above the run's peak."

@@ -8,6 +8,7 @@ from jutulgpt.errors import UsageError
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.terms import is_term
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.reporting.units import Shown, Units
 from jutulgpt.reporting.values import entry_text, number, quantity
@@ -68,9 +69,9 @@ class Parameter:
 
 
 def movable_entries(run: Run) -> dict[str, Entry]:
-    """Return a spec's entries, and those that the engine can change in what it built."""
+    """Return a spec's entries, any run's prices and permit, and what the engine can change in what it built."""
     keys = {entry.key for entry in run.plan if is_from_spec(run)} | set(run.case.changeable if run.case else ())
-    entries = {key: entry for key, entry in by_key(run.ledger).items() if key in keys}
+    entries = {key: entry for key, entry in by_key(run.ledger).items() if key in keys or is_term(key)}
     for key, entry in entries.items():
         if entry.value is None and Key(key).matches(*_MULTIPLIERS):
             entries[key] = entry.model_copy(update={"value": 1.0})

@@ -20,10 +20,12 @@ from jutulgpt.ledger.entries import Entry, is_array_summary
 from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Assumption
 from jutulgpt.limits import MAX_MEMBERS
+from jutulgpt.planning.terms import is_term
 from jutulgpt.reporting.outline import is_from_spec
 from jutulgpt.runs.record import Run
 from jutulgpt.spec.files import sha256_of
 from jutulgpt.spec.keys import lookup
+from jutulgpt.spec.money import in_dollars
 from jutulgpt.studies.parameters.parameter import Parameter, layer_count, movable_entries
 from jutulgpt.studies.variations import magnitude
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
@@ -81,7 +83,7 @@ def _entries(key: str, run: Run) -> list[Entry]:
     parts = Key(key).parts
     is_owned = Key(key).matches("wells.*.**", "regions.*.**")
     has_owner = not is_owned or any(Key(name).parts[:2] == parts[:2] for name in known)
-    if is_from_spec(run) and is_spec_key(key) and has_owner:
+    if (is_from_spec(run) or is_term(key)) and is_spec_key(key) and has_owner:
         return [Entry(key=key, value=None, unit=lookup(key).unit, source="assumed", origin=Assumption(""))]
     nearest = ", ".join(f"`{name}`" for name in difflib.get_close_matches(key, known, n=3, cutoff=0))
     raise UsageError(f"This run has no `{key}` that can be changed. The nearest that can: {nearest or 'none'}.")
@@ -121,7 +123,7 @@ def _items(text: str) -> list[str]:
 
 def _completed(texts: list[str]) -> list[str]:
     """Fill in the bare numbers. A unit holds for the numbers before it, and an x for those after it."""
-    texts = [text.strip() for text in texts]
+    texts = [in_dollars(text.strip()) if "$" in text else text.strip() for text in texts]
     parts = [_AMOUNT.fullmatch(text) for text in texts]
     mark, unit = parts[0][1] if parts[0] else "", ""
     for place, part in reversed(list(enumerate(parts))):
@@ -155,7 +157,7 @@ def _distribution(shape: str, amounts: list[float], last: str, parameter: Parame
     if shape.startswith("log") and low <= 0:
         raise UsageError(f"{shape} takes numbers above zero.")
     if shape.endswith("normal"):
-        spread, unit = parse_quantity(last.strip().lstrip("x×*"))
+        spread, unit = parse_quantity(in_dollars(last.strip().lstrip("x×*")))
         wanted = "1" if shape == "lognormal" or parameter.is_factor else parameter.entry.unit or "1"
         if unit.si != wanted or not 0 < (spread := spread - unit.offset) < math.inf:
             raise UsageError("The spread is above zero: with a unit as the mean's for normal, and bare for lognormal.")
