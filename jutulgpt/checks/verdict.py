@@ -77,6 +77,7 @@ AFTER = (
     Check("states_bounded", solution.states_bounded),
     Check("runaway_pressure", solution.pressure_contained),
     Check("fracture_pressure", fracturing.rock_holds, _takes_in_fluid),
+    Check("fracture_limit", fracturing.limit_holds, fracturing.has_limit),
     Check("well_control", controls.controls_met, _has_wells),
 )
 UNWAIVABLE = frozenset({"schedule_incomplete", "no_simulation"})
