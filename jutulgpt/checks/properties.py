@@ -11,8 +11,9 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.spec import brine, co2
-from jutulgpt.spec.fluid_systems import Brine, Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil, Brine, Fluid, PhaseName
 from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
+from jutulgpt.spec.live_oil import along, oil_properties
 from jutulgpt.spec.model import Spec
 from jutulgpt.units.constants import BAR
 
@@ -35,27 +36,23 @@ def _band(candidates: list[Floats], tolerance: float | Floats) -> Band:
 
 
 def expected_properties(
-    fluid: Fluid, name: PhaseName, pressures: list[Floats], temperature: Floats
+    fluid: Fluid, name: PhaseName, pressures: list[Floats], temperature: Floats, gas_oil_ratio: Floats | None = None
 ) -> tuple[Band, Band]:
     """Return the bands of a phase's density and viscosity. An engine may evaluate them at any of the `pressures`."""
     if isinstance(fluid, Brine):
         return _co2(pressures, temperature) if name == "gas" else _brine(fluid.salinity, pressures[0], temperature)
+    if isinstance(fluid, BlackOil) and name == "oil":
+        oil = oil_properties(fluid, pressures[-1], gas_oil_ratio)
+        return _band([oil.density], 2e-3), _band([oil.viscosity], 0.01)
     phase = fluid.stated_phases[name]
     if table := phase.pvt:
         densities, viscosities = (
-            [_along_table(pressure, table.pressure, column) for pressure in pressures]
+            [along(pressure, table.pressure, column) for pressure in pressures]
             for column in (table.density, table.viscosity)
         )
         return _band(densities, 2e-3), _band(viscosities, 0.01)
     densities = [density_at(fluid, name, pressure, temperature) for pressure in pressures]
     return _band(densities, 3e-3), _band([np.full_like(temperature, phase.viscosity)], 2e-3)
-
-
-def _along_table(pressure: Floats, rows: list[float], column: list[float]) -> Floats:
-    """Interpolate, and beyond the rows go on along the nearest slope, as both engines do."""
-    row = np.clip(np.searchsorted(rows, pressure) - 1, 0, len(rows) - 2)
-    slope = np.diff(column) / np.diff(rows)
-    return np.asarray(np.take(column, row) + slope[row] * (pressure - np.take(rows, row)))
 
 
 def _co2(pressures: list[Floats], temperature: Floats) -> tuple[Band, Band]:
@@ -88,7 +85,7 @@ def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
     for name, phase in spec.fluid.stated_phases.items():
         if not phase.pvt:
             continue
-        first, last = phase.pvt.pressure[0], phase.pvt.pressure[-1]
+        first, last = phase.pvt.pressure[0], max(phase.pvt.pressure)
         if lowest < first * (1 - _TABLE_MARGIN) or highest > last * (1 + _TABLE_MARGIN):
             # A liquid is nearly linear in pressure, and a gas is not.
             yield (error if name == "gas" else warning)(

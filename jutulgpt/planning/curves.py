@@ -4,6 +4,7 @@ import numpy as np
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.gas_curves import assume_gas_corey, refuse_unfit_gas_curves
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
@@ -26,6 +27,9 @@ _OIL = {
 }
 WETTABILITY = "curves.wettability"
 _COREY = ("exponent", "residual", "endpoint")
+_GAS_COLUMNS = ("saturation", "gas", "oil", "capillary_pressure")
+_WITH_GAS = ("gas", "oil_in_gas", "gas_table")
+"""The groups of keys that hold the curves of gas and oil in a black-oil model."""
 
 
 @Assumes(
@@ -36,7 +40,7 @@ _COREY = ("exponent", "residual", "endpoint")
 @Assumes("curves.entry_pressure", needs=["curves.capillary", "rock.permeability"])
 @Assumes("curves.trapped_saturation", needs=["curves.hysteresis", "curves.oil.residual", "curves.gas.residual"])
 def saturation_curves(sheet: Worksheet, model: Model) -> None:
-    """Give a two-phase model its curves, and then each region that differs from them."""
+    """Give a model of several phases its curves, and then each region that differs from them."""
     if not (other := FLUIDS[model.system].nonwetting):
         return
     sheet.accept(WETTABILITY)
@@ -44,9 +48,14 @@ def saturation_curves(sheet: Worksheet, model: Model) -> None:
         _check_table(sheet, "curves")
     else:
         _assume_corey(sheet, other)
+    has_three = model.system == "black_oil"
+    if has_three and sheet.mentions("curves.gas_table"):
+        accept_table(sheet, "curves.gas_table", _GAS_COLUMNS, required=3)
+    elif has_three:
+        assume_gas_corey(sheet)
     _switch(sheet, "curves.capillary", "curves.entry_pressure", *_usual_entry_pressure(sheet))
     _refuse_other_wetting(sheet, other)
-    trapped = max(0.3, (sheet.value(f"curves.{other}.residual") or 0.0) + 0.1)
+    trapped = max(0.3, (sheet.value(f"curves.{'gas' if has_three else other}.residual") or 0.0) + 0.1)
     reason = "a sandstone's typical 0.3, or 0.1 over the residual"
     _switch(sheet, "curves.hysteresis", "curves.trapped_saturation", trapped, reason)
     sheet.assume_defaults("curves")
@@ -88,6 +97,8 @@ def _switch(sheet: Worksheet, switch: str, key: str, usual: float, reason: str) 
     """Assume the key where its switch is on, and take an earlier assumption back where it is off."""
     sheet.accept(switch)
     column = "curves.table.capillary_pressure"
+    if not sheet.stated(column):
+        column = "curves.gas_table.capillary_pressure"
     has_column = switch == "curves.capillary" and sheet.stated(column)
     if sheet.get(switch) is False:
         if rivals := [name for name, is_on in ((key, sheet.get(key)), (column, has_column)) if is_on]:
@@ -108,9 +119,14 @@ def _inherit_curves(sheet: Worksheet, region: str, shared: Curves, other: PhaseN
         _check_table(sheet, prefix)
     elif shared.table and (sheet.mentions(f"{prefix}.water") or sheet.mentions(f"{prefix}.{other}")):
         raise UnclearError(f"`{prefix}` has Corey curves but `curves` has a table. Give the region a table too.")
+    with_gas = _WITH_GAS if shared.oil_in_gas or shared.gas_table else ()
+    if has_gas_table := bool(with_gas) and sheet.mentions(f"{prefix}.gas_table"):
+        accept_table(sheet, f"{prefix}.gas_table", _GAS_COLUMNS, required=3)
     for name, value in flatten(shared).items():
         key = f"{prefix}.{name}"
-        is_replaced = has_table and name != "trapped_saturation"
+        is_replaced = (
+            has_gas_table if name.partition(".")[0] in with_gas else has_table and name != "trapped_saturation"
+        )
         is_replaced |= name == "table.capillary_pressure" and sheet.value(f"{prefix}.entry_pressure") is not None
         is_replaced |= name == "entry_pressure" and sheet.value(key) is not None
         if value is not None and not is_replaced and key not in sheet.absent:
@@ -131,8 +147,11 @@ def _finish(sheet: Worksheet, prefix: str) -> Curves:
     if curves.water and curves.water.residual + getattr(curves, other).residual > 0.999:
         both = " and ".join(sheet.cite(f"{prefix}.{phase}.residual") for phase in ("water", other))
         raise ImpossibleError(f"{both} leave nothing that can flow.", "They must add up to under 1.")
+    refuse_unfit_gas_curves(sheet, prefix, curves)
     drainage = sample(curves.model_copy(update={"trapped_saturation": None}))
     least, most = immobile_saturation(drainage.saturation, drainage.nonwetting), 1 - drainage.saturation[0]
+    if gas := drainage.with_gas:
+        least = immobile_saturation(1 - gas.saturation, gas.gas)
     if trapped is not None and not least - 1e-9 <= trapped < most - 1e-3:
         message = f"{sheet.cite(key)} must be from the residual saturation, {least:g}, to below {most:g}."
         raise ImpossibleError(message)

@@ -7,8 +7,10 @@ import numpy as np
 from jutulgpt.errors import UnclearError
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.planning import oil
+from jutulgpt.planning.black_oil import plan_live_oil
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.curves import accept_table
+from jutulgpt.planning.initial_conditions import BUBBLE_POINT, GAS_CONTACT
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded, show
@@ -29,9 +31,11 @@ _OIL_DENSITY = [
     "fluid.oil.surface_density",
     "fluid.oil.formation_volume_factor",
     "fluid.oil.pvt.**",
+    "fluid.oil.gas_oil_ratio",
+    BUBBLE_POINT,
 ]
 TOTAL = "fluid.total_compressibility"
-_ROCK, _WATER = "rock.compressibility", "fluid.water.compressibility"
+_ROCK, _WATER, _OIL = "rock.compressibility", "fluid.water.compressibility", "fluid.oil.compressibility"
 
 
 def _of_oil(*names: str, sized_to: Sequence[str], needs: Sequence[str] = ()) -> Assumes:
@@ -84,6 +88,8 @@ def viscosity_ratios(sheet: Worksheet, model: Model) -> None:
 @_of_oil("viscosity", sized_to=["fluid.system"], needs=_TEMPERATURE)
 @_of_oil("compressibility", sized_to=["fluid.oil.viscosity"], needs=["fluid.total_compressibility"])
 @Assumes("fluid.oil.formation_volume_factor", described_by=_OIL_GRAVITY)
+@Assumes(BUBBLE_POINT, sized_to=["initial.pressure"], needs=[*_OIL_DENSITY, GAS_CONTACT, "initial.gas_saturation"])
+@Assumes("fluid.oil.viscosibility", needs=[BUBBLE_POINT, "initial.pressure"])
 @Assumes("fluid.water.formation_volume_factor")
 @Assumes("fluid.water.viscosity", needs=["initial.temperature"])
 @Assumes("fluid.gas.density", "fluid.gas.viscosity", needs=[*_GAS, "fluid.reference_pressure"])
@@ -91,12 +97,16 @@ def viscosity_ratios(sheet: Worksheet, model: Model) -> None:
 def phase_properties(sheet: Worksheet, model: Model) -> None:
     """Give each phase that no correlation describes its constants or its table, and build the fluid."""
     for phase in [] if FLUIDS[model.system].is_correlated else model.phases:
+        if (phase, model.system) in (("oil", "black_oil"), ("gas", "compositional")):
+            continue
         if phase == "gas":
-            _plan_gas(sheet)
+            _plan_gas(sheet, needs_table=model.system == "black_oil")
         elif sheet.mentions(f"fluid.{phase}.pvt"):
             _plan_table(sheet, phase)
         else:
             _plan_liquid(sheet, phase)
+    if model.system == "black_oil":
+        plan_live_oil(sheet, model)
     sheet.assume_defaults("fluid", *(f"fluid.{phase}" for phase in model.phases))
     model.fluid = sheet.part(Fluid, "fluid")
 
@@ -133,16 +143,20 @@ def _plan_liquid(sheet: Worksheet, phase: PhaseName) -> None:
     sheet.assume(f"fluid.{phase}.compressibility", *usual)
 
 
-def _plan_gas(sheet: Worksheet) -> None:
-    """Give the gas constant properties where one of them is stated, and else a table."""
-    surface = sheet.assume("fluid.gas.surface_density", 0.735, "a natural gas of gravity 0.6")
+def _plan_gas(sheet: Worksheet, needs_table: bool) -> None:
+    """Give the gas constant properties where one of them is stated, and else a table.
+
+    Gas that comes out of oil expands many times over, so it `needs_table`, which is scaled to what is stated.
+    """
+    usual = (0.91875, "a solution gas of gravity 0.75") if needs_table else (0.735, "a natural gas of gravity 0.6")
+    surface = sheet.assume("fluid.gas.surface_density", *usual)
     if sheet.mentions("fluid.gas.pvt"):
         return _plan_table(sheet, "gas")
     if sheet.stated(key := "fluid.gas.formation_volume_factor"):
         formula = f"fluid.gas.surface_density / {key}"
         sheet.derive("fluid.gas.density", surface / sheet.get(key), formula, key, using=_GAS[:1], tolerance=0.01)
     reference = sheet.value("fluid.reference_pressure")
-    if sheet.stated("fluid.gas.density") or sheet.stated("fluid.gas.compressibility"):
+    if not needs_table and (sheet.stated("fluid.gas.density") or sheet.stated("fluid.gas.compressibility")):
         reason = "a natural gas at the reference pressure and initial.temperature"
         for position, key in enumerate(("fluid.gas.density", "fluid.gas.viscosity")):
             sheet.accept(key)
@@ -151,7 +165,7 @@ def _plan_gas(sheet: Worksheet) -> None:
         sheet.assume("fluid.gas.compressibility", rounded(1 / reference, 1 / BAR), "an ideal gas: 1 / pressure")
         return None
     highest = max(3 * reference, 1.5 * max(sheet.every("bhp", "bhp_limit"), default=0.0)) + 100 * BAR
-    pressure = BAR * np.maximum(np.round(np.linspace(0, highest / BAR, _GAS_ROWS)), 0.5)
+    pressure = BAR * np.maximum(np.round(highest / BAR * np.linspace(0, 1, _GAS_ROWS) ** 1.3, 1), 0.5)
     inputs = ["fluid.reference_pressure", *sheet.ending_in("bhp", "bhp_limit")]
     sheet.derive("fluid.gas.pvt.pressure", pressure.tolist(), "up to well above fluid.reference_pressure", using=inputs)
     return _plan_table(sheet, "gas")
@@ -164,6 +178,11 @@ def _natural_gas(sheet: Values, pressure: Floats) -> tuple[Floats, Floats]:
         raise UnclearError(
             f"{sheet.cite('fluid.gas.surface_density')} is not that of a natural gas, so its properties cannot be "
             "assumed. Give `fluid.gas.pvt`, or the gas's density, viscosity and compressibility."
+        )
+    if fluids.reduced_temperature(sheet.value("initial.temperature"), gravity) < fluids.LOWEST_REDUCED_TEMPERATURE:
+        raise UnclearError(
+            f"A gas of {sheet.cite('fluid.gas.surface_density')} can condense at {sheet.cite('initial.temperature')}, "
+            "so its properties cannot be assumed. Give `fluid.gas.pvt`."
         )
     return fluids.natural_gas(pressure, sheet.value("initial.temperature"), gravity)
 
@@ -180,9 +199,14 @@ def _plan_table(sheet: Worksheet, phase: PhaseName) -> None:
         key, column = f"{table}.formation_volume_factor", [surface / factor for factor in factors]
         inverse = f"surface density / {key}"
         density = sheet.derive(f"{table}.density", column, inverse, key, using=[f"{prefix}.surface_density"])
+    elif phase == "gas" and sheet.stated(f"{table}.z_factor"):
+        density = _density_from_z(sheet)
     elif not density:
-        column = _tidy(_natural_gas(sheet, np.array(pressure))[0])
-        density = sheet.derive(f"{table}.density", column, f"Redlich-Kwong, from {source}", using=inputs)
+        correlated, formula = _natural_gas(sheet, np.array(pressure))[0], f"Dranchuk-Abou-Kassem, from {source}"
+        if stated := sheet.get(key := "fluid.gas.density"):
+            correlated *= stated / np.interp(sheet.value("fluid.reference_pressure"), pressure, correlated)
+            formula += f", scaled to {key}"
+        density = sheet.derive(f"{table}.density", _tidy(correlated), formula, using=[*inputs, key if stated else None])
     if not viscosity and (phase != "gas" or sheet.stated(f"{prefix}.viscosity")):
         key = f"{prefix}.viscosity"
         column = [sheet.get(key) if phase == "gas" else _assume_viscosity(sheet, phase)] * len(pressure)
@@ -204,6 +228,15 @@ def _plan_table(sheet: Worksheet, phase: PhaseName) -> None:
         sheet.derive(f"{prefix}.{name}", value, formula, rival, using=["fluid.reference_pressure"], tolerance=0.01)
 
 
+def _density_from_z(sheet: Worksheet) -> list[float]:
+    """Derive the densities of the gas's table from its compressibility factors, and return them."""
+    key = "fluid.gas.pvt.z_factor"
+    pressure, z = np.array(accept_table(sheet, "fluid.gas.pvt", ("pressure", "z_factor"), required=2))
+    molar_mass = sheet.value(_GAS[0]) / fluids.AIR_DENSITY * fluids.AIR_MOLAR_MASS
+    column = molar_mass * pressure / (z * fluids.GAS_CONSTANT * sheet.value("initial.temperature"))
+    return list(sheet.derive("fluid.gas.pvt.density", column.tolist(), f"p M / ({key} R T)", key, using=_GAS))
+
+
 def _tidy(column: Floats) -> list[float]:
     return [float(f"{value:.5g}") for value in column]
 
@@ -223,6 +256,8 @@ def total_compressibility(sheet: Worksheet, model: Model) -> None:
         own = compressibility_at(fluid, name, initial.pressure, initial.temperature)
         parts[f"fluid.{name}.compressibility"] = float(saturation) * own
     free = [key for key, part in parts.items() if part and key in sheet.ledger and not sheet.stated(key)]
+    if model.system == "black_oil" and _OIL in free:
+        free.remove(_OIL)  # Its table is already tuned with it.
     if _WATER in free and len(free) > 1 and total > 2 * parts[_WATER]:
         free.remove(_WATER)
     fixed = sum(part for key, part in parts.items() if key not in free)

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.curves import WETTABILITY
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes, in_any_period
@@ -21,6 +23,9 @@ WELL_PRESSURES = in_any_period(
 )
 _SATURATION = "initial.water_saturation"
 _CONTACT = "initial.contact_depth"
+GAS_CONTACT, FREE_GAS = "initial.gas_oil_contact_depth", "initial.free_gas_saturation"
+BUBBLE_POINT = "fluid.oil.bubble_point"
+_ABOVE_BUBBLE_POINT = 1.2
 
 
 def well_pressures(sheet: Values, kind: str) -> list[float]:
@@ -57,8 +62,10 @@ def likely_depth(sheet: Values, scenario: Scenario) -> tuple[float, str]:
     if pressure := sheet.get("initial.pressure"):
         return _depth_of(pressure), "where a water column from the surface has initial.pressure"
     depth, reason = scenario.depth, f"a usual depth for {scenario.title}"
-    if contact := sheet.get("initial.contact_depth"):
+    if contact := sheet.get(GAS_CONTACT) or sheet.get("initial.contact_depth"):
         return contact, "stated"
+    if pressure := _pressure_for_the_oil(sheet, _pressure_at(depth)):
+        return _depth_of(pressure), f"where a water column's pressure suits {BUBBLE_POINT}"
     if temperature := sheet.get("initial.temperature"):
         gradient = sheet.get("initial.temperature_gradient") or GEOTHERMAL_GRADIENT
         shallowest = 1000.0 if sheet.value("fluid.system") == "co2_brine" else 100.0
@@ -76,9 +83,20 @@ def likely_pressure(sheet: Values, depth: float) -> tuple[float, str]:
     """Return the initial pressure at a depth, in Pa, with the reason."""
     if pressure := sheet.get("initial.pressure"):
         return pressure, "stated"
+    if suiting := _pressure_for_the_oil(sheet, _pressure_at(depth)):
+        return suiting, f"chosen to suit {BUBBLE_POINT}"
     if between := pressure_between_wells(sheet, _pressure_at(depth)):
         return between, "chosen to suit the wells' stated pressures"
     return _pressure_at(depth), "that of a water column from the surface, at 0.1 bar/m"
+
+
+def _pressure_for_the_oil(sheet: Values, natural: float) -> float | None:
+    """Return a pressure that suits a stated bubble point, or None where the natural one does."""
+    if not (bubble_point := sheet.get(BUBBLE_POINT)):
+        return None
+    if sheet.stated(GAS_CONTACT) or sheet.get(FREE_GAS):
+        return float(bubble_point)
+    return None if natural >= bubble_point else float(f"{_ABOVE_BUBBLE_POINT * bubble_point:.3g}")
 
 
 def likely_temperature(sheet: Values, depth: float, gradient: float = GEOTHERMAL_GRADIENT) -> float:
@@ -95,7 +113,7 @@ def _pressure_at(depth: float) -> float:
 
 
 @Assumes("initial.state", needs=["grid.cells", "grid.structure", "initial.datum_depth"])
-@Assumes("initial.pressure", sized_to=["initial.datum_depth", *WELL_PRESSURES], needs=["grid.top_depth"])
+@Assumes("initial.pressure", sized_to=["initial.datum_depth", BUBBLE_POINT, *WELL_PRESSURES], needs=["grid.top_depth"])
 @Assumes("initial.temperature", needs=["initial.datum_depth", "initial.temperature_gradient"])
 def pressure_and_temperature(sheet: Worksheet, model: Model) -> None:
     """Give the model its initial pressure and temperature, and the depth at which they hold."""
@@ -105,7 +123,7 @@ def pressure_and_temperature(sheet: Worksheet, model: Model) -> None:
         sheet.assume("initial.state", "uniform", "all cells are at one depth, so this is equilibrium")
     else:
         sheet.assume("initial.state", "hydrostatic", "a reservoir starts in gravity equilibrium")
-    datum = sheet.default_to("initial.datum_depth", "grid.top_depth")
+    datum = sheet.default_to("initial.datum_depth", GAS_CONTACT if sheet.stated(GAS_CONTACT) else "grid.top_depth")
     sheet.assume("initial.pressure", *likely_pressure(sheet, datum))
     if model.system == "geothermal":
         gradient = sheet.assume("initial.temperature_gradient", GEOTHERMAL_GRADIENT, "the usual 30 K/km")
@@ -127,6 +145,8 @@ def initial_saturation(sheet: Worksheet, model: Model) -> None:
     """Start a field at its connate water and an aquifer full of water, and give stored gas a cushion."""
     if other := model.fluid.nonwetting:
         _plan_saturation(sheet, model, other)
+    if model.system == "black_oil":
+        _plan_gas_cap(sheet, model)
     sheet.assume_defaults("initial")
     model.initial = sheet.part(Initial, "initial")
 
@@ -152,3 +172,37 @@ def _plan_saturation(sheet: Worksheet, model: Model, other: PhaseName) -> None:
     if (contact := sheet.value(_CONTACT)) is not None and contact <= depths[geology.active].min():
         message = f"{sheet.cite(_CONTACT)} is above every cell, so the model holds no {other}."
         sheet.report(warning("contact_outside", message, "Depth grows downwards from the surface."))
+
+
+def _plan_gas_cap(sheet: Worksheet, model: Model) -> None:
+    """Accept the free gas of a black-oil model, and question contacts that the cells do not bear out."""
+    sheet.accept(GAS_CONTACT, FREE_GAS)
+    if (sheet.value(FREE_GAS) or 0.0) + sheet.value(_SATURATION) >= 1 and sheet.value(FREE_GAS):
+        raise ImpossibleError(f"{sheet.cite(FREE_GAS)} and {sheet.cite(_SATURATION)} leave no room for oil.")
+    if (top := sheet.value(GAS_CONTACT)) is None:
+        return
+    base, geology = sheet.value(_CONTACT) or math.inf, model.geology
+    if top >= base:
+        message = f"{sheet.cite(GAS_CONTACT)} is not above {sheet.cite(_CONTACT)}, so there is no oil."
+        raise ImpossibleError(message, "Depth grows downwards. For gas over water, use `fluid.system: water_gas`.")
+    depths, heights = (
+        geology.geometry.centroids[..., 2][geology.active],
+        geology.geometry.extents[..., 2][geology.active],
+    )
+    in_oil = (depths >= top) & (depths < base)
+    if not in_oil.any():
+        raise UnclearError(
+            f"No cell has its centre in the oil under {sheet.cite(GAS_CONTACT)}. Check the contacts against "
+            "`grid.top_depth`, or use thinner cells."
+        )
+    if top <= depths.min():
+        message = f"{sheet.cite(GAS_CONTACT)} is above every cell, so the model holds no gas cap."
+        sheet.report(warning("contact_outside", message, "Depth grows downwards from the surface."))
+    shares = (np.minimum(depths + heights / 2, base) - np.maximum(depths - heights / 2, top)).clip(0) / heights
+    pore_volumes = geology.pore_volumes[geology.active]
+    if abs(error := pore_volumes[in_oil].sum() / (shares * pore_volumes).sum() - 1) > 0.05:
+        message = (
+            f"Each cell holds the fluids at its centre, and the contacts cut through cells, so the oil zone is "
+            f"{abs(error):.0%} too {'large' if error > 0 else 'small'}."
+        )
+        sheet.report(warning("contact_in_cell", message, "Leave `grid.nz` open, or let `grid.dz` end at the contacts."))

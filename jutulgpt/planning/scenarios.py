@@ -17,6 +17,7 @@ OVERPRESSURE = 0.5
 """Assumed rates keep the rise of pressure under this part of the initial pressure, short of fracturing."""
 EXPANSION = 0.005
 """Pore volumes that a liquid and its rock give up as the pressure falls by some 50 bar."""
+_GAS_VOLUME_FACTOR = 0.005
 
 
 @dataclass(frozen=True)
@@ -46,23 +47,38 @@ _GAS = Scenario(
 )
 SCENARIOS: dict[System, Scenario] = {
     "water_oil": _FLOOD,
+    "black_oil": replace(_FLOOD, title="an oil field", size=(1000, 1000, 20), cells=(15, 15, 4), viscosity=1e-3),
     "single_phase": replace(_FLOOD, title="single-phase flow", viscosity=1e-3),
     "co2_brine": _CO2,
     "water_gas": _GAS,
+    "compositional": _GAS,
     "geothermal": Scenario(
         "a geothermal doublet", (2000, 1200, 60), (25, 15, 3), 2200, 300 * MILLIDARCY, 30, 1, "doublet", 8e-4
     ),
 }
 
 
+_DISSOLVED_GAS = (
+    *(f"fluid.oil.{name}" for name in ("gas_oil_ratio", "bubble_point", "pvt.gas_oil_ratio")),
+    *(f"initial.{name}" for name in ("gas_oil_contact_depth", "free_gas_saturation")),
+    *("fluid.redissolution", "fluid.three_phase_model", "curves.gas_table.saturation", "curves.gas_table.file"),
+)
+
+
 def fluid_system(sheet: Worksheet, model: Model) -> None:
     """Tell the fluid system from what is described. It decides the phases, the scenario and what shorthands mean."""
+    has_oil = sheet.mentions("fluid.oil") or sheet.mentions("curves.oil") or "oil" in sheet.every("phase")
+    has_gas = sheet.mentions("fluid.gas") or sheet.mentions("curves.gas")
+    injected = {sheet.get(key) for key in sheet.ending_in("phase") if "producer" not in key.split(".")}
     clues: list[tuple[bool, System, str]] = [
         (sheet.stated("fluid.phase"), "single_phase", "one phase is named"),
+        (any(map(sheet.stated, _DISSOLVED_GAS)), "black_oil", "the oil has gas in it, or over it"),
         (sheet.mentions("rock.thermal") or sheet.stated("injector.temperature"), "geothermal", "heat is described"),
         (sheet.stated("fluid.dissolution") or sheet.stated("fluid.salinity"), "co2_brine", "brine is described"),
         (bool(sheet.get("schedule.seasonal")), "water_gas", "seasonal storage is of gas"),
-        (sheet.mentions("fluid.gas") or sheet.mentions("curves.gas"), "water_gas", "gas is described"),
+        (has_oil and (has_gas or "gas" in injected), "black_oil", "both oil and gas are described"),
+        (has_gas, "water_gas", "gas is described"),
+        (injected >= {"water", "gas"}, "black_oil", "water and gas are injected, as into an oil field"),
         (True, "water_oil", "water displacing oil is the commonest model"),
     ]
     model.system = sheet.assume("fluid.system", *next(clue[1:] for clue in clues if clue[0]))
@@ -71,6 +87,10 @@ def fluid_system(sheet: Worksheet, model: Model) -> None:
         described = (name for name in ("oil", "gas") if sheet.under(f"fluid.{name}"))
         phase: Any = sheet.get("fluid.phase") or next(described, "water")
         model.phases = [phase]
+    elif model.system == "black_oil":
+        model.phases = ["water", "oil", "gas"]
+        if not injected and not any(map(sheet.mentions, ("injector", "targets", "wells"))):
+            model.scenario = replace(model.scenario, pattern="single_well", throughput=0.1)
     else:
         other = FLUIDS[model.system].nonwetting
         model.phases = ["water", other] if other else ["water"]
@@ -104,10 +124,17 @@ def estimate_demand(sheet: Values, scenario: Scenario, phases: list[PhaseName], 
     if is_depleted := sheet.get("injector.count") == 0:
         duration = sheet.get("schedule.duration") or sum(sheet.every("duration")) or duration
     wells = sheet.get("producer.count" if is_depleted else "injector.count") or 1
+
+    def as_liquid(name: str) -> list[float]:
+        """Return the rates under that name, with those of gas beside oil shrunk to about their reservoir volume."""
+        rates = {key: sheet.get(key) for key in sheet.ending_in(name)}
+        is_gas = {key: len(phases) == 3 and sheet.get(key.removesuffix(name) + "phase") == "gas" for key in rates}
+        return [rate * _GAS_VOLUME_FACTOR if is_gas[key] else rate for key, rate in rates.items()]
+
     mass_rates = [
         *sheet.every("mass_rate"),
-        *(surface * rate for rate in sheet.every("rate")),
-        *(surface * rate / wells for rate in sheet.every("total_rate")),
+        *(surface * rate for rate in as_liquid("rate")),
+        *(surface * rate / wells for rate in as_liquid("total_rate")),
         *(rate / wells for rate in sheet.every("total_mass_rate")),
         *(mass / duration / wells for mass in sheet.every("injected_mass")),
         *(surface * volume / duration / wells for volume in sheet.every("injected_volume")),

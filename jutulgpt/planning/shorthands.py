@@ -110,10 +110,17 @@ def two_phase_keys(sheet: Worksheet, model: Model) -> None:
     """Write out the oil or gas saturation, Corey values for both phases, and the regions' entry pressures."""
     if not (other := FLUIDS[model.system].nonwetting):
         return
+    has_three = model.system == "black_oil"
+    if has_three and sheet.stated(key := "initial.gas_saturation"):
+        sheet.expand(key, "initial.free_gas_saturation", sheet.get(key), key)
     if sheet.stated(key := f"initial.{other}_saturation"):
-        sheet.expand(key, "initial.water_saturation", round(1 - sheet.get(key), 12), f"1 - {key}")
+        gas = (has_three and sheet.get("initial.free_gas_saturation")) or 0.0
+        formula = f"1 - {key} - the free gas" if gas else f"1 - {key}"
+        sheet.expand(key, "initial.water_saturation", round(1 - sheet.get(key) - gas, 12), formula)
     for name in () if sheet.mentions("curves.table") else ("exponent", "residual"):
-        _spread(sheet, f"curves.{name}", [f"curves.{phase}.{name}" for phase in model.phases])
+        # Beside oil, the residual of gas is its critical saturation, which is far smaller than a liquid's.
+        phases = model.phases[:2] if name == "residual" or sheet.mentions("curves.gas_table") else model.phases
+        _spread(sheet, f"curves.{name}", [f"curves.{phase}.{name}" for phase in phases])
     for name in sheet.names("regions"):
         if sheet.stated(key := f"regions.{name}.entry_pressure"):
             sheet.expand(key, f"regions.{name}.curves.entry_pressure", sheet.get(key), key)

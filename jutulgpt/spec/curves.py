@@ -21,7 +21,7 @@ def _water_endpoint(_key: str, value: Any, reservoir: Reservoir) -> list[Any]:
 def _trapping(key: str, _value: Any, reservoir: Reservoir) -> list[Any]:
     curves = key.rpartition(".")[0]
     residuals = [reservoir.number(f"{curves}.{phase}.residual") for phase in ("oil", "gas")]
-    return [round(residual + 0.15, 12) for residual in residuals if residual is not None]
+    return [round(residual + 0.15, 12) for residual in residuals if residual is not None][-1:]
 
 
 class Corey(Part):
@@ -64,13 +64,43 @@ class CurveTable(Part):
     capillary_pressure: list[float] | None = about("Pa", "Oil or gas pressure less water's at each saturation.")
 
 
+class OilInGas(Part):
+    """The Corey curve of oil as gas displaces it at connate water. Its end point is that of oil against water."""
+
+    exponent: float = about(
+        "1",
+        "Corey exponent of oil against gas.",
+        "positive",
+        label="exponent",
+        plausible=between("the span of Corey exponents in gas floods", 2.0, 5.0),
+    )
+    residual: float = about(
+        "1",
+        "Oil saturation that gas leaves behind (Sorg).",
+        "saturation",
+        label="residual saturation",
+        plausible=between("gravity drainage to a viscous gas flood", 0.05, 0.3),
+    )
+
+
+class GasTable(Part):
+    """The curves of gas and oil at connate water, as in SGOF."""
+
+    saturation: list[float] = about("1", "Rising gas saturations of the table, from zero.", "fraction")
+    gas: list[float] = about("1", "Relative permeability of gas at each saturation.", "fraction")
+    oil: list[float] = about("1", "Relative permeability of oil at each saturation.", "fraction")
+    capillary_pressure: list[float] | None = about("Pa", "Gas pressure less oil's at each saturation.", "not_negative")
+
+
 class Curves(Part):
-    """Corey curves for the two phases, or a table. `tables.curve_tables` samples either."""
+    """Corey curves or a table for two phases and, in black oil, for gas and oil too. `tables.sample` samples them."""
 
     water: Corey | None = about("", "Corey curve of water.")
     oil: Corey | None = about("", "Corey curve of oil.")
     gas: Corey | None = about("", "Corey curve of gas.")
     table: CurveTable | None = about("", "Tabulated curves; none for Corey curves.", glossary="hidden")
+    oil_in_gas: OilInGas | None = about("", "Corey curve of oil against gas, for black_oil.", glossary="hidden")
+    gas_table: GasTable | None = about("", "Tabulated curves of gas and oil, for black_oil.", glossary="hidden")
     entry_pressure: float | None = about(
         "Pa",
         "Brooks-Corey capillary entry pressure.",
@@ -92,7 +122,7 @@ class Curves(Part):
     )
     trapped_saturation: float | None = about(
         "1",
-        "Most oil or gas that imbibition traps (Killough); none without hysteresis.",
+        "Most oil or gas that imbibition traps (Killough), which in black_oil is gas; none without hysteresis.",
         "saturation",
         absence="no hysteresis: drainage curves hold in both directions",
         plausible=[

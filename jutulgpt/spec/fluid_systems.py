@@ -11,7 +11,7 @@ from jutulgpt.spec.ranges import Range, between, times
 from jutulgpt.units.constants import CENTIPOISE
 
 PhaseName = Literal["water", "oil", "gas"]
-System = Literal["single_phase", "water_oil", "water_gas", "co2_brine", "geothermal"]
+System = Literal["single_phase", "water_oil", "water_gas", "black_oil", "compositional", "co2_brine", "geothermal"]
 
 _OIL_GRAVITY = ("fluid.oil.*_gravity", "fluid.oil.surface_density", "fluid.oil.density")
 _LIKE_THE_OIL = (
@@ -99,6 +99,44 @@ class Phase(CorrelatedPhase):
     )
 
 
+class LiveOilTable(PvtTable):
+    """The rows of a PVTO table. The first row of each gas-oil ratio is saturated, and any others are undersaturated."""
+
+    gas_oil_ratio: list[float] = about(
+        "1", "Dissolved gas in each row, as surface volumes of gas over oil.", "not_negative", shown_in="Sm3/Sm3"
+    )
+
+
+class LiveOil(Phase):
+    """Oil with gas dissolved in it. Its three constants are those of the initial oil at the reference pressure.
+
+    Where the table has no undersaturated rows, the compressibility and the viscosibility hold above each bubble point.
+    """
+
+    pvt: LiveOilTable
+    gas_oil_ratio: float = about(
+        "1",
+        "Gas dissolved in the oil at its bubble point (Rs), as surface volumes.",
+        "positive",
+        label="solution gas-oil ratio",
+        shown_in="Sm3/Sm3",
+        plausible=times(0.7, 1.4, "the scatter of oils about Standing's correlation"),
+    )
+    bubble_point: float = about(
+        "Pa",
+        "Pressure below which gas comes out of the initial oil.",
+        "positive",
+        label="bubble point",
+        plausible=times(0.7, 1.3, "the scatter of oils about Standing's correlation"),
+    )
+    viscosibility: float | None = about(
+        "1/Pa",
+        "Rise of viscosity with pressure above the bubble point, over the viscosity there.",
+        "not_negative",
+        glossary="hidden",
+    )
+
+
 class Fluid(Part):
     """What every system has. Validating this class gives the member that `system` names."""
 
@@ -153,14 +191,24 @@ class Fluid(Part):
         """The phase whose pressure an engine holds for cells and wells."""
         return self.nonwetting or self.wetting
 
-    def saturations(self, water_saturation: Floats) -> dict[PhaseName, Floats]:
-        """Return the saturation of each phase in cells that hold this much water."""
+    def saturations(self, water_saturation: Floats, gas_saturation: Floats | None = None) -> dict[PhaseName, Floats]:
+        """Return the saturation of each phase in cells that hold this much water and, beside oil, this much gas."""
         if self.nonwetting is None:
             return {self.wetting: np.ones_like(water_saturation)}
         return {"water": water_saturation, self.nonwetting: 1 - water_saturation}
 
 
-class SinglePhase(Fluid):
+class NamedGas(Fluid):
+    """What the systems share whose gas can be named."""
+
+    composition: str | None = about(
+        "",
+        "The reservoir's gas: a name such as hydrogen, or mole fractions as in 'methane 95 %, co2 5 %'.",
+        glossary="explained",
+    )
+
+
+class SinglePhase(NamedGas):
     """Water, oil or gas alone."""
 
     system: Literal["single_phase"]
@@ -184,7 +232,7 @@ class DeadOil(Fluid):
     oil: Phase
 
 
-class GasWater(Fluid):
+class GasWater(NamedGas):
     """Water, and a gas that does not dissolve in it."""
 
     nonwetting = "gas"
@@ -192,6 +240,44 @@ class GasWater(Fluid):
     system: Literal["water_gas"]
     water: Phase
     gas: Phase
+
+
+class BlackOil(Fluid):
+    """Water, oil, and a dry gas that dissolves in the oil."""
+
+    nonwetting = "oil"
+
+    system: Literal["black_oil"]
+    water: Phase
+    oil: LiveOil
+    gas: Phase
+    redissolution: bool = about(
+        "",
+        "Whether free gas dissolves in undersaturated oil, for black_oil.",
+        plausible=between("gas that dissolves at once, and gas that never does", False, True),
+        glossary="explained",
+    )
+    three_phase_model: Literal["saturation_weighted", "stone1", "stone2"] = about(
+        "", "How oil's curves against water and against gas are combined, for black_oil.", glossary="hidden"
+    )
+
+    def saturations(self, water_saturation: Floats, gas_saturation: Floats | None = None) -> dict[PhaseName, Floats]:
+        gas = np.zeros_like(water_saturation) if gas_saturation is None else gas_saturation
+        return {"water": water_saturation, "oil": np.maximum(1 - water_saturation - gas, 0.0), "gas": gas}
+
+
+class Compositional(NamedGas):
+    """Water, and a gas of named components that mix. Its properties follow its composition, cell by cell."""
+
+    nonwetting = "gas"
+
+    system: Literal["compositional"]
+    water: Phase
+    gas: CorrelatedPhase
+
+    @property
+    def has_tables(self) -> bool:
+        return True
 
 
 class Brine(Fluid):
@@ -233,7 +319,7 @@ class Geothermal(Brine):
     system: Literal["geothermal"]
 
 
-AnyFluid = SinglePhase | DeadOil | GasWater | Co2Brine | Geothermal
+AnyFluid = SinglePhase | DeadOil | GasWater | BlackOil | Compositional | Co2Brine | Geothermal
 FLUIDS: dict[System, type[Fluid]] = {
     get_args(member.model_fields["system"].annotation)[0]: member for member in get_args(AnyFluid)
 }

@@ -61,3 +61,16 @@ class Initial(Part):
         absence="no fluid contact inside the model",
         plausible=Range("± 20 % of the column above it", _contacts),
     )
+    gas_oil_contact_depth: float | None = about(
+        "m",
+        "Depth of the gas-oil contact, for black_oil; a gas cap lies above.",
+        label="gas-oil contact depth",
+        plausible=Range("± 20 % of the column above it", _contacts),
+    )
+    free_gas_saturation: float | None = about(
+        "1",
+        "Initial gas saturation in the oil zone, for black_oil at or below its bubble point.",
+        "saturation",
+        label="free gas saturation",
+        glossary="hidden",
+    )

@@ -1,7 +1,7 @@
 """Curves and fluid properties as tables, so that every engine interpolates the same rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,20 @@ LOWEST_EFFECTIVE_SATURATION = 0.025
 
 
 @dataclass(frozen=True)
+class GasCurves:
+    """The curves of gas and oil at connate water."""
+
+    saturation: Floats
+    """Of gas, rising from 0 to all that the connate water leaves."""
+    gas: Floats
+    oil: Floats
+    capillary_pressure: Floats
+    """The pressure of gas less that of oil; zeros where there is none."""
+    imbibition: Floats | None
+    """The relative permeability of gas as liquid returns; None without hysteresis."""
+
+
+@dataclass(frozen=True)
 class SampledCurves:
     region: str | None
     saturation: Floats
@@ -29,6 +43,16 @@ class SampledCurves:
     """The pressure of oil or gas less that of water; zeros where there is none."""
     imbibition: Floats | None
     """The non-wetting phase's relative permeability as water returns; None without hysteresis."""
+    with_gas: GasCurves | None = None
+    """Only black oil has these. Its non-wetting phase is the oil, and it is the gas that is trapped."""
+
+    @property
+    def has_hysteresis(self) -> bool:
+        return (self.with_gas or self).imbibition is not None
+
+    @property
+    def has_capillary_pressure(self) -> bool:
+        return bool(self.capillary_pressure.any() or (self.with_gas and self.with_gas.capillary_pressure.any()))
 
 
 def curve_tables(spec: Spec) -> list[SampledCurves]:
@@ -42,6 +66,36 @@ def sample_all(curves: Curves | None, regions: Mapping[str, Region]) -> list[Sam
 
 
 def sample(curves: Curves, region: str | None = None) -> SampledCurves:
+    if not (curves.oil_in_gas or curves.gas_table):
+        return _two_phases(curves, region)
+    with_water = _two_phases(curves.model_copy(update={"trapped_saturation": None}), region)
+    return replace(with_water, with_gas=_gas_and_oil(curves, with_water))
+
+
+def _gas_and_oil(curves: Curves, with_water: SampledCurves) -> GasCurves:
+    most = 1 - with_water.saturation[0]
+    if table := curves.gas_table:
+        rows = _with(np.array([most]), np.minimum(table.saturation, most))
+        columns = table.gas, table.oil, table.capillary_pressure or [0.0] * len(table.gas)
+        gas, oil, capillary = (np.interp(rows, table.saturation, column) for column in columns)
+    else:
+        assert curves.gas and curves.oil_in_gas
+        critical, swept = curves.gas.residual, most - curves.oil_in_gas.residual
+        below_critical = np.linspace(0, critical, 4) if critical else np.zeros(1)
+        rows = _with(_with(np.linspace(critical, swept, ROWS), below_critical), np.array([most]))
+        gas = _corey(np.clip((rows - critical) / (swept - critical), 0, 1), curves.gas)
+        oil = with_water.nonwetting[0] * np.maximum(1 - rows / swept, 0) ** curves.oil_in_gas.exponent
+        capillary = np.zeros_like(rows)
+    oil[0] = with_water.nonwetting[0]
+    if (trapped := curves.trapped_saturation) is None:
+        return GasCurves(rows, gas, oil, capillary, None)
+    finer = _with(rows, np.array([trapped]))
+    gas, oil, capillary = (np.interp(finer, rows, column) for column in (gas, oil, capillary))
+    imbibition = _imbibition(1 - finer[::-1], gas[::-1], curves)
+    return GasCurves(finer, gas, oil, capillary, None if imbibition is None else imbibition[::-1])
+
+
+def _two_phases(curves: Curves, region: str | None) -> SampledCurves:
     saturation, water, nonwetting, tabulated = _drainage(curves)
     rows = saturation
     if curves.entry_pressure and curves.table:

@@ -2,13 +2,15 @@
 
 from typing import Literal
 
-from jutulgpt.spec.fields import Part, about
+from jutulgpt.spec.fields import DataFile, Part, about
 from jutulgpt.spec.fluid_systems import PhaseName
 from jutulgpt.spec.ranges import between
 
 
 class PvtTable(Part):
     formation_volume_factor: list[float] = about("1", "Reservoir over surface volume at each pressure.", "positive")
+    z_factor: list[float] = about("1", "Compressibility factor of a gas at each pressure.", "positive")
+    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVTO, PVDO or PVDG.")
 
 
 class Phase(Part):
@@ -32,6 +34,11 @@ class Oil(Phase):
     )
 
 
+class Gas(Phase):
+    name: str = about("", "The gas's name, such as hydrogen, for its properties from CoolProp.")
+    composition: str = about("", "The same as fluid.composition.", glossary="hidden")
+
+
 class Fluid(Part):
     phase: PhaseName = about("", "The one phase of a single_phase model.")
     mobility_ratio: float = about(
@@ -43,10 +50,16 @@ class Fluid(Part):
     )
     water: Phase
     oil: Oil
-    gas: Phase
+    gas: Gas
+
+
+class CurveTable(Part):
+    file: DataFile = about("", "The table as CSV, xlsx or a deck's SWOF or SGOF.")
 
 
 class Curves(Part):
+    table: CurveTable = about("", "Where the table is.", glossary="hidden")
+    gas_table: CurveTable = about("", "Where the table is.", glossary="hidden")
     exponent: float = about("1", "Corey exponent of both phases.", "positive")
     residual: float = about("1", "Residual saturation of both phases.", "saturation")
     wettability: Literal["water_wet", "mixed_wet", "oil_wet"] = about("", "Sets the Corey values that are not given.")
@@ -57,3 +70,4 @@ class Curves(Part):
 class Initial(Part):
     oil_saturation: float = about("1", "Initial oil saturation.", "fraction", label="oil saturation")
     gas_saturation: float = about("1", "Initial gas saturation.", "fraction", label="gas saturation")
+    composition: str = about("", "The same as fluid.composition.", glossary="hidden")

@@ -7,7 +7,8 @@ import numpy as np
 from jutulgpt.engines.opm.rendering.text import cell_array, keyword, tables
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.fluid_systems import Phase, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil, Phase, PhaseName
+from jutulgpt.spec.live_oil import whole_table
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
 from jutulgpt.units.constants import BAR, CENTIPOISE, ZERO_CELSIUS
@@ -16,6 +17,27 @@ _SATURATIONS = {"water": "SWAT", "gas": "SGAS"}
 """Oil fills the rest of the pores."""
 _ROWS_BETWEEN = 8
 """Flow interpolates 1/(B·viscosity) where a spec interpolates viscosity. More rows close the gap."""
+
+
+def switches(spec: Spec) -> list[str]:
+    """Return the keywords of RUNSPEC that turn the fluid's phases and physics on."""
+    physics = {"co2_brine": ["CO2STORE"], "black_oil": ["DISGAS"]}.get(spec.fluid.system, [])
+    return [*(name.upper() for name in spec.fluid.phases), *physics]
+
+
+def table_sizes(spec: Spec) -> list[int]:
+    """Return the record of TABDIMS, whose last item is the number of gas-oil ratios."""
+    saturation = saturation_tables(spec)
+    rows = max((len(table[0]) for table in (*saturation, *_gas_tables(spec))), default=2)
+    ratios = [len(whole_table(spec.fluid))] if isinstance(spec.fluid, BlackOil) else []
+    return [max(len(saturation), 1), 1, rows, 10_000, len(spec.regions) + 1, *ratios]
+
+
+def dissolution(spec: Spec) -> str:
+    """Return the keyword of SCHEDULE that keeps free gas out of undersaturated oil, if the spec asks for that."""
+    if isinstance(spec.fluid, BlackOil) and not spec.fluid.redissolution:
+        return keyword("DRSDT", "Free gas does not dissolve", [0, "ALL"])
+    return ""
 
 
 def properties(spec: Spec) -> Iterator[str]:
@@ -45,6 +67,8 @@ def _brine(salinity: float, temperature: float) -> Iterator[str]:
 
 def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
     reference = spec.fluid.reference_pressure
+    if isinstance(spec.fluid, BlackOil) and name == "oil":
+        return _live_oil(spec.fluid)
     if name != "gas" and phase.pvt is None:
         return keyword(
             "PVTW" if name == "water" else "PVCDO",
@@ -75,6 +99,25 @@ def _pvt(spec: Spec, name: PhaseName, phase: Phase) -> str:
     return tables("PVDG" if name == "gas" else "PVDO", about, [columns])
 
 
+def _live_oil(fluid: BlackOil) -> str:
+    records = []
+    for oil in whole_table(fluid):
+        rows = zip(oil.pressure / BAR, oil.volume_factor, oil.viscosity / CENTIPOISE, strict=True)
+        lines = ("".join(f"{value:<20.12g}" for value in row).rstrip() for row in rows)
+        records.append(f"  {oil.gas_oil_ratio[0]:<20.12g}" + f"\n{'':22}".join(lines) + " /\n")
+    about = "The oil: dissolved gas in Sm3/Sm3, then from its bubble point up: bar, formation volume factor, cP"
+    return f"PVTO\n-- {about}\n{''.join(records)}/\n"
+
+
+def _gas_tables(spec: Spec) -> list[tuple[np.ndarray, ...]]:
+    """Return the columns of SGOF for each table of `saturation_tables`, or nothing for fewer than three phases."""
+    sampled = [table.with_gas for table in curve_tables(spec) if table.with_gas]
+    gas = [(table, table.gas) for table in sampled]
+    if any(table.imbibition is not None for table in sampled):
+        gas += [(table, table.gas if table.imbibition is None else table.imbibition) for table in sampled]
+    return [(table.saturation, column, table.oil, table.capillary_pressure / BAR) for table, column in gas]
+
+
 def saturation_tables(spec: Spec) -> list[tuple[np.ndarray, ...]]:
     """Return the columns of each table: water saturation, krw, kr of oil or gas, and capillary pressure in bar.
 
@@ -82,7 +125,7 @@ def saturation_tables(spec: Spec) -> list[tuple[np.ndarray, ...]]:
     """
     sampled = curve_tables(spec)
     nonwetting = [(table, table.nonwetting) for table in sampled]
-    if any(table.imbibition is not None for table in sampled):
+    if any(table.has_hysteresis for table in sampled):
         nonwetting += [(table, table.nonwetting if table.imbibition is None else table.imbibition) for table in sampled]
     return [
         tuple(np.array([table.saturation, table.water, other, np.divide(table.capillary_pressure, BAR)]))
@@ -97,6 +140,10 @@ def curves(spec: Spec) -> Iterator[str]:
         yield keyword("EHYSTR", about, [None, 2, None, 0.1, "KR"])
     if spec.fluid.nonwetting == "oil":
         yield tables("SWOF", "Water saturation, krw, kro, capillary pressure in bar", each)
+    if isinstance(spec.fluid, BlackOil):
+        yield tables("SGOF", "Gas saturation, krg, kro at connate water, capillary pressure in bar", _gas_tables(spec))
+        if spec.fluid.three_phase_model != "saturation_weighted":
+            yield f"{spec.fluid.three_phase_model.upper()}\n"
     elif spec.fluid.nonwetting == "gas":
         by_gas = [(1 - water[::-1], krg[::-1], krw[::-1], pc[::-1]) for water, krw, krg, pc in each]
         yield tables("SGWFN", "Gas saturation, krg, krw, capillary pressure in bar", by_gas)
@@ -105,7 +152,9 @@ def curves(spec: Spec) -> Iterator[str]:
 def initial_state(spec: Spec, arrays: Arrays) -> Iterator[str]:
     about = f"Pressure of the {spec.fluid.reference_phase}, bar ({spec.initial.state})"
     yield cell_array("PRESSURE", about, arrays.nonwetting_pressure / BAR, arrays.actnum)
-    saturations = spec.fluid.saturations(arrays.water_saturation)
+    saturations = spec.fluid.saturations(arrays.water_saturation, vars(arrays).get("gas_saturation"))
     for name, saturation in saturations.items():
         if name in _SATURATIONS and len(saturations) > 1:
             yield cell_array(_SATURATIONS[name], f"{name.capitalize()} saturation", saturation, arrays.actnum)
+    if (dissolved := vars(arrays).get("gas_oil_ratio")) is not None:
+        yield cell_array("RS", "Gas dissolved in the oil, Sm3/Sm3", dissolved, arrays.actnum)
