@@ -24,6 +24,12 @@ def unsupported(spec: Spec) -> list[Finding]:
     controls = [event.control for event in event_schedule(spec).control_events]
     if spec.fluid.is_correlated:
         findings += _beyond_tables(spec, controls)
+    if spec.fluid.system == "black_oil" and not spec.fluid.redissolution:
+        message = "JutulDarcy cannot keep free gas out of undersaturated oil (fluid.redissolution: false)."
+        findings.append(error(CHECK, message, "Run it on OPM Flow."))
+    if spec.fluid.system == "black_oil" and spec.fluid.three_phase_model != "saturation_weighted":
+        message = "JutulDarcy's versions of Stone's models are not the published ones (fluid.three_phase_model)."
+        findings.append(error(CHECK, message, "Run it on OPM Flow."))
     dissolves = spec.fluid.system == "co2_brine" and spec.fluid.dissolution
     if dissolves and any(c.phase == "total" and (c.rate or c.rate_limit) for c in controls):
         message = "JutulDarcy cannot hold a producer to one rate for brine and CO2 together where CO2 dissolves."

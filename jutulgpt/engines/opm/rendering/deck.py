@@ -30,6 +30,7 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
         "SUMMARY": list(_summary(spec)),
         "SCHEDULE": [
             wells.tuning(spec.solver),
+            fluids.dissolution(spec),
             conditions,
             *(wells.wells(spec, arrays, schedule) if spec.wells else []),
         ],
@@ -43,14 +44,11 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
 
 def _run_specification(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
     yield keyword("DIMENS", "Cells along x, y and z", spec.grid.cells)
-    storage = ["CO2STORE"] if spec.fluid.system == "co2_brine" else []
-    yield "".join(f"{name.upper()}\n" for name in (*spec.fluid.phases, *storage, "METRIC", "UNIFOUT"))
+    yield "".join(f"{name}\n" for name in (*fluids.switches(spec), "METRIC", "UNIFOUT"))
     tables = fluids.saturation_tables(spec)
     if len(tables) > len(curve_tables(spec)):
         yield keyword("SATOPTS", "Hysteresis", ["HYSTER"])
-    rows = max((len(table[0]) for table in tables), default=2)
-    about = "Saturation tables, PVT tables, rows of each, regions"
-    yield keyword("TABDIMS", about, [max(len(tables), 1), 1, rows, 10_000, len(spec.regions) + 1])
+    yield keyword("TABDIMS", "Saturation tables, PVT tables, rows of each, regions", fluids.table_sizes(spec))
     if spec.wells:
         most = max(len(cells) for cells in arrays.wells.values())
         sizes = [len(schedule.wells), most, len(schedule.groups), max(map(len, schedule.groups.values()))]
