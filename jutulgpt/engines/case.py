@@ -142,6 +142,8 @@ class Control(Packed):
     temperature: float | None = None
     observed: dict[Target, float] = {}
     """A well that follows a history has the rates that were recorded in the field."""
+    uptime: float = 1.0
+    """The well flows for this share of the time, which its rates include."""
     provisional: bool = False
     """The run itself may replace this control, as a deck's actions do. A shut well may then open."""
     keyword: str | None = None
