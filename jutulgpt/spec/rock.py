@@ -118,7 +118,7 @@ class Rock(Part):
     )
     permeability: PerLayer | None = about(
         "m^2",
-        "Horizontal permeability, or one a layer; none where a file gives it.",
+        "Horizontal permeability, or one a layer; none where a file gives it. It is the one along x.",
         "not_negative",
         label="horizontal permeability",
         plausible=[
@@ -128,6 +128,17 @@ class Rock(Part):
     )
     porosity_file: DataFile | None = about("", "Porosity of each cell: GRDECL, .npy or text, with x fastest.")
     permeability_file: DataFile | None = about("", "Permeability of each cell in mD: GRDECL, .npy or text.")
+    net_to_gross_file: DataFile | None = about(
+        "", "Net-to-gross of each cell: GRDECL, .npy or text.", glossary="hidden"
+    )
+    ky_kx: PerLayer | None = about(
+        "1",
+        "Permeability along y over that along x, or one a layer; none where they are equal or a file has PERMY.",
+        "not_negative",
+        label="ratio of the permeability along y to that along x",
+        plausible=times(0.3, 3, "the span of directional permeability"),
+        glossary="hidden",
+    )
     kv_kh: PerLayer | None = about(
         "1",
         "Vertical over horizontal permeability, or one a layer; none where a file has PERMZ.",
@@ -135,7 +146,7 @@ class Rock(Part):
         label="ratio of vertical to horizontal permeability",
         plausible=_ANISOTROPY,
     )
-    net_to_gross: PerLayer = about(
+    net_to_gross: PerLayer | None = about(
         "1",
         "Share of the thickness that is reservoir, or one a layer. Porosity and permeability are that share's.",
         "share",

@@ -19,6 +19,9 @@ class Grid(Part):
         glossary="explained",
     )
     area: float = about("m^2", "Area on the map; a square unless one side is given.", "positive", shown_in="m^2")
+    pore_volume: float = about(
+        "m^3", "Pore volume that the model is sized to.", "positive", plausible=_UNMAPPED, glossary="hidden"
+    )
     nx: int = about("1", "Cells along x alone.", "positive")
     ny: int = about("1", "Cells along y alone.", "positive")
     nz: int = about("1", "Cells along z alone.", "positive")

@@ -1,14 +1,21 @@
-"""Shorthands for the rock, its regions and the sides of the model."""
+"""Shorthands for the rock, its regions, its faults and the sides of the model."""
 
 from typing import Literal
 
+from jutulgpt.spec.aquifers import SIDE_SPELLINGS
 from jutulgpt.spec.curves import SEAL_ENTRY_PRESSURES
-from jutulgpt.spec.fields import Interval, Part, PerLayer, Span, about
-from jutulgpt.spec.grid import CLOSED_OR_OPEN, Boundary
+from jutulgpt.spec.fields import Interval, Name, Part, PerLayer, Span, about
+from jutulgpt.spec.grid import CLOSED_OR_OPEN, SIDES, Boundary
+from jutulgpt.spec.ranges import times
+
+_LATERAL_SPELLINGS = {word: side for word, side in SIDE_SPELLINGS.items() if side in SIDES[:4]}
 
 
 class Rock(Part):
     vertical_permeability: PerLayer = about("m^2", "Vertical permeability, or one a layer.", "not_negative")
+    kx: PerLayer = about("m^2", "The same as rock.permeability.", "not_negative", glossary="hidden")
+    ky: PerLayer = about("m^2", "Permeability along y, or one a layer.", "not_negative", glossary="hidden")
+    kz: PerLayer = about("m^2", "The same as rock.vertical_permeability.", "not_negative", glossary="hidden")
     lognormal: Literal["permeability", "porosity", "both"] = about("", "Which properties are random fields.")
     permeability_std: PerLayer = about("m^2", "Standard deviation of a lognormal permeability.", "not_negative")
     porosity_std: PerLayer = about("1", "Standard deviation of a lognormal porosity.", "not_negative")
@@ -24,6 +31,20 @@ class Region(Part):
     )
     entry_pressure: float = about(
         "Pa", "The region's own capillary entry pressure.", "not_negative", plausible=SEAL_ENTRY_PRESSURES
+    )
+
+
+class Fault(Part):
+    x: float | Interval = about("m", "Where the fault crosses x, or from where to where it runs along x.")
+    y: float | Interval = about("m", "Where the fault crosses y, or from where to where it runs along y.")
+    layers: Span = about("1", "First and last geological layer that it cuts.", "positive")
+    sealing: bool = about("", "Whether nothing crosses it, which is a multiplier of 0.")
+    distance: float = about(
+        "m", "Distance of a straight fault from a well.", "positive", plausible=times(0.7, 1.4, "a seismic pick")
+    )
+    well: Name = about("", "The well that the distance is from, where there are several.")
+    side: Literal["xmin", "xmax", "ymin", "ymax"] = about(
+        "", "The side of that well on which the fault lies.", spellings=_LATERAL_SPELLINGS
     )
 
 
