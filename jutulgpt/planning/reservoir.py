@@ -14,7 +14,7 @@ from jutulgpt.planning.well_paths import Cells
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.equilibrium import State, initial_state, is_water_filled
 from jutulgpt.spec.fluid_systems import Fluid, PhaseName
-from jutulgpt.spec.fluids import density_at, viscosity_at
+from jutulgpt.spec.fluids import shrinkage_at, viscosity_at
 from jutulgpt.spec.geology import Geology
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.initial import Initial
@@ -87,16 +87,18 @@ class Reservoir:
 
     def surface_volume(self, phase: PhaseName) -> float:
         """Return the volume that one reservoir cubic metre of the phase has at the surface, in m³."""
-        density = density_at(self.fluid, phase, self.initial.pressure, self.initial.temperature)
-        return float(density) / self.fluid.phases[phase].surface_density
+        return float(shrinkage_at(self.fluid, phase, self.initial.pressure, self.initial.temperature))
 
     @functools.cached_property
     def storage(self) -> float:
         """The volume that a closed model takes for each pascal."""
         stated = self.fluid.stated_phases
-        water, *others = [stated[name].compressibility if name in stated else 4e-5 / BAR for name in self.fluid.phases]
-        saturation = self.state.water_saturation if others else 1.0
-        total = self.rock.compressibility + saturation * water + (1 - saturation) * sum(others)
+        total = self.rock.compressibility + sum(
+            saturation * (stated[name].compressibility if name in stated else 4e-5 / BAR)
+            for name, saturation in self.fluid.saturations(
+                self.state.water_saturation, self.state.gas_saturation
+            ).items()
+        )
         return float((self.geology.pore_volumes * total).sum())
 
     @functools.cached_property
@@ -106,7 +108,7 @@ class Reservoir:
         if not self.tables:
             return viscosities[0]
         water, other = viscosities[0] / self.tables[0].water.max(), viscosities[1] / self.tables[0].nonwetting.max()
-        return float(other if "gas" in self.fluid.phases and not self.is_aquifer else 1.3 * max(water, other))
+        return float(other if self.fluid.nonwetting == "gas" and not self.is_aquifer else 1.3 * max(water, other))
 
     @functools.cached_property
     def _flow_capacity(self) -> tuple[Floats, float]:
@@ -136,7 +138,7 @@ class Reservoir:
         if not self.tables:
             return 1.0
         table = self.tables[0]
-        water, other = (viscosity_at(self.fluid, name, self.initial.temperature) for name in self.fluid.phases)
+        water, other, *_ = (viscosity_at(self.fluid, name, self.initial.temperature) for name in self.fluid.phases)
         flow = table.water / water / np.maximum(table.water / water + table.nonwetting / other, 1e-300)
         start = self.initial.water_saturation or 0.0
         change = table.saturation - start

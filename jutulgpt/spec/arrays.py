@@ -69,6 +69,9 @@ class Arrays:
     """The cells that have a face on each open side."""
     inputs: dict[str, Path] = dataclasses.field(default_factory=dict)
     """The user's data files, by the names of their copies."""
+    gas_saturation: Floats | None = None
+    """Only black oil has this, and the gas that is dissolved in its oil."""
+    gas_oil_ratio: Floats | None = None
 
     @property
     def pore_volume(self) -> Floats:
@@ -150,6 +153,7 @@ def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
     (folder / ARRAYS).mkdir(parents=True, exist_ok=True)
     named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict)}
     named |= {prefix + name: cells for kind, prefix in _PREFIXES.items() for name, cells in vars(arrays)[kind].items()}
+    named = {name: values for name, values in named.items() if values is not None}
     if arrays.is_all_net:
         del named["net_to_gross"]
     hashes = {}
@@ -173,7 +177,7 @@ def load_arrays(folder: Path) -> Arrays:
         found[kind] = {name.removeprefix(prefix): found.pop(name) for name in list(found) if name.startswith(prefix)}
     found["inputs"] = {path.name: path for path in sorted((folder / ARRAYS).glob("input-*"))}
     found.setdefault("net_to_gross", np.ones_like(found.get("porosity")))
-    names = [field.name for field in dataclasses.fields(Arrays)]
+    names = [field.name for field in dataclasses.fields(Arrays) if field.default is not None or field.name in found]
     if missing := [name for name in names if name not in found]:
         raise UsageError(f"{folder / ARRAYS} lacks the array {missing[0]}. Run the folder's spec.yaml again.")
     found |= {name: found[name].reshape(-1, 3) for name in _TRIPLES} | {"dims": tuple(found["dims"].tolist())}

@@ -57,7 +57,7 @@ def regions(spec: Spec, arrays: Arrays) -> Iterator[str]:
     curves = curve_tables(spec)
     if len(curves) > 1:
         yield cell_array("SATNUM", "The saturation table of each cell", arrays.curve_index + 1, arrays.actnum)
-    if any(table.imbibition is not None for table in curves):
+    if any(table.has_hysteresis for table in curves):
         numbers = arrays.curve_index + 1 + len(curves)
         yield cell_array("IMBNUM", "The imbibition table of each cell", numbers, arrays.actnum)
     if spec.regions:
