@@ -80,6 +80,7 @@ def _journal(run: Run, narrative: Narrative) -> str:
     engine = outline.engine_title(run)
     opening = f"We model {_subject(run, narrative)}{f' with {engine}' if engine else ''}."
     results = statements(run)[:3] if run.header.verdict == "valid" else []
+    results = [run.header.answer, *results[:2]] if run.header.answer and outline.question(run) else results
     text = " ".join([opening, *narrative.paragraphs().values(), *narrative.inherited(10), *results, _standing(run)])
     return _wrapped([text, _undetermined(run, narrative, narrative.fixed)]) + "\n"
 
@@ -158,6 +159,7 @@ def _report(run: Run, narrative: Narrative) -> str:
         keys = [key for key, entry in narrative.entries.items() if entry.role == role and key not in narrative.fixed]
         parts += _value_table(title, keys, narrative)
     remarks = [
+        *filter(None, [run.header.answer]),
         *statements(run),
         *(f"{f.severity.capitalize()}: {f.message}" for f in outline.worst_first(run.findings)),
     ]

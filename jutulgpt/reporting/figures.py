@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.reporting import topics
+from jutulgpt.reporting import events, topics
 from jutulgpt.reporting.drawing.charts import Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.curves import well_figure
 from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
@@ -71,7 +71,7 @@ def _curve_figures(solved: Solved, units: Units) -> dict[str, Figure]:
     with np.errstate(all="ignore"):
         more = [chart for charts in topics.CHARTS for chart in charts(solved, units)]
         own = {name: draw(solved, units) for name, draw in topics.FIGURES.items()}
-    wells = well_figure(solved.case, solved.result, units, more)
+    wells = well_figure(solved.case, solved.result, units, more, events.marks(solved, units))
     return {"wells": wells} | {name: figure for name, figure in own.items() if figure}
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
+from jutulgpt.ledger.keys import Key
+from jutulgpt.reporting.declared import declared_sentences, event_sentences
 from jutulgpt.reporting.outline import Row, grouped, merged
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import LONGEST_LIST, counted, entry_text, listed
@@ -22,6 +24,13 @@ SYSTEMS = {
     "compositional": "compositional flow",
     "co2_brine": "the flow of CO2 and brine",
     "geothermal": "the flow of water and heat",
+}
+_SECTIONS: dict[str, set[str]] = {
+    "Grid and rock": {"grid", "rock", "regions", "faults"},
+    "Fluids": {"fluid", "curves", "tracers"},
+    "Initial and boundary conditions": {"initial", "boundaries", "aquifers"},
+    "Wells and schedule": {"wells", "groups", "schedule", "targets", "well_test"},
+    "Permit and economics": {"fracture", "footprint", "economics"},
 }
 _GRID = {
     "cells": "has {} cells",
@@ -75,6 +84,12 @@ class Narrative:
         self.entries = {key: entry for key, entry in by_key(ledger).items() if entry.role != "unused"}
         self.units, self.brief = units, brief
         self.fixed: set[str] = set()
+        self._mentioned: set[str] = set()
+
+    @property
+    def said(self) -> set[str]:
+        """The keys that the sentences so far give, in full or in outline."""
+        return self.fixed | self._mentioned
 
     def value(self, key: str) -> Any:
         return self.entries[key].value if key in self.entries else None
@@ -86,6 +101,7 @@ class Narrative:
 
     def text(self, key: str, longest: int = LONGEST_LIST) -> str:
         entry = self.entries[key]
+        self._mentioned.add(key)
         if is_spelt_out(entry.value, longest):
             self.fixed.add(key)
         text = " ".join(entry_text(entry, self.units, longest).split())
@@ -112,12 +128,19 @@ class Narrative:
         return list(dict.fromkeys(rest.partition(".")[0] for rest in rests if "." in rest))
 
     def paragraphs(self) -> dict[str, str]:
+        """Return the text under each heading. What has no sentence of its own is told from its declaration."""
         parts = {
             "Grid and rock": self._grid() + self._rock(),
             "Fluids": self._fluids() + self._curves(),
             "Initial and boundary conditions": self._initial() + self._boundaries(),
-            "Wells and schedule": self._wells() + self._schedule(),
+            "Wells and schedule": self._wells() + self._schedule() + event_sentences(self),
         }
+        placed = {"events", *(section for sections in _SECTIONS.values() for section in sections)}
+        others = {Key(key).section for key in self.entries} - placed
+        for title, sections in (_SECTIONS | {"Further settings": others}).items():
+            parts[title] = parts.get(title, []) + declared_sentences(self, sections)
+        if self.value("question"):
+            parts["Question"] = [f"The question is: {self.text('question')}"]
         return {title: " ".join(sentences) for title, sentences in parts.items() if sentences}
 
     def inherited(self, most: int) -> list[str]:

@@ -15,6 +15,7 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import percentage, quantity
 from jutulgpt.runs.footprint import highest_rise
 from jutulgpt.runs.solved import Solved
+from jutulgpt.runs.states import columns
 from jutulgpt.runs.storage import co2_balance, co2_rates
 
 
@@ -53,10 +54,12 @@ def footprint_figure(solved: Solved, units: Units) -> Figure | None:
     threshold, rise = solved.value("footprint.threshold"), highest_rise(solved)
     if not threshold or rise is None or rise.max() <= threshold or (view := map_view(solved.case)) is None:
         return None
+    if (column := columns(solved.case.grid)) is None:
+        return None
     unit = units["pressure_difference"]
-    panel = Panel("", view, unit.of(np.maximum(rise, threshold)))
+    highest = np.full(column.max() + 1, threshold)
+    np.maximum.at(highest, column, rise)
+    panel = Panel("", view, unit.of(highest[column]))
     sheet = Sheet(unit.titled("Highest rise of pressure"), "cividis", [panel], logarithmic=True)
-    caption = (
-        f"The pressure footprint {view.caption}. The darkest colour is a rise of {quantity(threshold, unit)} or less."
-    )
+    caption = f"The pressure footprint from above. The darkest colour is a rise of {quantity(threshold, unit)} or less."
     return map_figure(caption, [sheet], units["length"])

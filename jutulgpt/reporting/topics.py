@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from matplotlib.figure import Figure
 
-from jutulgpt.reporting import economics, permits
+from jutulgpt.reporting import economics, events, permits
 from jutulgpt.reporting.drawing.charts import Chart
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
@@ -17,5 +17,5 @@ FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {
 """Figures by the names of their files. They follow the well curves."""
 CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [permits.charts]
 """More charts for the figure of well curves."""
-TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [economics.tables]
+TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [events.tables, economics.tables]
 SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences]

@@ -1,6 +1,7 @@
 """Line charts, side by side in one figure."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from jutulgpt.engines.packing import Floats
-from jutulgpt.reporting.drawing.style import INK, WIDTH, label_axes, new_axes, new_figure, plain
+from jutulgpt.reporting.drawing.style import INK, RULE, WIDTH, label_axes, new_axes, new_figure, plain
 from jutulgpt.reporting.values import number
 
 ROW_HEIGHT = 2.85
@@ -39,15 +40,27 @@ class Chart:
     """Given for a vertical profile, whose y is depth and grows downwards."""
 
 
-def chart_figure(caption: str, charts: list[Chart]) -> Figure:
+def chart_figure(caption: str, charts: list[Chart], marks: Sequence[tuple[float, str]] = ()) -> Figure:
+    """Return the charts side by side. Each mark is an upright line on every chart against time, with a label."""
     across = 2 if len(charts) in (1, 2, 4) else 3
     width = WIDTH / across
     figure = new_figure(caption, ROW_HEIGHT * math.ceil(len(charts) / across), width * min(across, len(charts)))
     for place, chart in enumerate(charts):
         row, column = divmod(place, across)
         box = (column * width + 0.72, row * ROW_HEIGHT + 0.32, width - 0.92, ROW_HEIGHT - 0.82)
-        _draw(new_axes(figure, box, chart.title), chart)
+        _draw(axes := new_axes(figure, box, chart.title), chart)
+        if marks and chart.x_label.startswith("Time"):
+            _mark(axes, marks)
     return figure
+
+
+def _mark(axes: Axes, marks: Sequence[tuple[float, str]]) -> None:
+    on_axis, limits = axes.get_xaxis_transform(), axes.get_xlim()
+    axes.vlines([x for x, _ in marks], 0, 1, transform=on_axis, colors=RULE, linewidths=0.8, linestyles="--", zorder=1)
+    axes.set_xlim(limits)
+    for place, (x, label) in enumerate(marks):
+        if label and x <= limits[1]:
+            axes.text(x, 0.02 + 0.06 * (place % 2), label, transform=on_axis, ha="right", fontsize=7.5, color=INK)
 
 
 def _draw(axes: Axes, chart: Chart) -> None:

@@ -1,6 +1,6 @@
 """Well and field curves against time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +74,8 @@ def _co2_curves(case: Case, result: Result) -> dict[str, Curve]:
     leaks = {region: cells for region, cells in regions(case).items() if held and region != BELOW_SEAL}
     for region, cells in leaks.items():
         curves[metric(f"co2_in_place.{region}").title] = sum(values[:, cells].sum(axis=1) for values in held.values())
-    return {title: Curve("mass", result.field_times, values) for title, values in curves.items()}
+    kind = "large_mass" if max((values.max() for values in curves.values()), default=0) >= 1e8 else "mass"
+    return {title: Curve(kind, result.field_times, values) for title, values in curves.items()}
 
 
 def field_curves(case: Case, result: Result) -> dict[str, Curve]:
@@ -103,7 +104,9 @@ def overlay_figure(solved: Mapping[str, tuple[Case, Result]], units: Units) -> F
     charts = []
     for title, kind in kinds.items():
         lines = [
-            curves[title].line(label, units, SERIES[place % len(SERIES)], _DASHES[place % len(_DASHES)])
+            curves[title]
+            ._replace(kind=kind)
+            .line(label, units, SERIES[place % len(SERIES)], _DASHES[place % len(_DASHES)])
             for place, (label, curves) in enumerate(every.items())
             if title in curves
         ]
@@ -111,13 +114,17 @@ def overlay_figure(solved: Mapping[str, tuple[Case, Result]], units: Units) -> F
     return chart_figure("Field curves. Volumes and rates are at the surface.", charts)
 
 
-def well_figure(case: Case, result: Result, units: Units, more: Iterable[Chart] = ()) -> Figure:
+def well_figure(
+    case: Case, result: Result, units: Units, more: Iterable[Chart] = (), marks: Sequence[tuple[float, str]] = ()
+) -> Figure:
     with np.errstate(all="ignore"):
         charts = [*_co2_charts(case, result, units), *_field_charts(result, units), *_well_charts(case, result, units)]
     caption = "Curves over the solver's own steps."
     if result.wells:
         caption += " Volumes and rates are at the surface."
-    return chart_figure(caption, [*charts, *more])
+    if marks:
+        caption += " Dashed upright lines mark the times in the table of events."
+    return chart_figure(caption, [*charts, *more], marks)
 
 
 def _co2_charts(case: Case, result: Result, units: Units) -> list[Chart]:
@@ -125,7 +132,12 @@ def _co2_charts(case: Case, result: Result, units: Units) -> list[Chart]:
     by_state = [(title.removeprefix("CO2 "), curve) for title, curve in curves if "(" not in title]
     by_region = [(title.partition("(")[2][:-1], curve) for title, curve in curves if "(" in title]
     return [
-        _chart(title, "mass", [c.line(name, units, hue) for (name, c), hue in zip(part, SERIES, strict=False)], units)
+        _chart(
+            title,
+            part[0][1].kind,
+            [c.line(name, units, hue) for (name, c), hue in zip(part, SERIES, strict=False)],
+            units,
+        )
         for title, part in (("CO2 in the model", by_state), ("CO2 by region", by_region))
         if part
     ]
