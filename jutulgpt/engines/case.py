@@ -97,6 +97,9 @@ class Aquifer(Packed):
     """These are the reservoir's cells that it feeds."""
     own_cells: Indices
     """A numerical aquifer is made of these cells of the grid. Other kinds have none."""
+    storage: float | None = None
+    """It yields these surface m³ for each pascal of depletion. For Carter-Tracy this is the influx constant."""
+    time_constant: float | None = None
 
 
 class Phase(Packed):
@@ -240,6 +243,8 @@ class Case(Packed):
     """It is in ISO 8601, where the program has a calendar."""
     regions: dict[str, Indices] = {}
     """Each named region has these cells."""
+    faults: dict[str, Indices] = {}
+    """Each of a spec's faults has these faces: six times the cell, plus 0 to 5 for x-, x, y-, y, z- and z."""
     ledger: list[Entry] = []
     """It is read from the simulator. What the program supplied has the source `user`, with its file and line."""
     changeable: list[str] = []

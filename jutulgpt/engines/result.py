@@ -101,6 +101,8 @@ class Result(Packed):
     densities: Densities | None = None
     boundary_outflow: dict[str, Floats] = {}
     """These are the kilograms of each component that left each cell through open boundaries over the whole run."""
+    aquifer_influx: dict[str, Floats] = {}
+    """Each analytical aquifer gives these surface m³ of water a second, for each of `times`."""
     effort: Effort = Effort()
     ended_by: str | None = None
     """This instruction in the program, such as a deck's EXIT, ended the run before the end of its schedule."""

@@ -17,7 +17,7 @@ from jutulgpt.spec.fields import NAME_PATTERN, DataFile, Declaration, Part
 from jutulgpt.spec.inputs import Inputs
 from jutulgpt.spec.model import Spec
 
-_NAMING = ("wells", "regions", "periods", "aquifers", "events", "groups", "tracers")
+_NAMING = ("wells", "regions", "periods", "aquifers", "events", "groups", "tracers", "faults")
 """The sections whose members the user names."""
 _NAMED = re.compile(rf"((?:^|\.)(?:{'|'.join(_NAMING)}))\.{NAME_PATTERN}(?=\.|$)")
 _REMEMBERED_KEYS = 8192
@@ -35,6 +35,7 @@ _USUAL_UNITS = {
     "K/m": "K/km",
     "rad": "deg",
     "m^3/Pa": "m^3/bar",
+    "m^3/s/Pa": "m^3/day/bar",
 }
 
 

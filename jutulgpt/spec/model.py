@@ -6,8 +6,10 @@ one, include both ends and count the grid before refinement; `arrays.Arrays` has
 
 from pydantic import Field
 
+from jutulgpt.spec.aquifers import Aquifer
 from jutulgpt.spec.curves import Curves
 from jutulgpt.spec.economics import Economics
+from jutulgpt.spec.faults import Fault
 from jutulgpt.spec.fields import Name, Part, about
 from jutulgpt.spec.fluid_systems import AnyFluid
 from jutulgpt.spec.grid import Boundaries, Grid
@@ -41,8 +43,10 @@ class Spec(Part):
     fluid: AnyFluid = Field(discriminator="system")
     curves: Curves | None = about("", "Relative permeability and capillary pressure; none for one phase.")
     regions: dict[Name, Region] = about("", "Named parts of the model.", default={})
+    faults: dict[Name, Fault] = about("", "Faults on the faces between cells.", default={}, glossary="hidden")
     initial: Initial
     boundaries: Boundaries
+    aquifers: dict[Name, Aquifer] = about("", "Bodies of water outside the grid.", default={}, glossary="hidden")
     wells: dict[Name, Well] = about("", "The wells by name.", default={}, glossary="hidden")
     groups: dict[Name, Group] = about("", "Groups of wells; FIELD has them all.", default={}, glossary="hidden")
     events: dict[Name, StatedEvent] = about("", "What happens during the run.", default={}, glossary="hidden")

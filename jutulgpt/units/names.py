@@ -9,7 +9,7 @@ from jutulgpt.units.constants import ATMOSPHERE, BAR, CENTIPOISE, DAY, FOOT, HOU
 
 SI_UNITS = (
     *("m", "m^2", "m^3", "s", "kg", "K", "rad", "Pa", "1/Pa", "Pa*s", "Pa/m", "kg/m^3", "m^3/s", "kg/s", "1/s"),
-    *("m/s", "K/m", "J", "W", "J/kg/K", "W/m/K", "m^3/Pa"),
+    *("m/s", "K/m", "J", "W", "J/kg/K", "W/m/K", "m^3/Pa", "m^3/s/Pa"),
     *("USD", "USD/m^3", "USD/kg", "USD/J", "USD/s"),
 )
 """The ledger's spelling of each SI unit."""

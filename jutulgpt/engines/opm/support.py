@@ -136,7 +136,7 @@ def _beyond_flow(spec: Spec) -> Iterator[str]:
     if (water := fluid.stated_phases.get("water")) and water.pvt:
         yield "a table for the water (fluid.water.pvt)"
     is_open_sideways = set(spec.boundaries.open_sides) - {"top", "bottom"}
-    if spec.grid.file and is_open_sideways and np.min(spec.rock.net_to_gross) < 1:
+    if spec.grid.file and is_open_sideways and np.min(spec.rock.net_to_gross or 0.0) < 1:
         # The multiplier that narrows an open face would also narrow a fault's connections through that face.
         yield "rock.net_to_gross on the open sides of a grid file"
     controls = [(event.well, event.control) for event in event_schedule(spec).control_events]

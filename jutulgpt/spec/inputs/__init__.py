@@ -1,9 +1,10 @@
 """Keys that can be given but are not in the spec. Planning derives the spec's keys from them."""
 
 from jutulgpt.spec.fields import Name, Part, about
+from jutulgpt.spec.inputs.aquifers import Aquifer
 from jutulgpt.spec.inputs.fluids import Curves, Fluid, Initial
 from jutulgpt.spec.inputs.grid import Grid
-from jutulgpt.spec.inputs.rock import Boundaries, Region, Rock
+from jutulgpt.spec.inputs.rock import Boundaries, Fault, Region, Rock
 from jutulgpt.spec.inputs.schedule import Schedule
 from jutulgpt.spec.inputs.tracers import Tracer
 from jutulgpt.spec.inputs.wells import Pattern, Role, Well
@@ -22,7 +23,9 @@ class Inputs(Part):
     curves: Curves
     regions: dict[Name, Region]
     initial: Initial
+    faults: dict[Name, Fault] = about("", "Shorthands for each fault.", glossary="hidden")
     boundaries: Boundaries
+    aquifers: dict[Name, Aquifer] = about("", "Shorthands for each aquifer.", glossary="hidden")
     injector: Role
     producer: Role = about("", "The same keys as the injector has.", glossary="hidden")
     wells: dict[Name, Well] = about("", "Shorthands for each well.", glossary="hidden")
