@@ -61,7 +61,7 @@ SCENARIOS: dict[System, Scenario] = {
 _DISSOLVED_GAS = (
     *(f"fluid.oil.{name}" for name in ("gas_oil_ratio", "bubble_point", "pvt.gas_oil_ratio")),
     *(f"initial.{name}" for name in ("gas_oil_contact_depth", "free_gas_saturation")),
-    *("fluid.redissolution", "fluid.three_phase_model", "curves.gas_table.saturation", "curves.gas_table.file"),
+    *("fluid.redissolution", "fluid.three_phase_model", "curves.gas_table.saturation"),
 )
 
 

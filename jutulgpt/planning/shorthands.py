@@ -4,6 +4,7 @@ import math
 
 from jutulgpt.planning.boundaries import LATERAL_SIDES
 from jutulgpt.planning.box import COUNTS, LENGTHS, WIDTHS
+from jutulgpt.planning.fluid_files import tables_from_files
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import CORNERS, KINDS, PLACES
 from jutulgpt.planning.stored import is_pinned
@@ -19,12 +20,13 @@ _PER_LAYER = [name for name, key in CATALOGUE.items() if {float, list[float]} <=
 
 
 def files(sheet: Worksheet, model: Model) -> None:
-    """Find each file that is named, and enter it with its hash."""
+    """Find each file that is named, and enter it with its hash. Those that hold tables are read at once."""
     model.files = {}
     for key, entry in sheet.given.items():
         if lookup(key).is_file:
             data, model.files[key] = locate(key, DataFile(**entry.value), model.base)
             sheet.ledger[key] = entry.model_copy(update={"value": data.model_dump()})
+    tables_from_files(sheet, model)
 
 
 def pattern_places(sheet: Worksheet, model: Model) -> None:

@@ -91,6 +91,8 @@ def _gas_and_oil(curves: Curves, with_water: SampledCurves) -> GasCurves:
         return GasCurves(rows, gas, oil, capillary, None)
     finer = _with(rows, np.array([trapped]))
     gas, oil, capillary = (np.interp(finer, rows, column) for column in (gas, oil, capillary))
+    # In Killough's formula JutulDarcy takes the gas's highest saturation where its curve levels off, and Flow does not.
+    gas *= 1 - 1e-7 * (most - finer)
     imbibition = _imbibition(1 - finer[::-1], gas[::-1], curves)
     return GasCurves(finer, gas, oil, capillary, None if imbibition is None else imbibition[::-1])
 

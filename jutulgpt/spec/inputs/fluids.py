@@ -9,8 +9,15 @@ from jutulgpt.spec.ranges import between
 
 class PvtTable(Part):
     formation_volume_factor: list[float] = about("1", "Reservoir over surface volume at each pressure.", "positive")
-    z_factor: list[float] = about("1", "Compressibility factor of a gas at each pressure.", "positive")
-    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVTO, PVDO or PVDG.")
+
+
+class OilTable(PvtTable):
+    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVTO or PVDO.")
+
+
+class GasTable(PvtTable):
+    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVDG.")
+    z_factor: list[float] = about("1", "Compressibility factor at each pressure.", "positive")
 
 
 class Phase(Part):
@@ -28,6 +35,7 @@ class Phase(Part):
 
 
 class Oil(Phase):
+    pvt: OilTable
     api_gravity: float = about("1", "Degrees API.", "positive")
     grade: Literal["light", "medium", "heavy", "extra_heavy"] = about(
         "", "The class of oil, where no gravity is known."
@@ -35,6 +43,7 @@ class Oil(Phase):
 
 
 class Gas(Phase):
+    pvt: GasTable
     name: str = about("", "The gas's name, such as hydrogen, for its properties from CoolProp.")
     composition: str = about("", "The same as fluid.composition.", glossary="hidden")
 

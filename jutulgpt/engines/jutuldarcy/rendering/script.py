@@ -9,6 +9,7 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import load_arrays
+from jutulgpt.spec.live_oil import whole_table
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
 from jutulgpt.spec.timeline import event_schedule
@@ -56,12 +57,13 @@ def render(spec: Spec, folder: Path) -> Path:
             dissolves=spec.fluid.system == "co2_brine" and spec.fluid.dissolution,
             brine=brine,
             tables=tables,
-            capillary=any(table.capillary_pressure.any() for table in tables),
+            capillary=any(table.has_capillary_pressure for table in tables),
             keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
             segmented=[name for name in spec.wells if name in schedule.gas_injectors and len(spec.fluid.phases) > 1],
             forces=forces,
             blocks=blocks,
             pvt_table=functools.partial(pvt_table, spec),
+            whole_table=whole_table,
             well_index=lambda name: np.nan_to_num(well_index(spec, arrays, name)),
             spelt_out=functools.partial(cells.spelt_out, arrays=arrays),
             perforations=functools.partial(cells.perforations, arrays=arrays),
