@@ -27,10 +27,6 @@ class State:
     """This and the gas dissolved in the oil are None but in black oil, whose non-wetting phase is the oil."""
     gas_oil_ratio: Floats | None = None
 
-    def __post_init__(self) -> None:
-        for name in [name for name, values in vars(self).items() if values is None]:
-            del vars(self)[name]
-
 
 def initial_state(
     fluid: Fluid, initial: Initial, tables: list[SampledCurves], depth: Floats, curve_index: NDArray[np.int64]

@@ -12,11 +12,11 @@ class PvtTable(Part):
 
 
 class OilTable(PvtTable):
-    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVTO or PVDO.")
+    file: DataFile | None = about("", "The table as CSV, xlsx or a deck's PVTO or PVDO.")
 
 
 class GasTable(PvtTable):
-    file: DataFile = about("", "The table as CSV, xlsx or a deck's PVDG.")
+    file: DataFile | None = about("", "The table as CSV, xlsx or a deck's PVDG.")
     z_factor: list[float] = about("1", "Compressibility factor at each pressure.", "positive")
 
 
@@ -63,7 +63,7 @@ class Fluid(Part):
 
 
 class CurveTable(Part):
-    file: DataFile = about("", "The table as CSV, xlsx or a deck's SWOF or SGOF.")
+    file: DataFile | None = about("", "The table as CSV, xlsx or a deck's SWOF or SGOF.")
 
 
 class Curves(Part):
@@ -77,6 +77,10 @@ class Curves(Part):
 
 
 class Initial(Part):
+    oil_in_place: float = about("m^3", "Stock-tank oil that the model is sized to hold.", "positive", glossary="hidden")
+    gas_in_place: float = about(
+        "m^3", "Surface gas, free and dissolved, that the model is sized to hold.", "positive", glossary="hidden"
+    )
     oil_saturation: float = about("1", "Initial oil saturation.", "fraction", label="oil saturation")
     gas_saturation: float = about("1", "Initial gas saturation.", "fraction", label="gas saturation")
     composition: str = about("", "The same as fluid.composition.", glossary="hidden")

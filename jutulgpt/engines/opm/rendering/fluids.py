@@ -152,9 +152,9 @@ def curves(spec: Spec) -> Iterator[str]:
 def initial_state(spec: Spec, arrays: Arrays) -> Iterator[str]:
     about = f"Pressure of the {spec.fluid.reference_phase}, bar ({spec.initial.state})"
     yield cell_array("PRESSURE", about, arrays.nonwetting_pressure / BAR, arrays.actnum)
-    saturations = spec.fluid.saturations(arrays.water_saturation, vars(arrays).get("gas_saturation"))
+    saturations = spec.fluid.saturations(arrays.water_saturation, arrays.gas_saturation)
     for name, saturation in saturations.items():
         if name in _SATURATIONS and len(saturations) > 1:
             yield cell_array(_SATURATIONS[name], f"{name.capitalize()} saturation", saturation, arrays.actnum)
-    if (dissolved := vars(arrays).get("gas_oil_ratio")) is not None:
-        yield cell_array("RS", "Gas dissolved in the oil, Sm3/Sm3", dissolved, arrays.actnum)
+    if arrays.gas_oil_ratio is not None:
+        yield cell_array("RS", "Gas dissolved in the oil, Sm3/Sm3", arrays.gas_oil_ratio, arrays.actnum)
