@@ -23,9 +23,9 @@ fluid:
 curves:
   gas_table.file: gas_oil.csv
   table:                          # the water is connate, and all but immobile
-    saturation: [0.12, 0.18, 0.84, 1]
-    water: [0, 0, 0, 0.00001]
-    nonwetting: [1, 1, 0, 0]
+    saturation: [0.12, 0.84, 1]
+    water: [0, 7e-6, 1e-5]
+    nonwetting: [1, 0, 0]
 initial: {pressure: 4800 psia, datum_depth: 8400 ft, temperature: 200 degF}
 wells:
   INJ:

@@ -123,11 +123,13 @@ def oil_shrinks(case: Case) -> Iterator[Finding]:
 def compressibility_range(case: Case) -> Iterator[Finding]:
     """Report a compressibility that looks like one per bar or per psi. Nothing but gas shrinks by 1 % a bar."""
     ledger = by_key(case.ledger)
+    stated = ledger.get("fluid.reference_pressure")
+    reference = stated.value if stated and isinstance(stated.value, float) else np.inf
     for name in ("rock", "fluid.water", "fluid.oil", "fluid.gas"):
         entry = ledger.get(f"{name}.compressibility")
         if entry is None or not isinstance(entry.value, int | float):
             continue
-        highest = 10 / max(float(case.pressure.mean()), VACUUM) if name == "fluid.gas" else 5e-7
+        highest = 10 / max(min(float(case.pressure.mean()), reference), VACUUM) if name == "fluid.gas" else 5e-7
         if not 0 <= entry.value <= highest:
             yield error(
                 "compressibility_range",

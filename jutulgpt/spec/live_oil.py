@@ -84,11 +84,12 @@ def _saturated(fluid: BlackOil) -> Floats:
     if (top := highest_pressure(fluid)) < 1.01 * pressure[-1]:
         return rows
     more = np.linspace(pressure[-1], top, 9)
-    ratios, factors = along(more, pressure, ratio), along(more, pressure, 1 / shrinkage)
+    ratios = along(more, pressure, ratio)
+    factors = 1 / np.maximum(along(more, pressure, shrinkage), shrinkage[-1] / 10)
     if gas := fluid.gas.pvt:
         factors = limited_swelling(ratios, factors, fluid.gas.surface_density / along(more, gas.pressure, gas.density))
-    thinness = np.maximum(along(more, pressure, fluidity / shrinkage), fluidity[-1] / shrinkage[-1])
-    return np.hstack([rows, np.array([more, ratios, 1 / factors, thinness / factors])[:, 1:]])
+    fluidities = np.maximum(along(more, pressure, fluidity), fluidity[-1] / shrinkage[-1] / factors)
+    return np.hstack([rows, np.array([more, ratios, 1 / factors, fluidities])[:, 1:]])
 
 
 def _branches(fluid: BlackOil) -> list[_Branch]:

@@ -54,7 +54,8 @@ def reference_pressure(deck: Deck) -> tuple[float, Keyword] | None:
     """Return the deck's reference pressure in Pa or, where that lies far too low for its tables, the reservoir's."""
     given = filter(None, (deck.number(0, name) for name in ("PVTW", "PVCDO", "ROCK")))
     stated = [(pressure * deck.units["pressure"].factor, keyword) for pressure, keyword in given]
-    if stated and not deck.last("PVDO", "PVTO", "PVDG", "PVTG"):
+    is_from_spec = deck.pieces[0].text.startswith("-- Written by JutulGPT")
+    if stated and (is_from_spec or not deck.last("PVDO", "PVTO", "PVDG", "PVTG")):
         return stated[0]
     reservoir = _reservoir_pressure(deck)
     if stated and (reservoir is None or stated[0][0] >= reservoir[0] / 2):
