@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Worksheet
@@ -42,7 +43,10 @@ def complete_economics(sheet: Worksheet, flowing: Collection[str]) -> None:
     sheet.accept(*stated)
     for name in (*(name for what in flowing for name in _BY_PHASE[what]), *_ALWAYS):
         sheet.assume(f"economics.{name}", 0.0, _NOT_COUNTED)
-    if "gas" in flowing and sheet.get("economics.co2_price") is None and sheet.get("economics.co2_cost") is None:
+    is_other_gas = any(Key(key).section != "fluid" for key in sheet.ending_in("composition"))
+    if "gas" in flowing and (is_other_gas or sheet.get("economics.co2_price") or sheet.get("economics.co2_cost")):
+        sheet.assume("economics.gas_injection_cost", 0.0, _NOT_COUNTED)
+    elif "gas" in flowing:
         reason = "gas that is injected is bought, or is not sold, at the gas price"
         sheet.assume("economics.gas_injection_cost", sheet.value("economics.gas_price") or 0.0, reason)
     if sheet.value("economics.well_cost"):

@@ -54,11 +54,6 @@ def sentences(solved: Solved, units: Units) -> Iterator[str]:
         f"Revenue is {dollars(cash.revenue.sum())} and capital {dollars(cash.capital.sum())}. The net cash is "
         f"{dollars(cash.yearly_cash.sum())}, with a present value of {dollars(cash.npv())}."
     )
-    operating = cash.by_year(cash.operating_cash)
-    earning, losing = np.flatnonzero(operating > 0), np.flatnonzero(operating < 0)
-    if earning.size and losing.size and losing[-1] > earning[-1]:
-        lost = dollars(-operating[earning[-1] + 1 :].sum())
-        yield f"Year {earning[-1]} is the last that covers its operating costs. The later years lose {lost}."
 
 
 def figure(solved: Solved, units: Units) -> Figure | None:

@@ -6,11 +6,11 @@ from jutulgpt.checks.fracturing import first_excess, loadings, stated_fracture
 from jutulgpt.reporting.asked import Asked
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import listed, mass, metric_text, percentage, quantity
-from jutulgpt.runs.flows import TRICKLE, Flows
+from jutulgpt.runs.flows import Flows
 from jutulgpt.runs.footprint import footprint
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import seal_cells
-from jutulgpt.runs.storage import co2_rates
+from jutulgpt.runs.storage import co2_rates, injection_time
 
 _TRACE = 1e-9
 """A share of the injected CO2 that is no more than the solver's rounding."""
@@ -21,7 +21,7 @@ def stored(asked: Asked) -> str | None:
         return None
     case, result = asked.solved.case, asked.solved.result
     rate, _ = co2_rates(case, result)
-    time = quantity(result.steps[rate > TRICKLE * rate.max()].sum(), asked.units["time"], 3)
+    time = quantity(injection_time(case, result), asked.units["time"], 3)
     amount = f"{asked.text('co2_injected')} of CO2 go in over {time}, a mean of {asked.text('co2_injection_rate')}"
     losses = {"co2_produced": "are produced again", "co2_leaked": "pass the seal", "co2_escaped": "leave the model"}
     least = 1e-3 * asked.metrics["co2_injected"]

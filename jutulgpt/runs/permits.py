@@ -3,10 +3,9 @@
 import numpy as np
 
 from jutulgpt.checks.fracturing import LIMIT_TOLERANCE, first_excess, loadings, stated_fracture
-from jutulgpt.runs.flows import TRICKLE
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.states import seal_cells
-from jutulgpt.runs.storage import CO2_STATES, co2_balance, co2_rates
+from jutulgpt.runs.storage import CO2_STATES, co2_balance, co2_rates, injection_time
 
 METRICS = {
     "co2_capacity": Metric("CO2 capacity under the limit", "kg"),
@@ -39,8 +38,8 @@ def _masses(solved: Solved) -> dict[str, float]:
         return {}
     injected, _ = co2_rates(case, result)
     found = {}
-    if (is_injecting := injected > TRICKLE * injected.max()).any():
-        found["co2_injection_rate"] = float(injected @ result.steps / result.steps[is_injecting].sum())
+    if injected.any():
+        found["co2_injection_rate"] = float(injected @ result.steps) / injection_time(case, result)
     if (seal := seal_cells(case)).size and result.field_times.size:
         held = [result.fields[name][-1, seal].sum() for name in CO2_STATES if name in result.fields]
         found |= {"co2_in_seal": float(sum(held))} if held else {}

@@ -5,7 +5,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Balance, Result
-from jutulgpt.runs.flows import Flows
+from jutulgpt.runs.flows import TRICKLE, Flows
 from jutulgpt.runs.states import ABOVE_SEAL, regions
 
 CO2_STATES = ("co2_mobile", "co2_trapped", "co2_dissolved")
@@ -31,6 +31,16 @@ def co2_rates(case: Case, result: Result) -> tuple[Floats, Floats]:
         spread(balance.injected, flows.injected["gas"], flows.injected["water"]),
         spread(balance.produced, flows.produced["gas"], flows.produced["water"]),
     )
+
+
+def injection_time(case: Case, result: Result) -> float:
+    """Return the seconds in which CO2 goes in, or in which an injector is open to a reservoir that takes no more."""
+    rate, middles = co2_rates(case, result)[0], result.times - result.steps / 2
+    is_injecting = rate > TRICKLE * rate.max()
+    for period in case.periods:
+        if any(control.kind == "injector" and not control.provisional for control in period.controls.values()):
+            is_injecting |= (period.start < middles) & (middles < period.end)
+    return float(result.steps[is_injecting].sum())
 
 
 def escaped_above_seal(case: Case, result: Result) -> float | None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from jutulgpt.ledger.findings import Finding, note, warning
-from jutulgpt.runs.economics import COSTS, PRICES, economics_of, priced_rates
+from jutulgpt.runs.economics import COSTS, PRICES, CashFlow, economics_of, priced_rates
 from jutulgpt.runs.solved import Solved
 
 CHECK = "unpriced"
@@ -29,10 +31,23 @@ def prices_fit(solved: Solved) -> Iterator[Finding]:
             "Nothing that the run yields has a price, so its net present value counts only the costs.",
             f"Give `economics.{products[0]}`.",
         )
+    yield from _past_economic_limit(CashFlow.of(solved, economics))
     is_cycled = {"gas_produced", "gas_injected"} <= flowing and "co2_injected" not in flowing
     if is_cycled and (economics.gas_injection_cost or 0.0) < (economics.gas_price or 0.0):
         yield warning(
             CHECK,
             "Injected gas costs less than produced gas sells for, so gas that is only cycled earns money.",
             "`economics.gas_injection_cost` is the whole cost: add the price of the gas to that of compressing it.",
+        )
+
+
+def _past_economic_limit(cash: CashFlow) -> Iterator[Finding]:
+    operating = cash.by_year(cash.operating_cash)
+    earning, losing = np.flatnonzero(operating > 0), np.flatnonzero(operating < 0)
+    if earning.size and losing.size and losing[-1] > earning[-1]:
+        yield note(
+            "economic_limit",
+            f"Year {earning[-1]} is the last that covers its operating costs. The net present value counts the later "
+            f"years, which lose ${-operating[earning[-1] + 1 :].sum():,.0f} before discounting.",
+            "To leave them out, end the run or shut the wells then.",
         )

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jutulgpt.engines.result import Result, WellHistory
-from jutulgpt.runs.flows import TRICKLE
 
+_STANDSTILL = 1e-4
+"""Under this share of its largest rate a well has come to rest, and a simulator may shut and open it at will."""
 _CONTROLS = {"bhp": "its bottom-hole pressure", "thp": "its tubing-head pressure", "group": "its group's target"}
 
 
@@ -32,12 +33,12 @@ def well_changes(result: Result) -> list[WellChange]:
 
 def _changes(history: WellHistory) -> Iterator[tuple[int, str, bool]]:
     rate = history.total_rate
-    is_flowing = np.abs(rate) > TRICKLE * np.abs(rate).max(initial=0)
+    is_flowing = np.abs(rate) > _STANDSTILL * np.abs(rate).max(initial=0)
     was_open, doing, held = None, "", ""
     for step, control in enumerate(history.control):
         is_open = control not in ("shut", "stopped")
         now = _doing(history, step) if is_open and is_flowing[step] else doing
-        if was_open is not None and is_open != was_open:
+        if was_open is not None and is_open != was_open and (not doing or is_flowing[step - 1 : step + 1].any()):
             yield step, (f"opens and {now}" if is_flowing[step] else "opens") if is_open else "is shut", False
         elif is_open and doing and now != doing:
             yield step, f"now {now}", False
