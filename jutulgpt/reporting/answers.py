@@ -8,6 +8,7 @@ from jutulgpt.reporting import economic_answers, production_answers, storage_ans
 from jutulgpt.reporting.asked import Answer, Asked
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.solved import Solved
+from jutulgpt.spec.permits import FOOTPRINT_WORDS
 
 ANSWERS = [
     Answer(r"\bnpv|present value|econom|profit|cash|revenue|\birr\b|rate of return", economic_answers.worth, True),
@@ -18,7 +19,7 @@ ANSWERS = [
     Answer(r"water.?cut|% (of )?water", production_answers.water_cut),
     Answer(r"br(eak|oke)\w*[ -]?through|\b(water|gas)\b.*\b(arriv|com(e|ing)|reach)", production_answers.breakthrough),
     Answer(r"cap.?rock|\bseal|leak|shale", storage_answers.seal),
-    Answer(r"footprint|area of review|pressure (front|plume)", storage_answers.pressure_footprint),
+    Answer(FOOTPRINT_WORDS, storage_answers.pressure_footprint),
     Answer(r"plume|how far|spread|migrat", storage_answers.plume),
     Answer(r"trapp|dissol|mobile|residual", storage_answers.trapping),
     Answer(r"capacity|how (much|many)|\bstor|\bfits?\b|injectivity", storage_answers.stored, True),

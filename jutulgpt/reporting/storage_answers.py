@@ -100,11 +100,13 @@ def footprint_sentence(solved: Solved, units: Units) -> str | None:
     if (found := footprint(solved)) is None:
         return None
     threshold = quantity(solved.value("footprint.threshold"), units["pressure_difference"])
+    edge = " That reaches the model's edge, so the model's size sets it." if found.reaches_edge else ""
+    if found.is_drained:
+        edge = " The open boundaries hold the pressure down, so in an aquifer without end the footprint is larger."
     if not found.area:
-        return f"The pressure rises by less than {threshold} in every cell, so there is no pressure footprint."
+        return f"The pressure rises by less than {threshold} in every cell.{edge}"
     area = metric_text("footprint_area", found.area, units)
     radius = "" if found.radius is None else f", out to {quantity(found.radius, units['length'], 3)} from an injector"
-    edge = " That reaches the model's edge, so the model's size sets it." if found.reaches_edge else ""
     return f"The pressure rises by more than {threshold} under {area}{radius}.{edge}"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
-from jutulgpt.runs.flows import Flows
+from jutulgpt.runs.flows import Flows, reservoir_injection
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.states import columns
 from jutulgpt.units.constants import BAR
@@ -17,6 +17,8 @@ METRICS = {
     "footprint_radius": Metric("Radius of the pressure footprint", "m", is_headline=False),
 }
 USUAL_THRESHOLD = BAR
+_DRAINED = 0.1
+"""The share of the injected volume whose loss through the boundaries lowers the pressure far from the wells."""
 _MOST_PARTS, _MOST_POINTS = 8, 250_000
 """Each column of cells is sampled at up to this many points each way, and the map at about this many."""
 
@@ -26,6 +28,8 @@ class Footprint(NamedTuple):
     radius: float | None
     """The greatest distance from the nearest injector, or None where no well injects."""
     reaches_edge: bool
+    is_drained: bool
+    """Whether so much leaves through open boundaries that a larger model would have a larger footprint."""
 
 
 def highest_rise(solved: Solved) -> Floats | None:
@@ -49,7 +53,7 @@ def footprint(solved: Solved) -> Footprint | None:
     sampled = _between_centres(case, on_map.reshape(ny, nx), offsets)[ijk[cells, 1], :, ijk[cells, 0], :]
     own, along_y, along_x = np.nonzero(sampled > threshold)
     if not own.size:
-        return Footprint(0.0, 0.0, False)
+        return Footprint(0.0, 0.0, False, _is_drained(solved))
     widths = case.grid.extents[cells[own], :2]
     points = case.grid.centroids[cells[own], :2] + widths * np.column_stack([offsets[along_x], offsets[along_y]])
     radius = None
@@ -62,7 +66,17 @@ def footprint(solved: Solved) -> Footprint | None:
     is_edge = (is_outside[1:-1, :-2] | is_outside[1:-1, 2:]) & (nx > 1)
     is_edge |= (is_outside[:-2, 1:-1] | is_outside[2:, 1:-1]) & (ny > 1)
     reaches_edge = bool((is_edge.ravel() & (on_map > threshold)).any())
-    return Footprint(float(widths.prod(axis=1).sum()) / parts**2, radius, reaches_edge)
+    return Footprint(float(widths.prod(axis=1).sum()) / parts**2, radius, reaches_edge, _is_drained(solved))
+
+
+def _is_drained(solved: Solved) -> bool:
+    case, result = solved.case, solved.result
+    if not case.has_open_boundary or (water := case.phase("water")) is None:
+        return False
+    injection, balances = reservoir_injection(case, result), {name.lower(): b for name, b in result.balances.items()}
+    if injection is None or (balance := balances.get("water", balances.get("h2o"))) is None:
+        return True
+    return bool((balance.outflow - balance.inflow) / water.surface_density > _DRAINED * (injection @ result.steps))
 
 
 def _injector_places(solved: Solved) -> list[Floats]:
@@ -92,6 +106,8 @@ def _between_centres(case: Case, rise: Floats, offsets: Floats) -> Floats:
 
 
 def measure(solved: Solved) -> dict[str, float]:
-    if (found := footprint(solved)) is None:
+    """Return the footprint's size, unless the sides of a box that was only assumed have held it down."""
+    margin = solved.ledger.get("grid.margin")
+    if (found := footprint(solved)) is None or (found.is_drained and margin and margin.source == "assumed"):
         return {}
     return {"footprint_area": found.area} | ({} if found.radius is None else {"footprint_radius": found.radius})

@@ -31,5 +31,5 @@ def in_dollars(text: str) -> str:
     for form in _FORMS:
         if match := re.fullmatch(form, plain.strip(), re.IGNORECASE | re.DOTALL):
             unit = _SIZES[match["size"].lower()] if match["size"] else "USD"
-            return f"{match['number']} {unit}{match['rest']}"
+            return f"{match['number']} {unit} {match['rest'].strip()}".strip()
     return text

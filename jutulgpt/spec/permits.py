@@ -1,9 +1,18 @@
 """What an injection permit states: the pressure at which the rock fractures, and the footprint's threshold."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 from jutulgpt.spec.fields import Part, about
 from jutulgpt.spec.ranges import between
+
+FOOTPRINT_WORDS = r"footprint|area of review|pressure (front|plume)"
+
+
+def asks_for_footprint(stated: Callable[[str], Any]) -> bool:
+    """Return whether the stated values ask for the pressure far from the wells, which an assumed box must hold."""
+    return bool(stated("footprint.threshold") or re.search(FOOTPRINT_WORDS, stated("question") or "", re.IGNORECASE))
 
 
 class Fracture(Part):

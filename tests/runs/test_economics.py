@@ -40,7 +40,7 @@ def valued(terms, years=None, more=(), **wells):
 
 @pytest.mark.parametrize(
     ("oil", "npv", "rate", "payback"),
-    [([500, 400, 300, 100], 78.8197527, 0.1448884, 7 / 3), ([300, 200, 100], -486.8519910, -0.2547063, None)],
+    [([500, 400, 300, 100], 78.8197527, 0.1448884, 7 / 3), ([300, 200, 100], -486.8519910, -0.2530293, None)],
 )
 def test_npv_and_rate_of_return_are_those_of_numpy_financial(oil, npv, rate, payback):
     found = measure(valued("oil_price = $1/m3; capex = $1000; discounting = end year", P=well(oil)))

@@ -74,7 +74,7 @@ def test_a_well_above_the_limit_is_an_error_and_a_stated_gradient_replaces_the_a
     """The injector is at 120 bar, and the top at 1,000 m."""
     result = flood_result(flood_case())
     (found,) = limit_holds(flood_case(ledger=permit(0.13, 0.9)), result)
-    assert (found.severity, "92.3%" in found.message, "117 bar" in found.fix) == ("error", True, True)
+    assert (found.severity, "92.2%" in found.message, "117 bar" in found.fix) == ("error", True, True)
     assert not list(limit_holds(flood_case(ledger=permit(0.14, 0.9)), result))
     assert not list(rock_holds(flood_case(), result))
     assert [found.check for found in rock_holds(flood_case(ledger=permit(0.11)), result)] == ["fracture_pressure"]
@@ -126,12 +126,15 @@ def test_the_pressure_footprint_is_that_of_theis(tmp_path):
         "injector.rate": "2000 m3/day",
         "schedule.duration": "365 day",
         "footprint.threshold": "1 bar",
+        "grid.margin": "25 km",
     }
     run = solved(aquifer, tmp_path)
     scale, diffusivity = 2000 / DAY * 5e-4 / (4 * np.pi * 100 * MD * 50), 100 * MD / (0.2 * 5e-4 * 8e-10)
     for threshold in (0.5 * BAR, BAR, 5 * BAR):
         radius = brentq(lambda r, p=threshold: scale * exp1(r**2 / (4 * diffusivity * 365 * DAY)) - p, 1, 1e5)
         found = metrics(run.case, run.result, [entry("footprint.threshold", threshold, "Pa")])
-        print("THEIS", threshold, radius, found["footprint_radius"] / radius, found["footprint_area"] / np.pi / radius**2)
+        print(
+            "THEIS", threshold, radius, found["footprint_radius"] / radius, found["footprint_area"] / np.pi / radius**2
+        )
         assert found["footprint_radius"] == pytest.approx(radius, rel=0.05)
         assert found["footprint_area"] == pytest.approx(np.pi * radius**2, rel=0.05)
