@@ -1,5 +1,6 @@
 """What a spec can state and JutulDarcy cannot do."""
 
+from jutulgpt.engines.jutuldarcy.rendering.refused_events import refused_events
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.controls import Control
 from jutulgpt.spec.model import Spec
@@ -21,7 +22,9 @@ def unsupported(spec: Spec) -> list[Finding]:
         for name in spec.wells
         if name in MODEL_PARTS
     ]
-    controls = [event.control for event in event_schedule(spec).control_events]
+    schedule = event_schedule(spec)
+    findings += [error(CHECK, f"JutulDarcy has no {what}.", "Run it on OPM Flow.") for what in refused_events(schedule)]
+    controls = [event.control for event in schedule.control_events]
     if spec.fluid.is_correlated:
         findings += _beyond_tables(spec, controls)
     if spec.fluid.system == "black_oil" and not spec.fluid.redissolution:
