@@ -6,17 +6,27 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.formats.boxes import ARITHMETIC, OPERATIONS, Box, box_of
+from jutulgpt.formats.includes import included_keywords
 from jutulgpt.formats.keywords import Keyword
-from jutulgpt.formats.scanner import Scanner, read_keyword_file
+from jutulgpt.formats.scanner import read_keyword_file
 from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.limits import MAX_CELLS, MAX_DATA_BYTES
 from jutulgpt.units.registry import size_of
 
-_ARRAYS = {"COORD", "ZCORN", "ACTNUM", "PORO", "PERMX", "PERMY", "PERMZ", "NTG"}
+FACE_MULTIPLIERS = ("MULTX-", "MULTX", "MULTY-", "MULTY", "MULTZ-", "MULTZ")
+MULTIPLIERS = (*FACE_MULTIPLIERS, "MULTPV")
+_PERMEABILITIES = ("PERMX", "PERMY", "PERMZ")
+_TABLE_NUMBERS = ("SATNUM", "PVTNUM", "EQLNUM")
+"""A spec has one set of tables, so these must be 1 throughout."""
+_OF_CELLS = {"ACTNUM", "PORO", "NTG", *_PERMEABILITIES, *MULTIPLIERS, *_TABLE_NUMBERS}
+_ARRAYS = {"COORD", "ZCORN", *_OF_CELLS}
+_EDITS = {"BOX", "ENDBOX", *OPERATIONS}
+_FAULTS = {"FAULTS", "MULTFLT"}
 _LAYOUT = {"SPECGRID", "DIMENS", "GRIDUNIT"}
-_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT", "END", "ENDINC"}
+_WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT"}
 # These place the grid on a map or label its cells, and change no flow.
-_LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM"}
+_LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM", "FLUXNUM", "MULTNUM", "FAULTDIM"}
 _UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
 _UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
 _PINCH_THRESHOLD = 0.001
@@ -29,22 +39,27 @@ class Grdecl:
 
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.name = path.name
+        self.keywords = included_keywords(path, text)
         self.records: dict[str, Keyword] = {}
-        text = read_keyword_file(path, MAX_DATA_BYTES) if text is None else text
-        for keyword in Scanner(data_beside_name=True).scan(text, self.name):
-            if keyword.name in self.records and keyword.name in _ARRAYS | _LAYOUT:
+        """The last keyword of each name."""
+        self._cells: dict[tuple[int, int, int], dict[str, Floats]] = {}
+        for keyword in self.keywords:
+            if keyword.name in self.records and keyword.name in {"COORD", "ZCORN", *_LAYOUT}:
                 raise keyword.fault("is given twice. Keep one of them")
-            if keyword.name:
-                _check_usable(keyword)
-                self.records[keyword.name] = keyword
+            _check_usable(keyword)
+            self.records[keyword.name] = keyword
 
     def array(self, name: str, count: int) -> Floats | None:
-        if not (keyword := self.records.get(name)):
-            return None
-        where = f"{keyword.place}: {name}"
-        if any(body.strip() for body in keyword.bodies[1:]):
-            raise keyword.fault("has more values after its closing /. Keep only the last /")
-        return _counted(numbers("".join(keyword.bodies), where), count, where)
+        return _values(keyword, count) if (keyword := self.records.get(name)) else None
+
+    def cell_arrays(self, dims: tuple[int, int, int]) -> dict[str, Floats]:
+        """Return the arrays of cells by keyword, flat with x fastest, after every box and operation in its turn."""
+        if dims not in self._cells:
+            arrays = _CellArrays(dims)
+            for keyword in self.keywords:
+                arrays.apply(keyword)
+            self._cells[dims] = arrays.finished()
+        return self._cells[dims]
 
     @property
     def dims(self) -> tuple[int, int, int]:
@@ -70,8 +85,85 @@ class Grdecl:
         coord, zcorn = self.array("COORD", 6 * (nx + 1) * (ny + 1)), self.array("ZCORN", 8 * nx * ny * nz)
         if coord is None or zcorn is None:
             raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
-        actnum = self.array("ACTNUM", nx * ny * nz)
+        actnum = self.cell_arrays(self.dims).get("ACTNUM")
         return Geometry.from_keywords(self.dims, metres * coord, metres * zcorn, actnum)
+
+
+class _CellArrays:
+    """The arrays of cells while a file's keywords are applied. A value that was not given yet is NaN."""
+
+    def __init__(self, dims: tuple[int, int, int]) -> None:
+        self._dims, self._shape = dims, dims[::-1]
+        self._whole: Box = (slice(0, dims[2]), slice(0, dims[1]), slice(0, dims[0]))
+        self._box = self._whole
+        self._arrays: dict[str, Floats] = {}
+        self._origins: dict[str, Keyword] = {}
+
+    def apply(self, keyword: Keyword) -> None:
+        if keyword.name in ("BOX", "ENDBOX"):
+            self._box = box_of(keyword, 0, self._box, self._dims) if keyword.name == "BOX" else self._whole
+        elif keyword.name in _OF_CELLS:
+            target = self._array(keyword.name, keyword)[self._box]
+            target[:] = _values(keyword, target.size, "grid" if self._box == self._whole else "BOX").reshape(target.shape)
+        elif keyword.name in OPERATIONS:
+            box = self._box
+            for record in (index for index, items in enumerate(keyword.records) if items):
+                box = box_of(keyword, record, box, self._dims)
+                self._operate(keyword, record, box)
+
+    def _array(self, name: str, keyword: Keyword) -> Floats:
+        self._origins[name] = keyword
+        if name not in self._arrays:
+            self._arrays[name] = np.full(self._shape, np.nan if name in ("PORO", *_PERMEABILITIES) else 1.0)
+        return self._arrays[name]
+
+    def _operate(self, keyword: Keyword, record: int, box: Box) -> None:
+        is_copy = keyword.name == "COPY"
+        source, name = keyword.word(0, record), keyword.word(int(is_copy), record)
+        if name in _LABELS:
+            return
+        if foreign := [each for each in (name, source) if each not in _OF_CELLS]:
+            raise _refusal(keyword, foreign[0])
+        if keyword.name != "EQUALS" and source not in self._arrays and source in ("PORO", *_PERMEABILITIES):
+            raise keyword.fault(f"uses {source} before the file gives it. Put it after {source}")
+        if is_copy and (source in _PERMEABILITIES) != (name in _PERMEABILITIES):
+            raise keyword.fault(f"copies {source} to {name}, which has another unit. Give {name} its own values")
+        if is_copy:
+            self._array(name, keyword)[box] = self._array(source, self._origins.get(source, keyword))[box]
+        elif (number := keyword.number(1, record)) is None:
+            raise keyword.fault(f"has no number for {name}")
+        else:
+            target = self._array(name, keyword)[box]
+            target[:] = ARITHMETIC[keyword.name](target, number)
+
+    def finished(self) -> dict[str, Floats]:
+        """Return the flat arrays. Raises an error where an active cell has no value, or an impossible one."""
+        active = self._arrays.get("ACTNUM", np.ones(self._shape)) > 0
+        for name, values in self._arrays.items():
+            origin = self._origins[name]
+            if (is_open := np.isnan(values) & active).any():
+                cell = tuple((np.argwhere(is_open)[0, ::-1] + 1).tolist())
+                raise origin.fault(f"leaves {name} without a value in the active cell {cell}. Give it for every cell")
+            if name in _TABLE_NUMBERS and (values[active] != 1).any():
+                raise _refusal(origin, name)
+            if name in MULTIPLIERS and (values[active] < 0).any():
+                raise origin.fault(f"leaves {name} below zero in some cells. A multiplier is zero or more")
+        return {name: np.nan_to_num(values).ravel() for name, values in self._arrays.items()}
+
+
+def _values(keyword: Keyword, count: int, extent: str = "grid") -> Floats:
+    where = f"{keyword.place}: {keyword.name}"
+    if any(body.strip() for body in keyword.bodies[1:]):
+        raise keyword.fault("has more values after its closing /. Keep only the last /")
+    return _counted(numbers("".join(keyword.bodies), where), count, where, extent)
+
+
+def _refusal(keyword: Keyword, name: str) -> UnclearError:
+    usable = ", ".join(sorted({"INCLUDE", "SPECGRID", "GRIDUNIT", *_ARRAYS, *_EDITS, *_FAULTS} - {*_TABLE_NUMBERS}))
+    return UnclearError(
+        f"{keyword.place}: '{name}' is not a keyword that a spec's grid file can hold. These are {usable}. "
+        "Remove it, or run a whole deck."
+    )
 
 
 def _check_usable(keyword: Keyword) -> None:
@@ -83,11 +175,8 @@ def _check_usable(keyword: Keyword) -> None:
                 f"{keyword.place}: a spec connects cells across layers thinner than 1 mm, as PINCH does with its "
                 "defaults. This PINCH asks for something else. Leave its items out, or run a whole deck."
             )
-    elif keyword.name not in _ARRAYS | _LAYOUT | _WITHOUT_DATA | _LABELS:
-        raise UnclearError(
-            f"{keyword.place}: '{keyword.name}' is not a keyword that a spec's grid file can hold. These are "
-            f"SPECGRID, GRIDUNIT, {', '.join(sorted(_ARRAYS))}. Remove it, or run a whole deck."
-        )
+    elif keyword.name not in _ARRAYS | _LAYOUT | _WITHOUT_DATA | _LABELS | _EDITS | _FAULTS:
+        raise _refusal(keyword, keyword.name)
 
 
 def numbers(text: str, where: str) -> Floats:
@@ -108,9 +197,9 @@ def numbers(text: str, where: str) -> Floats:
         raise UsageError(f"{where} holds {wrong[:40]!r}, which is not a number.{hint}") from None
 
 
-def _counted(values: Floats, count: int, where: str) -> Floats:
+def _counted(values: Floats, count: int, where: str, extent: str = "grid") -> Floats:
     if values.size != count:
-        raise UsageError(f"{where} has {values.size:,} values, but the grid needs {count:,}.")
+        raise UsageError(f"{where} has {values.size:,} values, but the {extent} needs {count:,}.")
     if not np.isfinite(values).all():
         raise UsageError(f"{where}: value {int(np.isfinite(values).argmin()) + 1:,} is not a finite number.")
     return values
@@ -123,10 +212,13 @@ def read_properties(source: Path | Grdecl, keywords: tuple[str, ...], dims: tupl
         if source.suffix.lower() == ".npy":
             return {keywords[0]: _counted(_read_npy(source, dims), count, source.name)}
         text = read_keyword_file(source, MAX_DATA_BYTES)
-        if not re.search(rf"(?im)^\s*({'|'.join(_ARRAYS)})\s", text):
+        if not re.search(rf"(?im)^\s*({'|'.join({*_ARRAYS, *_EDITS, 'INCLUDE'})})\s", text):
             return {keywords[0]: _read_bare(text, count, source.name)}
         source = Grdecl(source, text)
-    found = {keyword: values for keyword in keywords if (values := source.array(keyword, count)) is not None}
+        if others := sorted({*source.cell_arrays(dims), *source.records} & {*MULTIPLIERS, *_FAULTS}):
+            raise UnclearError(f"{source.name} has {others[0]}, which is read only from grid.file. Move it there.")
+    arrays = source.cell_arrays(dims)
+    found = {keyword: arrays[keyword] for keyword in keywords if keyword in arrays}
     if keywords[0] not in found:
         raise UsageError(f"{source.name} has no {keywords[0]}.")
     return found

@@ -10,9 +10,9 @@ from jutulgpt.spec.grid import SIDES, Grid, Side
 LATERAL_SIDES = [f"boundaries.{side}" for side in SIDES[:4]]
 
 
-@Assumes(*LATERAL_SIDES, needs=["pattern", "wells.*.heel", "wells.*.control", "boundaries.**"])
+@Assumes(*LATERAL_SIDES, needs=["pattern", "wells.*.heel", "wells.*.control", "boundaries.**", "aquifers.**"])
 def open_sides(sheet: Worksheet, model: Model) -> None:
-    """Open the sides where what is injected has no other way out, unless the user chose the open ones."""
+    """Open the sides where what is injected has no other way out, unless the user chose sides or aquifers."""
     periods: dict[str, set[str]] = {}
     for well in model.well_periods:
         periods.setdefault(well.period, set()).update([] if well.is_shut else [well.kind])
@@ -20,7 +20,7 @@ def open_sides(sheet: Worksheet, model: Model) -> None:
     needs_outlet = only_injects or (model.reservoir.is_aquifer and {"injector"} in periods.values())
     has_wells_on_sides = sheet.value("pattern") in ("five_spot", "quarter_five_spot", "line_drive")
     is_open = needs_outlet or (model.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
-    is_chosen = any(sheet.get(f"boundaries.{side}") == "open" for side in SIDES)
+    is_chosen = sheet.mentions("aquifers") or any(sheet.get(f"boundaries.{side}") == "open" for side in SIDES)
     opened = _sides_to_open(sheet, model.grid, model.well_periods) if is_open and not is_chosen else []
     for side in SIDES:
         key = f"boundaries.{side}"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.formats.grdecl import read_properties
+from jutulgpt.formats.grdecl import MULTIPLIERS, read_properties
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
@@ -14,10 +14,11 @@ from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, needed_kh
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import net_share
 from jutulgpt.spec.grid import Grid
+from jutulgpt.spec.keys import declared_assumptions
 from jutulgpt.spec.rock import Rock
 from jutulgpt.units.constants import MILLIDARCY
 
-_KEYWORDS = {"porosity": ("PORO",), "permeability": ("PERMX", "PERMY", "PERMZ")}
+_KEYWORDS = {"porosity": ("PORO",), "permeability": ("PERMX", "PERMY", "PERMZ"), "net_to_gross": ("NTG",)}
 _BEST_SAND = 5000 * MILLIDARCY
 _RANDOM = "rock.heterogeneity"
 _SPREADS = ("rock.lognormal", "rock.permeability_std", "rock.porosity_std", "rock.dykstra_parsons")
@@ -26,23 +27,23 @@ _SPREADS = ("rock.lognormal", "rock.permeability_std", "rock.porosity_std", "roc
 def rock_files(sheet: Worksheet, model: Model) -> None:
     """Read the rock's arrays. A stated value or a file of its own goes before the grid file's."""
     grid_file, paths, cells = model.grid_file, model.files, model.grid.unrefined
-    if grid_file and (ntg := grid_file.array("NTG", math.prod(cells))) is not None and (ntg != 1).any():
-        raise UnclearError(
-            f"{grid_file.name} has NTG, which is not read from a grid file. Multiply PORO, PERMX and PERMY by it."
-        )
-    found: dict[str, Floats] = {}
+    in_grid = grid_file.cell_arrays(cells) if grid_file else {}
+    found = {name: values for name, values in in_grid.items() if name in MULTIPLIERS}
     for name, keywords in _KEYWORDS.items():
         key, file_key = f"rock.{name}", f"rock.{name}_file"
         if sheet.stated(key) and file_key in paths:
             sheet.conflict(f"{sheet.cite(key)} and {sheet.cite(file_key)} are both given. Keep one.", key, [file_key])
             return
-        if grid_file and keywords[0] in grid_file.records and not sheet.stated(key) and file_key not in paths:
+        if keywords[0] in in_grid and not sheet.stated(key) and file_key not in paths:
             sheet.derive(file_key, sheet.value("grid.file"), f"{keywords[0]} of grid.file", using=["grid.file"])
             paths[file_key] = paths["grid.file"]
         if file_key in paths:
             is_grid = paths[file_key] == paths.get("grid.file")
             found |= read_properties(grid_file if grid_file and is_grid else paths[file_key], keywords, cells)
-    model.rock_arrays = {name: values if name == "PORO" else values * MILLIDARCY for name, values in found.items()}
+    if "NTG" in found and not 0 <= found["NTG"].min() <= found["NTG"].max() <= 1 + 1e-6:
+        message = f"{sheet.cite('rock.net_to_gross_file')} has values from {found['NTG'].min():.3g} to "
+        raise ImpossibleError(f"{message}{found['NTG'].max():.3g}.", "Net-to-gross is a fraction from 0 to 1.")
+    model.rock_arrays = {name: values * (MILLIDARCY if "PERM" in name else 1.0) for name, values in found.items()}
 
 
 @Assumes("rock.permeability", sized_to=[*STATED_FLOW, "grid.size", "rock.**", "initial.pressure"])
@@ -52,6 +53,10 @@ def porosity_and_permeability(sheet: Worksheet, model: Model) -> None:
         sheet.assume("rock.porosity", model.scenario.porosity, "a typical sandstone")
     if "PERMX" not in model.rock_arrays:
         sheet.assume("rock.permeability", *_usual_permeability(sheet, model.grid, model.scenario, model.demand))
+    if sheet.stated(key := "rock.permeability_y"):
+        ratio = _over(sheet, key, "rock.permeability").tolist()
+        sheet.derive("rock.ky_kx", ratio, f"{key} / rock.permeability", key, using=["rock.permeability"])
+    sheet.accept("rock.ky_kx")
     if sheet.stated(key := "rock.vertical_permeability"):
         ratio = _over(sheet, key, "rock.permeability").tolist()
         sheet.derive("rock.kv_kh", ratio, f"{key} / rock.permeability", key, using=["rock.permeability"])
@@ -119,7 +124,7 @@ def _derive_sigmas(sheet: Worksheet) -> None:
     if sheet.stated(key := "rock.dykstra_parsons"):
         sigma = -np.log1p(-np.asarray(sheet.get(key)))
         sheet.derive(f"{_RANDOM}.permeability", sigma.tolist(), f"-ln(1 - {key})", key)
-    for name in _KEYWORDS:
+    for name in ("porosity", "permeability"):
         key, mean = f"rock.{name}_std", f"rock.{name}"
         if sheet.stated(key):
             sigma = np.sqrt(np.log1p(_over(sheet, key, mean) ** 2))
@@ -128,7 +133,9 @@ def _derive_sigmas(sheet: Worksheet) -> None:
 
 def whole_rock(sheet: Worksheet, model: Model) -> None:
     """Assume the rock's other properties, with the thermal ones where the model carries heat, and build the rock."""
-    sheet.assume_defaults("rock")
+    for key, (value, reason) in declared_assumptions("rock").items():
+        if not (key == "rock.net_to_gross" and "NTG" in model.rock_arrays):
+            sheet.assume(key, value, reason)
     if model.system == "geothermal":
         sheet.assume_defaults("rock.thermal")
     model.rock = sheet.part(Rock, "rock")

@@ -16,10 +16,12 @@ from numpy.typing import NDArray
 
 from jutulgpt.errors import UsageError
 from jutulgpt.grids.corner_points import Floats, refined, split_cells
+from jutulgpt.spec.aquifer_cells import aquifer_faces, outermost
 from jutulgpt.spec.equilibrium import initial_state
-from jutulgpt.spec.files import ARRAYS
+from jutulgpt.spec.fault_faces import built_faces, face_multipliers, fault_faces, refined_multipliers
+from jutulgpt.spec.files import ARRAYS, stored_content
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.grid import SIDES, Grid, Side
+from jutulgpt.spec.grid import Grid, Side
 from jutulgpt.spec.layers import widths
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
@@ -29,6 +31,7 @@ Integers = NDArray[np.int64]
 
 _TRIPLES = ("ijk", "centroids", "extents", "permeability")
 _PREFIXES = {"regions": "region_", "wells": "well_", "boundaries": "boundary_"}
+_PREFIXES |= {"faults": "fault_", "aquifers": "aquifer_"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +72,20 @@ class Arrays:
     """The cells that have a face on each open side."""
     inputs: dict[str, Path] = dataclasses.field(default_factory=dict)
     """The user's data files, by the names of their copies."""
+    faults: dict[str, Integers] = dataclasses.field(default_factory=dict)
+    """The faces of each, as for `aquifers`: six times the cell, plus the side's position in `SIDES`."""
+    aquifers: dict[str, Integers] = dataclasses.field(default_factory=dict)
+    multipliers: Floats | None = None
+    """(n, 6): the factor on the transmissibility through each face. An array that is None has no file."""
+    pore_volume_multiplier: Floats | None = None
     gas_saturation: Floats | None = None
-    """Only black oil has this, and the gas that is dissolved in its oil."""
+    """Black oil has this and the gas-oil ratio."""
     gas_oil_ratio: Floats | None = None
 
     @property
     def pore_volume(self) -> Floats:
-        return self.porosity * self.net_to_gross * self.volumes
+        swelling = 1.0 if self.pore_volume_multiplier is None else self.pore_volume_multiplier
+        return self.porosity * self.net_to_gross * self.volumes * swelling
 
     @property
     def is_all_net(self) -> bool:
@@ -94,6 +104,8 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
     centroids, curve_index = geometry.centroids[active], cells(geology.curve_index)
     state = initial_state(spec.fluid, spec.initial, curve_tables(spec), centroids[:, 2].copy(), curve_index)
     dx, dy, dz = (np.repeat(along / n, n) for along, n in zip(widths(spec.grid), factors, strict=True))
+    permeability, multipliers = cells(geology.permeability), face_multipliers(geology, spec.faults)
+    swelling = cells(geology.pore_volume_multiplier)
     return Arrays(
         dims=geometry.dims,
         coord=geometry.pillars.ravel(),
@@ -107,7 +119,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         extents=geometry.extents[active],
         volumes=geometry.volumes[active],
         porosity=cells(geology.porosity),
-        permeability=cells(geology.permeability),
+        permeability=permeability,
         net_to_gross=cells(geology.net_to_gross),
         region=cells(geology.region),
         curve_index=curve_index,
@@ -115,8 +127,14 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         **vars(state),
         regions={name: np.flatnonzero(cells(mask)) for name, mask in geology.regions.items()},
         wells={name: _perforated(number, spec.grid, well) for name, well in spec.wells.items()},
-        boundaries={side: _facing(number, side) for side in spec.boundaries.open_sides},
+        boundaries={side: outermost(number, side) for side in spec.boundaries.open_sides},
         inputs=dict(inputs),
+        faults={
+            name: built_faces(fault_faces(geology, name, fault), active, factors) for name, fault in spec.faults.items()
+        },
+        aquifers=aquifer_faces(spec, number, centroids[:, 2], permeability),
+        multipliers=None if multipliers is None else refined_multipliers(multipliers, factors)[active],
+        pore_volume_multiplier=None if (swelling == 1).all() else swelling,
     )
 
 
@@ -140,20 +158,11 @@ def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
     return cells[cells >= 0]
 
 
-def _facing(number: Integers, side: Side) -> Integers:
-    """Return the outermost active cell of each row, so that a side follows a ragged outline."""
-    axis, is_far = divmod(SIDES.index(side), 2)
-    rows = np.moveaxis(number, 2 - axis, 0)[:: -1 if is_far else 1]
-    cells = np.take_along_axis(rows, (rows >= 0).argmax(axis=0)[None], axis=0)
-    return np.sort(cells[cells >= 0])
-
-
 def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
     """Write FOLDER/arrays/, and return each file's SHA-256 by its path from the folder."""
     (folder / ARRAYS).mkdir(parents=True, exist_ok=True)
-    named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict)}
+    named = {name: values for name, values in vars(arrays).items() if not isinstance(values, dict | None)}
     named |= {prefix + name: cells for kind, prefix in _PREFIXES.items() for name, cells in vars(arrays)[kind].items()}
-    named = {name: values for name, values in named.items() if values is not None}
     if arrays.is_all_net:
         del named["net_to_gross"]
     hashes = {}
@@ -166,7 +175,7 @@ def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:
         kind = np.asarray(values).dtype.kind
         write(f"{name}.{kind}64", np.asarray(values, dtype=f"<{kind}8").tobytes())
     for name, path in arrays.inputs.items():
-        write(name, path.read_bytes())
+        write(name, stored_content(path))
     return hashes
 
 
@@ -177,6 +186,8 @@ def load_arrays(folder: Path) -> Arrays:
         found[kind] = {name.removeprefix(prefix): found.pop(name) for name in list(found) if name.startswith(prefix)}
     found["inputs"] = {path.name: path for path in sorted((folder / ARRAYS).glob("input-*"))}
     found.setdefault("net_to_gross", np.ones_like(found.get("porosity")))
+    if "multipliers" in found:
+        found["multipliers"] = found["multipliers"].reshape(-1, 6)
     names = [field.name for field in dataclasses.fields(Arrays) if field.default is not None or field.name in found]
     if missing := [name for name in names if name not in found]:
         raise UsageError(f"{folder / ARRAYS} lacks the array {missing[0]}. Run the folder's spec.yaml again.")

@@ -14,10 +14,10 @@ class Fault(Part):
     trace: list[float] | None = about(
         "m", "x, y, x, y and so on of the fault's line, from the grid's corner.", glossary="hidden"
     )
-    i: int | Span | None = about(
+    i: Span | None = about(
         "1", "The cell along x that the fault follows, or the first and last that it passes.", "positive"
     )
-    j: int | Span | None = about(
+    j: Span | None = about(
         "1", "The cell along y that the fault follows, or the first and last that it passes.", "positive"
     )
     k: Span | None = about("1", "First and last cell from the top that the fault cuts.", "positive")

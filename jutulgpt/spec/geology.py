@@ -1,12 +1,13 @@
 """The rock of each cell before refinement, from layers, random fields, files and regions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jutulgpt.formats.grdecl import FACE_MULTIPLIERS
 from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.grids.random_fields import gaussian_field
 from jutulgpt.spec.fields import PerLayer
@@ -30,10 +31,16 @@ class Geology:
     """0 outside every region, else one more than the position of the last region that holds the cell."""
     curve_index: NDArray[np.int64]
     regions: dict[str, Mask]
+    pore_volume_multiplier: Floats
+    multipliers: Floats | None = None
+    """Those that a grid file gives each face, as `fault_faces` describes them, without its faults."""
+    file_faults: Mapping[str, NDArray[np.int64]] = field(default_factory=dict)
+    """The faces of the grid file's faults, by their names in upper case."""
 
     @property
     def pore_volumes(self) -> Floats:
-        return np.where(self.active, self.porosity * self.net_to_gross * self.geometry.volumes, 0.0)
+        share = self.porosity * self.net_to_gross * self.pore_volume_multiplier
+        return np.where(self.active, share * self.geometry.volumes, 0.0)
 
     @property
     def flow_capacity(self) -> Floats:
@@ -52,7 +59,7 @@ def net_share(stated: Callable[[str], Any]) -> float:
 def build_geology(
     geometry: Geometry, grid: Grid, rock: Rock, regions: Mapping[str, Region], files: Mapping[str, Floats]
 ) -> Geology:
-    """Return the rock of each cell. `files` holds PORO, PERMX, PERMY and PERMZ in SI, as far as files give them."""
+    """Return the rock of each cell. `files` holds the arrays that files give, in SI units and by their keywords."""
     masks = {name: region_mask(geometry, region) for name, region in regions.items()}
     porosity, permeability = _matrix(geometry, grid, rock, regions, masks, files)
     index, curve_index = (np.zeros(geometry.flagged.shape, dtype=np.int64) for _ in range(2))
@@ -68,13 +75,32 @@ def build_geology(
             horizontal, vertical = permeability[mask, 0], permeability[mask, 2]
             ratio = np.divide(vertical, horizontal, out=np.ones_like(vertical), where=horizontal > 0)
             permeability[mask, :2], permeability[mask, 2] = region.permeability, region.permeability * ratio
+            if rock.ky_kx is not None:
+                permeability[mask, 1] *= _by_layer(grid, rock.ky_kx, mask.shape)[mask]
         if region.kv_kh is not None:
             permeability[mask, 2] = region.kv_kh * permeability[mask, 0]
         porosity[mask] *= region.porosity_multiplier or 1.0
         permeability[mask] *= region.permeability_multiplier or 1.0
-    active = geometry.flagged & (geometry.volumes > 1e-12 * geometry.volumes.max()) & (porosity != 0)
-    net_to_gross = _by_layer(grid, rock.net_to_gross, active.shape)
-    return Geology(geometry, active, porosity, permeability, net_to_gross, index, curve_index, masks)
+    shape = porosity.shape
+    net_to_gross = _of_cells(grid, rock.net_to_gross, files.get("NTG"), shape)
+    swelling = files["MULTPV"].reshape(shape) if "MULTPV" in files else np.broadcast_to(1.0, shape)
+    has_volume = geometry.volumes > 1e-12 * geometry.volumes.max()
+    active = geometry.flagged & has_volume & (porosity * net_to_gross * swelling != 0)
+    multipliers = None
+    if files.keys() & FACE_MULTIPLIERS:
+        by_side = [files.get(keyword, np.ones(active.size)) for keyword in FACE_MULTIPLIERS]
+        multipliers = np.stack(by_side, axis=-1).reshape(*shape, 6)
+    return Geology(
+        geometry, active, porosity, permeability, net_to_gross, index, curve_index, masks, swelling, multipliers
+    )
+
+
+def _of_cells(grid: Grid, stated: PerLayer | None, from_file: Floats | None, shape: tuple[int, ...]) -> Floats:
+    """Return each cell's value, which is the file's where none is stated."""
+    if stated is not None:
+        return _by_layer(grid, stated, shape)
+    assert from_file is not None
+    return from_file.reshape(shape).copy()
 
 
 def _by_layer(grid: Grid, stated: PerLayer, shape: tuple[int, ...]) -> Floats:
@@ -94,7 +120,7 @@ def _matrix(
     shape = geometry.flagged.shape
 
     def cells(keyword: str, stated: PerLayer | None) -> Floats:
-        return files[keyword].reshape(shape).copy() if stated is None else _by_layer(grid, stated, shape)
+        return _of_cells(grid, stated, files.get(keyword), shape)
 
     porosity, along_x = cells("PORO", rock.porosity), cells("PERMX", rock.permeability)
     if rock.heterogeneity:
@@ -104,7 +130,10 @@ def _matrix(
             weights = np.where(masks[name], 0.0, weights) if region.permeability is not None else weights
         on_porosity, on_permeability = _lognormal_factors(geometry, grid, rock.heterogeneity, weights)
         porosity, along_x = porosity * on_porosity, along_x * on_permeability
-    along_y = cells("PERMY", None) if "PERMY" in files else along_x
+    if rock.ky_kx is not None:
+        along_y = along_x * cells("", rock.ky_kx)
+    else:
+        along_y = cells("PERMY", None) if "PERMY" in files else along_x
     vertical = cells("PERMZ", None) if rock.kv_kh is None else along_x * cells("", rock.kv_kh)
     return porosity, np.stack([along_x, along_y, vertical], axis=-1)
 
@@ -123,8 +152,8 @@ def _lognormal_factors(geometry: Geometry, grid: Grid, spread: Heterogeneity, we
         normals = spread.correlation * shared + np.sqrt(1 - spread.correlation**2) * own, shared
         for factor, sigma, normal in zip(factors, sigmas, normals, strict=True):
             if sigma[layer] > 0:
-                field = np.exp(sigma[layer] * normal)
-                factor[rows] = field / np.average(field, weights=weights[rows] if weights[rows].any() else None)
+                lognormal = np.exp(sigma[layer] * normal)
+                factor[rows] = lognormal / np.average(lognormal, weights=weights[rows] if weights[rows].any() else None)
     return factors
 
 

@@ -1,25 +1,15 @@
 """The arrays that a deck gives for its cells, in the deck's own units, shaped (k, j, i)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.formats.boxes import ARITHMETIC, OPERATIONS, Box, box_of
 from jutulgpt.formats.keywords import Keyword
 
 Cells = NDArray[np.float64]
-Box = tuple[slice, slice, slice]
-
-OPERATIONS = ("EQUALS", "MULTIPLY", "ADD", "MINVALUE", "MAXVALUE", "COPY")
-"""These work on a box of cells, and are followed here."""
-_ARITHMETIC: dict[str, Callable[[Cells, float], Cells | float]] = {
-    "EQUALS": lambda _, number: number,
-    "MULTIPLY": np.multiply,
-    "ADD": np.add,
-    "MINVALUE": np.maximum,
-    "MAXVALUE": np.minimum,
-}
 _OTHER_OPERATIONS = ("OPERATE", "OPERATER", "EQUALREG", "MULTIREG", "ADDREG", "COPYREG", "COPYBOX")
 END_POINTS = ("SWL", "SWCR", "SWU", "SOWCR", "SGL", "SGCR", "SGU", "SOGCR")
 _FAMILIES = (
@@ -132,7 +122,7 @@ class CellArrays:
                 target[:] = self.partly(source)[box] if source in _ARRAYS[name] else np.nan
             else:
                 number = keyword.number(1, record)
-                target[:] = np.nan if number is None else _ARITHMETIC[keyword.name](target, number)
+                target[:] = np.nan if number is None else ARITHMETIC[keyword.name](target, number)
 
 
 def boxed_keywords(deck: Deck) -> Iterator[tuple[Keyword, Box]]:
@@ -149,26 +139,6 @@ def boxed_keywords(deck: Deck) -> Iterator[tuple[Keyword, Box]]:
         if keyword.name == "BOX":
             box = box_of(keyword, 0, box, deck.dims)
         yield keyword, box
-
-
-def box_items(keyword: Keyword, record: int) -> list[float | None]:
-    """Return the first and last i, j and k of a BOX or of one record of an operation."""
-    first = 0 if keyword.name == "BOX" else 2
-    return [keyword.number(item, record) for item in range(first, first + 6)]
-
-
-def box_of(keyword: Keyword, record: int, before: Box, dims: tuple[int, int, int]) -> Box:
-    """Return a record's box. One that is wholly left out repeats `before`; otherwise a default is the grid's edge."""
-    items = box_items(keyword, record)
-    if all(item is None for item in items):
-        return before
-    spans = []
-    for axis, count, start, end in zip("ijk", dims, items[::2], items[1::2], strict=True):
-        first, last = 1 if start is None else int(start), count if end is None else int(end)
-        if not 1 <= first <= last <= count:
-            raise keyword.fault(f"has a box from {axis} = {first} to {last}, in a grid that runs from 1 to {count}")
-        spans.append(slice(first - 1, last))
-    return spans[2], spans[1], spans[0]
 
 
 def _target(keyword: Keyword, record: int) -> str:

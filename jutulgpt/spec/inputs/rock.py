@@ -13,9 +13,7 @@ _LATERAL_SPELLINGS = {word: side for word, side in SIDE_SPELLINGS.items() if sid
 
 class Rock(Part):
     vertical_permeability: PerLayer = about("m^2", "Vertical permeability, or one a layer.", "not_negative")
-    kx: PerLayer = about("m^2", "The same as rock.permeability.", "not_negative", glossary="hidden")
-    ky: PerLayer = about("m^2", "Permeability along y, or one a layer.", "not_negative", glossary="hidden")
-    kz: PerLayer = about("m^2", "The same as rock.vertical_permeability.", "not_negative", glossary="hidden")
+    permeability_y: PerLayer = about("m^2", "Permeability along y, or one a layer.", "not_negative", glossary="hidden")
     lognormal: Literal["permeability", "porosity", "both"] = about("", "Which properties are random fields.")
     permeability_std: PerLayer = about("m^2", "Standard deviation of a lognormal permeability.", "not_negative")
     porosity_std: PerLayer = about("1", "Standard deviation of a lognormal porosity.", "not_negative")
