@@ -191,12 +191,12 @@ def _along_axes(sheet: Worksheet, whole: str, parts: Sequence[str]) -> list[Any]
         if sheet.is_override(whole) or not any(map(sheet.is_override, causes)):
             sheet.conflict(f"{sheet.cite(whole)} contradicts {sheet.cite(part)}. Keep one.", whole, causes)
         else:
-            _split(sheet, whole, parts)
+            split_axes(sheet, whole, parts)
         break
     return list(sheet.get(whole) or map(sheet.get, parts))
 
 
-def _split(sheet: Worksheet, whole: str, parts: Sequence[str]) -> None:
+def split_axes(sheet: Worksheet, whole: str, parts: Sequence[str]) -> None:
     """Restate a value for three axes as one for each, so that an override of one leaves the other two as they were."""
     entry = sheet.given[whole]
     sheet.withdraw(whole)

@@ -10,6 +10,13 @@ from jutulgpt.units.constants import BAR, MILLIDARCY
 
 FRACTURE_GRADIENT = 1.6e4
 """Pa/m, which is 0.7 psi/ft: the assumed pressure at which normally pressured rock fractures, over its depth."""
+IN_PLACE: dict[str, Literal["oil", "gas"] | None] = {
+    "initial.oil_in_place": "oil",
+    "initial.gas_in_place": "gas",
+    "grid.pore_volume": None,
+}
+"""The keys that size a model by what it holds, with the phase that each one counts."""
+IN_PLACE_TOLERANCE = 0.01
 _POROSITY_AT_ONE_MILLIDARCY, _POROSITY_A_DECADE = 0.09, 0.05
 """A sandstone's trend of porosity against permeability: 0.19 at 100 mD, and 0.24 at a darcy."""
 

@@ -25,6 +25,7 @@ from jutulgpt.runs.versions import own_versions
 from jutulgpt.settings import Settings
 from jutulgpt.spec.assignments import parse_block
 from jutulgpt.spec.fields import DataFile
+from jutulgpt.formats.includes import included_files
 from jutulgpt.spec.files import ARRAYS, locate
 from jutulgpt.spec.yaml_files import read_spec
 
@@ -88,7 +89,8 @@ def _data_files(entries: list[Entry], base: Path) -> Iterator[Path]:
     for entry in filter(_names_file, entries):
         if is_absolute(entry.value["file"]):
             raise NotPortableError(f"it names {Path(entry.value['file']).name} by an absolute path")
-        yield locate(entry.key, DataFile(**entry.value), base)[1]
+        path = locate(entry.key, DataFile(**entry.value), base)[1]
+        yield from (path, *included_files(path))
 
 
 def _source_files(task: Task) -> Iterator[Path]:

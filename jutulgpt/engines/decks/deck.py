@@ -12,6 +12,7 @@ from pathlib import Path
 
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.errors import UsageError
+from jutulgpt.formats.includes import file_name_in
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.scanner import Scanner, read_keyword_file, write_keyword_file
 from jutulgpt.formats.shapes import SECTIONS
@@ -22,7 +23,6 @@ PHASES: tuple[PhaseName, ...] = ("water", "oil", "gas")
 BINARY_FILES = ("IMPORT", "GDFILE")
 """The keywords that name a file which is not deck text."""
 _STRUCTURE = ("", "INCLUDE", "PATHS", "ENDINC")
-_FILE_NAME = re.compile(r"""(?:\s|--[^\n]*)*(?:'([^'\n]*)'|"([^"\n]*)"|([^\s'"]*[^\s'"/]))""")
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class _DeckReader:
             self.pieces.append(Keyword("ENDINC", "", section=self.scanner.section))
 
     def _follow(self, keyword: Keyword, parents: tuple[Path, ...]) -> None:
-        written = _file_name(keyword)
+        written = file_name_in(keyword)
         stated = next(filter(None, written.groups()), "").strip()
         expanded = re.sub(r"\$([\w-]+)", lambda alias: self.aliases.get(alias[1], alias[0]), stated)
         path = self.root / expanded.replace("\\", "/")
@@ -178,14 +178,8 @@ def _without_padding(piece: Keyword) -> Keyword:
     return replace(piece, text=re.sub(r"'([^'\n]*)'", lambda name: f"'{name[1].strip() or name[1]}'", piece.text))
 
 
-def _file_name(keyword: Keyword) -> re.Match[str]:
-    if not (match := _FILE_NAME.match(keyword.text, keyword.text.index("\n"))):
-        raise keyword.fault("names no file. Put the name, in quotes, on the next line")
-    return match
-
-
 def _naming(keyword: Keyword, target: str) -> str:
-    written = _file_name(keyword)
+    written = file_name_in(keyword)
     quoted = written.lastindex != 3
     start, end = written.span(written.lastindex or 0)
     quote = '"' if "'" in target else "'"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.engines.decks.cells import OPERATIONS, CellArrays, box_items, box_of, boxed_keywords, targets
+from jutulgpt.engines.decks.cells import CellArrays, boxed_keywords, targets
+from jutulgpt.formats.boxes import OPERATIONS, box_items, box_of
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.jutuldarcy.deck_wells import Fault
 

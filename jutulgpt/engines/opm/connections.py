@@ -7,15 +7,6 @@ from jutulgpt.engines.case import Aquifer, AquiferKind, Connections
 from jutulgpt.engines.decks.schedule import well_records
 from jutulgpt.engines.opm.outputs import Outputs
 
-_AQUIFER_KINDS: dict[str, AquiferKind] = {
-    "AQUFETP": "fetkovich",
-    "AQUCT": "carter_tracy",
-    "AQUFLUX": "constant_flux",
-    "AQUNUM": "numerical",
-}
-_AQUIFER_BITS = 31
-"""Flow marks a cell with one bit of an integer for each aquifer, so it cannot mark those with higher numbers."""
-
 
 def built_connections(outputs: Outputs, active: NDArray[np.bool_]) -> Connections:
     """Return the connections at the start, given the active cells shaped (k, j, i).
@@ -48,22 +39,3 @@ def _next_active_below(cells: NDArray[np.intp], layer_size: int) -> NDArray[np.i
     below = np.empty_like(cells)
     below[by_column] = np.roll(cells[by_column], -1)
     return below
-
-
-def built_aquifers(outputs: Outputs) -> list[Aquifer] | None:
-    """Return the deck's aquifers with the cells that Flow joined them to, or None if its output cannot tell."""
-    kinds = {
-        keyword.integer(0, record): _AQUIFER_KINDS[keyword.name]
-        for keyword in outputs.deck.all(*_AQUIFER_KINDS)
-        for record, _ in well_records(keyword)
-    }
-    init, aquifers = outputs.arrays("INIT"), []
-    for number, kind in sorted(kinds.items()):
-        array = "AQUIFERN" if kind == "numerical" else "AQUIFERA"
-        if array not in init or not 1 <= number <= _AQUIFER_BITS:
-            return None
-        marks, bit = init.get(array).astype(int), 1 << (number - 1)
-        # A numerical aquifer's own cells have its bit with a minus sign.
-        connected, own = np.flatnonzero(marks.clip(min=0) & bit), np.flatnonzero(marks == -bit)
-        aquifers.append(Aquifer(name=str(number), kind=kind, connected_cells=connected, own_cells=own))
-    return aquifers

@@ -9,12 +9,12 @@ from jutulgpt.grids.corner_points import Geometry
 from jutulgpt.grids.hexahedra import face_shapes
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.fluids import density_at
-from jutulgpt.spec.grid import Side
+from jutulgpt.spec.grid import SIDES, Side
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
 from jutulgpt.units.constants import BAR, GRAVITY, MILLIDARCY
 
-_DIRECTIONS: dict[Side, str] = {"xmin": "X-", "xmax": "X", "ymin": "Y-", "ymax": "Y", "top": "Z-", "bottom": "Z"}
+DIRECTIONS: dict[Side, str] = {"xmin": "X-", "xmax": "X", "ymin": "Y-", "ymax": "Y", "top": "Z-", "bottom": "Z"}
 
 
 def geometry(spec: Spec, arrays: Arrays) -> Iterator[str]:
@@ -39,18 +39,21 @@ def rock(arrays: Arrays) -> Iterator[str]:
         yield cell_array(f"PERM{axis}", f"Permeability along {axis.lower()}, mD", values, arrays.actnum)
     if not arrays.is_all_net:
         yield cell_array("NTG", "Net-to-gross", arrays.net_to_gross, arrays.actnum)
-        yield from _net_open_faces(arrays)
+    if arrays.pore_volume_multiplier is not None:
+        yield cell_array("MULTPV", "Pore-volume multiplier", arrays.pore_volume_multiplier, arrays.actnum)
+    yield from _face_multipliers(arrays)
 
 
-def _net_open_faces(arrays: Arrays) -> Iterator[str]:
-    """Yield multipliers that narrow the open sides to the net rock, since Flow applies NTG only between cells."""
-    for side, cells in arrays.boundaries.items():
-        if side not in ("top", "bottom"):
-            factors = np.ones_like(arrays.net_to_gross)
-            factors[cells] = arrays.net_to_gross[cells]
-            yield cell_array(
-                f"MULT{_DIRECTIONS[side]}", f"Net-to-gross of the open side {side}", factors, arrays.actnum
-            )
+def _face_multipliers(arrays: Arrays) -> Iterator[str]:
+    """Yield the multipliers of faults and barriers. Those of an open side narrow it to the net rock, as NTG does not."""
+    for position, side in enumerate(SIDES):
+        factors = np.ones_like(arrays.porosity) if arrays.multipliers is None else arrays.multipliers[:, position].copy()
+        if (cells := arrays.boundaries.get(side)) is not None:
+            factors[cells] = 1.0 if side in ("top", "bottom") else arrays.net_to_gross[cells]
+        if (factors != 1).any():
+            names = "".join(f", fault {name}" for name, faces in arrays.faults.items() if position in faces % 6)
+            about = f"Transmissibility multiplier towards {side}{names}"
+            yield cell_array(f"MULT{DIRECTIONS[side]}", about, factors, arrays.actnum)
 
 
 def regions(spec: Spec, arrays: Arrays) -> Iterator[str]:
@@ -75,10 +78,10 @@ def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
         ijk = (arrays.ijk[cells] + 1).tolist()
         if arrays.actnum.all() and np.allclose(outside, arrays.nonwetting_pressure[cells], rtol=1e-12, atol=0):
             box = [index for span in zip(np.min(ijk, axis=0), np.max(ijk, axis=0), strict=True) for index in span]
-            faces.append([numbers.setdefault(None, len(numbers) + 1), *box, _DIRECTIONS[side]])
+            faces.append([numbers.setdefault(None, len(numbers) + 1), *box, DIRECTIONS[side]])
             continue
         for (i, j, k), pressure in zip(ijk, np.round(outside / BAR, 9).tolist(), strict=True):
-            faces.append([numbers.setdefault(pressure, len(numbers) + 1), i, i, j, j, k, k, _DIRECTIONS[side]])
+            faces.append([numbers.setdefault(pressure, len(numbers) + 1), i, i, j, j, k, k, DIRECTIONS[side]])
     phase = spec.fluid.wetting.upper()
     conditions = [[number, "DIRICHLET", phase, None, pressure] for pressure, number in numbers.items()]
     return (
@@ -95,7 +98,7 @@ def _outside_pressure(spec: Spec, arrays: Arrays, side: Side) -> np.ndarray:
         entry = np.array([table.capillary_pressure[-1] for table in curve_tables(spec)])
         pressure = arrays.water_pressure[cells] + entry[arrays.curve_index[cells]]
     corners = Geometry.from_keywords(arrays.dims, arrays.coord, arrays.zcorn).corners(arrays.ijk[cells])
-    direction = _DIRECTIONS[side].translate(str.maketrans("XYZ", "IJK"))
+    direction = DIRECTIONS[side].translate(str.maketrans("XYZ", "IJK"))
     drop = face_shapes(corners, [direction] * len(cells)).reach[:, 2]
     density = density_at(spec.fluid, spec.fluid.wetting, pressure, arrays.temperature[cells])
     return np.asarray(pressure + density * GRAVITY * np.round(drop, 9))

@@ -1,0 +1,66 @@
+"""Checks on a spec's aquifers: that they were built as planned, and that they took no water that cannot flow."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.result import Result
+from jutulgpt.ledger.entries import by_key
+from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.spec.aquifer_cells import aquifer_parts
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.model import Spec
+
+_TOLERANCE = 0.01
+_SWELLING = 0.03
+"""Connate water's saturation changes by less than this with the pressure alone."""
+_NOTABLE = 0.01
+
+
+def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
+    """Yield a sentence for each aquifer whose model, cells or constants in the engine are not the planned ones."""
+    built, parts = {aquifer.name: aquifer for aquifer in case.aquifers or []}, aquifer_parts(spec, arrays)
+    for name in spec.aquifers:
+        own, found = [part for part in parts if part.name == name], built.get(name)
+        if not own:
+            yield f"The aquifer {name} adjoins no cell that another aquifer does not feed"
+        elif found is None or found.kind != ("carter_tracy" if own[0].influence else "fetkovich"):
+            yield f"The aquifer {name} was not built"
+        elif not np.array_equal(np.sort(found.connected_cells), np.unique(arrays.aquifers[name] // 6)):
+            yield f"The aquifer {name} was built on other cells than the spec's"
+        else:
+            for quantity, value, planned in (
+                ("storage", found.storage, sum(part.storage for part in own)),
+                ("time constant", found.time_constant, own[0].time_constant),
+            ):
+                if not math.isclose(ratio := (value or 0.0) / planned, 1, rel_tol=_TOLERANCE):
+                    yield f"The {quantity} of the aquifer {name} was built {ratio:.4g} times as large as it should be"
+
+
+def has_stated_aquifers(case: Case) -> bool:
+    """Return whether the case is that of a spec with aquifers, and has more than water."""
+    return len(case.phases) > 1 and any(entry.key.startswith("aquifers.") for entry in case.ledger)
+
+
+def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
+    """Report an aquifer that drew connate water out of its cells. It takes water whether or not that can flow."""
+    water, saturations = case.phase("water"), result.fields.get("water_saturation")
+    if water is None or saturations is None or not saturations.size:
+        return
+    ledger = by_key(case.ledger)
+    stated = (ledger[key].value for key in ("curves.water.residual", "curves.table.saturation") if key in ledger)
+    connate = next((float(np.min(value)) for value in stated if isinstance(value, float | list)), 0.0)
+    moved = sum(balance.produced + balance.injected for balance in result.balances.values())
+    for aquifer in case.aquifers or []:
+        cells = aquifer.connected_cells
+        floor = np.minimum(water.saturation[cells], connate) - _SWELLING
+        drained = float(((floor - saturations[:, cells]).clip(min=0) @ case.pore_volume[cells]).max())
+        if drained * water.surface_density > _NOTABLE * moved:
+            yield error(
+                "aquifer_backflow",
+                f"The pressure rose above that of the aquifer {aquifer.name}, which then took {drained:.3g} m³ of "
+                "connate water from cells in which water cannot flow.",
+                "Give the model a water leg on that side with initial.contact_depth, or inject less.",
+            )
