@@ -104,7 +104,9 @@ class _CellArrays:
             self._box = box_of(keyword, 0, self._box, self._dims) if keyword.name == "BOX" else self._whole
         elif keyword.name in _OF_CELLS:
             target = self._array(keyword.name, keyword)[self._box]
-            target[:] = _values(keyword, target.size, "grid" if self._box == self._whole else "BOX").reshape(target.shape)
+            target[:] = _values(keyword, target.size, "grid" if self._box == self._whole else "BOX").reshape(
+                target.shape
+            )
         elif keyword.name in OPERATIONS:
             box = self._box
             for record in (index for index, items in enumerate(keyword.records) if items):

@@ -33,7 +33,9 @@ def aquifers(sheet: Worksheet, model: Model) -> None:
     if len({name.lower() for name in names}) < len(names):
         raise UnclearError(f"Two of the aquifers {', '.join(names)} have the same name, apart from case.")
     if names and "water" not in model.fluid.phases:
-        raise UnclearError(f"`aquifers.{names[0]}` supplies water, and this model has none. Use water_oil or water_gas.")
+        raise UnclearError(
+            f"`aquifers.{names[0]}` supplies water, and this model has none. Use water_oil or water_gas."
+        )
     for name in names:
         prefix = f"aquifers.{name}"
         sides = sides_of(sheet.assume(f"{prefix}.side", *_usual_side(name, model)))
@@ -205,13 +207,17 @@ class _AquiferPlan:
         model, initial = self._model, self._model.initial
         water = compressibility_at(model.reservoir.fluid, "water", initial.pressure, initial.temperature)
         inputs = ["rock.compressibility", "fluid.water.compressibility"]
-        total = self._stated_or("compressibility", water + model.reservoir.rock.compressibility, " + ".join(inputs), inputs)
+        total = self._stated_or(
+            "compressibility", water + model.reservoir.rock.compressibility, " + ".join(inputs), inputs
+        )
         if not total:
             raise ImpossibleError(f"`{self._prefix}` yields no water, since neither its water nor its rock expands.")
         return total
 
     def _mobility(self) -> float:
-        return self._permeability() / viscosity_at(self._model.reservoir.fluid, "water", self._model.initial.temperature)
+        return self._permeability() / viscosity_at(
+            self._model.reservoir.fluid, "water", self._model.initial.temperature
+        )
 
     def _is_given(self, name: str) -> bool:
         """Accept a constant that is stated, unless the permeability that would give it is stated too."""

@@ -17,6 +17,7 @@ from jutulgpt.agent.state import Task
 from jutulgpt.engines.program import NotPortableError, beside, is_absolute
 from jutulgpt.engines.registry import program_kinds
 from jutulgpt.errors import UsageError
+from jutulgpt.formats.includes import included_files
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.runs.record import OUTSIDE_FILES, Run, write_whole
 from jutulgpt.runs.sealing import altered_files
@@ -25,7 +26,6 @@ from jutulgpt.runs.versions import own_versions
 from jutulgpt.settings import Settings
 from jutulgpt.spec.assignments import parse_block
 from jutulgpt.spec.fields import DataFile
-from jutulgpt.formats.includes import included_files
 from jutulgpt.spec.files import ARRAYS, locate
 from jutulgpt.spec.yaml_files import read_spec
 

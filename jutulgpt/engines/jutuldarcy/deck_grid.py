@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from jutulgpt.engines.decks.cells import CellArrays, boxed_keywords, targets
-from jutulgpt.formats.boxes import OPERATIONS, box_items, box_of
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.jutuldarcy.deck_wells import Fault
+from jutulgpt.formats.boxes import OPERATIONS, box_items, box_of
 
 _WITH_DEFAULTS = {"ACTNUM", "NTG", "SATNUM", "PVTNUM", "EQLNUM"}
 _NEGLIGIBLE_PORE_VOLUME = 1e-5

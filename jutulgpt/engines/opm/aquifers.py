@@ -56,8 +56,12 @@ def _constants(outputs: Outputs, number: int, kind: AquiferKind) -> tuple[float 
     if kind not in ("fetkovich", "carter_tracy") or "SAAQ" not in state:
         return None, None
     sizes = state.get("INTEHEAD").astype(int)
-    single, double = (state.get(name).reshape(-1, sizes[at])[number - 1] for name, at in (("SAAQ", _SINGLES), ("XAAQ", _DOUBLES)))
-    storage, time = (single[0] * single[1], single[3]) if kind == "fetkovich" else (double[5], 1 / double[4] if double[4] else 0)
+    single, double = (
+        state.get(name).reshape(-1, sizes[at])[number - 1] for name, at in (("SAAQ", _SINGLES), ("XAAQ", _DOUBLES))
+    )
+    storage, time = (
+        (single[0] * single[1], single[3]) if kind == "fetkovich" else (double[5], 1 / double[4] if double[4] else 0)
+    )
     if not time:
         return None, None
     return float(storage * units["liquid_volume"].factor / units["pressure"].factor), float(time * units["time"].factor)

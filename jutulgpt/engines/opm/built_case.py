@@ -10,8 +10,9 @@ from jutulgpt.engines.case import Case, Control, Period, Phase, PhaseName, Physi
 from jutulgpt.engines.decks import fluids
 from jutulgpt.engines.decks.ledger import AQUIFERS
 from jutulgpt.engines.decks.schedule import Schedule
+from jutulgpt.engines.opm.aquifers import built_aquifers
 from jutulgpt.engines.opm.boundaries import conditions, outer_faces
-from jutulgpt.engines.opm.connections import built_aquifers, built_connections
+from jutulgpt.engines.opm.connections import built_connections
 from jutulgpt.engines.opm.features import built_features
 from jutulgpt.engines.opm.grid import active_cells, built_grid, cell_numbers
 from jutulgpt.engines.opm.groups import built_groups

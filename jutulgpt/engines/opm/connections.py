@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.engines.case import Aquifer, AquiferKind, Connections
-from jutulgpt.engines.decks.schedule import well_records
+from jutulgpt.engines.case import Connections
 from jutulgpt.engines.opm.outputs import Outputs
 
 

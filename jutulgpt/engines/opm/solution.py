@@ -6,6 +6,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Phase
 from jutulgpt.engines.decks.schedule import Schedule
+from jutulgpt.engines.opm.aquifers import aquifer_influx
 from jutulgpt.engines.opm.boundaries import source_masses
 from jutulgpt.engines.opm.boundary_flow import BoundaryFlow, left_out
 from jutulgpt.engines.opm.events import Events
@@ -50,6 +51,7 @@ class Solution:
             mean_pressure=self._summary.field("FPRP", "pressure") - np.interp(times, [0, *field_times], offsets),
             balances=balances,
             boundary_outflow=outflow,
+            aquifer_influx=aquifer_influx(self._deck, self._summary),
             field_times=field_times,
             fields=fields,
             densities=self._densities(reached),

@@ -39,6 +39,10 @@ class Summary:
         """Return the well or group of each of `every`'s columns."""
         return [str(self._names[column]) for column in self._columns.get(keyword, [])]
 
+    def numbers(self, keyword: str) -> list[int]:
+        """Return the aquifer of each of `every`'s columns."""
+        return [int(self._numbers[column]) for column in self._columns.get(keyword, [])]
+
     def field(self, keyword: str, quantity: Quantity = "ratio") -> Floats:
         return self._take(self._columns[keyword][:1] if self._columns else [0], quantity)[:, 0]
 

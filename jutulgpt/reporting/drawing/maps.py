@@ -75,6 +75,7 @@ def map_figure(caption: str, sheets: list[Sheet], length: Shown) -> Figure:
             for column, panel in enumerate(row):
                 axes = style.new_axes(figure, (LEFT + column * pitch, top + head, width, height), panel.title, False)
                 _paint(axes, panel.view, tiles[line][column], scale, length)
+                _mark_outlines(axes, panel.view, length, named=line == column == 0)
                 _mark_wells(axes, panel.view, length, named=line == column == 0)
                 _label(axes, panel.view, length, x=row is rows[-1], y=column == 0)
             if row[0].row and (line == 0 or row[0].row != rows[line - 1][0].row):
@@ -110,6 +111,22 @@ def _label(axes: Axes, view: View, length: Shown, x: bool, y: bool) -> None:
         axes.set_xticks([])
     if not y:
         axes.set_yticks([])
+
+
+def _mark_outlines(axes: Axes, view: View, length: Shown, named: bool) -> None:
+    """Draw each fault as a black line and each aquifer as a blue band on the faces that it feeds."""
+    middle = length.of(view.bounds).mean(axis=0)
+    for name, kind, segments in view.outlines:
+        points = length.of(segments)
+        path = np.concatenate([points, np.full_like(points[:, :1], np.nan)], axis=1).reshape(-1, 2)
+        colour, width = ("black", 1.4) if kind == "fault" else (style.SERIES[5], 4.0)
+        for shade, rim in (("white", 1.4), (colour, 0.0)):
+            axes.plot(*path.T, color=shade, linewidth=width + rim, clip_on=False, solid_capstyle="projecting", zorder=3)
+        if named and len(view.outlines) <= MOST_NAMES:
+            place = points[len(points) // 4].mean(axis=0)
+            right, upper = place > middle
+            offset = (-7 if right else 7, 8 if upper == view.is_section else -8)
+            style.name_well(axes, name if kind in name.lower() else f"{kind} {name}", (place[0], place[1]), offset)
 
 
 def _mark_wells(axes: Axes, view: View, length: Shown, named: bool) -> None:

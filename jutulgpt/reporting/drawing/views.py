@@ -11,6 +11,7 @@ from jutulgpt.engines.case import Case, Grid
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.grids.cells import corners, has_shapes
 from jutulgpt.grids.hexahedra import FACES
+from jutulgpt.reporting.drawing.boundaries import Outline, outlines
 from jutulgpt.runs.states import columns
 
 PADDING_WIDTH = 5
@@ -39,6 +40,7 @@ class View:
     wells: list[WellPath]
     exact: bool
     """False where the tiles are only boxes around cells of other shapes."""
+    outlines: list[Outline] = field(default_factory=list)
     _pictures: dict[tuple[int, int], Indices] = field(default_factory=dict)
 
     @property
@@ -147,7 +149,9 @@ def _view(case: Case, caption: str, labels: tuple[str, str], projection: Floats,
     ]
     weights = np.maximum(np.nan_to_num(case.pore_volume[cells]), 1e-30)
     tiles = _outlines(case.grid, cells[first], projection)
-    return View(caption, labels, tiles, cells, tile_of_cell.astype(np.int32), weights, wells, has_shapes(case.grid))
+    lines = list(outlines(case, cells, projection, is_section=labels[1] == "Depth"))
+    exact = has_shapes(case.grid)
+    return View(caption, labels, tiles, cells, tile_of_cell.astype(np.int32), weights, wells, exact, lines)
 
 
 def _cut(grid: Grid, axis: int, cell: int) -> Indices:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.engines.case import IMMOBILE, Aquifer, Case, Connections, Period, Phase, Well
+from jutulgpt.engines.jutuldarcy.audit.aquifers import analytical_aquifers
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Stretch
 from jutulgpt.engines.jutuldarcy.audit.controls import read_control
 from jutulgpt.engines.jutuldarcy.audit.features import read_features
@@ -91,11 +92,11 @@ def _connections(capture: Capture) -> Connections | None:
 
 
 def _aquifers(capture: Capture) -> list[Aquifer] | None:
-    """Return the numerical aquifers, which are the only kind that the simulator has."""
+    """Return the numerical aquifers, which are the simulator's own kind, and those that a script adds."""
     found, pairs = capture.reservoir["data"].get("numerical_aquifers") or {}, face_cells(capture)
     if pairs is None:
         return None
-    return [
+    return analytical_aquifers(capture) + [
         Aquifer(
             name=name,
             kind="numerical",

@@ -8,6 +8,7 @@ import numpy as np
 
 from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
 from jutulgpt.spec import brine
+from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.arrays import load_arrays
 from jutulgpt.spec.live_oil import whole_table
 from jutulgpt.spec.model import Spec
@@ -53,6 +54,7 @@ def render(spec: Spec, folder: Path) -> Path:
         .render(
             dict(spec),
             arrays=arrays,
+            aquifer_parts=functools.partial(aquifer_parts, spec, arrays),
             phases=spec.fluid.phases,
             dissolves=spec.fluid.system == "co2_brine" and spec.fluid.dissolution,
             brine=brine,

@@ -30,7 +30,10 @@ def aquifer_keywords(spec: Spec, arrays: Arrays) -> AquiferKeywords:
     if not (parts := dict(enumerate(aquifer_parts(spec, arrays), start=1))):
         return AquiferKeywords()
     influence = {part.name: part.influence for part in parts.values() if part.influence}
-    rows, cells = max((len(times) for times, _ in influence.values()), default=0), sum(p.cells.size for p in parts.values())
+    rows, cells = (
+        max((len(times) for times, _ in influence.values()), default=0),
+        sum(p.cells.size for p in parts.values()),
+    )
     sizes = [None, None, len(influence) + 1, max(rows, 36), len(parts), cells]
     names = "".join(f"\n-- aquifer {number} is {part.name}" for number, part in parts.items())
     connections = [record for number, part in parts.items() for record in _connections(arrays, number, part)]

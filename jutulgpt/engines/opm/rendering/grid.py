@@ -47,7 +47,9 @@ def rock(arrays: Arrays) -> Iterator[str]:
 def _face_multipliers(arrays: Arrays) -> Iterator[str]:
     """Yield the multipliers of faults and barriers. Those of an open side narrow it to the net rock, as NTG does not."""
     for position, side in enumerate(SIDES):
-        factors = np.ones_like(arrays.porosity) if arrays.multipliers is None else arrays.multipliers[:, position].copy()
+        factors = (
+            np.ones_like(arrays.porosity) if arrays.multipliers is None else arrays.multipliers[:, position].copy()
+        )
         if (cells := arrays.boundaries.get(side)) is not None:
             factors[cells] = 1.0 if side in ("top", "bottom") else arrays.net_to_gross[cells]
         if (factors != 1).any():
