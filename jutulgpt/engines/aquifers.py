@@ -8,7 +8,7 @@ from jutulgpt.engines.case import Aquifer
 
 
 def joined_aquifers(parts: Iterable[Aquifer]) -> list[Aquifer]:
-    """Return one aquifer for each name, with the cells and the storage of all its parts and their mean time constant."""
+    """Return one aquifer for each name, with the cells, the storage and the mean time constant of its parts."""
     joined: dict[str, Aquifer] = {}
     for part in parts:
         whole = joined.setdefault(part.name, part)

@@ -29,7 +29,7 @@ def file_faults(file: Grdecl) -> dict[str, FileFault]:
     faces: dict[str, list[NDArray[np.int64]]] = {}
     for keyword, record, name in _records(file, "FAULTS"):
         faces.setdefault(name, []).append(_faces(keyword, record, file.dims))
-    multipliers = {}
+    multipliers: dict[str, float] = {}
     for keyword, record, pattern in _records(file, "MULTFLT"):
         if not (names := [name for name in faces if name == pattern or fnmatchcase(name, pattern)]):
             raise keyword.fault(f"names '{pattern}', which no FAULTS defines. Correct the name, or add the fault")

@@ -36,6 +36,8 @@ def aquifers(sheet: Worksheet, model: Model) -> None:
         raise UnclearError(
             f"`aquifers.{names[0]}` supplies water, and this model has none. Use water_oil or water_gas."
         )
+    if names and model.system == "geothermal":
+        raise UnclearError(f"`aquifers.{names[0]}` would carry no heat. In a geothermal model, open that side instead.")
     for name in names:
         prefix = f"aquifers.{name}"
         sides = sides_of(sheet.assume(f"{prefix}.side", *_usual_side(name, model)))
@@ -78,7 +80,7 @@ def _measure(sheet: Worksheet, prefix: str, model: Model, sides: tuple[Side, ...
         cells, axis = np.unravel_index(outermost(number, side), active.shape), SIDES.index(side) // 2
         net = geology.net_to_gross[cells] if axis < 2 else 1.0
         areas = geometry.volumes[cells] / geometry.extents[cells][:, axis] * net
-        area, capacity = area + areas.sum(), capacity + areas @ geology.permeability[cells][:, axis]
+        area, capacity = area + areas.sum(), capacity + float(areas @ geology.permeability[cells][:, axis])
     if not capacity:
         raise ImpossibleError(f"No water can cross {sheet.cite(f'{prefix}.side')}: the permeability across it is zero.")
     net_volumes, pores = geometry.volumes * geology.net_to_gross * active, geology.pore_volumes

@@ -55,7 +55,7 @@ def outermost(number: Integers, side: Side) -> Integers:
 
 
 def aquifer_faces(spec: Spec, number: Integers, depths: Floats, permeability: Floats) -> dict[str, Integers]:
-    """Return each aquifer's faces, as `fault_faces` numbers them. `number` counts the active cells, and is -1 elsewhere.
+    """Return each aquifer's faces, as `fault_faces` numbers them. `number` is -1 in an inactive cell.
 
     An aquifer adjoins the water leg where its side has one. A cell has one aquifer, and an edge goes before the bottom.
     """

@@ -96,7 +96,7 @@ def _on_old_faces(shape: tuple[int, ...], factors: Index) -> NDArray[np.bool_]:
 
 
 def refined_multipliers(multipliers: Floats, factors: Index) -> Floats:
-    """Return the multipliers of a refined grid. A barrier keeps its resistance, so between narrower cells it is less."""
+    """Return the multipliers of a refined grid. A barrier keeps its resistance, so its multiplier falls."""
     if factors == (1, 1, 1):
         return multipliers
     barriers = np.minimum(multipliers, 1)

@@ -48,7 +48,7 @@ def outlines(case: Case, cells: Indices, projection: Floats, is_section: bool) -
 
 
 def _fed_faces(grid: Grid, cells: Indices) -> Indices:
-    """Return the outer faces that an aquifer feeds: those of the fewest sides that reach all its cells, or the bottom."""
+    """Return the faces that an aquifer feeds: those of the fewest sides that reach all its cells, or the bottom."""
     assert grid.ijk is not None
     is_active = np.zeros(grid.ijk.max(axis=0) + 3, dtype=bool)
     is_active[tuple(grid.ijk.T + 1)] = True

@@ -45,7 +45,7 @@ def rock(arrays: Arrays) -> Iterator[str]:
 
 
 def _face_multipliers(arrays: Arrays) -> Iterator[str]:
-    """Yield the multipliers of faults and barriers. Those of an open side narrow it to the net rock, as NTG does not."""
+    """Yield the multipliers of faults and barriers. They also narrow an open side, which NTG does not."""
     for position, side in enumerate(SIDES):
         factors = (
             np.ones_like(arrays.porosity) if arrays.multipliers is None else arrays.multipliers[:, position].copy()
