@@ -10,6 +10,11 @@ from jutulgpt.reporting.units import Units
 from jutulgpt.runs.solved import Solved
 from jutulgpt.spec.permits import FOOTPRINT_WORDS
 
+_HOW_MUCH_CO2 = r"how much (co2|carbon|gas|can|could|will|goes|is inj)|how many (\w+ )?(\w*tons|\w*tonnes|mt)"
+_NEEDS_MANY_RUNS = (
+    r"\b(optim|best\b|better|worse|beat|outperform|incremental|sensitiv|compared?\b|versus|how close|how many wells"
+    r"|(minimum|fewest) (number|well)|(largest|highest|maximum|what) (\w+ ){0,2}rate (can|could|that|should))"
+)
 ANSWERS = [
     Answer(r"\bnpv|present value|econom|profit|cash|revenue|\birr\b|rate of return", economic_answers.worth, True),
     Answer(r"\bpay(s|back|out)?\b|break.?even|\bworth\b", economic_answers.payback),
@@ -22,7 +27,7 @@ ANSWERS = [
     Answer(FOOTPRINT_WORDS, storage_answers.pressure_footprint),
     Answer(r"plume|how far|spread|migrat", storage_answers.plume),
     Answer(r"trapp|dissol|mobile|residual", storage_answers.trapping),
-    Answer(r"capacity|how (much|many)|\bstor|\bfits?\b|injectivity", storage_answers.stored, True),
+    Answer(rf"capacity|\bstor|\bfits?\b|injectivity|{_HOW_MUCH_CO2}", storage_answers.stored, True),
     Answer(r"\bfrac(tur\w*)?\b|throttl|\blimit|\bsafe|\bbhp\b|bottom.?hole", storage_answers.injection_pressure),
     Answer(r"\bheat\b|energy|power", production_answers.heat, True),
     Answer(r"recover|(how much|cumulative|total) (oil|gas)|reserves|\beur\b", production_answers.recovery, True),
@@ -52,6 +57,8 @@ def answer(solved: Solved, metrics: dict[str, float]) -> str:
 
 def _told(asked: Asked) -> str | None:
     told = next(filter(None, (known.tell(asked) for known in ANSWERS if asked.mentions(known.asks))), None)
+    if told and asked.mentions(_NEEDS_MANY_RUNS):
+        return f"One run cannot settle that, which takes variants or a study. {told}"
     if told and (asked.amount("s") or 0.0) > 1.01 * asked.solved.result.times[-1]:
         return f"The run ends after {asked.duration}, before the time that is asked about. {told}"
     return told

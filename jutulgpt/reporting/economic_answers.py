@@ -28,9 +28,9 @@ def payback(asked: Asked) -> str | None:
 def _returns(asked: Asked) -> str:
     rate = f", and the rate of return is {asked.text('rate_of_return')}" if asked.has("rate_of_return") else ""
     if asked.has("payback_time"):
-        return f"It pays back after {asked.when(asked.metrics['payback_time'])}{rate}."
+        return f"The project pays back after {asked.when(asked.metrics['payback_time'])}{rate}."
     if asked.metrics["net_cash"] < 0:
-        return f"It does not pay back within the run's {asked.duration}{rate}."
+        return f"The project does not pay back within the run's {asked.duration}{rate}."
     if asked.metrics["capital_cost"]:
         return "Its cash to date is never negative."
     has_costs = asked.metrics["net_cash"] < asked.metrics["revenue"] * (1 - 1e-9)

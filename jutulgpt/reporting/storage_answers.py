@@ -102,7 +102,7 @@ def footprint_sentence(solved: Solved, units: Units) -> str | None:
     threshold = quantity(solved.value("footprint.threshold"), units["pressure_difference"])
     edge = " That reaches the model's edge, so the model's size sets it." if found.reaches_edge else ""
     if found.is_drained:
-        edge = " The open boundaries hold the pressure down, so in an aquifer without end the footprint is larger."
+        edge = " The open boundaries hold the pressure down, so an aquifer without end may have a larger footprint."
     if not found.area:
         return f"The pressure rises by less than {threshold} in every cell.{edge}"
     area = metric_text("footprint_area", found.area, units)

@@ -10,6 +10,7 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.runs.flows import Flows, reservoir_injection
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.states import columns
+from jutulgpt.spec.permits import asks_for_footprint
 from jutulgpt.units.constants import BAR
 
 METRICS = {
@@ -69,10 +70,21 @@ def footprint(solved: Solved) -> Footprint | None:
     return Footprint(float(widths.prod(axis=1).sum()) / parts**2, radius, reaches_edge, _is_drained(solved))
 
 
+def _is_stated(solved: Solved, key: str) -> bool:
+    return key in solved.ledger and solved.ledger[key].source == "user"
+
+
+def _has_assumed_box(solved: Solved) -> bool:
+    """Return whether the planner sized the box. It makes room for the footprint only where that is asked for."""
+    return bool(solved.value("grid.margin")) and not _is_stated(solved, "grid.margin")
+
+
 def _is_drained(solved: Solved) -> bool:
     case, result = solved.case, solved.result
     if not case.has_open_boundary or (water := case.phase("water")) is None:
         return False
+    if _has_assumed_box(solved):
+        return not asks_for_footprint(lambda key: solved.value(key) if _is_stated(solved, key) else None)
     injection, balances = reservoir_injection(case, result), {name.lower(): b for name, b in result.balances.items()}
     if injection is None or (balance := balances.get("water", balances.get("h2o"))) is None:
         return True
@@ -107,7 +119,6 @@ def _between_centres(case: Case, rise: Floats, offsets: Floats) -> Floats:
 
 def measure(solved: Solved) -> dict[str, float]:
     """Return the footprint's size, unless the sides of a box that was only assumed have held it down."""
-    margin = solved.ledger.get("grid.margin")
-    if (found := footprint(solved)) is None or (found.is_drained and margin and margin.source == "assumed"):
+    if (found := footprint(solved)) is None or (found.is_drained and _has_assumed_box(solved)):
         return {}
     return {"footprint_area": found.area} | ({} if found.radius is None else {"footprint_radius": found.radius})

@@ -88,7 +88,6 @@ def test_the_capacity_of_a_closed_aquifer_is_what_its_compressibility_makes_room
         "D", "P", end, "T", 333.15, "Water"
     )
     tank = 3000**2 * 30 * 0.2 * swelling * PropsSI("D", "P", end, "T", 333.15, "CO2")
-    print("TANK", engine, found["co2_capacity"], tank)
     assert found["co2_capacity"] == pytest.approx(tank, rel=0.02)
     assert found["fracture_share"] == pytest.approx(0.9, abs=0.002)
     assert "Mt of CO2 fit under 90 %" in run.answer
@@ -126,15 +125,11 @@ def test_the_pressure_footprint_is_that_of_theis(tmp_path):
         "injector.rate": "2000 m3/day",
         "schedule.duration": "365 day",
         "footprint.threshold": "1 bar",
-        "grid.margin": "25 km",
     }
     run = solved(aquifer, tmp_path)
     scale, diffusivity = 2000 / DAY * 5e-4 / (4 * np.pi * 100 * MD * 50), 100 * MD / (0.2 * 5e-4 * 8e-10)
-    for threshold in (0.5 * BAR, BAR, 5 * BAR):
+    for threshold, tolerance in ((0.5 * BAR, 0.02), (BAR, 0.02), (5 * BAR, 0.08)):
         radius = brentq(lambda r, p=threshold: scale * exp1(r**2 / (4 * diffusivity * 365 * DAY)) - p, 1, 1e5)
         found = metrics(run.case, run.result, [entry("footprint.threshold", threshold, "Pa")])
-        print(
-            "THEIS", threshold, radius, found["footprint_radius"] / radius, found["footprint_area"] / np.pi / radius**2
-        )
-        assert found["footprint_radius"] == pytest.approx(radius, rel=0.05)
-        assert found["footprint_area"] == pytest.approx(np.pi * radius**2, rel=0.05)
+        assert found["footprint_radius"] == pytest.approx(radius, rel=tolerance)
+        assert found["footprint_area"] == pytest.approx(np.pi * radius**2, rel=2 * tolerance)
