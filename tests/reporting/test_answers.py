@@ -55,7 +55,9 @@ def test_a_well_on_pressure_has_no_plateau():
     assert "no plateau" in answered("How long is the plateau?", wells={"PROD": on_pressure})
 
 
-@pytest.mark.parametrize(("bar", "said"), [(85, "after 30 days"), (50, "gets as far as 60 bar"), (100, "from the start")])
+@pytest.mark.parametrize(
+    ("bar", "said"), [(85, "after 30 days"), (50, "gets as far as 60 bar"), (100, "from the start")]
+)
 def test_the_bubble_point(bar, said):
     ledger, falling = [entry("fluid.oil.bubble_point", bar * 1e5, "Pa")], 1e5 * np.array([90, 80, 70, 60])
     assert said in answered("When does the pressure fall below the bubble point?", None, ledger, mean_pressure=falling)
