@@ -10,8 +10,9 @@ from jutulgpt.checks.scales import in_bar
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, warning
-from jutulgpt.spec import brine, co2
-from jutulgpt.spec.fluid_systems import BlackOil, Brine, Fluid, PhaseName
+from jutulgpt.spec import brine, co2, gases
+from jutulgpt.spec.compositions import parse_composition
+from jutulgpt.spec.fluid_systems import BlackOil, Brine, Compositional, Fluid, PhaseName
 from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
 from jutulgpt.spec.live_oil import along, oil_properties
 from jutulgpt.spec.model import Spec
@@ -44,6 +45,9 @@ def expected_properties(
     if isinstance(fluid, BlackOil) and name == "oil":
         oil = oil_properties(fluid, pressures[-1], gas_oil_ratio)
         return _band([oil.density], 2e-3), _band([oil.viscosity], 0.01)
+    if isinstance(fluid, Compositional) and fluid.composition and name == "gas":
+        at_each = [gases.properties(parse_composition(fluid.composition), p, float(temperature[0])) for p in pressures]
+        return _band([density for density, _ in at_each], 3e-3), _band([viscosity for _, viscosity in at_each], 3e-3)
     phase = fluid.stated_phases[name]
     if table := phase.pvt:
         densities, viscosities = (
@@ -79,9 +83,10 @@ def within_tables(spec: Spec, result: Result) -> Iterator[Finding]:
     lowest, highest = float(np.nanmin(pressures)), float(np.nanmax(pressures))
     if spec.fluid.is_correlated:
         yield from _stays_liquid(spec, result)
-        if highest > HIGHEST_TABULATED:
-            message = f"The pressure reached {in_bar(highest)}, and the tables of water and CO2 end at 1,000 bar."
-            yield error("beyond_table", message, "Inject less, or give the injectors a `bhp_limit`.")
+    if (spec.fluid.is_correlated or isinstance(spec.fluid, Compositional)) and highest > HIGHEST_TABULATED:
+        fluids = "water and CO2" if spec.fluid.is_correlated else "the gas"
+        message = f"The pressure reached {in_bar(highest)}, and the tables of {fluids} end at 1,000 bar."
+        yield error("beyond_table", message, "Inject less, or give the injectors a `bhp_limit`.")
     for name, phase in spec.fluid.stated_phases.items():
         if not phase.pvt:
             continue

@@ -12,8 +12,7 @@ from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, SURFACE_TEMPERATURE
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec import gases
 from jutulgpt.spec.compositions import Composition, in_words, parse_composition
-from jutulgpt.spec.mixture_tables import pressure_rows, refuse_condensation
-from jutulgpt.units.constants import BAR
+from jutulgpt.spec.mixture_tables import TABULATED, pressure_rows, refuse_condensation
 
 COMPOSITION = "fluid.composition"
 _IN_PLACE = "initial.composition"
@@ -92,9 +91,11 @@ def gas_properties(sheet: Worksheet, model: Model) -> None:
     if model.system == "compositional":
         if stated := [key for key in sheet.under("fluid.gas") if sheet.stated(key) and key not in (surface, *_ALIASES)]:
             raise UnclearError(f"{sheet.cite(stated[0])} has no effect: the gas's properties follow its composition.")
+        named = [composition, *(composition_of(sheet, key) for key in _injected_keys(sheet))]
+        refuse_condensation(named, sheet.value("initial.temperature"), TABULATED)
         return
     reference = sheet.value("fluid.reference_pressure")
-    highest = max(3 * reference, 1.5 * max(sheet.every("bhp", "bhp_limit"), default=0.0)) + 100 * BAR
+    highest = max(TABULATED, 1.5 * reference, *sheet.every("bhp", "bhp_limit"))
     refuse_condensation([composition], sheet.value("initial.temperature"), highest)
     constants = ("density", "compressibility", "formation_volume_factor")
     if not sheet.mentions(_TABLE) and any(sheet.stated(f"fluid.gas.{name}") for name in constants):

@@ -19,9 +19,11 @@ from jutulgpt.grids.cells import has_shapes, hexahedra
 from jutulgpt.grids.hexahedra import signed_volumes
 from jutulgpt.runs.economics import cash_flow
 from jutulgpt.runs.flows import PHASES, Flows
+from jutulgpt.runs.purity import purity_table
 from jutulgpt.runs.record import write_whole
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import nearest_steps, regions, state_at
+from jutulgpt.runs.tracers import tracer_table
 from jutulgpt.units.constants import BAR, DAY, MILLIDARCY, ZERO_CELSIUS
 
 if TYPE_CHECKING:
@@ -49,6 +51,13 @@ def write_economics(folder: Path, solved: Solved) -> None:
     """Write economics.csv, with a row for each year, if the run has prices or costs."""
     if cash := cash_flow(solved):
         write_whole(folder / "economics.csv", _csv(cash.columns()))
+
+
+def write_streams(folder: Path, solved: Solved) -> None:
+    """Write components.csv for a compositional run, and tracers.csv for a run with tracers."""
+    for name, table in (("components.csv", purity_table(solved)), ("tracers.csv", tracer_table(solved))):
+        if table:
+            write_whole(folder / name, _csv(table))
 
 
 def well_table(case: Case, result: Result) -> "pandas.DataFrame":
@@ -157,7 +166,7 @@ def _named_with_unit(name: str, values: Floats) -> tuple[str, Floats]:
         return "pressure_bar", values / BAR
     if name == "temperature":
         return "temperature_degC", values - ZERO_CELSIUS
-    return (f"{name}_kg" if name.startswith("co2_") else name), values
+    return (f"{name}_kg" if name.startswith("co2_") and not name.endswith("fraction") else name), values
 
 
 def _rock(case: Case) -> dict[str, Floats]:

@@ -69,7 +69,7 @@ def _ratio(part: Floats, whole: Floats) -> Floats:
     return np.divide(part, whole, out=np.full_like(part, np.nan), where=whole > TRICKLE * whole.max(initial=0))
 
 
-def _first_rise(times: Floats, values: Floats, by: float, share: float = 0.0) -> float | None:
+def first_rise(times: Floats, values: Floats, by: float, share: float = 0.0) -> float | None:
     """Return the time at which a curve first stands `by`, and `share` of its first value, above that value."""
     times, values = times[np.isfinite(values)], values[np.isfinite(values)]
     if not values.size:
@@ -91,9 +91,9 @@ def breakthroughs(result: Result, kind: Breakthrough) -> dict[str, float]:
         if any(flows.total(flows.injected[phase]) > 1e-3 * flows.total(flows.produced[phase]) > 0 for phase in PHASES):
             continue  # A storage well gets back what it put in itself, which is no breakthrough.
         if kind == "water":
-            found[name] = _first_rise(result.times, flows.water_cut, WATER_CUT_RISE)
+            found[name] = first_rise(result.times, flows.water_cut, WATER_CUT_RISE)
         elif kind == "gas":
-            found[name] = _first_rise(result.times, _ratio(flows.produced["gas"], flows.liquid), 1.0, GAS_RATIO_RISE)
+            found[name] = first_rise(result.times, _ratio(flows.produced["gas"], flows.liquid), 1.0, GAS_RATIO_RISE)
         elif history.temperature is not None:
             found[name] = _first_cooling(result.times, np.where(flows.producing, history.temperature, np.nan))
     return {name: time for name, time in found.items() if time is not None}
@@ -101,7 +101,7 @@ def breakthroughs(result: Result, kind: Breakthrough) -> dict[str, float]:
 
 def _first_cooling(times: Floats, temperature: Floats) -> float | None:
     """Return when a well first cools from its warmest so far. It may take some steps to warm to its reservoir."""
-    return _first_rise(times, np.fmax.accumulate(temperature) - temperature, COOLING)
+    return first_rise(times, np.fmax.accumulate(temperature) - temperature, COOLING)
 
 
 def mass_rate(case: Case, history: WellHistory) -> Floats:

@@ -45,7 +45,8 @@ def _state(components: tuple[str, ...]) -> Any:
     """Return CoolProp's model of the components, held to one phase so that it never looks for a second."""
     from CoolProp import CoolProp
 
-    state = CoolProp.AbstractState("HEOS", "&".join(COMPONENTS[name][0] for name in components))
+    names = ("Water" if name == "water" else COMPONENTS[name][0] for name in components)
+    state = CoolProp.AbstractState("HEOS", "&".join(names))
     state.specify_phase(CoolProp.iphase_gas)
     return state
 
@@ -65,6 +66,13 @@ def molar_mass(component: str) -> float:
 def critical_temperature(component: str) -> float:
     """Return the temperature in K above which the pure component is never a liquid."""
     return float(_state((component,)).T_critical())
+
+
+def constants(component: str) -> tuple[float, ...]:
+    """Return the molar mass, the critical pressure, temperature and molar volume, and the acentric factor, in SI."""
+    state = _state((component,))
+    critical = (state.p_critical(), state.T_critical(), 1 / state.rhomolar_critical())
+    return (state.molar_mass(), *critical, state.acentric_factor())
 
 
 def mean_molar_mass(composition: Composition) -> float:

@@ -17,6 +17,8 @@ from jutulgpt.spec.compositions import COMPONENTS, Composition, in_words
 from jutulgpt.units.constants import BAR
 
 MOST_GASES = 4
+TABULATED = 1000 * BAR
+"""A table reaches this pressure, since a depleted field may be filled to many times its own."""
 _BLENDS = {1: 1, 2: 41, 3: 21, 4: 11}
 """The points along each axis of a table, by the number of gases."""
 _ROW_ERROR = 1e-3

@@ -4,6 +4,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Features
 from jutulgpt.engines.opm.outputs import Arrays, Outputs
+from jutulgpt.engines.opm.tracers import deck_tracers
 
 _DISSOLVED_GAS, _VAPORISED_OIL, _HYSTERESIS = 0, 1, 6
 """These are the places of Flow's switches in the LOGIHEAD array of its INIT file."""
@@ -25,7 +26,7 @@ def built_features(outputs: Outputs) -> Features:
         rock_compressibility=bool(deck.last("ROCKCOMP")) or any(compressibilities),
         dissolution=switches[_DISSOLVED_GAS] or switches[_VAPORISED_OIL],
         multisegment_wells=bool(deck.last("WELSEGS")),
-        tracers=None if deck.last("TRACER") else False,
+        tracers=bool(deck_tracers(deck)) or (None if deck.last("TRACER") else False),
         # A deck that asks for one of these three is refused, or solved without it.
         diffusion=False,
         polymer=False,

@@ -132,7 +132,14 @@ class Capture:
         kinds = self.message["fluid"]["phases"]
         if len(set(kinds) & set(_PHASES)) != len(kinds):
             raise UnreadableError(f"the phases {', '.join(kinds)} are not one each of water, oil and gas")
-        return ["water", "gas"] if self.physics == "co2_brine" else [_PHASES[kind] for kind in kinds]
+        is_liquid_water = self.physics == "co2_brine" or self.has_water_apart
+        return ["water", "gas"] if is_liquid_water else [_PHASES[kind] for kind in kinds]
+
+    @property
+    def has_water_apart(self) -> bool:
+        """Whether it is a spec's compositional model, whose liquid is its first component, water, and nothing else."""
+        densities = self.definition("PhaseMassDensities")
+        return self.is_compositional and densities is not None and densities.type == "WaterAndGasDensities"
 
     @property
     def is_compositional(self) -> bool:

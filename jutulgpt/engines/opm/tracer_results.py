@@ -1,0 +1,29 @@
+"""What Flow found of a deck's tracers, added to the neutral result."""
+
+import numpy as np
+
+from jutulgpt.engines.opm.outputs import Outputs, volume_of
+from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.opm.tracers import deck_tracers
+from jutulgpt.engines.result import Balance, Result
+
+
+def with_tracers(result: Result, outputs: Outputs, summary: Summary) -> Result:
+    """Return the result with each tracer's rates, concentrations and balance. The balance ends at the last report."""
+    states = [outputs.state(step) for step in range(result.field_times.size)] if deck_tracers(outputs.deck) else []
+    for code, name, phase in deck_tracers(outputs.deck) if states else ():
+        density = outputs.surface_density(phase)
+        for well, history in result.wells.items():
+            injected, produced = (summary.well(f"WT{way}RF{code}", well, "liquid_rate") for way in "IP")
+            history.tracer_rates[name] = (injected - produced) * summary.well("WEFFG", well) * density
+        result.fields[f"tracer_{name}"] = np.array([state.get(f"{code}F") for state in states])
+        in_place = states[-1].get(f"FIP{phase[:3].upper()}", volume_of(phase)) * density
+        steps = np.where(result.times <= result.field_times[-1], result.steps, 0.0)
+        flows = np.array([history.tracer_rates[name] * steps for history in result.wells.values()])
+        result.tracer_balances[name] = Balance(
+            initial=0.0,
+            final=max(float(result.fields[f"tracer_{name}"][-1] @ in_place), 0.0),
+            injected=flows.clip(min=0).sum(),
+            produced=(-flows).clip(min=0).sum(),
+        )
+    return result
