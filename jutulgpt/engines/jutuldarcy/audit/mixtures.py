@@ -31,7 +31,7 @@ def mole_fraction_fields(capture: Capture, overall: Floats) -> dict[str, Floats]
 
 def water_and_gas_rates(mass_rate: float, mixture: Floats, surface_density: float) -> Floats:
     """Return an injector's rates where water is the first component, by what it is told to inject."""
-    return np.array([mixture[0], 1 - mixture[0]]) * mass_rate / surface_density
+    return np.asarray(np.array([mixture[0], 1 - mixture[0]]) * mass_rate / surface_density)
 
 
 def _tracers(capture: Capture) -> dict[str, Node]:
