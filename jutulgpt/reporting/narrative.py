@@ -186,19 +186,25 @@ class Narrative:
             if self.value(f"fluid.{phase}.compressibility") is None:
                 said.append(f"The compressibility of the {phase} is not one number: tables or correlations give it.")
         said += self.sentence("The", "fluid", {"reference_pressure": "reference pressure for these is {}"})
+        if (redissolves := self.take("fluid.redissolution")) is not None:
+            said.append(f"Free gas {'can' if redissolves else 'cannot'} dissolve in the oil again.")
         return said + self.sentence("The water has", "fluid", _labelled("fluid"))
 
     def _curves(self) -> list[str]:
         parameters = {name: f"{key.label} {{}}" for name, key in keys_in("curves.water").items()}
         corey = [
-            f"{listed(clauses)} for {phase}"
-            for phase in ("water", "oil", "gas")
+            f"{listed(clauses)} for {phase.replace('_in_', ' against ')}"
+            for phase in ("water", "oil", "gas", "oil_in_gas")
             if (clauses := self.clauses(f"curves.{phase}", parameters))
         ]
         said = [f"The relative permeabilities are Corey curves, with {'; '.join(corey)}."] if corey else []
         tables = ("curves.table.", "deck.SWOF", "deck.SWFN")
         if not corey and any(key.startswith(tables) and entry.value for key, entry in self.entries.items()):
             said.append("The relative permeabilities are tabulated.")
+        if any(key.startswith("curves.gas_table.") and entry.value for key, entry in self.entries.items()):
+            said.append("The relative permeabilities of gas and oil against each other are tabulated.")
+        if model := self.take("fluid.three_phase_model"):
+            said.append(f"Where three phases flow, the oil's follows the model '{model}'.")
         phrases = _labelled("curves") | _HYSTERESIS
         if corey and self.value("curves.capillary_pressure") is None:
             phrases["entry_pressure"] += "|no capillary pressure"

@@ -78,6 +78,8 @@ def bubble_point(asked: Asked) -> str | None:
     name = f"the bubble point of {quantity(level, asked.units['pressure'])}"
     if initial_mean_pressure(asked.solved.case) <= level:
         return f"The mean pressure is at or below {name} from the start."
+    if asked.has("bubble_point_time"):
+        return f"The mean pressure falls to {name} after {asked.when(asked.metrics['bubble_point_time'])}."
     return _pressure_reaches(asked, level, name)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from matplotlib.figure import Figure
 
-from jutulgpt.reporting import economics, events, permits
+from jutulgpt.reporting import aquifers, economics, events, fluids, permits
 from jutulgpt.reporting.drawing.charts import Chart
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
@@ -12,10 +12,11 @@ from jutulgpt.runs.solved import Solved
 
 FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {
     "economics": economics.figure,
+    "pvt": fluids.figure,
     "footprint": permits.footprint_figure,
 }
 """Figures by the names of their files. They follow the well curves."""
-CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [permits.charts]
+CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [aquifers.charts, permits.charts]
 """More charts for the figure of well curves."""
 TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [events.tables, economics.tables]
 SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences]

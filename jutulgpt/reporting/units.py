@@ -158,6 +158,8 @@ class Units:
         if entry.unit == "s" and isinstance(entry.value, int | float):
             whole_days = entry.value % DAY == 0 and entry.value % YEAR != 0
             return shown("day" if whole_days else time_unit(entry.value))
+        if entry.key.endswith("gas_oil_ratio") and entry.unit == "1":
+            return self["gas_oil_ratio"]
         if (declared := declaration(entry.key)) and declared.shown_in and declared.unit == entry.unit:
             return shown(declared.shown_in)
         return self.for_key(entry.key, entry.unit)
