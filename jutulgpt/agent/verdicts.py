@@ -5,6 +5,7 @@ from functools import cached_property
 from jutulgpt.agent.run_ledger import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
+from jutulgpt.checks import black_oil
 from jutulgpt.checks.compositions import gases_as_named
 from jutulgpt.checks.properties import within_tables
 from jutulgpt.checks.requested import as_requested, repair_is_honest
@@ -69,6 +70,7 @@ class AttemptChecks:
             found += waive(
                 [*gases_as_named(plan.spec, case, result), *tracers_injected(plan.spec, case, result)], waivers
             )
+            found += waive(black_oil.black_oil_as_planned(plan.spec, plan.arrays, case, result), waivers)
             if rock := plan.spec.rock.thermal:
                 found += waive(front_is_resolved(case, result, rock), waivers)
         return found
@@ -84,6 +86,8 @@ class AttemptChecks:
             checks.append(made("stated_value"))
         spec = self._plan.spec if self._plan else None
         is_sound = simulation.result is not None and not errors(findings)
+        if spec and spec.fluid.system == "black_oil":
+            checks.append(made(black_oil.CHECK, is_sound))
         if spec and spec.fluid.has_tables:
             checks.append(made("beyond_table", is_sound))
         if spec and spec.fluid.system == "compositional":
