@@ -5,7 +5,8 @@ import numpy as np
 from jutulgpt.engines.opm.outputs import Outputs, volume_of
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.tracers import deck_tracers
-from jutulgpt.engines.result import Balance, Result
+from jutulgpt.engines.result import Result
+from jutulgpt.engines.tracers import tracer_balance
 
 
 def with_tracers(result: Result, outputs: Outputs, summary: Summary) -> Result:
@@ -18,12 +19,6 @@ def with_tracers(result: Result, outputs: Outputs, summary: Summary) -> Result:
             history.tracer_rates[name] = (injected - produced) * summary.well("WEFFG", well) * density
         result.fields[f"tracer_{name}"] = np.array([state.get(f"{code}F") for state in states])
         in_place = states[-1].get(f"FIP{phase[:3].upper()}", volume_of(phase)) * density
-        steps = np.where(result.times <= result.field_times[-1], result.steps, 0.0)
-        flows = np.array([history.tracer_rates[name] * steps for history in result.wells.values()])
-        result.tracer_balances[name] = Balance(
-            initial=0.0,
-            final=max(float(result.fields[f"tracer_{name}"][-1] @ in_place), 0.0),
-            injected=flows.clip(min=0).sum(),
-            produced=(-flows).clip(min=0).sum(),
-        )
+        final = float(result.fields[f"tracer_{name}"][-1] @ in_place)
+        result.tracer_balances[name] = tracer_balance(result, name, 0.0, final, until=result.field_times[-1])
     return result

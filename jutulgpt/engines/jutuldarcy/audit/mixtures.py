@@ -1,6 +1,7 @@
 """Components and tracers: what a captured case has of them, and what each step moves."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
 from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Result
+from jutulgpt.engines.tracers import tracer_balance
 
 
 def molar_masses(capture: Capture) -> dict[str, float]:
@@ -42,9 +45,10 @@ def _tracers(capture: Capture) -> dict[str, Node]:
     return dict(zip(names, definition["flux_type"]["tracers"], strict=True))
 
 
-def tracer_names(capture: Capture) -> list[str]:
-    """Return the tracers' names. Those that a script does not name are numbered from 1."""
-    return list(_tracers(capture))
+def tracer_fields(capture: Capture, concentrations: Floats) -> dict[str, Floats]:
+    """Return each tracer's concentrations. Those that a script does not name are numbered from 1."""
+    names = (f"tracer_{re.sub(r'[^A-Za-z0-9-]+', '_', name)}" for name in _tracers(capture))
+    return dict(zip(names, np.atleast_2d(concentrations), strict=True))
 
 
 def tracer_phases(capture: Capture) -> dict[str, PhaseName]:
@@ -53,12 +57,45 @@ def tracer_phases(capture: Capture) -> dict[str, PhaseName]:
     return {name: capture.phases[int(tracer["phase_index"]) - 1] for name, tracer in plain.items()}
 
 
-def tracer_rates(capture: Capture, well: Node, phase_rates: Floats) -> dict[str, float]:
-    """Return the kilograms a second of each tracer's carrier through a well, times its concentration there."""
-    if capture.is_compositional or well.get("tracers") is None:
-        return {}
-    injects = "injection_mixture" in well["control"]
-    concentrations = well["control"].get("tracers") if injects else well["tracers"]
-    names, masses = tracer_names(capture), phase_rates * capture.surface_densities
-    values = dict(zip(names, np.zeros(len(names)) if concentrations is None else floats(concentrations), strict=True))
-    return {name: float(values[name] * masses[capture.phases.index(of)]) for name, of in tracer_phases(capture).items()}
+class Streams:
+    """What each well moved of each component and each tracer, step by step."""
+
+    def __init__(self, capture: Capture) -> None:
+        self._capture = capture
+        self._names = list(_tracers(capture))
+        # In these a phase's mass is its surface volume times one density.
+        is_plain = capture.physics in ("single_phase", "immiscible", "black_oil")
+        self._carriers = {
+            name: capture.phases.index(phase)
+            for name, phase in tracer_phases(capture).items()
+            if is_plain and (phase == "water" or capture.physics != "black_oil")
+        }
+        start = capture.reservoir["initial"].get("TracerMasses")
+        self._initial = self._final = np.zeros(0) if start is None else np.atleast_2d(floats(start)).sum(axis=1)
+        self._components: dict[str, list[Floats]] = defaultdict(list)
+        self._tracers: dict[str, list[dict[str, float]]] = defaultdict(list)
+
+    def add_well(self, name: str, well: Node, component_rates: Floats, phase_rates: Floats) -> None:
+        if self._capture.physics == "compositional":
+            self._components[name].append(component_rates)
+        if self._carriers and well.get("tracers") is not None:
+            given = well["control"].get("tracers") if "injection_mixture" in well["control"] else well["tracers"]
+            values = np.zeros(len(self._names)) if given is None else floats(given)
+            masses = phase_rates * self._capture.surface_densities
+            rates = {tracer: values[self._names.index(tracer)] * masses[row] for tracer, row in self._carriers.items()}
+            self._tracers[name].append(rates)
+
+    def end_step(self, step: Node) -> None:
+        if step.get("tracer_masses") is not None:
+            self._final = floats(step["tracer_masses"]).copy()
+
+    def added_to(self, result: Result) -> Result:
+        """Return the result with the wells' rates of components and tracers, and the tracers' balances."""
+        for well, rates in self._components.items():
+            result.wells[well].component_rates = dict(zip(self._capture.components, np.array(rates).T, strict=True))
+        for tracer in self._carriers if self._tracers else ():
+            for well, steps in self._tracers.items():
+                result.wells[well].tracer_rates[tracer] = np.array([step[tracer] for step in steps])
+            row = self._names.index(tracer)
+            result.tracer_balances[tracer] = tracer_balance(result, tracer, self._initial[row], self._final[row])
+        return result
