@@ -51,6 +51,10 @@ def priced_rates(solved: Solved) -> dict[str, Floats]:
     if co2_balance(case, result):
         injected, produced = co2_rates(case, result)
         rates |= {"co2_injected": injected, "co2_stored": injected - produced - leaked_by_step(case, result)}
+    elif co2 := [
+        rate for well in result.wells.values() for name, rate in well.component_rates.items() if name.lower() == "co2"
+    ]:
+        rates |= {"co2_injected": np.maximum(co2, 0).sum(axis=0), "co2_stored": np.sum(co2, axis=0)}
     if case.physics == "co2_brine":
         del rates["gas_produced"], rates["gas_injected"]
     return rates | ({"heat": heat_rate(case, result)} if case.thermal else {})

@@ -16,17 +16,17 @@ class WellChange(NamedTuple):
     time: float
     well: str
     text: str
-    is_limit: bool = False
-    """Whether the well only went from one of its target and limits to another."""
+    is_minor: bool = False
+    """Whether the well only got a new target, or went from one of its target and limits to another."""
 
 
 def well_changes(result: Result) -> list[WellChange]:
     """Return each change in order of time. It is dated to the start of the first step that shows it."""
     starts = result.times - result.steps
     found = [
-        WellChange(float(starts[step]), name, text, is_limit)
+        WellChange(float(starts[step]), name, text, is_minor)
         for name, history in result.wells.items()
-        for step, text, is_limit in _changes(history)
+        for step, text, is_minor in _changes(history)
     ]
     return sorted(found, key=lambda change: change.time)
 

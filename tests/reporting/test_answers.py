@@ -11,6 +11,7 @@ from jutulgpt.reporting.descriptions import describe
 from jutulgpt.reporting.figures import figures
 from jutulgpt.reporting.report import write_report
 from jutulgpt.reporting.terminal import summary
+from jutulgpt.reporting.units import Units
 from jutulgpt.runs.metrics import metrics
 from jutulgpt.runs.sealing import write_ledger
 from jutulgpt.runs.solved import Solved
@@ -97,7 +98,7 @@ def test_the_events_are_read_from_the_result_and_marked_on_the_curves(tmp_path):
     case = flood_case()
     case = case.model_copy(update={"wells": [*case.wells, case.wells[0].model_copy(update={"name": "FULL"})]})
     run = saved_run(tmp_path, case, flood_result(case, wells=wells))
-    assert [(occasion.time / DAY, occasion.text) for occasion in events.occasions(run.solved)] == [
+    assert [(occasion.time / DAY, occasion.text) for occasion in events.occasions(run.solved, Units())] == [
         (10, "PROD opens and produces"),
         (50, "INJ is now held by its bottom-hole pressure"),
         (70, "INJ is shut; PROD now injects water"),
