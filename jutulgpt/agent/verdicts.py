@@ -5,12 +5,9 @@ from functools import cached_property
 from jutulgpt.agent.run_ledger import fluid_entries, full_ledger
 from jutulgpt.agent.state import Outcome, State
 from jutulgpt.agent.writing.mpi import NOT_RUN
-from jutulgpt.checks import black_oil
-from jutulgpt.checks.compositions import gases_as_named
-from jutulgpt.checks.properties import within_tables
+from jutulgpt.checks.against_spec import SpecRun, against_spec, checks_of
 from jutulgpt.checks.requested import as_requested, repair_is_honest
-from jutulgpt.checks.stated import built_as_planned, targets_reached
-from jutulgpt.checks.tracers import tracers_injected
+from jutulgpt.checks.stated import built_as_planned
 from jutulgpt.checks.verdict import after_solve, before_solve, checks_made, made, waive
 from jutulgpt.checks.wording import SPEC, Language
 from jutulgpt.engines.case import Case
@@ -65,12 +62,7 @@ class AttemptChecks:
         if not errors(found):
             found += waive(prices_fit(Solved.of(case, result, whole.ledger)), waivers)
         if plan and plan.spec and plan.arrays and not errors(found):
-            missed = targets_reached(plan.spec, plan.arrays, case, result)
-            found += waive([*missed, *within_tables(plan.spec, result)], waivers)
-            found += waive(
-                [*gases_as_named(plan.spec, case, result), *tracers_injected(plan.spec, case, result)], waivers
-            )
-            found += waive(black_oil.black_oil_as_planned(plan.spec, plan.arrays, case, result), waivers)
+            found += waive(against_spec(SpecRun(plan.spec, plan.arrays, case, result)), waivers)
             if rock := plan.spec.rock.thermal:
                 found += waive(front_is_resolved(case, result, rock), waivers)
         return found
@@ -86,16 +78,7 @@ class AttemptChecks:
             checks.append(made("stated_value"))
         spec = self._plan.spec if self._plan else None
         is_sound = simulation.result is not None and not errors(findings)
-        if spec and spec.fluid.system == "black_oil":
-            checks.append(made(black_oil.CHECK, is_sound))
-        if spec and spec.fluid.has_tables:
-            checks.append(made("beyond_table", is_sound))
-        if spec and spec.fluid.system == "compositional":
-            checks.append(made("gas_composition", is_sound))
-        if spec and spec.tracers:
-            checks.append(made("tracer_injected", is_sound))
-        if spec and any(dict(spec.targets).values()):
-            checks.append(made("target_missed", is_sound))
+        checks += [made(check.name, is_sound) for check in checks_of(spec)] if spec else []
         return checks
 
     def outcomes(self, attempt: Attempt) -> list[Outcome]:

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from jutulgpt.checks import boundaries, controls, fluids, fracturing, material_balance, rock, schedule, solution, wells
+from jutulgpt.checks import (
+    boundaries,
+    controls,
+    fluids,
+    fracturing,
+    material_balance,
+    rock,
+    schedule,
+    solution,
+    tracers,
+    wells,
+)
 from jutulgpt.checks.wording import SPEC, Language, is_code, with_fix
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.registry import written_kind
@@ -72,6 +83,7 @@ CONSEQUENCES = (
 AFTER = (
     Check("results_reloaded", solution.solved_afresh),
     Check("mass_balance", solution.mass_balance),
+    Check("tracer_balance", tracers.tracer_balance, lambda case: bool(case.tracers)),
     Check("oil_inflow", boundaries.oil_enters, _has("oil")),
     Check("front_at_boundary", boundaries.front_stays_inside, lambda case: case.has_open_boundary),
     Check("states_bounded", solution.states_bounded),

@@ -1,5 +1,6 @@
 """What a spec can state and JutulDarcy cannot do."""
 
+from jutulgpt.engines.jutuldarcy.rendering.mixtures import beyond_mixtures
 from jutulgpt.engines.jutuldarcy.rendering.refused_events import refused_events
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.controls import Control
@@ -22,6 +23,7 @@ def unsupported(spec: Spec) -> list[Finding]:
         for name in spec.wells
         if name in MODEL_PARTS
     ]
+    findings += [error(CHECK, f"JutulDarcy cannot do {what}.", fix) for what, fix in beyond_mixtures(spec)]
     schedule = event_schedule(spec)
     findings += [error(CHECK, f"JutulDarcy has no {what}.", "Run it on OPM Flow.") for what in refused_events(schedule)]
     controls = [event.control for event in schedule.control_events]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from jutulgpt.engines.opm.rendering import fluids, grid, wells
+from jutulgpt.engines.opm.rendering import fluids, grid, tracers, wells
 from jutulgpt.engines.opm.rendering.text import keyword, placed, section
 from jutulgpt.spec.arrays import Arrays, load_arrays
 from jutulgpt.spec.events import EventSchedule
@@ -22,11 +22,11 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
     faces, conditions = grid.open_sides(spec, arrays) if spec.boundaries.open_sides else ("", "")
     rock = [*grid.geometry(spec, arrays), *grid.rock(arrays), faces or "-- All sides are closed.\n"]
     sections = {
-        "RUNSPEC": list(_run_specification(spec, arrays, schedule)),
+        "RUNSPEC": [*_run_specification(spec, arrays, schedule), *tracers.dimensions(spec)],
         "GRID": rock,
-        "PROPS": [*fluids.properties(spec), *fluids.curves(spec)],
+        "PROPS": [*fluids.properties(spec), *fluids.curves(spec), *tracers.properties(spec)],
         "REGIONS": list(grid.regions(spec, arrays)),
-        "SOLUTION": list(fluids.initial_state(spec, arrays)),
+        "SOLUTION": [*fluids.initial_state(spec, arrays), *tracers.initial_state(spec)],
         "SUMMARY": list(_summary(spec)),
         "SCHEDULE": [
             wells.tuning(spec.solver),

@@ -1,0 +1,60 @@
+"""The checks of a finished run that need the spec that it was built from."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from jutulgpt.checks import black_oil, compositions, properties, stated, tracers
+from jutulgpt.engines.case import Case
+from jutulgpt.engines.result import Result
+from jutulgpt.ledger.findings import Finding
+from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.model import Spec
+
+
+class SpecRun(NamedTuple):
+    spec: Spec
+    arrays: Arrays
+    case: Case
+    result: Result
+
+
+class SpecCheck(NamedTuple):
+    """A function that yields findings, with the name that users know it by and the specs that it applies to."""
+
+    name: str
+    run: Callable[[SpecRun], Iterable[Finding]]
+    applies: Callable[[Spec], object]
+
+
+SPEC_CHECKS = (
+    SpecCheck("target_missed", lambda run: stated.targets_reached(*run), lambda spec: any(dict(spec.targets).values())),
+    SpecCheck(
+        "beyond_table",
+        lambda run: properties.within_tables(run.spec, run.result),
+        lambda spec: spec.fluid.has_tables,
+    ),
+    SpecCheck(
+        "gas_composition",
+        lambda run: compositions.gases_as_named(run.spec, run.case, run.result),
+        lambda spec: spec.fluid.system == "compositional",
+    ),
+    SpecCheck(
+        "tracer_injected",
+        lambda run: tracers.tracers_injected(run.spec, run.case, run.result),
+        lambda spec: spec.tracers,
+    ),
+    SpecCheck(
+        black_oil.CHECK,
+        lambda run: black_oil.black_oil_as_planned(*run),
+        lambda spec: spec.fluid.system == "black_oil",
+    ),
+)
+
+
+def checks_of(spec: Spec) -> list[SpecCheck]:
+    return [check for check in SPEC_CHECKS if check.applies(spec)]
+
+
+def against_spec(run: SpecRun) -> Iterator[Finding]:
+    for check in checks_of(run.spec):
+        yield from check.run(run)
