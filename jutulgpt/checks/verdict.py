@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from jutulgpt.checks import (
+    aquifers,
     boundaries,
     controls,
     fluids,
     fracturing,
+    in_place,
     material_balance,
     rock,
     schedule,
@@ -84,6 +86,8 @@ AFTER = (
     Check("results_reloaded", solution.solved_afresh),
     Check("mass_balance", solution.mass_balance),
     Check("tracer_balance", tracers.tracer_balance, lambda case: bool(case.tracers)),
+    Check("volume_in_place", in_place.holds_stated_volume, lambda case: bool(in_place.stated_volumes(case))),
+    Check("aquifer_backflow", aquifers.takes_only_mobile_water, aquifers.has_stated_aquifers),
     Check("oil_inflow", boundaries.oil_enters, _has("oil")),
     Check("front_at_boundary", boundaries.front_stays_inside, lambda case: case.has_open_boundary),
     Check("states_bounded", solution.states_bounded),

@@ -4,13 +4,16 @@ from collections.abc import Collection
 
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.planning import (
+    aquifers,
     boundaries,
     box,
     curves,
     economics,
+    faults,
     fluid,
     gases,
     grid,
+    in_place,
     initial_conditions,
     periods,
     permits,
@@ -49,6 +52,7 @@ SHORTHANDS: tuple[Rule, ...] = (
 """The first pass. A shorthand that needs the grid, the fluid or the wells is expanded by the rule for those."""
 
 RULES: tuple[Rule, ...] = (
+    in_place.size_to_volume,
     box.flow_demand,
     box.cells_and_size,
     grid.structure,
@@ -68,6 +72,7 @@ RULES: tuple[Rule, ...] = (
     gases.gas_properties,
     fluid.phase_properties,
     regions.geology,
+    faults.fault_places,
     well_paths.well_sites,
     well_paths.paths_and_bores,
     periods.period_names,
@@ -78,6 +83,9 @@ RULES: tuple[Rule, ...] = (
     initial_conditions.initial_saturation,
     fluid.total_compressibility,
     reservoir.whole_reservoir,
+    in_place.holds_volume,
+    faults.faults_beside_wells,
+    aquifers.aquifers,
     boundaries.open_sides,
     boundaries.insulation,
     well_controls.stated_controls,

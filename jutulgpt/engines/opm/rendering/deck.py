@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jutulgpt.engines.opm.rendering import fluids, grid, tracers, wells
+from jutulgpt.engines.opm.rendering.aquifers import aquifer_keywords
 from jutulgpt.engines.opm.rendering.text import keyword, placed, section
 from jutulgpt.spec.arrays import Arrays, load_arrays
 from jutulgpt.spec.events import EventSchedule
@@ -35,6 +36,8 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
             *(wells.wells(spec, arrays, schedule) if spec.wells else []),
         ],
     }
+    for title, more in vars(aquifer_keywords(spec, arrays)).items():
+        sections[title.upper()] += more
     parts = [_HEADER.format(name=name)]
     for title, keywords in sections.items():
         parts += [section(title), *(placed(text, folder) for text in keywords if text)] if keywords else []
