@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from jutulgpt.reporting import economic_answers, production_answers, storage_answers
+from jutulgpt.reporting import economic_answers, production_answers, storage_answers, stream_answers
 from jutulgpt.reporting.asked import Answer, Asked
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.solved import Solved
@@ -18,6 +18,8 @@ _NEEDS_MANY_RUNS = (
 ANSWERS = [
     Answer(r"\bnpv|present value|econom|profit|cash|revenue|\birr\b|rate of return", economic_answers.worth, True),
     Answer(r"\bpay(s|back|out)?\b|break.?even|\bworth\b", economic_answers.payback),
+    Answer(r"tracer|residence", stream_answers.tracers, True),
+    Answer(r"\bpur(e|ity)|composition|mole fraction|contaminat|\bmix|comes? back", stream_answers.purity, True),
     Answer(r"plateau|hold (the|that|this|its) rate|sustain", production_answers.plateau),
     Answer(r"bubble|saturation pressure|out of solution", production_answers.bubble_point),
     Answer(r"cool|cold|thermal|temperature|degrees|°|\b(hot|warm)\b|life", production_answers.cooling),
@@ -29,6 +31,7 @@ ANSWERS = [
     Answer(r"trapp|dissol|mobile|residual", storage_answers.trapping),
     Answer(rf"capacity|\bstor|\bfits?\b|injectivity|{_HOW_MUCH_CO2}", storage_answers.stored, True),
     Answer(r"\bfrac(tur\w*)?\b|throttl|\blimit|\bsafe|\bbhp\b|bottom.?hole", storage_answers.injection_pressure),
+    Answer(r"hydrogen|\b(h2|co2)\b", stream_answers.purity),
     Answer(r"\bheat\b|energy|power", production_answers.heat, True),
     Answer(r"recover|(how much|cumulative|total) (oil|gas)|reserves|\beur\b", production_answers.recovery, True),
     Answer(r"how much water|volume|withdraw", production_answers.volumes, True),

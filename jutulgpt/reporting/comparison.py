@@ -16,7 +16,7 @@ from jutulgpt.reporting.drawing.maps import map_figure
 from jutulgpt.reporting.drawing.style import SERIES
 from jutulgpt.reporting.drawing.views import spans
 from jutulgpt.reporting.moments import moments
-from jutulgpt.reporting.outline import model_entries, run_labels, run_name
+from jutulgpt.reporting.outline import is_whole, model_entries, run_labels, run_name
 from jutulgpt.reporting.page import Banner, Table, write_page
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import entry_text, metric_text
@@ -62,7 +62,7 @@ def _result_table(runs: list[Run], labels: list[str], units: Units) -> Table:
     rows = [
         [metric(name).title, *(metric_text(name, one[name], units) if name in one else "–" for one in every)]
         for name in names
-        if "." not in name or name.startswith("co2_in_place")
+        if any(is_whole(name, one) for one in every if name in one) or name.startswith("co2_in_place")
     ]
     verdicts = ["Verdict", *(run.header.verdict or "unfinished" for run in runs)]
     return Table("Metrics", ["", *labels], [verdicts, *rows])
@@ -82,7 +82,7 @@ def comparison_figures(runs: list[Run]) -> dict[str, Figure]:
     fields = [single.fields_to_draw(case, result) for case, result in solved.values()]
     views = {label: single.flat_views(case) for label, (case, _) in solved.items()}
     for name in (name for name in fields[0] if all(name in others for others in fields)):
-        title = single.QUANTITIES[name].title
+        title = single.field_style(name).title
         for key in ("maps", "section"):
             if all(key in own for own in views.values()):
                 rows = {

@@ -18,6 +18,7 @@ from jutulgpt.reporting.drawing.solid import grid_figure
 from jutulgpt.reporting.drawing.views import View, map_view, section_view, spans
 from jutulgpt.reporting.moments import Moment, moments
 from jutulgpt.reporting.units import Units
+from jutulgpt.runs.purity import stored_component
 from jutulgpt.runs.record import Run
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import state_at
@@ -29,6 +30,7 @@ class FieldStyle(NamedTuple):
     colours: str
 
 
+MOST_TRACERS = 3
 QUANTITIES = {
     "water_saturation": FieldStyle("Water saturation", "fraction", "viridis_r"),
     "gas_saturation": FieldStyle("Gas saturation", "fraction", "inferno"),
@@ -37,6 +39,14 @@ QUANTITIES = {
     "pressure": FieldStyle("Pressure", "pressure", "cividis"),
     "pressure_change": FieldStyle("Pressure change", "pressure", "cividis"),
 }
+
+
+def field_style(name: str) -> FieldStyle:
+    if name.startswith("tracer_"):
+        return FieldStyle(f"Tracer {name.removeprefix('tracer_')}, as a share of that injected", "fraction", "magma")
+    if name.endswith("_mole_fraction"):
+        return FieldStyle(f"Mole fraction of {name.removesuffix('_mole_fraction')}", "fraction", "magma")
+    return QUANTITIES[name]
 
 
 def figures(run: Run) -> dict[str, Figure]:
@@ -90,6 +100,10 @@ def fields_to_draw(case: Case, result: Result | None) -> list[str]:
     """Return the fields that are worth drawing: pressure and those that vary, with one saturation of two."""
     state = state_at(case, result, -1)
     names = [name for name in QUANTITIES if name in state and (case.thermal or name != "temperature")]
+    if result and result.times.size:
+        marked = [f"{stored_component(Solved(case, result))}_mole_fraction"]
+        marked += [f"tracer_{tracer}" for tracer in case.tracers][:MOST_TRACERS]
+        names[-1:-1] = [name for name in marked if name in state]
     phases = {phase.name for phase in case.phases}
     if len(phases) == 1 or phases == {"water", "gas"}:
         names = [name for name in names if name != "water_saturation"]
@@ -119,11 +133,11 @@ def shown_values(name: str, case: Case, result: Result | None, step: int | None,
     values = state_at(case, result, step)[name]
     if name == "co2_dissolved":
         values = values / np.where(case.pore_volume > 0, case.pore_volume, np.nan)
-    return np.asarray(units[QUANTITIES[name].kind].of(values))
+    return np.asarray(units[field_style(name).kind].of(values))
 
 
 def _label(name: str, units: Units) -> str:
-    label = units[QUANTITIES[name].kind].titled(QUANTITIES[name].title)
+    label = units[field_style(name).kind].titled(field_style(name).title)
     return label.replace(")", " of pores)") if name == "co2_dissolved" else label
 
 
@@ -132,7 +146,7 @@ def panels(name: str, view: View, case: Case, result: Result | None, times: list
 
 
 def sheet(name: str, of: list[Panel], units: Units) -> Sheet:
-    return Sheet(_label(name, units), QUANTITIES[name].colours, of)
+    return Sheet(_label(name, units), field_style(name).colours, of)
 
 
 def _row_axis(case: Case) -> int:

@@ -42,6 +42,7 @@ _DECISIVE_FIRST = (
 """Wildcard patterns for inherited keys, in the order of how often they decide a result."""
 _HEADLINES = {"mean_pressure", "co2_leaked", "co2_in_place.above_seal", "co2_escaped"}
 """Metrics that are headlines wherever they apply, even at zero."""
+_TOPICAL = {name for declared, _ in TOPICS for name in declared}
 
 
 class Row(NamedTuple):
@@ -117,21 +118,30 @@ def finding_place(finding: Finding) -> str:
     return ", ".join(filter(None, [finding.file, f"line {finding.line}" if finding.line else None]))
 
 
+def is_whole(name: str, metrics: dict[str, float]) -> bool:
+    """Return whether a metric is of the whole model, or of a tracer or an injected component. A region's is not."""
+    base, _, part = name.partition(".")
+    is_native = f"component_in_place.{part}" in metrics and f"component_injected.{part}" not in metrics
+    return not part or (base in _TOPICAL and not is_native)
+
+
 def headlines(metrics: dict[str, float], units: Units, most: int = 10) -> dict[str, str]:
     """Return the results to read first, as text by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
     minor = {name for name, value in volumes.items() if value <= 1e-7 * max(volumes.values())}
-    minor |= {name for name in metrics if "." not in name and not metric(name).is_headline}
+    minor |= {name for name in metrics if name not in _HEADLINES and not metric(name).is_headline}
     minor |= {"gas_injected", "pore_volumes_injected", "mean_pressure"} if "co2_injected" in metrics else set()
     minor |= {"co2_in_place.above_seal"} if "co2_leaked" in metrics else set()
     names = [
         name
         for name, value in metrics.items()
-        if name not in minor and (name in _HEADLINES or (value and "." not in name and not name.startswith("mean_")))
+        if name not in minor
+        and (name in _HEADLINES or (value and is_whole(name, metrics) and not name.startswith("mean_")))
     ]
     # Neither what a run was made to find nor a leak must be the one that there is no room for.
-    topical = {name for declared, _ in TOPICS for name in declared}
-    names.sort(key=lambda name: (name not in topical and name != "co2_leaked", not name.startswith("co2_")))
+    names.sort(
+        key=lambda name: (name.partition(".")[0] not in _TOPICAL and name != "co2_leaked", not name.startswith("co2_"))
+    )
     return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
 
 

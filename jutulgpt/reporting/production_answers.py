@@ -7,6 +7,7 @@ import numpy as np
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.asked import Asked
+from jutulgpt.reporting.stream_answers import purity
 from jutulgpt.reporting.units import shown
 from jutulgpt.reporting.values import listed, metric_text, number, percentage, quantity
 from jutulgpt.runs import flows
@@ -96,6 +97,8 @@ def pressure(asked: Asked) -> str | None:
 
 def breakthrough(asked: Asked) -> str | None:
     case, result = asked.solved.case, asked.solved.result
+    if case.physics == "compositional" and not asked.mentions("water"):
+        return purity(asked)
     if case.thermal or not Flows.of(result).producing.any():
         return cooling(asked)
     is_gas = asked.mentions(r"\b(gas|CO2)\b") or not (asked.mentions("water") or asked.metrics.get("water_injected"))

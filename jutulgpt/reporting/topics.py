@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from matplotlib.figure import Figure
 
-from jutulgpt.reporting import aquifers, economics, events, fluids, permits
+from jutulgpt.reporting import aquifers, economics, events, fluids, permits, purity, tracers
 from jutulgpt.reporting.drawing.charts import Chart
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
@@ -16,7 +16,17 @@ FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {
     "footprint": permits.footprint_figure,
 }
 """Figures by the names of their files. They follow the well curves."""
-CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [aquifers.charts, permits.charts]
+CHARTS: list[Callable[[Solved, Units], Iterable[Chart]]] = [
+    aquifers.charts,
+    permits.charts,
+    purity.charts,
+    tracers.charts,
+]
 """More charts for the figure of well curves."""
-TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [events.tables, economics.tables]
-SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences]
+TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [
+    events.tables,
+    economics.tables,
+    purity.tables,
+    tracers.tables,
+]
+SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences, purity.sentences]

@@ -47,6 +47,7 @@ KINDS = {
     "pore_volume": Kind("m^3", "bbl"),
     "area": Kind("m^2", "acre", ("grid.area*",)),
     "mass": Kind("t", "t"),
+    "small_mass": Kind("kg", "kg"),
     "large_mass": Kind("Mt", "Mt"),
     "yearly_mass": Kind("Mt/year", "Mt/year"),
     "large_area": Kind("km^2", "acre"),
@@ -140,9 +141,11 @@ class Units:
         return stated
 
     def __getitem__(self, kind: str) -> Shown:
-        """Return the unit for a key of KINDS, "fraction", "gas_oil_ratio" or "pressure_difference"."""
+        """Return the unit for a key of KINDS, "fraction", "ppm", "gas_oil_ratio" or "pressure_difference"."""
         if kind == "pressure_difference":
             return shown(self._names["pressure"].removesuffix("g"))
+        if kind == "ppm":
+            return shown(kind)
         if kind == "gas_oil_ratio":
             return shown("Mscf/stb") if self.oilfield else Shown(None, "m³/m³")
         return Shown(None, "") if kind == "fraction" else shown(self._names[kind])

@@ -56,8 +56,8 @@ def dollars(amount: float) -> str:
 
 
 def mass(kilograms: float) -> str:
-    """Return a mass in Mt or, under a tenth of one, in tonnes."""
-    return quantity(kilograms, shown("Mt" if abs(kilograms) >= 1e8 else "t"))
+    """Return a mass in Mt, or in tonnes under a tenth of one, or in kg under a tonne."""
+    return quantity(kilograms, shown("Mt" if abs(kilograms) >= 1e8 else "kg" if 0 < abs(kilograms) < 1e3 else "t"))
 
 
 def metric_unit(name: str, units: Units) -> Shown:

@@ -10,7 +10,7 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.runs import aquifers, black_oil, economics, footprint, permits
+from jutulgpt.runs import aquifers, black_oil, economics, footprint, permits, purity, tracers
 from jutulgpt.runs.flows import (
     PHASES,
     TRICKLE,
@@ -28,6 +28,8 @@ from jutulgpt.runs.storage import CO2_STATES, co2_balance, escaped_above_seal
 TOPICS: list[tuple[dict[str, Metric], Callable[[Solved], dict[str, float]]]] = [
     (economics.METRICS, economics.measure),
     (black_oil.METRICS, black_oil.measure),
+    (purity.METRICS, purity.measure),
+    (tracers.METRICS, tracers.measure),
     (aquifers.METRICS, aquifers.measure),
     (permits.METRICS, permits.measure),
     (footprint.METRICS, footprint.measure),

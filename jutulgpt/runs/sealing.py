@@ -12,7 +12,7 @@ from jutulgpt.runs.record import FINDINGS, Header, Run, write_whole
 
 REBUILT = ("run.json", "report.html", "comparison.html", "figures", "comparison", "studies")
 """The files that are not hashed, because they are made from the record or added to it later."""
-EXPORTS = ("fields/", "wells.csv", "economics.csv")
+EXPORTS = ("fields/", "wells.csv", "economics.csv", "components.csv", "tracers.csv")
 """The files that are recorded for other programs to read. JutulGPT itself reads none of them."""
 
 

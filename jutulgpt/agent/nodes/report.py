@@ -23,7 +23,7 @@ from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.grouping import grouped
 from jutulgpt.reporting.answers import answer
 from jutulgpt.runs.events import LOG, log_event
-from jutulgpt.runs.exports import write_economics, write_exports
+from jutulgpt.runs.exports import write_economics, write_exports, write_streams
 from jutulgpt.runs.metrics import metrics
 from jutulgpt.runs.record import Header, Run, write_whole
 from jutulgpt.runs.sealing import seal, write_findings, write_ledger
@@ -97,7 +97,8 @@ def _record(
 def _keep_simulation(state: State, folder: Path, simulation: Simulation, ledger: list[Entry]) -> Solved | None:
     case, result = simulation.case, simulation.result
     if state.draft.author == "renderer":
-        case = case.model_copy(update={"regions": load_arrays(folder).regions})
+        arrays = load_arrays(folder)
+        case = case.model_copy(update={"regions": arrays.regions, "faults": arrays.faults})
     write_whole(folder / "case.npz", pack(case))
     if result is None or not result.times.size:
         return None
@@ -106,6 +107,7 @@ def _keep_simulation(state: State, folder: Path, simulation: Simulation, ledger:
     if state.task.report:
         write_exports(folder, case, result)
         write_economics(folder, solved)
+        write_streams(folder, solved)
     return solved
 
 
