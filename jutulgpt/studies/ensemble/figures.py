@@ -10,7 +10,7 @@ from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.drawing.charts import POINTS, Chart, PlottedLine, chart_figure
 from jutulgpt.reporting.drawing.maps import Panel, Sheet, map_figure
 from jutulgpt.reporting.drawing.style import INK, SERIES
-from jutulgpt.reporting.figures import QUANTITIES, fields_to_draw, flat_views, profile_chart
+from jutulgpt.reporting.figures import field_style, fields_to_draw, flat_views, profile_chart
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import metric_unit, quantity
 from jutulgpt.runs.metrics import metric
@@ -52,7 +52,7 @@ def map_figures(run: Run, moments: Mapping[str, Moments], units: Units) -> dict[
     case, shown = run.case, []
     for name in fields_to_draw(case, run.result):
         if name in moments and name != "co2_dissolved":
-            title, kind, colours = QUANTITIES[name]
+            title, kind, colours = field_style(name)
             unit = units[kind]
             # A spread is a difference, to which the offset of a temperature or a gauge pressure does not apply.
             spread = unit.of(moments[name].deviation) - unit.of(0.0)
