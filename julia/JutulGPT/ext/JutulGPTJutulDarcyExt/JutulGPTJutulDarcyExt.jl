@@ -15,6 +15,7 @@ include("models.jl")
 include("outlines.jl")
 include("handover.jl")
 include("description.jl")
+include("management.jl")
 include("steps.jl")
 include("changes.jl")
 

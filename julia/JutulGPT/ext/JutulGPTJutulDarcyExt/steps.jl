@@ -9,26 +9,37 @@ end
 StepHook(@nospecialize(scripts_own)) = StepHook(scripts_own, false, 0)
 
 function (hook::StepHook)(@nospecialize(arguments...))
+    step = record("unread" => Any[])
+    if arguments[1] && type_name(hook.scripts_own) == "WellManager"
+        # The manager is about to set the controls for the next step.
+        add_or_report!(() -> wells_in_force(arguments[3], arguments[5]), step, "in_force", unread_in(step))
+    end
     done, report = given(hook.scripts_own) ? hook.scripts_own(arguments...) : (arguments[1], arguments[2])
-    report_step!(hook, done, report, arguments[3], Float64(arguments[4]), arguments[5])
+    report_step!(step, hook, done, report, arguments[3], Float64(arguments[4]), arguments[5])
     return done, report
 end
 
-function report_step!(hook::StepHook, done::Bool, @nospecialize(report), @nospecialize(simulator), dt, @nospecialize(forces))
+unread_in(step::Record) = first(step.fields).second::Vector{Any}
+
+function report_step!(
+    step::Record, hook::StepHook, done::Bool, @nospecialize(report), @nospecialize(simulator), dt, @nospecialize(forces),
+)
     model, storage = Jutul.get_simulator_model(simulator), Jutul.get_simulator_storage(simulator)
     clock = Jutul.progress_recorder(simulator)::Jutul.ProgressRecorder
-    unread = Any[]
-    step = record("dt" => dt, "done" => done, "iterations" => length(report[:steps]) - 1, "unread" => unread)
+    unread = unread_in(step)
+    append!(step.fields, record("dt" => dt, "done" => done, "iterations" => length(report[:steps]) - 1).fields)
+    haskey(report, :well_management) && add!(step, "management", reflect(report[:well_management]))
     states = states_in(model, storage, :state)
     if !hook.started
         hook.started = true
         add_or_report!(() -> total_masses(states_in(model, storage, :state0)), step, "initial_masses", unread)
     end
     if done
-        ends_report = clock.subrecorder.time + dt >= clock.recorder.dt
+        ends_report = clock.subrecorder.time + dt >= clock.recorder.dt || get(report, :stopnow, false) === true
         hook.reports_solved += ends_report
         add_state!(step, unread, model, states, ends_report)
         add_or_report!(() -> total_masses(states), step, "masses", unread)
+        add_or_report!(() -> tracer_masses(states), step, "tracer_masses", unread)
         add_or_report!(() -> external_flows(model, storage, forces, clock.recorder.time), step, "flows", unread)
         if ends_report && holds_co2(submodel(model, :Reservoir))
             add_or_report!(() -> immobile_gas(model, storage), step, "immobile_gas", unread)
@@ -100,6 +111,8 @@ function well_state(@nospecialize(state), @nospecialize(control))
         "control" => reflect(control), "bhp" => variable(state, :Pressure)[1],
         "temperature" => temperature === nothing ? nothing : temperature[1], "mixture" => numbers(masses[:, 1]),
     )
+    concentrations = variable(state, :TracerConcentrations)
+    concentrations === nothing || add!(node, "tracers", numbers(concentrations[:, 1]))
     if surface !== nothing
         add!(node, "surface_fractions", numbers(plain(surface[1].volume_fractions)))
         add!(node, "surface_densities", numbers(plain(surface[1].density)))
@@ -108,13 +121,18 @@ function well_state(@nospecialize(state), @nospecialize(control))
 end
 
 "Kilograms of each component in the reservoir and the wellbores."
-function total_masses(states::Dict{Symbol,Any})
-    total = zeros(size(variable(states[:Reservoir], :TotalMasses), 1))
+function total_masses(states::Dict{Symbol,Any}, kind::Symbol = :TotalMasses)
+    total = zeros(size(variable(states[:Reservoir], kind), 1))
     for name in sort!(collect(keys(states)))
-        masses = variable(states[name], :TotalMasses)
+        masses = variable(states[name], kind)
         masses === nothing || (total .+= vec(sum(masses::Matrix{Float64}, dims = 2)))
     end
     return numbers(total)
+end
+
+"The amount of each tracer in the reservoir and the wellbores, or nothing in a model without tracers."
+function tracer_masses(states::Dict{Symbol,Any})
+    return variable(states[:Reservoir], :TracerMasses) === nothing ? nothing : total_masses(states, :TracerMasses)
 end
 
 "For each kind of boundary or source, the cells that it acts on and the kilograms a second of each component that leave."

@@ -1,11 +1,12 @@
 """A result, put together from the solver's own steps as they are made."""
 
-import re
 import time
 from dataclasses import dataclass
 
 import numpy as np
 
+from jutulgpt.engines.jutuldarcy.audit import mixtures
+from jutulgpt.engines.jutuldarcy.audit.aquifers import AquiferInflux
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import holding, kind_of
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
@@ -46,6 +47,8 @@ class History:
         }
         self._boundary_outflow = np.zeros((len(capture.components), len(capture.initial("Pressure"))))
         self._reloaded = False
+        self._streams = mixtures.Streams(capture)
+        self._influx = AquiferInflux(capture)
         self.effort = Effort()
         self.time = 0.0
 
@@ -59,10 +62,14 @@ class History:
         self.time += step["dt"]
         self._steps.append(self._read_step(step))
         self._masses["final"] = floats(step["masses"]).copy()
+        for name, well in step["wells"].items():
+            self._streams.add_well(name, well, _component_rates(well), self._steps[-1].wells[name].rates)
+        self._streams.end_step(step)
         for well in step["wells"].values():
             flow = _component_rates(well) * step["dt"]
             self._flows["injected"] += np.maximum(flow, 0)
             self._flows["produced"] += np.maximum(-flow, 0)
+        self._influx.add(step["flows"])
         for force in step["flows"]:
             self._add_external_flow(force, step["dt"])
 
@@ -88,7 +95,7 @@ class History:
         times = np.cumsum([step.dt for step in steps])
         is_open = any(forces.on_reservoir("bc") for forces in capture.forces)
         self.effort.seconds = time.perf_counter() - self._started
-        return Result(
+        result = Result(
             times=times,
             wells={name: self._well_history([step.wells[name] for step in steps]) for name in capture.wells},
             mean_pressure=[step.mean_pressure for step in steps],
@@ -104,9 +111,11 @@ class History:
             },
             densities=self._densities([step.densities for step in steps if step.fields is not None]),
             boundary_outflow=dict(zip(capture.components, self._boundary_outflow, strict=True)) if is_open else {},
+            aquifer_influx=self._influx.rates,
             effort=self.effort,
             reloaded=self._reloaded,
         )
+        return result if self._reloaded else self._streams.added_to(result)
 
     def _densities(self, of_reports: list[Singles | None]) -> Densities | None:
         """Return those of the densities that a result keeps. A reloaded step has none."""
@@ -148,6 +157,8 @@ class History:
     def _phase_rates(self, well: Node) -> Floats:
         """Return a well's phase rates. An injector's go by its mixture, as the simulator books all to one phase."""
         capture, control = self._capture, well["control"]
+        if capture.has_water_apart and kind_of(control) == "injector":
+            return mixtures.water_and_gas_rates(_mass_rate(well), _mixture(well), control["mixture_density"])
         by_component = capture.physics != "compositional"
         if kind_of(control) == "injector":
             shares = _mixture(well) / capture.surface_densities if by_component else floats(well["surface_fractions"])
@@ -160,7 +171,7 @@ class History:
         else:
             shares = floats(well["surface_fractions"])
             rates = _mass_rate(well) * shares / (shares @ floats(well["surface_densities"]))
-        return rates if by_component else self._light_liquid_as_gas(rates, well)
+        return rates if by_component or capture.has_water_apart else self._light_liquid_as_gas(rates, well)
 
     def _light_liquid_as_gas(self, rates: Floats, well: Node) -> Floats:
         """Return the rates with a liquid that is as thin as a gas counted as gas. A surface flash calls CO2 liquid."""
@@ -181,12 +192,9 @@ class History:
         if capture.thermal:
             fields["temperature"] = state["Temperature"]
         if capture.physics == "compositional" and "OverallMoleFractions" in state:
-            fractions = zip(capture.components, state["OverallMoleFractions"], strict=False)
-            fields |= {f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}_mole_fraction": values for name, values in fractions}
+            fields |= mixtures.mole_fraction_fields(capture, state["OverallMoleFractions"])
         if "TracerConcentrations" in state:
-            fields |= {
-                f"tracer_{n}": values for n, values in enumerate(np.atleast_2d(state["TracerConcentrations"]), 1)
-            }
+            fields |= mixtures.tracer_fields(capture, state["TracerConcentrations"])
         if "immobile_gas" in step:
             fields |= _co2_inventory(state, floats(step["immobile_gas"]))
         # A view would keep the whole message alive.

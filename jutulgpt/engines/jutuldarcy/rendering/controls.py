@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
+from jutulgpt.engines.jutuldarcy.rendering.mixtures import composition_source
 from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.fluid_systems import Fluid
@@ -12,7 +13,7 @@ PRODUCED = {
     "water": ("SurfaceWaterRateTarget", "wrat"),
     "oil": ("SurfaceOilRateTarget", "orat"),
     "gas": ("SurfaceGasRateTarget", "grat"),
-    "brine": ("SurfaceLiquidRateTarget", "lrat"),
+    "liquid": ("SurfaceLiquidRateTarget", "lrat"),
 }
 """The target and the limit that count each stream. JutulDarcy's CO2 model has brine in the place of oil."""
 
@@ -80,7 +81,9 @@ def _control(control: Control, earlier: list[Control], fluid: Fluid) -> str:
         target, value = _stream(control, fluid)[0], _rate(control.rate, control, fluid)
     if control.kind == "injector":
         heat = "" if control.temperature is None else f"; temperature = {number(control.temperature)}"
-        return f"inject_{control.phase}({target}({value}){heat})"
+        has_blend = fluid.system == "compositional" and control.phase == "gas" and control.composition
+        blend = f"; composition = {composition_source(str(control.composition))}" if has_blend else ""
+        return f"inject_{control.phase}({target}({value}){heat}{blend})"
     if changes := _limit_changes(control, earlier):
         value = f"with_new_limit({value}, {changes})"
     return f"ProducerControl({target}({value}))"
@@ -108,7 +111,9 @@ def _limit(control: Control, fluid: Fluid) -> str | None:
 def _stream(control: Control, fluid: Fluid) -> tuple[str, str]:
     if control.kind == "injector":
         return PRODUCED["total"]
-    return PRODUCED["brine" if (fluid.system, control.phase) == ("co2_brine", "water") else control.phase]
+    has_brine = fluid.system in ("co2_brine", "compositional") and control.phase == "water"
+    is_black_oil_total = (fluid.system, control.phase) == ("black_oil", "total")
+    return PRODUCED["liquid" if has_brine or is_black_oil_total else control.phase]
 
 
 def _rate(rate: float, control: Control, fluid: Fluid) -> str:

@@ -10,7 +10,6 @@ def refused_events(schedule: EventSchedule) -> list[str]:
     is_stated = {
         "tubing-head pressure (thp, thp_limit)": any(each.thp or each.thp_limit for each in controls),
         "reservoir-volume rates (reservoir_rate)": any(each.reservoir_rate for each in controls),
-        "liquid rates (phase: liquid)": any(each.phase == "liquid" for each in controls),
         "uptime": any(each.uptime for each in controls),
         "events on a condition": bool(schedule.triggers),
         "changes of perforations or skin": bool(kinds & {Perforate, SetSkin}),

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals
+from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals, mixtures
 from jutulgpt.spec import brine
 from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.arrays import load_arrays
@@ -58,6 +58,7 @@ def render(spec: Spec, folder: Path) -> Path:
             phases=spec.fluid.phases,
             dissolves=spec.fluid.system == "co2_brine" and spec.fluid.dissolution,
             brine=brine,
+            mixture=mixtures.write_mixture(spec, folder),
             tables=tables,
             capillary=any(table.has_capillary_pressure for table in tables),
             keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
