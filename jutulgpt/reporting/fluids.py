@@ -62,7 +62,7 @@ def _oil(fluid: BlackOil, pressure: Floats, units: Units) -> list[Chart]:
     return [
         _against_pressure(
             title,
-            [PlottedLine(label, oil.pressure, getattr(oil, name), *style) for label, oil, *style in states],
+            [PlottedLine(label, oil.pressure, getattr(oil, name), ink, dashes) for label, oil, ink, dashes in states],
             unit,
             units,
         )

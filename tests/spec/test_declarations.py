@@ -56,7 +56,8 @@ def test_a_fluid_has_only_its_own_fields_and_the_ledger_has_the_keys_of_all(syst
     assert type(spec.fluid) is FLUIDS[system] and Spec.model_validate(spec.model_dump()) == spec
     assert hasattr(spec.fluid, "salinity") == spec.fluid.is_correlated
     assert list(dict.fromkeys(key.split(".")[1] for key in flatten(spec) if key.startswith("fluid."))) == [
-        *("system", "reference_pressure", "water", "oil", "gas", "salinity", "dissolution")
+        *("system", "reference_pressure", "composition", "water", "oil", "gas"),
+        *("redissolution", "three_phase_model", "salinity", "dissolution"),
     ]
     assert sum(spec.fluid.saturations(np.array([0.3])).values()) == 1
 
