@@ -35,7 +35,7 @@ def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
                 ("storage", found.storage, sum(part.storage for part in own)),
                 ("time constant", found.time_constant, own[0].time_constant),
             ):
-                if not math.isclose(ratio := (value or 0.0) / planned, 1, rel_tol=_TOLERANCE):
+                if value is not None and not math.isclose(ratio := value / planned, 1, rel_tol=_TOLERANCE):
                     yield f"The {quantity} of the aquifer {name} was built {ratio:.4g} times as large as it should be"
 
 

@@ -10,7 +10,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.planning.conflicts import ImpossibleError, TooLargeError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
-from jutulgpt.planning.worksheet import Worksheet
+from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.aquifer_cells import outermost
 from jutulgpt.spec.aquifers import SIDE_SPELLINGS, sides_of
 from jutulgpt.spec.fluids import compressibility_at, viscosity_at
@@ -40,7 +40,7 @@ def aquifers(sheet: Worksheet, model: Model) -> None:
         raise UnclearError(f"`aquifers.{names[0]}` would carry no heat. In a geothermal model, open that side instead.")
     for name in names:
         prefix = f"aquifers.{name}"
-        sides = sides_of(sheet.assume(f"{prefix}.side", *_usual_side(name, model)))
+        sides = sides_of(sheet.assume(f"{prefix}.side", *_usual_side(sheet, name, model)))
         for side in sides:
             if taken.setdefault(side, name) != name:
                 raise UnclearError(f"The aquifers {taken[side]} and {name} both adjoin {side}. Give each its own side.")
@@ -48,10 +48,16 @@ def aquifers(sheet: Worksheet, model: Model) -> None:
         _AquiferPlan(sheet, prefix, model, _measure(sheet, prefix, model, sides)).plan()
 
 
-def _usual_side(name: str, model: Model) -> tuple[str, str]:
+def named_side(sheet: Values, name: str) -> str | None:
+    """Return the aquifer's stated side, or the one that its name suggests, or None."""
     spellings = SIDE_SPELLINGS | {"bottom": "bottom"}
-    if named := [spellings[word] for word in re.split(r"[-_\d]+", name.lower()) if word in spellings]:
-        return named[0], "going by its name"
+    suggested = (spellings[word] for word in re.split(r"[-_\d]+", name.lower()) if word in spellings)
+    return sheet.get(f"aquifers.{name}.side") or next(suggested, None)
+
+
+def _usual_side(sheet: Values, name: str, model: Model) -> tuple[str, str]:
+    if side := named_side(sheet, name):
+        return side, "going by its name"
     if model.grid.structure in _DOWNDIP:
         return _DOWNDIP[model.grid.structure], "water lies downdip"
     return "xmax", "an edge aquifer, and no side was given"
@@ -157,7 +163,7 @@ class _AquiferPlan:
         """Derive the volume. Where an earlier key has given another, an override of either replaces the other."""
         sheet, key = self._sheet, self._key("volume")
         others = [size for size in self._sizes if size in sheet.ledger and size not in (key, *sources)]
-        if others and not math.isclose(volume, sheet.value(key), rel_tol=0.01):
+        if others and sheet.value(key) and not math.isclose(volume, sheet.value(key), rel_tol=0.01):
             sheet.conflict(f"{sheet.cite(sources[0])} contradicts {sheet.cite(others[0])}.", sources[0], others)
         self._derive("volume", volume, formula, *sources, using=("porosity", "thickness", "radius", *_ROCK[::4]))
 

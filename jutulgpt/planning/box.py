@@ -10,6 +10,7 @@ from jutulgpt.formats.grdecl import Grdecl
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.origins import Formula
 from jutulgpt.limits import MAX_CELLS
+from jutulgpt.planning.aquifers import named_side
 from jutulgpt.planning.conflicts import TooLargeError
 from jutulgpt.planning.flow_distances import FlowDistances, kind_of_flow
 from jutulgpt.planning.grading import (
@@ -43,6 +44,7 @@ _LISTS = (*WIDTHS, "grid.layer_cells", "grid.layer_thickness", "grid.cell_size")
 _CELLS_IN_A_ROW = 200
 _GRADING = ("grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell")
 _SHAPE = [*COUNTS, *LENGTHS, "grid.layers", "grid.relief", "grid.dip", "initial.contact_depth", "regions.**"]
+_SHAPE += ["initial.gas_oil_contact_depth", "aquifers.*.side"]
 _SIZED_TO = [*STATED_FLOW, *_SHAPE, "grid.cells", "rock.**", "initial.pressure", "well_spacing", "wells.*.position"]
 _GRADED_TO = [*_SIZED_TO, "grid.size", "grid.reach", "fluid.total_compressibility", "schedule.periods.*.duration"]
 _COUNTED_TO = [*_SHAPE, *_GRADING, "grid.size", "grid.dimensions", "grid.structure", "rock.kv_kh", "pattern"]
@@ -288,6 +290,10 @@ def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: 
         nz = max(nz, 5)
     if sheet.get("initial.contact_depth"):
         nz = max(nz, 8)
+    if sheet.get("initial.gas_oil_contact_depth"):
+        nz = max(nz, 12)
+    if any(named_side(sheet, name) == "bottom" for name in sheet.names("aquifers")):
+        nz = max(nz, 5)
     if layers > 1:
         nz = layers * math.ceil(nz / layers)
     indices = [[*cell, 1] for cell in sheet.every("cell")] + sheet.every("heel", "toe")

@@ -31,13 +31,13 @@ def size_to_volume(sheet: Worksheet, model: Model) -> None:
         return
     if (phase := IN_PLACE[key]) and phase not in model.phases:
         raise UnclearError(f"{sheet.cite(key)} has no effect: this {model.system} model has no {phase}.")
-    aspect = _release_map(sheet, key)
+    _release_thickness(sheet, key)
     if not (free := _free_key(sheet)):
         return
     value, tried = _first_guess(sheet, model, key, free), dict[float, float]()
     for _ in range(_TRIALS):
         try:
-            tried[value] = _held_in_trial(sheet, model, key, free, value, aspect) / sheet.get(key)
+            tried[value] = _held_in_trial(sheet, model, key, free, value) / sheet.get(key)
         except OutsideGridError:
             if tried or free == "rock.porosity":
                 break
@@ -51,21 +51,17 @@ def size_to_volume(sheet: Worksheet, model: Model) -> None:
     value = min(tried, key=lambda each: abs(tried[each] - 1), default=value)
     if free == "rock.porosity" and not _POROSITIES[0] <= value <= _POROSITIES[1]:
         return
-    _state(sheet, key, free, value, aspect)
+    _state(sheet, key, free, value)
 
 
-def _release_map(sheet: Worksheet, key: str) -> float | None:
-    """Let an override of the volume scale a stated length and width, and return their ratio where it does."""
-    fixed = ("grid.dx", "grid.dy", "grid.cell_size", "grid.area", "grid.file")
-    is_overridden = any(map(sheet.is_override, ("grid.size", *LENGTHS)))
-    if not (sheet.is_override(key) and sheet.stated("grid.size")) or is_overridden or any(map(sheet.stated, fixed)):
-        return None
-    length, width, _ = sheet.get("grid.size")
-    split_axes(sheet, "grid.size", LENGTHS)
-    for side in LENGTHS[:2]:
-        sheet.withdraw(side)
-    sheet.report(note("overridden", f"`{key}` scales the length and the width of `grid.size`."))
-    return float(length / width)
+def _release_thickness(sheet: Worksheet, key: str) -> None:
+    """Let an override of the volume change a stated thickness, which keeps the map and the wells as they are."""
+    fixed = ("grid.dz", "grid.layer_thickness", "grid.thickness", "grid.file")
+    gives_way = sheet.is_override(key) and sheet.stated("grid.size") and not sheet.is_override("grid.size")
+    if gives_way and not any(map(sheet.stated, fixed)):
+        split_axes(sheet, "grid.size", LENGTHS)
+        sheet.withdraw("grid.thickness")
+        sheet.report(note("overridden", f"`{key}` replaces the thickness of `grid.size`."))
 
 
 def _free_key(sheet: Values) -> str | None:
@@ -97,21 +93,16 @@ def _next_guess(tried: dict[float, float], last: float) -> float:
     return low + (high - low) * (1 - tried[low]) / (tried[high] - tried[low])
 
 
-def _state(sheet: Worksheet, key: str, free: str, value: float, aspect: float | None) -> None:
-    formula = f"that at which the model holds {key}"
-    if aspect:
-        for side, ratio in zip(LENGTHS[:2], (aspect, 1 / aspect), strict=True):
-            sheet.derive(side, math.sqrt(value * ratio), formula, key)
-    else:
-        sheet.derive(free, value, formula, key)
+def _state(sheet: Worksheet, key: str, free: str, value: float) -> None:
+    sheet.derive(free, value, f"that at which the model holds {key}", key)
 
 
-def _held_in_trial(sheet: Worksheet, model: Model, key: str, free: str, value: float, aspect: float | None) -> float:
+def _held_in_trial(sheet: Worksheet, model: Model, key: str, free: str, value: float) -> float:
     from jutulgpt.planning.rulebook import RULES  # That module lists this one's rules.
 
     sheet, model = sheet.scratch(), copy.copy(model)
     model.files = dict(model.files)
-    _state(sheet, key, free, min(value, 1.0) if free == "rock.porosity" else value, aspect)
+    _state(sheet, key, free, min(value, 1.0) if free == "rock.porosity" else value)
     for rule in RULES[RULES.index(size_to_volume) + 1 : RULES.index(whole_reservoir) + 1]:
         rule(sheet, model)
         if sheet.conflicts:

@@ -1,4 +1,4 @@
-"""The aquifers that Flow built, from its INIT file and its first state, and what they supplied."""
+"""The aquifers that Flow built, from its INIT file and its first report step, and what they supplied."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _SINGLES, _DOUBLES = 43, 44
 """At these places INTEHEAD gives how many values each aquifer has in the arrays SAAQ and XAAQ."""
 
 
-def built_aquifers(outputs: Outputs) -> list[Aquifer] | None:
+def built_aquifers(outputs: Outputs, is_solved: bool = False) -> list[Aquifer] | None:
     """Return the deck's aquifers with the cells that Flow joined them to, or None if its output cannot tell."""
     kinds = {
         keyword.integer(0, record): _KINDS[keyword.name]
@@ -38,7 +38,7 @@ def built_aquifers(outputs: Outputs) -> list[Aquifer] | None:
         # A numerical aquifer's own cells have its bit with a minus sign.
         connected, own = np.flatnonzero(marks.clip(min=0) & bit), np.flatnonzero(marks == -bit)
         aquifer = Aquifer(name=names.get(number, str(number)), kind=kind, connected_cells=connected, own_cells=own)
-        aquifer.storage, aquifer.time_constant = _constants(outputs, number, kind)
+        aquifer.storage, aquifer.time_constant = _constants(outputs, number, kind, is_solved)
         aquifers.append(aquifer)
     return joined_aquifers(aquifers)
 
@@ -50,11 +50,14 @@ def _names(deck: Deck) -> dict[int, str]:
     return {int(words[2]): words[4] for words in comments if words[2].isdecimal()}
 
 
-def _constants(outputs: Outputs, number: int, kind: AquiferKind) -> tuple[float | None, float | None]:
-    """Return the storage and the time constant that Flow holds for an analytical aquifer."""
-    state, units = outputs.initial, outputs.deck.units
-    if kind not in ("fetkovich", "carter_tracy") or "SAAQ" not in state:
+def _constants(outputs: Outputs, number: int, kind: AquiferKind, is_solved: bool) -> tuple[float | None, float | None]:
+    """Return the storage and the time constant that Flow holds for an analytical aquifer.
+
+    Flow writes them with each report step, so they are None before the solve.
+    """
+    if kind not in ("fetkovich", "carter_tracy") or not is_solved or "SAAQ" not in (state := outputs.state(0)):
         return None, None
+    units = outputs.deck.units
     sizes = state.get("INTEHEAD").astype(int)
     single, double = (
         state.get(name).reshape(-1, sizes[at])[number - 1] for name, at in (("SAAQ", _SINGLES), ("XAAQ", _DOUBLES))

@@ -18,6 +18,7 @@ from jutulgpt.engines.opm.grid import active_cells, built_grid, cell_numbers
 from jutulgpt.engines.opm.groups import built_groups
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.parsed import Parsed
+from jutulgpt.engines.opm.tracers import deck_tracers
 from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.packing import Floats
 
@@ -39,6 +40,7 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: W
         pore_volume=init.get("PORV", "reservoir_volume")[active.ravel()],
         phases=list(phases.values()),
         components=list(phases),
+        tracers={tracer.name: tracer.phase for tracer in deck_tracers(deck)},
         pressure=pressure,
         wells=_wells(parsed, schedule, numbers),
         groups=built_groups(deck, parsed, schedule),

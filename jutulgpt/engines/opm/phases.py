@@ -9,6 +9,7 @@ from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import Table, saturation_tables, table_count
 from jutulgpt.engines.decks.deck import PHASES, Deck
+from jutulgpt.engines.decks.ledger import AQUIFERS
 from jutulgpt.formats.keywords import Item, Keyword, added, format_records
 from jutulgpt.units.constants import BAR
 
@@ -22,6 +23,8 @@ _BELOW_ANY_RESERVOIR = 5000.0
 def simulator_for(deck: Deck) -> str:
     """Return the name of the one of the wheel's three simulators that can run the deck."""
     native = {("water",): "OnePhaseSimulator", ("water", "gas"): "GasWaterSimulator"}
+    if len(deck.phases) == 1 and deck.last(*AQUIFERS):
+        return "BlackOilSimulator"  # The one for a single phase crashes on an aquifer.
     return native.get(tuple(deck.phases), "BlackOilSimulator")
 
 

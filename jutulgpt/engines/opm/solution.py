@@ -6,7 +6,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Phase
 from jutulgpt.engines.decks.schedule import Schedule
-from jutulgpt.engines.opm.aquifers import aquifer_influx
+from jutulgpt.engines.opm.aquifers import aquifer_influx, built_aquifers
 from jutulgpt.engines.opm.boundaries import source_masses
 from jutulgpt.engines.opm.boundary_flow import BoundaryFlow, left_out
 from jutulgpt.engines.opm.events import Events
@@ -17,6 +17,7 @@ from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.engines.opm.shut_ins import ShutIns
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.support import is_rendered
+from jutulgpt.engines.opm.tracer_results import with_tracers
 from jutulgpt.engines.opm.trapping import inventory
 from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.opm.well_histories import WellReport, first_steered
@@ -40,12 +41,13 @@ class Solution:
     def result(self, effort: Effort) -> Result:
         missing = (step for step in range(self._reports) if not self._outputs.path(f"X{step + 1:04}").exists())
         reached = next(missing, self._reports)
+        self._case.aquifers = built_aquifers(self._outputs, is_solved=reached > 0)
         field_times = self._case.report_times[:reached]
         times = self._times(field_times)
         wells = self._wells(times)
         fields, offsets = self._fields(reached)
         balances, outflow = self._balances(wells)
-        return Result(
+        result = Result(
             times=times,
             wells=wells,
             mean_pressure=self._summary.field("FPRP", "pressure") - np.interp(times, [0, *field_times], offsets),
@@ -57,6 +59,7 @@ class Solution:
             densities=self._densities(reached),
             effort=effort,
         )
+        return with_tracers(result, self._outputs, self._summary)
 
     def findings(self, result: Result) -> Iterator[Finding]:
         if result.times.size and not np.isclose(solved := self._steps.sum(), result.times[-1], rtol=1e-3, atol=0):

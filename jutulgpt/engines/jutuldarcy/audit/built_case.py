@@ -11,6 +11,7 @@ from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Stretc
 from jutulgpt.engines.jutuldarcy.audit.controls import read_control
 from jutulgpt.engines.jutuldarcy.audit.features import read_features
 from jutulgpt.engines.jutuldarcy.audit.messages import floats
+from jutulgpt.engines.jutuldarcy.audit.mixtures import molar_masses, tracer_phases
 from jutulgpt.engines.packing import Floats
 
 AXES: tuple[Literal["x", "y", "z"], ...] = ("x", "y", "z")
@@ -43,6 +44,8 @@ def read_case(capture: Capture) -> Case:
             for row, name in enumerate(capture.phases)
         ],
         components=capture.components,
+        molar_masses=molar_masses(capture),
+        tracers=tracer_phases(capture),
         pressure=capture.message["pressure"],
         temperature=initial.get("Temperature"),
         wells=[_well(capture, name) for name in capture.wells],
