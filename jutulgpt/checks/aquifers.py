@@ -8,7 +8,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.entries import by_key
-from jutulgpt.ledger.findings import Finding, error
+from jutulgpt.ledger.findings import Finding, error, not_checked
 from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Spec
@@ -37,6 +37,15 @@ def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
             ):
                 if value is not None and not math.isclose(ratio := value / planned, 1, rel_tol=_TOLERANCE):
                     yield f"The {quantity} of the aquifer {name} was built {ratio:.4g} times as large as it should be"
+
+
+def solved_as_planned(spec: Spec, arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:
+    """Hold the aquifers' constants to the plan after the solve, which is when OPM Flow first gives them."""
+    solved = case.model_copy(update={"aquifers": result.aquifers or case.aquifers})
+    if any(aquifer.storage is None for aquifer in solved.aquifers or []):
+        yield not_checked("aquifer_constants", "The engine did not give the constants of its aquifers.")
+    for fault in aquifer_faults(spec, arrays, solved):
+        yield error("aquifer_constants", f"{fault}, so the run is not the case that was asked for.")
 
 
 def has_stated_aquifers(case: Case) -> bool:

@@ -8,7 +8,7 @@ from tests.engines.solving import solved_plan
 from tests.spec.planned import planned
 
 STB = 0.158987294928
-OIL = """grid.cells = 6, 4, 1; initial.water_saturation = 0.25; fluid.oil.density = 700 kg/m3; schedule.duration = 10 day;
+OIL = """grid.cells = 6, 4, 1; initial.water_saturation = 0.25; fluid.oil.density = 700 kg/m3;
 fluid.oil.surface_density = 840 kg/m3; rock.net_to_gross = 0.5; initial.oil_in_place = 10 MMSTB;"""
 BULK = 10e6 * STB * 1.2 / (0.2 * 0.5 * 0.75)
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import solve_ivp
 from scipy.special import jv, yv
 
-from jutulgpt.checks.aquifers import aquifer_faults, takes_only_mobile_water
+from jutulgpt.checks.aquifers import solved_as_planned, takes_only_mobile_water
 from jutulgpt.engines.registry import engine_named
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import by_key
@@ -39,7 +39,9 @@ BOX += "rock.permeability = 200 mD; fluid.water.viscosity = 0.5 cP; initial.pres
 
 
 def run(engine, text, settings, folder):
-    return solved_plan(engine_named(engine, settings), planned(text), folder)
+    simulation = solved_plan(engine_named(engine, settings), made := planned(text), folder)
+    assert not list(solved_as_planned(made.spec, made.arrays, simulation.case, simulation.result))
+    return simulation
 
 
 def influx(result):
@@ -175,7 +177,8 @@ def test_the_engines_agree_on_the_influx_into_each_fluid(system, settings, tmp_p
 @pytest.mark.opm
 def test_the_check_sees_an_aquifer_that_was_built_otherwise_and_the_map_shows_it(settings, tmp_path):
     text = f"{BOX} aquifers.A.side = north; schedule.duration = 10 day; aquifers.A.volume = 1e7 m3;"
-    case = run("opm", text, settings, tmp_path).case
+    simulation = run("opm", text, settings, tmp_path)
+    case = simulation.case
     for change, words in [
         ("aquifers.A.volume = 2e7 m3", "storage"),
         ("aquifers.A.permeability = 10 mD", "time constant"),
@@ -183,7 +186,7 @@ def test_the_check_sees_an_aquifer_that_was_built_otherwise_and_the_map_shows_it
         ("aquifers.A.kind = carter_tracy", "not built"),
     ]:
         other = planned(text + change)
-        assert words in next(aquifer_faults(other.spec, other.arrays, case))
+        assert words in next(solved_as_planned(other.spec, other.arrays, case, simulation.result)).message
     (outline,) = map_view(case).outlines
     assert (outline.name, len(outline.segments)) == ("A", 6) and outline.segments[..., 1] == pytest.approx(400)
 
@@ -193,7 +196,7 @@ def test_the_check_sees_an_aquifer_that_was_built_otherwise_and_the_map_shows_it
 def test_an_aquifer_may_not_take_connate_water(contact, findings, settings, tmp_path):
     made = planned(
         f"{BOX} aquifers.A.side = east; aquifers.A.volume_ratio = 100; wells.I.kind = injector; wells.I.cell = 1, 1;"
-        f"wells.I.rate = 50 m3/day; schedule.duration = 200 day; fluid.system = water_oil; initial.contact_depth = {contact}"
+        f"wells.I.rate = 50 m3/day; schedule.duration = 200 day; initial.contact_depth = {contact}"
     )
     simulation = solved_plan(engine_named("opm", settings), made, tmp_path)
     case = simulation.case.model_copy(update={"ledger": made.ledger})

@@ -41,7 +41,6 @@ class Solution:
     def result(self, effort: Effort) -> Result:
         missing = (step for step in range(self._reports) if not self._outputs.path(f"X{step + 1:04}").exists())
         reached = next(missing, self._reports)
-        self._case.aquifers = built_aquifers(self._outputs, is_solved=reached > 0)
         field_times = self._case.report_times[:reached]
         times = self._times(field_times)
         wells = self._wells(times)
@@ -53,6 +52,7 @@ class Solution:
             mean_pressure=self._summary.field("FPRP", "pressure") - np.interp(times, [0, *field_times], offsets),
             balances=balances,
             boundary_outflow=outflow,
+            aquifers=built_aquifers(self._outputs, is_solved=reached > 0),
             aquifer_influx=aquifer_influx(self._deck, self._summary),
             field_times=field_times,
             fields=fields,
