@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from jutulgpt.checks import black_oil, compositions, properties, stated, tracers
+from jutulgpt.checks import aquifers, black_oil, compositions, properties, stated, tracers
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding
@@ -48,6 +48,7 @@ SPEC_CHECKS = (
         lambda run: black_oil.black_oil_as_planned(*run),
         lambda spec: spec.fluid.system == "black_oil",
     ),
+    SpecCheck("aquifer_constants", lambda run: aquifers.solved_as_planned(*run), lambda spec: spec.aquifers),
 )
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from jutulgpt.engines.case import Control, PhaseName
+from jutulgpt.engines.case import Aquifer, Control, PhaseName
 from jutulgpt.engines.packing import Floats, Indices, Packed, Singles
 
 _MOST_DENSITIES = 2_000_000
@@ -101,6 +101,8 @@ class Result(Packed):
     densities: Densities | None = None
     boundary_outflow: dict[str, Floats] = {}
     """These are the kilograms of each component that left each cell through open boundaries over the whole run."""
+    aquifers: list[Aquifer] | None = None
+    """These are the case's aquifers with their constants, from an engine that gives those only as it solves."""
     aquifer_influx: dict[str, Floats] = {}
     """Each analytical aquifer gives these surface m³ of water a second, for each of `times`."""
     effort: Effort = Effort()
