@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from jutulgpt.spec.fields import Part, about
 from jutulgpt.spec.money import in_dollars
-from jutulgpt.spec.ranges import between, times
+from jutulgpt.spec.ranges import Range, between, times
+from jutulgpt.units.registry import to_si
 
 Discounting = Literal["mid_year", "end_year", "as_earned"]
 _MARKETS = times(0.6, 1.4, "weak to strong markets")
@@ -17,7 +18,7 @@ def _amount(unit: str, shown_in: str, label: str, description: str, **more: Any)
 
 def _cost(label: str, description: str, shown_in: str, usual: float) -> Any:
     """Return the field of a cost for each cubic metre. Where it is left out, `impact` tries the usual amount."""
-    plausible = [between("a usual cost", usual).if_absent(), _MARKETS]
+    plausible = [Range("a usual cost", lambda *_: [to_si(usual, shown_in)]).if_absent(), _MARKETS]
     return _amount("USD/m^3", shown_in, label, description, plausible=plausible)
 
 
@@ -26,12 +27,12 @@ class Economics(Part):
     gas_price: float | None = _amount("USD/m^3", "USD/Mscf", "gas price", "Price of the gas that is produced.")
     co2_price: float | None = _amount("USD/kg", "USD/t", "price for stored CO2", "Income from CO2 that stays stored.")
     heat_price: float | None = _amount("USD/J", "USD/MWh", "heat price", "Price of the heat that is produced.")
-    oil_cost: float | None = _cost("cost of lifting oil", "Operating cost of produced oil.", "USD/bbl", 60.0)
-    gas_cost: float | None = _cost("cost of handling gas", "Operating cost of produced gas.", "USD/Mscf", 0.02)
-    water_cost: float | None = _cost("cost of handling water", "Cost of handling produced water.", "USD/bbl", 20.0)
-    water_injection_cost: float | None = _cost("cost of injecting water", "Cost of injected water.", "USD/bbl", 10.0)
+    oil_cost: float | None = _cost("cost of lifting oil", "Operating cost of produced oil.", "USD/bbl", 10.0)
+    gas_cost: float | None = _cost("cost of handling gas", "Operating cost of produced gas.", "USD/Mscf", 0.5)
+    water_cost: float | None = _cost("cost of handling water", "Cost of handling produced water.", "USD/bbl", 3.0)
+    water_injection_cost: float | None = _cost("cost of injecting water", "Cost of injected water.", "USD/bbl", 1.5)
     gas_injection_cost: float | None = _cost(
-        "cost of injecting gas", "Cost of injected gas, with its purchase.", "USD/Mscf", 0.1
+        "cost of injecting gas", "Cost of injected gas, with its purchase.", "USD/Mscf", 3.0
     )
     co2_cost: float | None = _amount("USD/kg", "USD/t", "cost of injecting CO2", "Cost of the CO2 that is injected.")
     capex: float | None = _amount("USD", "MMUSD", "capital cost", "Capital cost at the start, besides the wells'.")
@@ -42,9 +43,21 @@ class Economics(Part):
         "USD/s", "kUSD/year", "operating cost per well", "Paid from each well's first opening to its last closing."
     )
     abandonment_cost: float | None = _amount("USD", "MMUSD", "cost of abandonment", "Paid when the last well closes.")
-    royalty: float | None = about("1", "Share of the revenue that is paid as royalty.", "fraction", label="royalty")
+    royalty: float | None = about(
+        "1",
+        "Share of the revenue that is paid as royalty.",
+        "fraction",
+        label="royalty",
+        shown_in="%",
+        plausible=between("usual leases", 0.125, 0.25),
+    )
     tax_rate: float | None = about(
-        "1", "Tax on each year's net cash, with losses carried forward.", "fraction", label="tax rate"
+        "1",
+        "Tax on each year's net cash, with losses carried forward.",
+        "fraction",
+        label="tax rate",
+        shown_in="%",
+        plausible=between("usual company taxes", 0.2, 0.4),
     )
     discount_rate: float = about(
         "1",

@@ -170,7 +170,7 @@ def test_a_decks_value_is_that_of_its_wells_csv_and_lasts_through_a_change(tmp_p
     assert "NPV" in run.as_json()["answer"] and entry_of(run, "economics.discount_rate").source == "assumed"
     (dearer,) = api.run(run, set={"economics.oil_price": "x2"}, out=tmp_path / "runs", engine="opm")
     assert dearer.header.metrics["revenue"] == pytest.approx(2 * run.header.metrics["revenue"])
-    members = api.ensemble(run, vary=["economics.oil_price=$35/bbl, $140/bbl"]).members
+    members = api.ensemble(run, vary=["economics.oil_price=$35, $140/bbl"]).members
     assert members[1].metrics["npv"] == pytest.approx(dearer.header.metrics["npv"])
 
 

@@ -124,6 +124,8 @@ def _items(text: str) -> list[str]:
 def _completed(texts: list[str]) -> list[str]:
     """Fill in the bare numbers. A unit holds for the numbers before it, and an x for those after it."""
     texts = [in_dollars(text.strip()) if "$" in text else text.strip() for text in texts]
+    if re.search(r"USD ?/", texts[-1]):
+        texts = [text.removesuffix(" USD") for text in texts]  # As in $50..$90/bbl.
     parts = [_AMOUNT.fullmatch(text) for text in texts]
     mark, unit = parts[0][1] if parts[0] else "", ""
     for place, part in reversed(list(enumerate(parts))):
