@@ -9,7 +9,6 @@ import numpy as np
 
 from jutulgpt.grids.corner_points import Floats
 
-_NEAR_GROWTH = 0.3
 _SAMPLES = 400
 
 
@@ -23,10 +22,12 @@ class Spacing:
     reach: float
     far_growth: float
     """Metres of width for each metre past `reach`."""
+    near_growth: float = 0.3
+    """Metres of width for each metre from a well."""
 
     def width(self, distance: Floats, is_between: bool) -> Floats:
         """Return the wanted width at these distances from a well."""
-        near = np.minimum(self.well_cell + _NEAR_GROWTH * distance, max(self.widest, self.well_cell))
+        near = np.minimum(self.well_cell + self.near_growth * distance, max(self.widest, self.well_cell))
         return np.asarray(near + (not is_between) * self.far_growth * np.maximum(distance - self.reach, 0))
 
 

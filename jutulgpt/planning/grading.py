@@ -9,6 +9,7 @@ from jutulgpt.planning.flow_distances import FlowDistances
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Outline, Point, Site, plan_sites
 from jutulgpt.planning.regions import region_kind
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
+from jutulgpt.spec.permits import asks_for_footprint
 
 REACH = "grid.reach"
 _MOST_WELLS = 8
@@ -50,9 +51,8 @@ def can_grade(sheet: Values, sites: list[Site]) -> bool:
     is_chosen = any(map(sheet.stated, ("grid.dx", "grid.dy", "grid.cell_size", "grid.grading")))
     is_chosen |= bool(sheet.absent.keys() & {"grid.dx", "grid.dy", REACH})
     is_counted = bool(sheet.every("cell", "heel", "toe", "i", "j", "porosity_file", "permeability_file"))
-    has_bodies = bool(sheet.every("x", "y", "trace")) or any(
-        region_kind(sheet, name) == "fault" for name in sheet.names("regions")
-    )
+    has_bodies = bool(sheet.every("x", "y", "trace")) or sheet.mentions("faults")
+    has_bodies |= any(region_kind(sheet, name) == "fault" for name in sheet.names("regions"))
     lengths = [key for key in sheet.given if key.endswith(".length") and key != "grid.length" and sheet.stated(key)]
     is_horizontal = bool(lengths or {"x", "y"} & set(sheet.every("direction")))
     is_inside = all(0 < along < 1 for site in sites for along in _place(sheet, site) or ())
@@ -69,7 +69,7 @@ def _place(sheet: Values, site: Site) -> Point | None:
 def is_boundless(sheet: Values, distances: FlowDistances) -> bool:
     """Return whether the formation is taken to go on without end, so that the box must not be felt."""
     sides = ("all", "sides", "xmin", "xmax", "ymin", "ymax")
-    is_bounded = "closed" in (sheet.get(f"boundaries.{side}") for side in sides)
+    is_bounded = "closed" in (sheet.get(f"boundaries.{side}") for side in sides) or sheet.mentions("aquifers")
     is_shaped = sheet.get("grid.structure") not in (None, "flat") or any(
         map(sheet.get, ("grid.relief", "grid.dip", "schedule.seasonal"))
     )
@@ -84,7 +84,8 @@ def plan_margin(sheet: Worksheet, distances: FlowDistances) -> float:
         spacing = sheet.assume("well_spacing", rounded(0.4 * distances.size[0]), "usual for a doublet at this rate")
         margin, reason = 5 * spacing, "five times well_spacing, where the doublet is hardly felt"
     else:
-        margin = max(3 * _reach(distances), 1.5 * distances.pressure_front(), distances.size[0] / 2)
+        fronts = 4 if asks_for_footprint(sheet.get) else 1.5
+        margin = max(3 * _reach(distances), fronts * distances.pressure_front(), distances.size[0] / 2)
         reason = "beyond where the wells change the pressure, so that the formation acts as if it had no end"
         if _is_heterogeneous(sheet) and distances.flow != "test":
             margin, reason = 3 * _reach(distances), "three times as far as what is injected will go"

@@ -95,13 +95,18 @@ def _check_names(sheet: Values, known: list[str], named: list[str]) -> None:
         raise UnclearError(f"Two of the wells {', '.join(known)} have the same name, apart from case.")
 
 
+def _stated_kinds(sheet: Values) -> list[str]:
+    """Return the kinds that wells and periods are given. A conversion by an event does not shape the layout."""
+    return [sheet.get(key) for key in sheet.ending_in("kind") if not key.startswith("events.")]
+
+
 def _admit(sheet: Worksheet, kind: Kind) -> None:
     """Take back a reader's assumption that there are no wells of a kind, once anything is said of such wells."""
     count = sheet.given.get(f"{kind}.count")
     if count and count.source == "assumed" and count.value == 0:
         is_needed = sheet.stated("pattern") or (kind == "injector" and sheet.mentions("targets"))
         is_described = any(sheet.stated(key) for key in sheet.under(kind) if key != count.key)
-        if is_needed or is_described or kind in sheet.every("kind"):
+        if is_needed or is_described or kind in _stated_kinds(sheet):
             sheet.withdraw(count.key)
 
 
@@ -123,7 +128,7 @@ def _choose_pattern(
 ) -> tuple[Pattern, int, int]:
     """Return the pattern, with its numbers of injectors and of producers."""
     system = sheet.value("fluid.system")
-    stores = sheet.get("schedule.seasonal") or "injector" in sheet.every("kind")
+    stores = sheet.get("schedule.seasonal") or "injector" in _stated_kinds(sheet)
     injects = bool(stores or system == "co2_brine" or sheet.mentions("injector") or sheet.mentions("targets"))
     if periods := sheet.names("schedule.periods"):
         injects &= sheet.get(f"schedule.periods.{periods[0]}.kind") != "producer"

@@ -1,6 +1,6 @@
 """Wells, their controls in each period, and the time steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.model import Solver, Spec
 from jutulgpt.spec.well_index import index_factor
+from jutulgpt.spec.wellbore import storage_volume, tested_well
 from jutulgpt.units.constants import DAY
 from jutulgpt.units.systems import SYSTEMS
 
@@ -21,28 +22,42 @@ _SEGMENT_VOLUME = 0.003
 
 def wells(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
     heads: list[Record] = []
-    perforations: list[Record] = []
     phase = spec.fluid.reference_phase.upper()
     groups = {well: group for group, members in schedule.groups.items() for well in members}
     for name in schedule.wells:
-        well, cells = spec.wells[name], arrays.wells[name]
-        ijk = (arrays.ijk[cells] + 1).tolist()
-        heads.append([name, groups[name], *ijk[0][:2], arrays.centroids[cells[0], 2], phase, None, None, "SHUT", "YES"])
-        unbroken = well.direction == "z" and ijk[-1][2] - ijk[0][2] == len(ijk) - 1
-        spans = [[*ijk[0], ijk[-1][2]]] if unbroken else [[i, j, k, k] for i, j, k in ijk]
-        bore: Record = ["OPEN", None, None, 2 * well.radius, None, well.skin, 0, well.direction.upper()]
-        perforations += [[name, *span, *bore] for span in spans]
+        heel = arrays.wells[name][0]
+        i, j, _ = (arrays.ijk[heel] + 1).tolist()
+        heads.append([name, groups[name], i, j, arrays.centroids[heel, 2], phase, None, None, "SHUT", "YES"])
     yield listing("WELSPECS", "Name, group, i, j, depth of the BHP in m, phase, 2*, when idle, crossflow", heads)
     yield listing("COMPORD", "Perforations run from heel to toe", [["*", "INPUT"]])
+    yield from perforations(spec, arrays, schedule.wells)
+    for name in segmented(spec, arrays, schedule):
+        yield from _bore(name, arrays.wells[name], arrays, storage_volume(spec, name))
+    yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
+
+
+def perforations(spec: Spec, arrays: Arrays, names: Sequence[str]) -> Iterator[str]:
+    """Yield the keywords that open all the cells of these wells."""
+    records = [record for name in names for record in _connections(spec, arrays, name)]
     about = "Name, i, j, k1, k2, status, 2*, diameter in m, 1*, skin, D factor, direction (Peaceman's well index)"
-    yield listing("COMPDAT", about, perforations)
-    fractional = [name for name, well in spec.wells.items() if well.fraction != 1]
-    if fractional:
+    yield listing("COMPDAT", about, records)
+    if fractional := [name for name in names if spec.wells[name].fraction != 1]:
         factors: list[Record] = [[name, index_factor(spec, arrays, name)] for name in fractional]
         yield listing("WPIMULT", "Factor on the index of a well that lies on a side of the model", factors)
-    for name in segmented(spec, arrays, schedule):
-        yield from _slim_bore(name, arrays.wells[name], arrays)
-    yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
+
+
+def _connections(spec: Spec, arrays: Arrays, name: str) -> list[Record]:
+    well, ijk = spec.wells[name], (arrays.ijk[arrays.wells[name]] + 1).tolist()
+    bore: Record = [2 * well.radius, None, well.skin, 0, well.direction.upper()]
+    unbroken = well.direction == "z" and ijk[-1][2] - ijk[0][2] == len(ijk) - 1
+    spans = [[*ijk[0], ijk[-1][2]]] if unbroken else [[i, j, k, k] for i, j, k in ijk]
+    return [[name, *span, "OPEN", None, None, *bore] for span in spans]
+
+
+def stops(spec: Spec, names: Iterable[str]) -> Iterator[str]:
+    """Yield the keyword that shuts these wells at the surface only, if the spec is a well test."""
+    if tested_well(spec) and (records := list[Record]([name, "STOP"] for name in names)):
+        yield listing("WELOPEN", "Shut at the surface, so that the well's pressure follows the reservoir's", records)
 
 
 def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
@@ -50,27 +65,30 @@ def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
 
     A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
     a producer of two phases from several depths swings from step to step where its drawdown is small. A plain gas
-    injector mixes the liquid that enters its foot into its whole column, and so puts gas where none would go.
+    injector mixes the liquid that enters its foot into its whole column, and so puts gas where none would go. Nor
+    does a plain well store anything as its pressure changes.
     """
     if arrays.pore_volume.sum() < SMALL_PORE_VOLUME:
         return list(arrays.wells)
     if len(spec.fluid.phases) == 1:
-        return []
+        return [name for name in arrays.wells if storage_volume(spec, name)]
     producers = {event.well for event in schedule.control_events if event.control.kind == "producer"}
     mixed, depths = producers | schedule.gas_injectors, arrays.centroids[:, 2]
     return [name for name, cells in arrays.wells.items() if name in mixed and np.ptp(depths[cells]) > 0]
 
 
-def _slim_bore(name: str, cells: np.ndarray, arrays: Arrays) -> Iterator[str]:
+def _bore(name: str, cells: np.ndarray, arrays: Arrays, storage: float) -> Iterator[str]:
+    """Yield a well's segments. The top one holds the volume of any wellbore storage, in m³."""
     depths, volume = arrays.centroids[cells, 2], min(1e-7 * arrays.pore_volume.sum(), _SEGMENT_VOLUME)
-    top: Record = [name, depths[0], 0, volume, "ABS", "H--"]
+    top: Record = [name, depths[0], 0, storage or volume, "ABS", "H--"]
     # Without friction a length has no effect, but Flow wants each segment to be longer than it is tall.
     lengths = np.cumsum(np.ceil(np.abs(np.diff(depths, prepend=depths[0]))) + 1).tolist()
     segments: list[Record] = [
         [number + 1, number + 1, 1, number, length, depth, 0.1, 1e-5, None, volume]
         for number, (length, depth) in enumerate(zip(lengths, depths.tolist(), strict=True), start=1)
     ]
-    yield listing("WELSEGS", "A bore without friction and almost without volume", [top, *segments])
+    about = "whose volume is the wellbore storage over the compressibility" if storage else "almost without volume"
+    yield listing("WELSEGS", f"A bore without friction, and {about}", [top, *segments])
     ijk = (arrays.ijk[cells] + 1).tolist()
     joints = [
         [*cell, 1, length - 0.5, length + 0.5, None, None, None, None, number + 1]
@@ -89,4 +107,5 @@ def periods(spec: Spec, schedule: EventSchedule) -> Iterator[str]:
     for stage in schedule.stages():
         yield f"-- Period {stage.name}: day {stage.start / DAY:.6g} to {stage.end / DAY:.6g}\n"
         yield from control_keywords(stage.changes, spec.fluid.phases, SYSTEMS["METRIC"])
+        yield from stops(spec, [event.well for event in stage.changes if event.control.control == "shut"])
         yield report_steps(stage.steps, SYSTEMS["METRIC"])
