@@ -30,6 +30,8 @@ from jutulgpt.planning import (
     well_paths,
     well_periods,
     well_rates,
+    well_test_grid,
+    well_tests,
 )
 from jutulgpt.planning.rules import Assumes, Rule, declarations
 from jutulgpt.planning.worksheet import is_read_between_lines
@@ -37,6 +39,7 @@ from jutulgpt.spec.keys import generic
 
 SHORTHANDS: tuple[Rule, ...] = (
     shorthands.files,
+    well_tests.well_and_periods,
     gases.system_of_gases,
     scenarios.fluid_system,
     gases.gas_in_place,
@@ -54,6 +57,7 @@ SHORTHANDS: tuple[Rule, ...] = (
 RULES: tuple[Rule, ...] = (
     in_place.size_to_volume,
     box.flow_demand,
+    well_test_grid.cells_around_well,
     box.cells_and_size,
     grid.structure,
     grid.top_depth,
@@ -96,6 +100,7 @@ RULES: tuple[Rule, ...] = (
     permits.limited_injectors,
     economics.prices_and_costs,
     well_rates.snapshots,
+    well_tests.first_step,
     time_steps.report_and_time_steps,
     tracers.tracers,
     well_controls.changed_controls_only,

@@ -20,6 +20,7 @@ from jutulgpt.spec.rock import Region, Rock
 from jutulgpt.spec.schedule import Schedule, Targets
 from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.tracers import Tracer
+from jutulgpt.spec.well_tests import WellTest
 from jutulgpt.spec.wells import Well
 
 
@@ -51,6 +52,7 @@ class Spec(Part):
     groups: dict[Name, Group] = about("", "Groups of wells; FIELD has them all.", default={}, glossary="hidden")
     events: dict[Name, StatedEvent] = about("", "What happens during the run.", default={}, glossary="hidden")
     tracers: dict[Name, Tracer] = about("", "The tracers by name.", default={}, glossary="hidden")
+    well_test: WellTest | None = about("", "Where the run is a well test, its storage and its steps.")
     schedule: Schedule
     targets: Targets = Field(default_factory=lambda: Targets.model_validate({}))
     fracture: Fracture | None = about("", "The pressure that fractures the rock, and the share that is allowed.")

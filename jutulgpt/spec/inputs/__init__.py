@@ -7,6 +7,7 @@ from jutulgpt.spec.inputs.grid import Grid
 from jutulgpt.spec.inputs.rock import Boundaries, Fault, Region, Rock
 from jutulgpt.spec.inputs.schedule import Schedule
 from jutulgpt.spec.inputs.tracers import Tracer
+from jutulgpt.spec.inputs.well_tests import WellTest
 from jutulgpt.spec.inputs.wells import Pattern, Role, Well
 from jutulgpt.spec.ranges import times
 
@@ -30,4 +31,5 @@ class Inputs(Part):
     producer: Role = about("", "The same keys as the injector has.", glossary="hidden")
     wells: dict[Name, Well] = about("", "Shorthands for each well.", glossary="hidden")
     tracers: dict[Name, Tracer] = about("", "Shorthands for each tracer.", glossary="hidden")
+    well_test: WellTest
     schedule: Schedule
