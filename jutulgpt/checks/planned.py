@@ -10,17 +10,21 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import report_times, timeline
 
 RATE_OF: dict[str, Target] = {"water": "water_rate", "oil": "oil_rate", "gas": "gas_rate", "total": "rate"}
+RATE_OF["liquid"] = "liquid_rate"
 
 
-def _control(control: controls.Control) -> Control:
+def planned_control(control: controls.Control) -> Control:
     if control.control == "shut":
         return Control(kind="shut")
     rate = RATE_OF[control.phase]
-    limits: dict[Target, float | None] = {"bhp": control.bhp_limit, rate: control.rate_limit}
+    # A case's rates are means over time.
+    uptime = control.uptime or 1.0
+    most = control.rate_limit and control.rate_limit * uptime
+    limits: dict[Target, float | None] = {"bhp": control.bhp_limit, "thp": control.thp_limit, rate: most}
     return Control(
         kind=control.kind,
-        target="bhp" if control.control == "bhp" else rate,
-        value=control.bhp if control.control == "bhp" else control.rate,
+        target=rate if control.control == "rate" else control.control,
+        value=getattr(control, control.control) * (1.0 if control.control in ("bhp", "thp") else uptime),
         limits={target: limit for target, limit in limits.items() if limit is not None},
         mix={control.phase: 1.0} if control.kind == "injector" else {},
         temperature=control.temperature,
@@ -70,7 +74,7 @@ def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
             Period(
                 start=stage.start,
                 end=stage.end,
-                controls={name: _control(control) for name, control in stage.controls.items()},
+                controls={name: planned_control(control) for name, control in stage.controls.items()},
                 boundary_pressures=np.concatenate(outside) if outside else None,
             )
             for stage in timeline(spec)

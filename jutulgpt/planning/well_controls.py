@@ -1,20 +1,25 @@
 """The controls that were stated, as surface rates and pressures."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import Finding, note, warning
 from jutulgpt.ledger.keys import Key
+from jutulgpt.planning import gases
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.reservoir import PORE_VOLUME, Reservoir
 from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_fractions import wells_worth
-from jutulgpt.planning.well_periods import OPTIONS, WellPeriod
+from jutulgpt.planning.well_periods import OPTIONS, PHASE_RATES, WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet, show
-from jutulgpt.spec.controls import Control
+from jutulgpt.spec.controls import FITTING_LIMITS, TARGETS, Control
 from jutulgpt.spec.fluid_systems import PhaseName
-from jutulgpt.units.constants import ZERO_CELSIUS
+from jutulgpt.units.constants import DAY, ZERO_CELSIUS
 
+GAS_SYSTEMS = ("water_gas", "compositional")
+_PHASE_OF_UNIT = {"BOPD": "oil", "BWPD": "water", "BLPD": "liquid", "scf": "gas"}
+_MOST_LIKELY_LIQUID = 20_000 / DAY
 _TOTALS = ("total_rate", "total_mass_rate", "pore_volume_rate")
 
 
@@ -49,16 +54,20 @@ def _derive_role(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> No
     _derive_phase(sheet, well, reservoir)
     if well.control_key:
         sheet.derive(well.key("control"), sheet.get(well.control_key), well.control_key, well.control_key)
+    if not well.is_shut:
+        sheet.copy(well.key("uptime"), well.option_keys.get("uptime"))
+    gases.injected_gas(sheet, well.prefix, well.option_keys.get("composition"))
     overrides = list(filter(sheet.is_override, well.amount_keys))
     if len(overrides) == 1 and (rivals := [key for key in well.amount_keys if key not in overrides]):
         sheet.conflict(f"{sheet.cite(overrides[0])} and {sheet.cite(rivals[0])} are both given.", overrides[0], rivals)
     if well.is_shut:
-        sheet.accept(*filter(sheet.stated, map(well.key, ("rate", "bhp", *OPTIONS))))
+        sheet.accept(*filter(sheet.stated, map(well.key, (*TARGETS, *OPTIONS))))
 
 
 def _warn_of_missing_controls(sheet: Worksheet, wells: list[WellPeriod]) -> None:
     stated = {(well.period, well.kind) for well in wells if well.amount_keys}
-    if odd := dict.fromkeys(well.name for well in wells if well.lacks_amount and (well.period, well.kind) in stated):
+    lacking = [well for well in wells if well.lacks_amount and not well.is_led]
+    if odd := dict.fromkeys(well.name for well in lacking if (well.period, well.kind) in stated):
         message = f"No rate or pressure is given for {', '.join(odd):.200}, unlike the other wells, so one is assumed."
         sheet.report(warning("assumed_control", message, "State a control for every well."))
 
@@ -73,22 +82,51 @@ def _in_all(sheet: Values, key: str, count: int, worth: float) -> Finding:
 
 def _derive_phase(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> None:
     key, own, phases = well.key("phase"), f"wells.{well.name}", list(reservoir.fluid.phases)
-    sheet.copy(key, well.option_keys.get("phase"))
+    amount, stated = next(iter(well.amount_keys), ""), well.option_keys.get("phase")
+    named = phase_in_key(sheet, amount, phases)
+    is_closer = stated and amount and well.levels.index(Key(stated).owner) <= well.levels.index(Key(amount).owner)
+    if named and (not is_closer or Key(amount).name in PHASE_RATES):
+        sheet.derive(key, named, f"what {amount} is of", amount, unless_stated=Key(amount).name not in PHASE_RATES)
+    if is_closer or not named:
+        sheet.copy(key, stated)
     if well.is_shut and not well.is_first and well.kind == sheet.value(f"{own}.kind"):
         phase = sheet.default_to(key, f"{own}.phase")
     else:
-        usual, formula = _usual_phase(sheet, well, reservoir)
+        usual, formula = usual_phase(sheet, well.kind, well.name, reservoir)
+        if not sheet.stated(key):
+            _refuse_gas_as_water(sheet, well.kind, amount, phases)
         phase = sheet.derive(key, usual, formula, using=["fluid.system", well.key("kind")], unless_stated=True)
-    if phase not in phases and (phase, well.kind) != ("total", "producer"):
+    totals = ("total", "liquid") if {"water", "oil"} <= set(phases) else ("total",)
+    if phase not in phases and (well.kind == "injector" or phase not in totals):
         raise UnclearError(f"{sheet.cite(key)} must be one of the model's phases: {', '.join(phases)}.")
 
 
-def _usual_phase(sheet: Values, well: WellPeriod, reservoir: Reservoir) -> tuple[str, str]:
+def phase_in_key(sheet: Values, amount: str, phases: Sequence[str]) -> str | None:
+    """Return the phase that a stated rate names by its key, such as `oil_rate`, or by its unit, such as BOPD."""
+    name = Key(amount).name
+    unit = sheet.given[amount].shown_in if name in ("rate", "total_rate") else None
+    by_unit = next((phase for mark, phase in _PHASE_OF_UNIT.items() if mark in (unit or "")), None)
+    named = name.removesuffix("_rate") if name in PHASE_RATES else by_unit
+    if named == "liquid" and len(liquids := [phase for phase in phases if phase != "gas"]) == 1:
+        return liquids[0]
+    return named if name in PHASE_RATES or named in (*phases, "liquid") else None
+
+
+def _refuse_gas_as_water(sheet: Values, kind: str, amount: str, phases: Sequence[str]) -> None:
+    is_large = Key(amount).name in ("rate", "total_rate") and sheet.get(amount) > _MOST_LIKELY_LIQUID
+    if {"oil", "gas"} <= set(phases) and (is_large or (kind == "injector" and "mass" in Key(amount).name)):
+        raise UnclearError(f"{sheet.cite(amount)} may be of gas or of a liquid. Give `{Key(amount).owner}.phase`.")
+
+
+def usual_phase(sheet: Values, kind: str, well: str, reservoir: Reservoir) -> tuple[str, str]:
     """Return what an injector injects or a producer's rate counts where nothing says, with the formula."""
     fluid = reservoir.fluid
-    if well.kind == "injector":
-        return "gas" if "gas" in fluid.phases else fluid.wetting, "what fluid.system injects"
-    counted = "gas" if fluid.system == "water_gas" and not reservoir.is_aquifer else "total"
+    has_oil_and_gas = {"oil", "gas"} <= set(fluid.phases)
+    if kind == "injector":
+        return "gas" if "gas" in fluid.phases and not has_oil_and_gas else fluid.wetting, "what fluid.system injects"
+    is_stored = sheet.get("schedule.seasonal") or sheet.value(f"wells.{well}.kind") == "injector"
+    has_gas = not reservoir.is_aquifer or (is_stored and sheet.value("fluid.composition"))
+    counted = "oil" if has_oil_and_gas else "gas" if fluid.system in GAS_SYSTEMS and has_gas else "total"
     if fluid.system == "co2_brine":
         counted = "gas" if sheet.get("schedule.seasonal") else "water"
     return counted, "what a producer's rate counts in fluid.system"
@@ -105,20 +143,22 @@ def phase_of(sheet: Values, well: WellPeriod, reservoir: Reservoir) -> PhaseName
 def _derive_amount(sheet: Worksheet, well: WellPeriod, key: str, sharers: float, reservoir: Reservoir) -> None:
     """Turn a stated amount, which `sharers` whole wells share, into the well's surface rate or its pressure."""
     name, phase = key.rpartition(".")[2], phase_of(sheet, well, reservoir)
-    control, other = ("bhp", "rate") if name == "bhp" else ("rate", "bhp")
-    if well.is_first and sheet.stated(well.key(other)):
-        message = f"{sheet.cite(key)} contradicts {sheet.cite(well.key(other))}, which is the first period's too."
-        sheet.conflict(message, key, [well.key(other)])
+    control = name if name in TARGETS else "rate"
+    other = sheet.first([well.prefix], *(target for target in TARGETS if target != control))
+    if well.is_first and other:
+        message = f"{sheet.cite(key)} contradicts {sheet.cite(other)}, which is the first period's too."
+        sheet.conflict(message, key, [other])
         return
     sheet.derive(well.key("control"), control, f"{key} is given", key)
-    if name == control:
-        sheet.copy(well.key(name), key)
+    if name == control or name in PHASE_RATES:
+        sheet.copy(well.key(control), key)
         return
     rate, formula, inputs = sheet.get(key), key, []
     if "mass" in name:
-        if sheet.value(well.key("phase")) == "total" and len(reservoir.fluid.phases) > 1:
+        if sheet.value(well.key("phase")) in ("total", "liquid") and len(reservoir.fluid.phases) > 1:
             raise UnclearError(f"{sheet.cite(key)} needs `{well.key('phase')}`, to say whose mass it is.")
-        rate, formula = rate / reservoir.fluid.phases[phase].surface_density, f"{key} / fluid.{phase}.surface_density"
+        density = gases.surface_density_of(sheet, well.prefix, reservoir.fluid.phases[phase].surface_density)
+        rate, formula = rate / density, f"{key} / fluid.{phase}.surface_density"
         inputs = [f"fluid.{phase}.surface_density"]
     elif name == "pore_volume_rate":
         rate *= reservoir.pore_volume * reservoir.surface_volume(phase)
@@ -132,13 +172,17 @@ def _derive_amount(sheet: Worksheet, well: WellPeriod, key: str, sharers: float,
 
 @Assumes(*in_any_period("wells.*.temperature"), needs=["initial.temperature"])
 def limits_and_temperatures(sheet: Worksheet, model: Model) -> None:
-    """Give each flowing well the stated limit that fits its control, and injected hot water its temperature."""
+    """Give each flowing well the stated limits that fit its control, and injected hot water its temperature."""
     for well in model.well_periods:
         if well.is_shut:
             continue
-        limit = "bhp_limit" if sheet.value(well.key("control")) == "rate" else "rate_limit"
-        if limit in well.option_keys:
-            sheet.copy(well.key(limit), well.option_keys[limit])
+        control = sheet.value(well.key("control"))
+        for limit in FITTING_LIMITS[control]:
+            if limit in well.option_keys:
+                sheet.copy(well.key(limit), well.option_keys[limit])
+        # A well that follows its group runs on the pressure that was stated as its limit.
+        if well.is_led and sheet.get(key := well.key(f"{control}_limit")) == sheet.value(well.key(control)):
+            sheet.accept(key)
         if model.system == "geothermal" and well.kind == "injector":
             sheet.copy(well.key("temperature"), well.option_keys.get("temperature"))
             celsius = max(min(30, round(model.initial.temperature - ZERO_CELSIUS) - 20), 5)

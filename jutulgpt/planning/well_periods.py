@@ -10,11 +10,12 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.periods import PERIODS
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.controls import Kind
+from jutulgpt.spec.controls import LIMITS, Kind
 
-RATES = ("rate", "mass_rate", "total_rate", "total_mass_rate", "pore_volume_rate")
-AMOUNTS = (*RATES, "bhp")
-OPTIONS = ("phase", "rate_limit", "bhp_limit", "temperature")
+PHASE_RATES = ("oil_rate", "water_rate", "gas_rate", "liquid_rate")
+RATES = ("rate", "mass_rate", "total_rate", "total_mass_rate", "pore_volume_rate", *PHASE_RATES)
+AMOUNTS = (*RATES, "reservoir_rate", "bhp", "thp")
+OPTIONS = ("phase", *LIMITS, "uptime", "composition", "temperature")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class WellPeriod:
     amount_keys: list[str] = field(default_factory=list)
     """The keys that state its rate, or its pressure."""
     option_keys: dict[str, str] = field(default_factory=dict)
+    is_led: bool = False
+    """Whether a group's target sets its rate from the start."""
 
     @property
     def is_first(self) -> bool:
@@ -50,15 +53,16 @@ class WellPeriod:
 
 def targets_and_limits(sheet: Worksheet, model: Model) -> None:
     """Where a well is given both a rate and a pressure, make one the target and the other its limit."""
-    for pressure in sheet.ending_in("bhp"):
-        owner = Key(pressure).owner
-        rates, control = _stated_under(sheet, owner, RATES), sheet.get(f"{owner}.control")
-        if not rates or control == "shut":
+    for pressure in [*sheet.ending_in("bhp"), *sheet.ending_in("thp")]:
+        owner, name = Key(pressure).owner, Key(pressure).name
+        targets = (*RATES, "reservoir_rate", *(["thp"] if name == "bhp" else []))
+        rates, control = _stated_under(sheet, owner, targets), sheet.get(f"{owner}.control")
+        if not rates or control == "shut" or owner.endswith(".condition") or not sheet.stated(pressure):
             continue
-        demoted = rates[0] if control == "bhp" else pressure
+        demoted = rates[0] if control == name else pressure
         limit, both = f"{demoted}_limit", f"{sheet.cite(rates[0])} and {sheet.cite(pressure)} are both given"
         is_one_override = sheet.is_override(pressure) != sheet.is_override(rates[0])
-        if is_one_override or sheet.stated(limit) or Key(demoted).name not in ("rate", "bhp"):
+        if is_one_override or sheet.stated(limit) or Key(demoted).name not in ("rate", "bhp", "thp"):
             key, rivals = (pressure, rates) if sheet.is_override(pressure) else (rates[0], [pressure])
             sheet.conflict(f"{both}. Keep one as the target.", key, [*rivals, f"{owner}.control"])
             return
@@ -104,7 +108,7 @@ def _well_period(sheet: Worksheet, site: Site, period: str, is_first: bool) -> W
 
 def _amount_keys(sheet: Worksheet, levels: list[str], control_key: str | None) -> list[str]:
     """Return the most particular keys that state an amount of the kind that the control takes."""
-    names = {"rate": RATES, "bhp": ("bhp",), None: AMOUNTS}[sheet.get(control_key or "")]
+    names = {"rate": RATES, None: AMOUNTS}.get(control := sheet.get(control_key or ""), (control,))
     if control_key:
         for key in _stated_under(sheet, Key(control_key).owner, (name for name in AMOUNTS if name not in names)):
             sheet.conflict(f"{sheet.cite(control_key)} has no use for {sheet.cite(key)}.", control_key, [key])

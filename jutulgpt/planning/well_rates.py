@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.planning import gases
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import CYCLES, DURATION, PERIODS, Span, plan_spans
 from jutulgpt.planning.reservoir import PORE_VOLUME, Reservoir
 from jutulgpt.planning.rules import Assumes, in_any_period
-from jutulgpt.planning.well_controls import phase_of
+from jutulgpt.planning.well_controls import GAS_SYSTEMS, phase_of
 from jutulgpt.planning.well_fractions import fraction, wells_worth
 from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Worksheet, rounded, show
@@ -77,10 +78,22 @@ class WellRates:
 
     def scale(self, well: WellPeriod) -> float:
         """Return the whole well's surface volume for each reservoir m³ that flows in the model."""
-        return self.reservoir.surface_volume(phase_of(self.sheet, well, self.reservoir)) / fraction(self.sheet, well)
+        return self.reservoir.surface_volume(phase_of(self.sheet, well, self.reservoir)) / self._share(well)
+
+    def _share(self, well: WellPeriod) -> float:
+        """Return the share of the well's stated rate that the model gives or takes over time."""
+        return fraction(self.sheet, well) * float(self.sheet.value(well.key("uptime")) or 1.0)
+
+    def pressure(self, well: WellPeriod) -> float:
+        """Return the bottom-hole pressure of a well that has no rate. Under a tubing-head pressure it is a guess."""
+        start = self.reservoir.pressure_at(well.name)
+        guess = start + self.allowed_rise([well]) if well.kind == "injector" else start / 2
+        return float(self.sheet.value(well.key("bhp")) or guess)
 
     def rate(self, well: WellPeriod) -> float | None:
         """Return the well's rate, or None unless it has one by now."""
+        if entry := self.sheet.ledger.get(well.key("reservoir_rate")):
+            return float(entry.value * self._share(well))
         entry = self.sheet.ledger.get(well.key("rate"))
         return entry.value / self.scale(well) if entry else None
 
@@ -114,10 +127,11 @@ class WellRates:
 
     def _volume_of_one(self, key: str) -> float:
         well = self.flowing("injector")[0]
-        density = self.reservoir.fluid.phases[phase_of(self.sheet, well, self.reservoir)].surface_density
+        phase = phase_of(self.sheet, well, self.reservoir)
+        density = gases.surface_density_of(self.sheet, well.prefix, self.reservoir.fluid.phases[phase].surface_density)
         if key == "targets.pore_volumes_injected":
             return self.reservoir.pore_volume
-        return 1 / (self.scale(well) * fraction(self.sheet, well)) / (density if key == "targets.injected_mass" else 1)
+        return 1 / self.reservoir.surface_volume(phase) / (density if key == "targets.injected_mass" else 1)
 
     def throughput(self) -> float:
         """Return the pore volumes to inject where nothing says how many."""
@@ -150,6 +164,8 @@ class WellRates:
         elif rates and not total and (targets or sheet.stated(_SNAPSHOTS)) and (most := self.capacity("run")):
             needed = 1.05 * next(iter(targets.values()), wanted) / most / len(rates)
             duration, reason = max((usual, reason), (needed, "time for the rock to take what is to be injected"))
+        if (last_event := max(sheet.every("at", "start", "stop"), default=0.0)) >= duration:
+            duration, reason = 1.5 * last_event, "half as long again as the time of the last event"
         last = max(sheet.get("schedule.snapshots") or [0.0])
         duration = max(last, rounded(duration, YEAR if duration > YEAR else DAY))
         return [("run", 0.0, sheet.assume(DURATION, duration, reason))]
@@ -159,7 +175,11 @@ class WellRates:
         times: dict[str, float] = {}
         for name, start, end in spans:
             times[name] = times.get(name, 0.0) + end - start
-        uncontrolled = [well for well in self.wells if well.lacks_amount and not self._carry_on(well)]
+        lacking = [well for well in self.wells if well.lacks_amount and not self._carry_on(well)]
+        for well in lacking:
+            if (control := self.sheet.get(well.key("control"))) in ("reservoir_rate", "thp"):
+                raise UnclearError(f"{self.sheet.cite(well.key('control'))} needs `{well.key(control)}`.")
+        uncontrolled = [well for well in lacking if not self._follow_group(well)]
         on_rate = [well for well in uncontrolled if well.kind == "injector" and self._injects_on_rate(well)]
         if on_rate and self.targets():
             self._share_target(on_rate, times)
@@ -172,6 +192,20 @@ class WellRates:
             if well.kind == "producer":
                 self._assume_producer(well, times)
         self._check_targets(times)
+
+    def _follow_group(self, well: WellPeriod) -> bool:
+        """Put a well whose group sets its rate on its pressure limit, and return whether it is such a well."""
+        sheet, key = self.sheet, well.key("control")
+        if not well.is_led or sheet.get(key) not in (None, "bhp"):
+            return False
+        limit = next((name for name in ("bhp", "thp") if f"{name}_limit" in well.option_keys), None)
+        sheet.derive(key, limit or "bhp", "its group's target sets its rate, as far as this pressure allows")
+        if limit:
+            sheet.copy(well.key(limit), well.option_keys[f"{limit}_limit"])
+        else:
+            reason = "short of fracturing" if well.kind == "injector" else "half the initial pressure"
+            sheet.assume(well.key("bhp"), _tidy(self.pressure(well)), f"{reason}, as a limit on its group's target")
+        return True
 
     def _carry_on(self, well: WellPeriod) -> bool:
         """Give a well the control that was last stated for it, and return whether there was one."""
@@ -259,7 +293,7 @@ class WellRates:
     def _assume_producer(self, well: WellPeriod, times: dict[str, float]) -> None:
         reservoir, sheet = self.reservoir, self.sheet
         injected = sum((self.rate(other) or 0.0) * times[other.period] for other in self.flowing("injector"))
-        is_storage = reservoir.fluid.system == "water_gas" and not self.flowing("injector", well.period)
+        is_storage = reservoir.fluid.system in GAS_SYSTEMS and not self.flowing("injector", well.period)
         returns_all = injected and (reservoir.fluid.system == "geothermal" or (is_storage and not reservoir.is_aquifer))
         on_rate = "bhp_limit" in well.option_keys or (returns_all and "rate_limit" not in well.option_keys)
         why_rate = "it takes out what is put in" if injected else "a pressure limit needs a well on rate"

@@ -10,8 +10,18 @@ Kind = Literal["injector", "producer"]
 Mode = Literal["rate", "reservoir_rate", "bhp", "thp", "shut"]
 Stream = Literal["water", "oil", "gas", "liquid", "total"]
 """`liquid` is oil and water. `total` is the same where a model has both, and otherwise all that flows."""
+KIND_SPELLINGS = {"injection": "injector", "inj": "injector", "production": "producer", "prod": "producer"}
+MODE_SPELLINGS = {"resv": "reservoir_rate", "pressure": "bhp", "whp": "thp", "shut_in": "shut", "closed": "shut"}
 TARGETS = ("rate", "reservoir_rate", "bhp", "thp")
 LIMITS = ("rate_limit", "bhp_limit", "thp_limit")
+FITTING_LIMITS = {
+    "rate": ("bhp_limit", "thp_limit"),
+    "reservoir_rate": ("bhp_limit", "thp_limit"),
+    "bhp": ("rate_limit", "thp_limit"),
+    "thp": ("rate_limit", "bhp_limit"),
+    "shut": (),
+}
+"""The limits that a well can have under each control."""
 RATE_FIELDS = ("rate", "reservoir_rate", "rate_limit")
 
 
@@ -30,9 +40,9 @@ RETURN_TEMPERATURES = between("the span of return temperatures", 293.15, 323.15)
 class Control(Part):
     """A well holds the field that `control` names as its target, unless that would break one of its limits."""
 
-    kind: Kind = about("", "Whether the well injects or produces.", glossary="hidden")
-    control: Mode = about("", "What the well is held to.")
-    phase: Stream = about("", "What an injector injects, or what a producer's rate counts.")
+    kind: Kind = about("", "Whether the well injects or produces.", glossary="hidden", spellings=KIND_SPELLINGS)
+    control: Mode = about("", "What the well is held to.", spellings=MODE_SPELLINGS)
+    phase: Stream = about("", "What an injector injects, or what a producer's rate counts.", spellings={"co2": "gas", "brine": "water"})
     rate: float | None = about(
         "m^3/s",
         "Target rate at the surface, positive for producers too.",
@@ -90,6 +100,9 @@ class Control(Part):
         label="uptime",
         shown_in="%",
         glossary="hidden",
+    )
+    composition: str | None = about(
+        "", "The gas that is injected: a name such as hydrogen, or mole fractions.", glossary="explained"
     )
     temperature: float | None = about(
         "K",

@@ -129,6 +129,16 @@ class Trigger:
 
 
 @dataclass(frozen=True)
+class SetTracer:
+    """A well starts or stops adding a tracer to what it injects."""
+
+    time: float
+    well: str
+    tracer: str
+    is_on: bool
+
+
+@dataclass(frozen=True)
 class StartPeriod:
     """The time from here on has a name, which programs and messages show."""
 
@@ -144,7 +154,7 @@ class Snapshot:
     time: float
 
 
-Event = Change | StartPeriod | Snapshot
+Event = Change | SetTracer | StartPeriod | Snapshot
 
 
 @dataclass(frozen=True)
@@ -164,6 +174,8 @@ class Stage:
     """The perforations and skins that change at its start."""
     new_targets: list[SetTargets] = field(default_factory=list)
     """The groups whose targets change at its start."""
+    doses: list[SetTracer] = field(default_factory=list)
+    """The tracers that start or stop at its start."""
 
 
 @dataclass(frozen=True)
@@ -209,9 +221,11 @@ class EventSchedule:
         """Return the stretches of time from each new period or timed change to the next."""
         snapshots = sorted({event.time for event in self.events if isinstance(event, Snapshot)})
         by_time: dict[float, list[Event]] = {}
-        for event in self.events:
-            if not isinstance(event, Snapshot) and event.time < self.duration:
-                by_time.setdefault(event.time, []).append(event)
+        start = -math.inf
+        for event in sorted(self.events, key=lambda event: event.time):
+            if not isinstance(event, Snapshot) and event.time < self.duration * (1 - SAME_TIME):
+                start = event.time if event.time * (1 - SAME_TIME) > start else start
+                by_time.setdefault(start, []).append(event)
         stages: list[Stage] = []
         name = ""
         controls: dict[str, Control] = {}
@@ -222,7 +236,9 @@ class EventSchedule:
             steps = _steps(start, end, self.report_step, snapshots)
             workovers = [event for event in by_time[start] if isinstance(event, Perforate | SetSkin)]
             targets = {event.group: event for event in by_time[start] if isinstance(event, SetTargets)}
-            stages.append(Stage(name, start, end, [*changes.values()], controls, steps, workovers, [*targets.values()]))
+            doses = [event for event in by_time[start] if isinstance(event, SetTracer)]
+            more = workovers, [*targets.values()], doses
+            stages.append(Stage(name, start, end, [*changes.values()], controls, steps, *more))
         return stages
 
 

@@ -3,11 +3,20 @@
 from typing import Literal
 
 from jutulgpt.spec.conditions import Condition
-from jutulgpt.spec.controls import Kind, Mode, Stream
+from jutulgpt.spec.controls import KIND_SPELLINGS, MODE_SPELLINGS, Kind, Mode, Stream
 from jutulgpt.spec.fields import Part, Span, about
 from jutulgpt.spec.groups import GroupTargets
 
-Verb = Literal["drill", "open", "shut", "convert", "change", "perforate", "stop"]
+Verb = Literal["drill", "open", "reopen", "shut", "convert", "change", "perforate", "stop"]
+_VERBS = {
+    "drill": "add start",
+    "shut": "shut_in shutin close abandon",
+    "reopen": "re_open restart",
+    "change": "set control change_control set_control set_rate change_rate skin set_skin change_skin stimulate",
+    "perforate": "reperforate re_perforate recomplete re_complete",
+    "stop": "stop_run stop_the_run end end_run exit",
+}
+_SPELLINGS = {word: verb for verb, words in _VERBS.items() for word in words.split()}
 
 
 class StatedEvent(Part):
@@ -18,10 +27,10 @@ class StatedEvent(Part):
 
     at: float | None = about("s", "Time of the event.", "not_negative")
     condition: Condition | None = about("", "The event happens once, after the first step at whose end this holds.")
-    action: Verb = about("", "What happens. A well that is to be drilled is shut until then; `stop` ends the run.")
+    action: Verb = about("", "What happens. A well is shut until it is drilled or first opened; `stop` ends the run.", spellings=_SPELLINGS)
     wells: list[str] | None = about("", "The wells that it happens to.")
-    kind: Kind | None = about("", "What a converted well becomes.")
-    control: Mode | None = about("", "What the wells are held to from then on.")
+    kind: Kind | None = about("", "What a converted well becomes.", spellings=KIND_SPELLINGS)
+    control: Mode | None = about("", "What the wells are held to from then on.", spellings=MODE_SPELLINGS)
     phase: Stream | None = about("", "What an injector injects from then on, or what a producer's rate counts.")
     rate: float | None = about("m^3/s", "New target rate at the surface.", "positive")
     reservoir_rate: float | None = about("m^3/s", "New target rate in the reservoir.", "positive")
@@ -31,6 +40,7 @@ class StatedEvent(Part):
     bhp_limit: float | None = about("Pa", "New limit on the bottom-hole pressure.", "positive")
     thp_limit: float | None = about("Pa", "New limit on the tubing-head pressure.", "positive")
     uptime: float | None = about("1", "New share of the time for which the wells flow.", "share", shown_in="%")
+    composition: str | None = about("", "The gas that is injected from then on.")
     temperature: float | None = about("K", "New temperature of the injected water.", "positive")
     perforations: Span | None = about("1", "First and last cell from the top that is open from then on.", "positive")
     skin: float | None = about("1", "New skin factor.")

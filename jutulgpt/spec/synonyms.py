@@ -3,41 +3,43 @@
 import re
 from contextlib import suppress
 
-from jutulgpt.formats.cells import Cell, is_date, is_number
 from jutulgpt.ledger.keys import Key
+from jutulgpt.spec.dates import is_calendar_date
 from jutulgpt.spec.events import FIELD
 from jutulgpt.spec.keys import CATALOGUE, generic
 from jutulgpt.units.registry import UnitError, parse_quantity
 
 _RENAMED = [
-    (r"^(?i:groups\.field|field)(?=\.|$)", f"groups.{FIELD}"),
     (r"^(events\.[^.]+)\.when\.", r"\1.condition."),
     (r"^(events\.[^.]+\.condition)\.(?:well|group)$", r"\1.of"),
     (r"^(events\.[^.]+)\.well$", r"\1.wells"),
     (r"^(events\.[^.]+)\.time$", r"\1.at"),
     (r"^(events\.[^.]+)\.to$", r"\1.kind"),
+    (r"^schedule\.(start|end)$", r"schedule.\1_date"),
+    (r"^(?:schedule\.)?(events|history)(?:[._](?:file|table))?$", r"schedule.\1_file"),
     (r"\.max_gor$", ".max_gas_oil_ratio"),
     (r"\.vrr$", ".voidage_replacement"),
     (r"\.efficiency(?:_factor)?$", ".uptime"),
 ]
-_DATED = {"at": "date", "start": "start_date", "stop": "stop_date"}
-_BY_MASS = {"rate": "mass_rate", "total_rate": "total_mass_rate"}
+_DATED = {"at": "date", "start": "start_date", "stop": "stop_date", "end": "end_date"}
+_BY_MASS = {"rate": "mass_rate", "total_rate": "total_mass_rate", "gas_injection_rate": "gas_injection_mass_rate"}
 _IN_RESERVOIR = re.compile(r"(?:M*RB|Rm3)/")
 
 
 def meant_key(key: str, text: str | None) -> str:
     """Return the key that takes the text: a date, a mass rate and a reservoir-volume rate have their own."""
+    key = re.sub(r"^(?i:groups\.field|field)(?=\.|$)", f"groups.{FIELD}", key)
+    if key == "events" and (text or "none").lower() in ("none", "null", "~"):
+        return key
     for pattern, replacement in _RENAMED:
-        if generic(key) not in CATALOGUE and generic(renamed := re.sub(pattern, replacement, key)) != generic(key):
-            key = renamed
-    key = re.sub(r"^groups\.(?i:field)(?=\.|$)", f"groups.{FIELD}", key)
+        if generic(key) not in CATALOGUE:
+            key = re.sub(pattern, replacement, key)
     sibling = f"{Key(key).owner}.{_sibling(Key(key).name, (text or '').strip())}"
     return sibling if generic(sibling) in CATALOGUE else key
 
 
 def _sibling(name: str, text: str) -> str:
-    cell = Cell(text, 0)
-    if name in _DATED and not is_number(cell) and is_date(cell):
+    if name in _DATED and not text.isdigit() and is_calendar_date(text):
         return _DATED[name]
     if name in _BY_MASS:
         with suppress(UnitError):

@@ -1,15 +1,20 @@
-"""A spec's periods and cycles, which are shorthands, written out as events."""
+"""A spec's periods, cycles, limits, groups and stated events, written out as one schedule."""
 
 import itertools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from jutulgpt.spec.controls import Control
-from jutulgpt.spec.events import SAME_TIME, Event, EventSchedule, SetControl, Snapshot, Stage, StartPeriod
+from jutulgpt.spec.events import FIELD, SAME_TIME, Event, EventSchedule, SetTargets, SetTracer, Snapshot, Stage, StartPeriod, StopRun, Threshold, Trigger
+from jutulgpt.spec.group_timelines import group_timeline, stated_targets
+from jutulgpt.spec.selection import named_wells
+from jutulgpt.spec.stated_events import StatedEvent
+from jutulgpt.spec.well_timelines import WellTimeline
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.schedule import Period
 
-_ALL_WELLS = "ALL.W"
-"""The group that holds every well. No well of a spec can have this name."""
+_OTHER_WELLS = "ALL.W"
+"""The group of the wells that are in no other. No well of a spec can have this name."""
 
 
 def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterator[tuple[str, float, float]]:
@@ -31,26 +36,100 @@ def spans(periods: Mapping[str, Period], cycles: int, duration: float) -> Iterat
 
 
 def event_schedule(spec: Spec) -> EventSchedule:
-    """Return the events that the spec comes to. A well has one at the start, and one wherever its control changes."""
-    schedule = spec.schedule
-    first = {name: Control(**well.model_dump(include=set(Control.model_fields))) for name, well in spec.wells.items()}
+    """Return the events that the spec comes to. A well has one at the start, and one wherever its control changes.
+
+    Raises UnclearError for events that cannot happen as they are stated. Planning has refused those.
+    """
+    schedule, wells = spec.schedule, well_timelines(spec)
     events: list[Event] = [Snapshot(time) for time in schedule.snapshots or ()]
-    held: dict[str, Control] = {}
     for name, start, _ in spans(schedule.periods, schedule.cycles, schedule.duration):
         period = schedule.periods.get(name)
         events.append(StartPeriod(start, name, is_cyclic=bool(period and period.cyclic)))
-        controls = first | period.wells if period else first
+    events += sorted((change for well in wells for change in well.changes), key=lambda change: change.time)
+    for name, tracer in spec.tracers.items():
+        events += [SetTracer(tracer.start, tracer.well, name, True), SetTracer(tracer.end, tracer.well, name, False)]
+    triggers = [trigger for well in wells for trigger in well.triggers]
+    triggers += [Trigger(name, _threshold(spec, event), (StopRun(0.0),)) for name, event in _stops(spec).items()]
+    groups = group_members(spec)
+    if others := [well for well in spec.wells if not any(well in members for members in groups.values())]:
+        groups[_OTHER_WELLS] = others
+    shares = {name: well.fraction for name, well in spec.wells.items()}
+    step = schedule.duration / schedule.steps
+    return _with_targets(spec, EventSchedule([*spec.wells], groups, events, schedule.duration, step, triggers, shares))
+
+
+def group_members(spec: Spec) -> dict[str, list[str]]:
+    """Return the wells of each group but the field."""
+    kinds = {name: well.kind for name, well in spec.wells.items()}
+    listed = {name: group.wells for name, group in spec.groups.items() if group.wells}
+    return {name: named_wells(f"groups.{name}.wells", wells, kinds, {}) for name, wells in listed.items()}
+
+
+def well_timelines(spec: Spec) -> list[WellTimeline]:
+    kinds, groups = {name: well.kind for name, well in spec.wells.items()}, group_members(spec)
+    events: dict[str, dict[str, StatedEvent]] = {well: {} for well in spec.wells}
+    for name, event in spec.events.items():
+        for well in named_wells(f"events.{name}.wells", event.wells, kinds, groups) if event.wells else ():
+            events[well][name] = event
+    by_periods, phases, refinement = _by_periods(spec), tuple(spec.fluid.phases), spec.grid.refinement[2]
+    timelines = []
+    for name, well in spec.wells.items():
+        watched = {each: _threshold(spec, event, name) for each, event in events[name].items() if event.condition}
+        timelines.append(WellTimeline(name, well, by_periods[name], events[name], watched, phases, refinement))
+    return timelines
+
+
+def _by_periods(spec: Spec) -> dict[str, dict[float, Control]]:
+    """Return each well's control at the start, and at each time at which a period changes it."""
+    schedule = spec.schedule
+    first = {name: Control(**well.model_dump(include=set(Control.model_fields))) for name, well in spec.wells.items()}
+    changes: dict[str, dict[float, Control]] = {name: {} for name in first}
+    held: dict[str, Control] = {}
+    for name, start, _ in spans(schedule.periods, schedule.cycles, schedule.duration):
+        controls = first | schedule.periods[name].wells if name in schedule.periods else first
         for well, control in controls.items():
             if control != held.get(well):
-                events.append(SetControl(start, well, _in_model(control, spec.wells[well].fraction)))
+                changes[well][start] = control
         held = controls
-    wells = list(spec.wells)
-    return EventSchedule(wells, {_ALL_WELLS: wells}, events, schedule.duration, schedule.duration / schedule.steps)
+    return changes
 
 
-def _in_model(control: Control, fraction: float) -> Control:
-    rates = {"rate": control.rate, "rate_limit": control.rate_limit}
-    return control.model_copy(update={name: rate * fraction for name, rate in rates.items() if rate})
+def _stops(spec: Spec) -> dict[str, StatedEvent]:
+    return {name: event for name, event in spec.events.items() if event.action == "stop"}
+
+
+def _threshold(spec: Spec, event: StatedEvent, acted_on: str | None = None) -> Threshold:
+    condition = event.condition
+    assert condition is not None
+    quantity, is_above, value = condition.quantity, condition.side == "above", condition.value
+    if quantity == "mean_pressure":
+        return Threshold(quantity, is_above, value)
+    watched = (condition.of or acted_on or FIELD).lower()
+    if well := next((name for name in spec.wells if name.lower() == watched), None):
+        share = spec.wells[well].fraction if quantity.endswith("_rate") else 1.0
+        return Threshold(quantity, is_above, value * share, well=well)
+    return Threshold(quantity, is_above, value, group=_group_named(spec, watched))
+
+
+def _group_named(spec: Spec, name: str) -> str:
+    return next(group for group in (FIELD, *spec.groups) if group.lower() == name.lower())
+
+
+def _with_targets(spec: Spec, schedule: EventSchedule) -> EventSchedule:
+    """Return the schedule with the groups' targets, which depend on what its wells inject."""
+    changes: list[SetTargets | Trigger] = []
+    for group in dict.fromkeys((*spec.groups, FIELD)):
+        events = {
+            name: event
+            for name, event in spec.events.items()
+            if event.targets and _group_named(spec, event.group or FIELD) == group
+        }
+        watched = {name: _threshold(spec, event) for name, event in events.items() if event.condition}
+        if (first := stated_targets(spec.groups.get(group))) or events:
+            changes += group_timeline(group, first, events, watched, schedule)
+    timed = [change for change in changes if isinstance(change, SetTargets)]
+    triggers = [change for change in changes if isinstance(change, Trigger)]
+    return replace(schedule, events=[*schedule.events, *timed], triggers=[*schedule.triggers, *triggers])
 
 
 def timeline(spec: Spec) -> list[Stage]:

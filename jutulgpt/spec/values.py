@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.dates import iso_date
 from jutulgpt.spec.economics import plain_amount
 from jutulgpt.spec.fields import Span
 from jutulgpt.spec.keys import SpecKey, lookup
@@ -68,6 +69,8 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
         raise UnclearError(f"`{name}` has no value. Give {key.shape}.")
     if list[str] in key.alternatives:
         return checked(name, [item for item in _NAME_SEPARATOR.split(text.strip("[]")) if item]), None
+    if str in key.alternatives and name.endswith((".date", "_date")):
+        return iso_date(name, text), None
     if str in key.alternatives:
         return " ".join(text.split()), None
     if Span in key.alternatives and not name.endswith("cell") and (span := _SPAN.fullmatch(text)):
@@ -116,6 +119,9 @@ def _unit(name: str, key: SpecKey, text: str) -> Unit:
     if unit.si != key.unit:
         wanted = "no unit" if key.unit == "1" else f"a unit such as {key.usual_unit}"
         raise UnclearError(f"`{name}` takes {wanted}, not {unit.name}.")
+    if name.endswith(".cooling"):
+        # It is a difference, so 2 °C is 2 K.
+        return Unit("degR" if unit.factor < 1 else "K", "K", unit.factor)
     return unit
 
 

@@ -137,7 +137,7 @@ class _Reader:
             merged = {name: node for name, node in self.items(items["<<"]) if name not in own}
             yield from self.leaves(merged, prefix, depth + 1)
         for name, node in own.items():
-            if isinstance(node, yaml.MappingNode) and node.value:
+            if isinstance(node, yaml.MappingNode) and node.value and not name.endswith("composition"):
                 yield from self.leaves(dict(self.items(node)), f"{prefix}{name}.", depth + 1)
             elif sections := self.listed_sections(prefix + name, node):
                 for title, section in sections:
@@ -172,6 +172,10 @@ class _Reader:
             return str(node.value)
         if not node.value:
             raise UnclearError(f"`{key}` is empty. Fill it in or remove it; `pattern: none` is a model without wells.")
+        if isinstance(node, yaml.MappingNode):
+            if not all(isinstance(part, yaml.ScalarNode) for pair in node.value for part in pair):
+                raise UnclearError(f"`{key}` takes a share for each name, as in {{methane: 90 %, co2: 10 %}}.")
+            return ", ".join(f"{name.value} {share.value}" for name, share in node.value)
         if all(isinstance(item, yaml.SequenceNode) for item in node.value):
             if any(not isinstance(inner, yaml.ScalarNode) for item in node.value for inner in item.value):
                 raise UnclearError(f"`{key}` has lists within lists more than two deep.")

@@ -1,10 +1,25 @@
 """Shorthands for what wells are held to."""
 
+from typing import Any
+
 from jutulgpt.spec.fields import Part, about
+
+
+def _phase_rate(phase: str) -> Any:
+    return about("m^3/s", f"Target rate of {phase} at the surface.", "positive", glossary="hidden")
 
 
 class Rates(Part):
     mass_rate: float = about("kg/s", "Mass rate of the well.", "positive")
+    oil_rate: float = _phase_rate("oil")
+    water_rate: float = _phase_rate("water")
+    gas_rate: float = _phase_rate("gas")
+    liquid_rate: float = _phase_rate("oil and water")
+
+
+class Dates(Part):
+    start_date: str = about("", "The date on which the well is drilled and opened.", glossary="hidden")
+    stop_date: str = about("", "The date on which the well is shut for good.", glossary="hidden")
 
 
 class Shared(Rates):

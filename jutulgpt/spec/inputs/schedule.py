@@ -3,7 +3,7 @@
 from typing import Literal
 
 from jutulgpt.spec import controls
-from jutulgpt.spec.fields import Name, Part, about
+from jutulgpt.spec.fields import DataFile, Name, Part, about
 from jutulgpt.spec.inputs.controls import Rates, Shared
 
 
@@ -25,4 +25,7 @@ class Schedule(Part):
     monitoring_time: float = about(
         "s", "Time that is simulated after the injectors are shut.", "positive", glossary="explained"
     )
+    end_date: str = about("", "The date on which the run ends.", glossary="hidden")
+    events_file: DataFile = about("", "A table of events, as CSV or xlsx.", glossary="hidden")
+    history_file: DataFile = about("", "A table of the rates that wells follow, as CSV or xlsx.", glossary="hidden")
     periods: dict[Name, Period] = about("", "Shorthands for each period.", glossary="hidden")
