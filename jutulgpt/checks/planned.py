@@ -56,7 +56,7 @@ def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
                 density=np.full(count, stated[name].density) if name in stated else None,
                 viscosity=np.full(count, stated[name].viscosity) if name in stated else None,
             )
-            for name, saturation in spec.fluid.saturations(arrays.water_saturation).items()
+            for name, saturation in spec.fluid.saturations(arrays.water_saturation, arrays.gas_saturation).items()
         ],
         components=list(phases),
         pressure=arrays.water_pressure,
@@ -76,6 +76,7 @@ def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
                 end=stage.end,
                 controls={name: planned_control(control) for name, control in stage.controls.items()},
                 boundary_pressures=np.concatenate(outside) if outside else None,
+                has_sources=bool(spec.aquifers),
             )
             for stage in timeline(spec)
         ],

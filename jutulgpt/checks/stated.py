@@ -57,6 +57,9 @@ def _numbers(ledger: list[Entry], case: Case) -> Iterator[str]:
     slopes = {
         e.key.replace("pvt.density", "compressibility") for e in ledger if e.key.endswith("pvt.density") and e.value
     }
+    if case.physics == "black_oil":
+        # These depend on the gas in the oil, so they are checked in the cells.
+        slopes |= {"fluid.oil.density", "fluid.oil.viscosity"}
     for entry in ledger:
         if entry.key in slopes or entry.key.startswith(_CHECKED_IN_CELLS) or entry.key.endswith(_CHECKED_IN_PERIODS):
             continue
@@ -116,9 +119,11 @@ def _fluids(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
         name, stated = phase.name, spec.fluid.phases[phase.name].surface_density
         if not math.isclose(phase.surface_density, stated, rel_tol=TOLERANCE):
             yield f"The {name}'s surface density was built as {phase.surface_density:.6g} kg/m³, not {stated:.6g}"
-        band = _around(spec.fluid.saturations(arrays.water_saturation)[name], absolute=TOLERANCE)
+        saturation = spec.fluid.saturations(arrays.water_saturation, arrays.gas_saturation)[name]
+        band = _around(saturation, absolute=TOLERANCE)
         yield from _outside(f"{name}'s saturation", "", phase.saturation, band, arrays.ijk)
-        bands = expected_properties(spec.fluid, name, pressures, arrays.temperature[cells])
+        dissolved = None if arrays.gas_oil_ratio is None else arrays.gas_oil_ratio[cells]
+        bands = expected_properties(spec.fluid, name, pressures, arrays.temperature[cells], dissolved)
         properties = (("density", " kg/m³", phase.density), ("viscosity", " Pa s", phase.viscosity))
         for (quantity, unit, values), band in zip(properties, bands, strict=True):
             sampled = None if values is None else values[cells]

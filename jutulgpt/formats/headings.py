@@ -87,7 +87,7 @@ def read_heading(text: str, wells: Sequence[str]) -> Heading:
     rest, well = _without_well(text, wells, re.NOFLAG)
     if well is None:
         rest, well = _without_well(text, [name for name in wells if name.lower() not in _WORDS], re.IGNORECASE)
-    rest, unit = _without_unit(rest)
+    rest, unit = without_unit(rest)
     unknown = None if unit else re.search(r"[(\[]([^()\[\]]*(?:/|[A-Za-z]\d)[^()\[\]]*)[)\]]", rest)
     rest = rest.replace(unknown[0], " ") if unknown else rest
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", rest).lower()
@@ -115,7 +115,7 @@ def _without_well(text: str, wells: Sequence[str], flags: re.RegexFlag) -> tuple
     return text, None
 
 
-def _without_unit(text: str) -> tuple[str, Unit | None]:
+def without_unit(text: str) -> tuple[str, Unit | None]:
     """Split off the unit, which is in brackets or else the longest ending that is a unit."""
     spans = [(found.span(), found[1]) for found in re.finditer(r"[(\[{]([^()\[\]{}]*)[)\]}]", text)]
     spans += [((found.end(), len(text)), text[found.end() :]) for found in re.finditer(r"(?<=\S)[\s_,:/]+", text[:200])]

@@ -6,17 +6,11 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.condition_text import read_condition
-from jutulgpt.spec.conditions import OF_ONE_WELL, QUANTITIES
+from jutulgpt.spec.conditions import OF_ONE_WELL, QUANTITIES, RISING
 from jutulgpt.spec.events import FIELD, EventSchedule
-from jutulgpt.spec.fields import BOUNDS
-from jutulgpt.spec.keys import lookup
-from jutulgpt.spec.values import parse_value
-from jutulgpt.spec.well_timelines import economic_rate
 
-_RISING = ("water_cut", "gas_oil_ratio", "water_rate", "cooling")
 _PHASES_NEEDED = {"water_cut": ("water", "oil"), "gas_oil_ratio": ("gas", "oil"), "liquid_rate": ("water", "oil")}
 _PHASES_NEEDED |= {f"{phase}_rate": (phase,) for phase in ("oil", "water", "gas")}
-_ANY_WELL = ("any", "each", "every", "producer", "producers", "injector", "injectors")
 _STEPS = 250
 
 
@@ -33,7 +27,7 @@ def plan_condition(sheet: Worksheet, model: Model, event: str, wells: list[str],
     refuse_missing_quantity(sheet, model, f"{prefix}.{quantity}", quantity)
     if quantity in ("bhp", "mean_pressure") and not sheet.stated(side):
         raise UnclearError(f"The condition of `{event}` must say whether the pressure is above or below its value.")
-    sheet.assume(side, "above" if quantity in _RISING else "below", "the way in which it usually moves", using=[])
+    sheet.assume(side, "above" if quantity in RISING else "below", "the way in which it usually moves", using=[])
     subject = (sheet.get(of) or "").lower()
     is_well = subject in map(str.lower, kinds)
     if subject and not is_well and subject not in map(str.lower, (FIELD, *sheet.names("groups"))):
@@ -46,36 +40,15 @@ def plan_condition(sheet: Worksheet, model: Model, event: str, wells: list[str],
 
 def _read_words(sheet: Worksheet, model: Model, event: str, wells: list[str], kinds: Mapping[str, str]) -> None:
     key, prefix = f"{event}.when", f"{event}.condition"
-    written = read_condition(key, sheet.get(key))
-    subject, quantity = (written.subject or "").lower(), written.quantity
-    named = [well for well in kinds if well.lower() == subject]
-    is_any_well = subject in _ANY_WELL and not named
-    watched = named or ([] if subject and not is_any_well else wells)
-    if quantity == "pressure" and not subject and wells:
-        raise UnclearError(f"{sheet.cite(key)} may be of the well or of the reservoir. Write bhp or mean pressure.")
-    if quantity == "pressure":
-        quantity = "bhp" if named or is_any_well else "mean_pressure"
-    elif quantity == "rate":
-        injects = subject.startswith("injector") or (watched and all(kinds[well] == "injector" for well in watched))
-        quantity = "injection_rate" if injects else economic_rate(tuple(model.phases))
-    if is_any_well and not wells:
-        raise UnclearError(f"{sheet.cite(key)} must name one well or the field, or the event its `wells`.")
-    try:
-        value, shown_in = parse_value(value_key := f"{prefix}.{quantity}", written.value)
-    except UnclearError as problem:
-        raise UnclearError(f"{sheet.cite(key)}: {problem}") from None
-    low, high, words = BOUNDS[lookup(value_key).bounds]
-    if value is None or not low <= value <= high:
-        raise UnclearError(f"The value in {sheet.cite(key)} must be {words}. Write a percentage with %.")
+    condition, shown_in = read_condition(key, sheet.get(key), wells, kinds, model.phases)
     sheet.accept(key)
     # A study or an override may move the value and leave the words.
-    if not sheet.is_override(value_key):
-        sheet.derive(value_key, value, key, key)
+    if not sheet.is_override(value_key := f"{prefix}.{condition.quantity}"):
+        sheet.derive(value_key, condition.value, key, key)
         sheet.ledger[value_key] = sheet.ledger[value_key].model_copy(update={"shown_in": shown_in})
-    if written.side:
-        sheet.derive(f"{prefix}.side", written.side, key, key)
-    if subject and not is_any_well and subject != "reservoir":
-        sheet.derive(f"{prefix}.of", named[0] if named else written.subject, key, key)
+    sheet.derive(f"{prefix}.side", condition.side, key, key)
+    if condition.of:
+        sheet.derive(f"{prefix}.of", condition.of, key, key)
 
 
 def refuse_missing_quantity(sheet: Values, model: Model, key: str, quantity: str) -> None:
@@ -111,4 +84,7 @@ def step_for_conditions(sheet: Values, usual: tuple[float, str], report_step: fl
     parts = -(-_STEPS // sheet.value("schedule.steps"))
     if not is_watched or usual[0] <= report_step / parts:
         return usual
-    return report_step / parts, f"conditions are tested after each step, and at least {_STEPS} keep them from overshooting"
+    return (
+        report_step / parts,
+        f"conditions are tested after each step, and at least {_STEPS} keep them from overshooting",
+    )

@@ -11,6 +11,7 @@ from jutulgpt.spec.conditions import OF_ONE_WELL
 from jutulgpt.spec.events import FIELD
 from jutulgpt.spec.groups import INJECTION_TARGETS, PRODUCTION_TARGETS
 from jutulgpt.spec.selection import named_wells
+from jutulgpt.spec.stated_events import implied_action
 
 CONTROL_KEYS = ("control", *AMOUNTS, *OPTIONS)
 _PLACES = ("cell", "position")
@@ -25,17 +26,11 @@ def prefixes(sheet: Values) -> list[str]:
 def actions(sheet: Worksheet, _model: Model) -> None:
     """Tell each event's action from its keys, and state for a well what is said in the event that drills it."""
     for event in prefixes(sheet):
-        clues = {
-            "drill": sheet.first([event], *_PLACES),
-            "convert": sheet.first([event], "kind"),
-            "perforate": sheet.first([event], "perforations", "layers"),
-            "change": sheet.first([event], *CONTROL_KEYS, "skin", *_OF_GROUPS) or next(iter(sheet.under(f"{event}.targets")), None),
-        }
         if not sheet.stated(key := f"{event}.action"):
-            action = next((action for action, clue in clues.items() if clue), None)
-            if action is None:
+            implied = implied_action([each.removeprefix(f"{event}.") for each in sheet.under(event)])
+            if implied is None:
                 raise UnclearError(f"`{key}` is not given: drill, open, shut, convert, change, perforate or stop.")
-            sheet.imply(key, action, f"{clues[action]} is given", using=[clues[action]])
+            sheet.imply(key, implied[0], f"{event}.{implied[1]} is given", using=[f"{event}.{implied[1]}"])
         sheet.accept(key)
         if sheet.get(key) == "drill":
             _describe_new_wells(sheet, event)
@@ -137,5 +132,7 @@ def _match_condition(sheet: Worksheet, model: Model, event: str) -> None:
 
 
 def note_late_opening(sheet: Worksheet, event: str, well: str) -> None:
-    message = f"`events.{event}` opens {well}, which no event shuts before, so {well} is shut from the start until then."
+    message = (
+        f"`events.{event}` opens {well}, which no event shuts before, so {well} is shut from the start until then."
+    )
     sheet.report(note("shut_until_opened", message, "To open it again after a limit shut it, write `action: reopen`."))

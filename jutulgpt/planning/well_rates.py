@@ -32,7 +32,7 @@ _TIME_KEYS = [CYCLES, "schedule.seasonal", "schedule.injection_time", "schedule.
 @Assumes(CYCLES, needs=["schedule.seasonal"])
 def duration(sheet: Worksheet, model: Model) -> None:
     """Find how long the run is, and when each period starts and ends."""
-    is_closed = all(sheet.value(f"boundaries.{side}") == "closed" for side in SIDES)
+    is_closed = not sheet.mentions("aquifers") and all(sheet.value(f"boundaries.{side}") == "closed" for side in SIDES)
     model.rates = WellRates(sheet, model.reservoir, model.well_periods, is_closed)
     sheet.accept(*sheet.under("targets"))
     model.spans = plan_spans(sheet, model.periods) if model.periods else model.rates.plan_duration()

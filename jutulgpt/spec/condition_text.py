@@ -1,9 +1,14 @@
 """A condition as an engineer writes it, such as `P1 water cut > 95 %`."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.conditions import RISING, Condition, economic_rate
+from jutulgpt.spec.fields import BOUNDS
+from jutulgpt.spec.keys import lookup
+from jutulgpt.spec.values import parse_value
 
 _NAMES = {
     "water_cut": "water cut, watercut, wc, wct, wwct, bsw",
@@ -29,11 +34,11 @@ _COMPARISON = re.compile(
     re.IGNORECASE,
 )
 _FILLER = {"the", "of", "in", "at", "is", "well", "group", "its", "falls", "drops", "rises", "goes", "when", "if"}
+_ANY_WELL = ("any", "each", "every", "producer", "producers", "injector", "injectors")
 _EXAMPLES = "Write one such as 'P1 water cut > 95 %', 'field oil rate < 50 m3/day' or 'mean pressure < 150 bar'."
 
 
-@dataclass(frozen=True)
-class WrittenCondition:
+class _Parts(NamedTuple):
     subject: str | None
     quantity: str
     """It is a field of `Condition`, or `rate` or `pressure`, whose meaning depends on the subject."""
@@ -41,7 +46,42 @@ class WrittenCondition:
     value: str
 
 
-def read_condition(key: str, text: str) -> WrittenCondition:
+def read_condition(
+    key: str, text: str, wells: Collection[str], kinds: Mapping[str, str], phases: Collection[str]
+) -> tuple[Condition, str | None]:
+    """Return the condition in the text of `events.NAME.when`, and the unit that its value was written in.
+
+    `wells` are those that the event names, and `kinds` has what every well of the model starts as.
+    """
+    parts, cited = _parts(key, text), f"`{key}` = {text:.80}"
+    subject, quantity = (parts.subject or "").lower(), parts.quantity
+    named = [well for well in kinds if well.lower() == subject]
+    is_any_well = subject in _ANY_WELL and not named
+    watched = named or ([] if subject and not is_any_well else wells)
+    if quantity == "pressure" and not subject and wells:
+        raise UnclearError(f"{cited} may be of the well or of the reservoir. Write bhp or mean pressure.")
+    if quantity == "pressure":
+        quantity = "bhp" if named or is_any_well else "mean_pressure"
+    elif quantity == "rate":
+        injects = subject.startswith("injector") or (watched and all(kinds[well] == "injector" for well in watched))
+        quantity = "injection_rate" if injects else economic_rate(phases)
+    if is_any_well and not wells and subject != "producers":
+        raise UnclearError(f"{cited} must name one well or the field, or the event its `wells`.")
+    if not parts.side and quantity in ("bhp", "mean_pressure"):
+        raise UnclearError(f"{cited} must say whether the pressure is above or below its value.")
+    try:
+        value, shown_in = parse_value(value_key := f"{key.removesuffix('when')}condition.{quantity}", parts.value)
+    except UnclearError as problem:
+        raise UnclearError(f"{cited}: {problem}") from None
+    low, high, words = BOUNDS[lookup(value_key).bounds]
+    if value is None or not low <= value <= high:
+        raise UnclearError(f"The value in {cited} must be {words}. Write a percentage with %.")
+    of = None if is_any_well or subject == "reservoir" else next(iter(named), parts.subject)
+    side = parts.side or ("above" if quantity in RISING else "below")
+    return Condition.model_validate({"of": of, "side": side, quantity: value}), shown_in
+
+
+def _parts(key: str, text: str) -> _Parts:
     """Return the parts of the text, which is a quantity with at most one name, a comparison and a value."""
     comparisons = list(_COMPARISON.finditer(text))
     if len(comparisons) != 1 or re.search(r"\b(and|or|for)\b", text, re.IGNORECASE):
@@ -54,6 +94,6 @@ def read_condition(key: str, text: str) -> WrittenCondition:
     readings = [(None, words), *((words[place], words[:place] + words[place:][1:]) for place in (0, -1) if words)]
     for subject, rest in readings:
         if quantity := _QUANTITIES.get(re.sub(r"[\s_/-]+", " ", " ".join(rest).lower())):
-            return WrittenCondition(subject, quantity, comparison.lastgroup, text[comparison.end() :].strip())
+            return _Parts(subject, quantity, comparison.lastgroup, text[comparison.end() :].strip())
     known = ", ".join(names.partition(",")[0] for names in list(_NAMES.values())[:-2])
     raise UnclearError(f"`{key}`: '{text:.80}' names none of these: {known}. {_EXAMPLES}")

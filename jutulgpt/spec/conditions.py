@@ -1,5 +1,6 @@
 """The condition on which an event happens."""
 
+from collections.abc import Collection
 from typing import Literal, get_args
 
 from jutulgpt.spec.fields import Part, about
@@ -20,6 +21,13 @@ Quantity = Literal[
 QUANTITIES: tuple[Quantity, ...] = get_args(Quantity)
 OF_ONE_WELL: tuple[Quantity, ...] = ("injection_rate", "bhp", "temperature", "cooling")
 """A group has none of these."""
+RISING: tuple[Quantity, ...] = ("water_cut", "gas_oil_ratio", "water_rate", "cooling")
+"""These usually rise as a field ages, and the others fall."""
+
+
+def economic_rate(phases: Collection[str]) -> Quantity:
+    """Return the rate that a producer earns by, in a model with these phases."""
+    return "oil_rate" if "oil" in phases else "gas_rate" if "gas" in phases else "water_rate"
 
 
 class Condition(Part):

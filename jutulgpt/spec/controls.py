@@ -42,7 +42,9 @@ class Control(Part):
 
     kind: Kind = about("", "Whether the well injects or produces.", glossary="hidden", spellings=KIND_SPELLINGS)
     control: Mode = about("", "What the well is held to.", spellings=MODE_SPELLINGS)
-    phase: Stream = about("", "What an injector injects, or what a producer's rate counts.", spellings={"co2": "gas", "brine": "water"})
+    phase: Stream = about(
+        "", "What an injector injects, or what a producer's rate counts.", spellings={"co2": "gas", "brine": "water"}
+    )
     rate: float | None = about(
         "m^3/s",
         "Target rate at the surface, positive for producers too.",

@@ -26,7 +26,9 @@ def iso_date(key: str, text: str) -> str:
     try:
         (moment,) = dates([cell])
     except UsageError:
-        raise UnclearError(f"`{key}`: '{text}' may have the day or the month first. Write it as in 2027-03-31.") from None
+        raise UnclearError(
+            f"`{key}`: '{text}' may have the day or the month first. Write it as in 2027-03-31."
+        ) from None
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 

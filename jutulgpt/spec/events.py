@@ -2,10 +2,11 @@
 
 import itertools
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from jutulgpt.spec.conditions import Quantity
+from jutulgpt.spec.conditions import Condition, Quantity
 from jutulgpt.spec.controls import Control, Kind, Stream
 
 SAME_TIME = 1e-9
@@ -112,6 +113,21 @@ class Threshold:
     well: str | None = None
     group: str | None = None
     """Both are None for `mean_pressure`, which is weighted by pore volume as in `Result.mean_pressure`."""
+
+
+def threshold_of(
+    condition: Condition, acted_on: str | None, shares: Mapping[str, float], groups: Iterable[str]
+) -> Threshold:
+    """Return what a condition watches for the well that its event acts on. `shares` has each well's part in the model."""
+    quantity, is_above, value = condition.quantity, condition.side == "above", condition.value
+    if quantity == "mean_pressure":
+        return Threshold(quantity, is_above, value)
+    watched = (condition.of or acted_on or FIELD).lower()
+    if well := next((name for name in shares if name.lower() == watched), None):
+        return Threshold(quantity, is_above, value * (shares[well] if quantity.endswith("_rate") else 1), well=well)
+    return Threshold(
+        quantity, is_above, value, group=next(name for name in (FIELD, *groups) if name.lower() == watched)
+    )
 
 
 @dataclass(frozen=True)

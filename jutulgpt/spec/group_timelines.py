@@ -16,13 +16,14 @@ def stated_targets(part: GroupTargets | None) -> Stated:
     return {name: value for name in GroupTargets.model_fields if (value := getattr(part, name, None))}
 
 
-def _replaced(before: Stated, event: StatedEvent) -> Stated:
+def replaced_targets(before: Stated, event: StatedEvent) -> Stated:
+    """Return the targets after an event, whose own replace all that are to produce, or all that are to inject."""
     new = stated_targets(event.targets)
     dropped = [name for side in (PRODUCTION_TARGETS, INJECTION_TARGETS) if new.keys() & side for name in side]
     return {name: value for name, value in before.items() if name not in dropped} | new
 
 
-def _targets(group: str, stated: Stated, injected: Collection[str]) -> tuple[GroupTarget, ...]:
+def typed_targets(group: str, stated: Stated, injected: Collection[str]) -> tuple[GroupTarget, ...]:
     """Return the targets for a group that injects these phases. Of two, water replaces voidage and gas is put back."""
     targets: dict[tuple[str, str], tuple[str, GroupTarget]] = {}
     for name, value in stated.items():
@@ -70,8 +71,8 @@ def group_timeline(
     for time in sorted({*injected_from, *(event.at for event in events.values() if event.at is not None)}):
         injected = injected_from.get(time, injected)
         for event in events.values():
-            stated = _replaced(stated, event) if event.at == time else stated
-        targets = _targets(group, stated, injected)
+            stated = replaced_targets(stated, event) if event.at == time else stated
+        targets = typed_targets(group, stated, injected)
         if targets != (timed[-1].targets if timed else ()):
             timed.append(SetTargets(time, group, targets))
     yield from timed
@@ -82,7 +83,7 @@ def group_timeline(
                 f"`events.{name}` sets a target of {group} on a condition, but its other targets change too. "
                 "Give the event a time, which a run without it can show."
             )
-        targets = _targets(group, _replaced(stated, events[name]), injected)
+        targets = typed_targets(group, replaced_targets(stated, events[name]), injected)
         yield Trigger(name, threshold, (SetTargets(0.0, group, targets),))
 
 

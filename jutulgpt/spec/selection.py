@@ -18,9 +18,13 @@ def named_wells(key: str, names: Iterable[str], kinds: Mapping[str, str], groups
         word = name.lower()
         found = [well for well in kinds if fnmatch.fnmatchcase(well.lower(), word)]
         found = found or next((members for group, members in groups.items() if group.lower() == word), [])
-        found = found or [well for well, kind in kinds.items() if word in ("all", "field") or _BY_KIND.get(word) == kind]
+        found = found or [
+            well for well, kind in kinds.items() if word in ("all", "field") or _BY_KIND.get(word) == kind
+        ]
         if not found:
-            raise UnclearError(f"`{key}`: there is no well {name:.60}. The wells are {', '.join(kinds) or 'none':.300}.")
+            raise UnclearError(
+                f"`{key}`: there is no well {name:.60}. The wells are {', '.join(kinds) or 'none':.300}."
+            )
         wells += found
     if not wells:
         raise UnclearError(f"`{key}` names no well.")

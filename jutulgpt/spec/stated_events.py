@@ -1,5 +1,6 @@
 """An event as a spec states it. `timeline` writes it out as the changes and triggers of `events`."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from jutulgpt.spec.conditions import Condition
@@ -17,6 +18,21 @@ _VERBS = {
     "stop": "stop_run stop_the_run end end_run exit",
 }
 _SPELLINGS = {word: verb for verb, words in _VERBS.items() for word in words.split()}
+_CLUES: dict[Verb, tuple[str, ...]] = {
+    "drill": ("cell", "position"),
+    "convert": ("kind",),
+    "perforate": ("perforations", "layers"),
+}
+_SAYING_NOTHING = ("at", "date", "when", "condition", "wells", "group")
+
+
+def implied_action(stated: Collection[str]) -> tuple[Verb, str] | None:
+    """Return the action of an event that states these keys but no action, with the key that shows it."""
+    clues = [(verb, name) for verb, names in _CLUES.items() for name in names if name in stated]
+    others: list[tuple[Verb, str]] = [
+        ("change", name) for name in stated if name.partition(".")[0] not in _SAYING_NOTHING
+    ]
+    return next(iter(clues + others), None)
 
 
 class StatedEvent(Part):
@@ -27,7 +43,11 @@ class StatedEvent(Part):
 
     at: float | None = about("s", "Time of the event.", "not_negative")
     condition: Condition | None = about("", "The event happens once, after the first step at whose end this holds.")
-    action: Verb = about("", "What happens. A well is shut until it is drilled or first opened; `stop` ends the run.", spellings=_SPELLINGS)
+    action: Verb = about(
+        "",
+        "What happens. A well is shut until it is drilled or first opened; `stop` ends the run.",
+        spellings=_SPELLINGS,
+    )
     wells: list[str] | None = about("", "The wells that it happens to.")
     kind: Kind | None = about("", "What a converted well becomes.", spellings=KIND_SPELLINGS)
     control: Mode | None = about("", "What the wells are held to from then on.", spellings=MODE_SPELLINGS)

@@ -5,13 +5,27 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from jutulgpt.spec.controls import Control
-from jutulgpt.spec.events import FIELD, SAME_TIME, Event, EventSchedule, SetTargets, SetTracer, Snapshot, Stage, StartPeriod, StopRun, Threshold, Trigger
+from jutulgpt.spec.events import (
+    FIELD,
+    SAME_TIME,
+    Event,
+    EventSchedule,
+    SetTargets,
+    SetTracer,
+    Snapshot,
+    Stage,
+    StartPeriod,
+    StopRun,
+    Threshold,
+    Trigger,
+    threshold_of,
+)
 from jutulgpt.spec.group_timelines import group_timeline, stated_targets
+from jutulgpt.spec.model import Spec
+from jutulgpt.spec.schedule import Period
 from jutulgpt.spec.selection import named_wells
 from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.well_timelines import WellTimeline
-from jutulgpt.spec.model import Spec
-from jutulgpt.spec.schedule import Period
 
 _OTHER_WELLS = "ALL.W"
 """The group of the wells that are in no other. No well of a spec can have this name."""
@@ -99,16 +113,8 @@ def _stops(spec: Spec) -> dict[str, StatedEvent]:
 
 
 def _threshold(spec: Spec, event: StatedEvent, acted_on: str | None = None) -> Threshold:
-    condition = event.condition
-    assert condition is not None
-    quantity, is_above, value = condition.quantity, condition.side == "above", condition.value
-    if quantity == "mean_pressure":
-        return Threshold(quantity, is_above, value)
-    watched = (condition.of or acted_on or FIELD).lower()
-    if well := next((name for name in spec.wells if name.lower() == watched), None):
-        share = spec.wells[well].fraction if quantity.endswith("_rate") else 1.0
-        return Threshold(quantity, is_above, value * share, well=well)
-    return Threshold(quantity, is_above, value, group=_group_named(spec, watched))
+    assert event.condition is not None
+    return threshold_of(event.condition, acted_on, {name: w.fraction for name, w in spec.wells.items()}, spec.groups)
 
 
 def _group_named(spec: Spec, name: str) -> str:

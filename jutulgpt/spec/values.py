@@ -35,6 +35,7 @@ _BARE = {
     "rad": (0, 0),
     "kg/s": (0, 0),
     "kg": (0, 0),
+    "m^3/s/Pa": (0, 0),
     "Pa/m": (100, math.inf),
     "USD": (1e4, math.inf),
     **dict.fromkeys(("USD/m^3", "USD/kg", "USD/J", "USD/s"), (0, 0)),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.conditions import economic_rate
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, RATE_FIELDS, TARGETS, Control
 from jutulgpt.spec.events import Action, Perforate, SetControl, SetSkin, ShutWell, Threshold, Trigger
 from jutulgpt.spec.stated_events import StatedEvent
@@ -137,7 +138,9 @@ class WellTimeline:
 
     def _in_model(self, control: Control) -> Control:
         """Return the control with the rates of the well's part in the model, and no limit that is out of place."""
-        values: dict[str, Any] = {name: rate * self.well.fraction for name in RATE_FIELDS if (rate := getattr(control, name))}
+        values: dict[str, Any] = {
+            name: rate * self.well.fraction for name in RATE_FIELDS if (rate := getattr(control, name))
+        }
         if control.control != "shut":
             values |= {limit: None for limit in LIMITS if limit not in FITTING_LIMITS[control.control]}
         if control.phase == "total" and {"oil", "gas"} <= set(self.phases):
@@ -228,8 +231,3 @@ class WellTimeline:
     def _is_reopened(self, event: StatedEvent) -> bool:
         """Return whether the event opens a well that the last of its timed events shut."""
         return event.action in ("open", "reopen") and not self.well.stop and len(self._timed) == 1
-
-
-def economic_rate(phases: tuple[str, ...]) -> str:
-    """Return the quantity that `min_rate` limits."""
-    return next(f"{phase}_rate" for phase in ("oil", "gas", "water") if phase in phases)

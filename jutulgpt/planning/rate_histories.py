@@ -1,0 +1,162 @@
+"""The rates that wells follow, from a table of what was recorded or from lists in the spec."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from jutulgpt.errors import UnclearError, UsageError
+from jutulgpt.formats.cells import NO_VALUE, Cell, Decimal, dates, decimal_mark, is_number, number
+from jutulgpt.formats.headings import Heading
+from jutulgpt.formats.sheets import read_sheets
+from jutulgpt.formats.tables import TimeTable, read_table
+from jutulgpt.ledger.findings import note
+from jutulgpt.planning.dates import START, time_of
+from jutulgpt.planning.model import Model
+from jutulgpt.planning.patterns import Site
+from jutulgpt.planning.periods import DURATION
+from jutulgpt.planning.worksheet import Worksheet
+from jutulgpt.units.constants import DAY, YEAR
+from jutulgpt.units.registry import UnitError
+
+FILE = "schedule.history_file"
+_EXAMPLE = "date,well,oil rate (m3/day),water rate (m3/day)"
+
+Rates = dict[str, dict[float, float]]
+"""One well's rate of each phase at each time. The phase is "" where the heading names none."""
+
+
+def recorded_rates(sheet: Worksheet, model: Model) -> None:
+    """Give each well in the table its history, and each well with a history its first rate as its target."""
+    if FILE in model.files:
+        file = model.files[FILE].name
+        try:
+            reader = _Reader(sheet, read_table(read_sheets(model.files[FILE]), [s.name for s in model.sites]), model)
+            recorded = reader.read()
+        except (UsageError, UnitError) as problem:
+            raise UsageError(f"`{FILE}`: {file}: {str(problem).removeprefix(f'{file}: ')}") from None
+        for well, rates in recorded.items():
+            _state_history(sheet, model, well, rates)
+        if unused := ", ".join(dict.fromkeys(reader.unused)):
+            sheet.report(note("history_file", f"The wells follow the rates in {file}, so not these: {unused:.200}."))
+    ends = [_first_rate(sheet, site.name) for site in model.sites if sheet.mentions(f"wells.{site.name}.history")]
+    if ends and not sheet.stated(DURATION) and not sheet.mentions("schedule.periods") and not sheet.mentions("events"):
+        sheet.assume(DURATION, max(ends), "until one interval after the history's last row", using=[FILE])
+
+
+def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates) -> None:
+    """Hold a well to the phase that is stated for it, or else to its liquid, its oil, its gas or its water."""
+    flowing = [phase for phase, series in rates.items() if any(series.values())]
+    if not flowing:
+        raise UnclearError(f"`{FILE}` has no rate above zero for {well}. Leave the well out.")
+    site = next(site for site in model.sites if site.name == well)
+    if site.kind == "injector" and len(flowing) > 1:
+        raise UnclearError(f"`{FILE}` has {well} inject more than one fluid. State those changes as events.")
+    stated = sheet.get(site.stated_key(sheet, "phase") or "")
+    wanted = "liquid" if stated == "total" and {"oil", "water"} <= set(model.phases) else stated
+    has_liquid = site.kind == "producer" and {"oil", "water"} <= set(rates)
+    if has_liquid and "liquid" not in rates:
+        times = rates["oil"].keys() | rates["water"].keys()
+        rates["liquid"] = {time: rates["oil"].get(time, 0.0) + rates["water"].get(time, 0.0) for time in times}
+    usable = [phase for phase in ("liquid", "oil", "gas", "water", "") if any(rates.get(phase, {}).values())]
+    phase = next((each for each in usable if not wanted or each in (wanted, "")), None)
+    if phase is None:
+        raise UnclearError(f"`{FILE}` has no {wanted} rate for {well}, which is the `phase` that is stated for it.")
+    if phase and not stated:
+        is_one_liquid = phase == "liquid" and not {"oil", "water"} <= set(model.phases)
+        counted = next((each for each in model.phases if each != "gas"), phase) if is_one_liquid else phase
+        sheet.derive(f"wells.{well}.phase", counted, f"the rate that {FILE} has", using=[FILE])
+    times = sorted({time for series in rates.values() for time in series})
+    if gap := [time for time in times if time not in rates[phase]]:
+        raise UnclearError(
+            f"`{FILE}` has no {phase} rate for {well} on day {gap[0] / DAY:.6g}. Write 0 if it was shut."
+        )
+    sheet.derive(f"wells.{well}.history.times", times, FILE, using=[FILE])
+    sheet.derive(f"wells.{well}.history.rates", [rates[phase][time] for time in times], FILE, using=[FILE])
+
+
+def _first_rate(sheet: Worksheet, well: str) -> float:
+    """Make the history's first rate the well's target, and return the time at which its last interval would end."""
+    keys = f"wells.{well}.history.times", f"wells.{well}.history.rates"
+    times, rates = (sheet.get(key) or [] for key in keys)
+    if len(times) != len(rates) or not any(rates) or any(a >= b for a, b in itertools.pairwise(times)):
+        raise UnclearError(
+            f"`wells.{well}.history` needs rising `times`, and as many `rates`, of which one is above zero."
+        )
+    sheet.accept(*keys)
+    sheet.derive(f"wells.{well}.rate", next(filter(None, rates)), f"the first of {keys[1]}", using=keys[1:])
+    if sheet.stated(DURATION) and times[-1] >= sheet.get(DURATION) * (1 + 1e-9):
+        sheet.report(note("history_file", f"The history of {well} goes on after the end of the run."))
+    return float(2 * times[-1] - [0.0, *times][-2]) or YEAR
+
+
+@dataclass
+class _Reader:
+    sheet: Worksheet
+    table: TimeTable
+    model: Model
+
+    def __post_init__(self) -> None:
+        self.unused: list[str] = []
+        """The headings of the columns that hold no rate."""
+        self._sites = {site.name.lower(): site for site in self.model.sites}
+
+    def read(self) -> dict[str, Rates]:
+        table, entries, name = self.table, [], ""
+        well_column = table.column("well")
+        for row in table.rows:
+            # A name that is given once holds for the rows below it.
+            name = (row[well_column].text if well_column is not None else "") or name
+            for heading, cell in zip(table.headings, row, strict=True):
+                if not cell.is_gap and heading.role is None:
+                    entries += [(row, heading, *meaning, cell) for meaning in self._meaning(heading, name, cell)]
+        if not entries:
+            raise UsageError(f"It has no rates. Headings such as `{_EXAMPLE}` are understood.")
+        clock = table.column("date")
+        clock = table.column("time") or 0 if clock is None else clock
+        cells = list({row[clock].line: row[clock] for row, *_ in entries}.values())
+        unit = table.headings[clock].unit if table.headings[clock].role == "time" else None
+        decimal = decimal_mark([*(entry[-1] for entry in entries), *(cells if unit else ())], table.delimiter)
+        times = dict(zip((cell.line for cell in cells), self._times(cells, clock, decimal), strict=True))
+        found: dict[str, Rates] = defaultdict(lambda: defaultdict(dict))
+        for _, heading, site, phase, is_own_way, cell in entries:
+            if (rate := number(cell, decimal)) in NO_VALUE or not (rate or is_own_way):
+                continue
+            if rate < 0 or not is_own_way:
+                raise UsageError(
+                    f"{cell} is no rate that the {site.kind} {site.name} can have. Convert it by an event."
+                )
+            assert heading.unit is not None
+            if found[site.name][phase].setdefault(times[cell.line], rate := heading.unit.to_si(rate)) != rate:
+                raise UsageError(f"{site.name} has two rates at one time, of which one is {cell}. Keep one.")
+        return {well: dict(rates) for well, rates in found.items()}
+
+    def _meaning(self, heading: Heading, name: str, cell: Cell) -> list[tuple[Site, str, bool]]:
+        """Return the well and the phase of a rate, and whether it flows the well's way; or nothing for another value."""
+        is_plain = heading.words - {"production", "injection", "well"} == {"rate"}
+        quantity = (
+            replace(heading, words=heading.words | {"water"}).quantity(False) if is_plain else heading.quantity(False)
+        )
+        if heading.is_field or not (quantity or "").endswith("_rate"):
+            self.unused.append(heading.text or f"the column of {cell}")
+            return []
+        if heading.unit is None or heading.unit.si != "m^3/s":
+            raise UsageError(f"Column '{heading.text}' needs the unit of a rate, such as (m3/day) or (STB/d).")
+        name = heading.well or name or (next(iter(self._sites)) if len(self._sites) == 1 else "")
+        if not (site := self._sites.get(name.lower())):
+            wells = ", ".join(site.name for site in self._sites.values())
+            raise UsageError(f"{cell} is of {name or 'no named well'}, which is not one of the wells {wells:.200}.")
+        other_way = "injection" if site.kind == "producer" else "production"
+        phase = "" if is_plain else str(quantity).partition("_")[0]
+        return [(site, phase, other_way not in heading.words)]
+
+    def _times(self, cells: list[Cell], clock: int, decimal: Decimal) -> list[float]:
+        heading = self.table.headings[clock]
+        if heading.role == "time" and any(map(is_number, cells)):
+            if heading.unit is None or heading.unit.si != "s":
+                raise UsageError("Its time column has no unit. Write `time (days)`, or give dates under `date`.")
+            if early := [cell for cell in cells if number(cell, decimal) < 0]:
+                raise UsageError(f"The time {early[0]} is before the start of the run.")
+            return [heading.unit.to_si(number(cell, decimal)) for cell in cells]
+        moments = [moment.isoformat(" ").removesuffix(" 00:00:00") for moment in dates(cells)]
+        self.sheet.derive(START, min(moments), f"the first date in {FILE}", using=[FILE], unless_stated=True)
+        return [time_of(self.sheet, moment, f"{cell} of `{FILE}`") for moment, cell in zip(moments, cells, strict=True)]
