@@ -9,7 +9,11 @@ from jutulgpt.spec.condition_text import read_condition
 from jutulgpt.spec.conditions import OF_ONE_WELL, QUANTITIES, RISING
 from jutulgpt.spec.events import FIELD, EventSchedule
 
-_PHASES_NEEDED = {"water_cut": ("water", "oil"), "gas_oil_ratio": ("gas", "oil"), "liquid_rate": ("water", "oil")}
+_PHASES_NEEDED: dict[str, tuple[str, ...]] = {
+    "water_cut": ("water", "oil"),
+    "gas_oil_ratio": ("gas", "oil"),
+    "liquid_rate": ("water", "oil"),
+}
 _PHASES_NEEDED |= {f"{phase}_rate": (phase,) for phase in ("oil", "water", "gas")}
 _STEPS = 250
 

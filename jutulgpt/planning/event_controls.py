@@ -7,7 +7,7 @@ from jutulgpt.planning.events import CONTROL_KEYS, prefixes, wells_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.permits import LIMIT, allowed_pressure
 from jutulgpt.planning.well_controls import phase_in_key, usual_phase
-from jutulgpt.planning.well_periods import AMOUNTS, OPTIONS, PHASE_RATES
+from jutulgpt.planning.well_periods import PHASE_RATES
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, TARGETS, Kind
 
@@ -24,27 +24,12 @@ def controls_of_events(sheet: Worksheet, model: Model) -> None:
         sheet.accept(f"{event}.skin")
         if action == "convert":
             _plan_conversion(sheet, model, event, wells)
-        elif sheet.first([event], "kind", *CONTROL_KEYS) and not _is_all_in_the_well(sheet, event, wells):
+        elif sheet.first([event], "kind", *CONTROL_KEYS):
             _plan_change(sheet, model, event, wells)
         elif action in ("drill", "open", "reopen") and _never_flows(model, wells[0]):
             _plan_opening(sheet, model, event, wells)
         elif action == "change" and not sheet.first([event], "skin", "perforations"):
             raise UnclearError(f"`{event}` does not say what changes. Give a rate, a pressure, a limit or a skin.")
-
-
-def _is_all_in_the_well(sheet: Worksheet, event: str, wells: list[str]) -> bool:
-    """Return whether the event drills wells that took its control as their own. It is then stated for them alone."""
-    amount = sheet.first([event], *AMOUNTS, *OPTIONS)
-    if sheet.get(f"{event}.action") != "drill":
-        return False
-    taken = [sheet.given.get(f"wells.{well}.{Key(amount).name}") for well in wells] if amount else []
-    if not all(entry and amount in getattr(entry.origin, "inputs", ()) for entry in taken):
-        return False
-    sheet.accept(f"{event}.kind")
-    for key in (f"{event}.{name}" for name in CONTROL_KEYS):
-        if not key.endswith((*PHASE_RATES, "mass_rate")):
-            sheet.withdraw(key)
-    return True
 
 
 def _never_flows(model: Model, well: str) -> bool:

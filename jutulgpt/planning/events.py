@@ -2,6 +2,7 @@
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.findings import note
+from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.conditions import plan_condition
 from jutulgpt.planning.groups import enter_targets, first_kinds, members
 from jutulgpt.planning.model import Model
@@ -37,7 +38,7 @@ def actions(sheet: Worksheet, _model: Model) -> None:
 
 
 def _describe_new_wells(sheet: Worksheet, event: str) -> None:
-    """Make the event's place and control those of the wells that it drills, unless they have their own."""
+    """Make the event's place and control those of the wells that it drills."""
     known = {name.lower(): name for name in sheet.names("wells")}
     is_placed = sheet.first([event], *_PLACES)
     for name in sheet.get(f"{event}.wells") or ():
@@ -46,8 +47,11 @@ def _describe_new_wells(sheet: Worksheet, event: str) -> None:
         well = f"wells.{known.get(name.lower(), name)}"
         if is_placed and not sheet.first([event, well], "kind"):
             raise UnclearError(f"`{event}` drills a new well, so give its `kind`: producer or injector.")
-        has_control = sheet.first([well], "control", *AMOUNTS)
-        for each in ("kind", *_PLACES, "perforations", "layers", *(() if has_control else CONTROL_KEYS)):
+        is_shut = sheet.get(f"{well}.control") == "shut"
+        own, new = (sheet.first([prefix], *AMOUNTS) for prefix in (well, event))
+        if own and new and not is_shut and Key(own).name != Key(new).name:
+            sheet.conflict(f"{sheet.cite(own)} and {sheet.cite(new)} are both its first target. Keep one.", own, [new])
+        for each in ("kind", *_PLACES, "perforations", "layers", *(() if is_shut else CONTROL_KEYS)):
             if sheet.stated(key := f"{event}.{each}"):
                 sheet.expand(key, f"{well}.{each}", sheet.get(key), key)
 

@@ -55,8 +55,8 @@ def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates) -> N
     wanted = "liquid" if stated == "total" and {"oil", "water"} <= set(model.phases) else stated
     has_liquid = site.kind == "producer" and {"oil", "water"} <= set(rates)
     if has_liquid and "liquid" not in rates:
-        times = rates["oil"].keys() | rates["water"].keys()
-        rates["liquid"] = {time: rates["oil"].get(time, 0.0) + rates["water"].get(time, 0.0) for time in times}
+        either = rates["oil"].keys() | rates["water"].keys()
+        rates["liquid"] = {time: rates["oil"].get(time, 0.0) + rates["water"].get(time, 0.0) for time in either}
     usable = [phase for phase in ("liquid", "oil", "gas", "water", "") if any(rates.get(phase, {}).values())]
     phase = next((each for each in usable if not wanted or each in (wanted, "")), None)
     if phase is None:
@@ -131,7 +131,7 @@ class _Reader:
         return {well: dict(rates) for well, rates in found.items()}
 
     def _meaning(self, heading: Heading, name: str, cell: Cell) -> list[tuple[Site, str, bool]]:
-        """Return the well and the phase of a rate, and whether it flows the well's way; or nothing for another value."""
+        """Return a rate's well and phase, and whether it flows the well's way. Another quantity gives nothing."""
         is_plain = heading.words - {"production", "injection", "well"} == {"rate"}
         quantity = (
             replace(heading, words=heading.words | {"water"}).quantity(False) if is_plain else heading.quantity(False)

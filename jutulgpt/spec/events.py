@@ -118,7 +118,7 @@ class Threshold:
 def threshold_of(
     condition: Condition, acted_on: str | None, shares: Mapping[str, float], groups: Iterable[str]
 ) -> Threshold:
-    """Return what a condition watches for the well that its event acts on. `shares` has each well's part in the model."""
+    """Return what a condition watches for a well that its event acts on. `shares` has each well's fraction."""
     quantity, is_above, value = condition.quantity, condition.side == "above", condition.value
     if quantity == "mean_pressure":
         return Threshold(quantity, is_above, value)

@@ -83,8 +83,8 @@ def well_timelines(spec: Spec) -> list[WellTimeline]:
     kinds, groups = {name: well.kind for name, well in spec.wells.items()}, group_members(spec)
     events: dict[str, dict[str, StatedEvent]] = {well: {} for well in spec.wells}
     for name, event in spec.events.items():
-        for well in named_wells(f"events.{name}.wells", event.wells, kinds, groups) if event.wells else ():
-            events[well][name] = event
+        for acted_on in named_wells(f"events.{name}.wells", event.wells, kinds, groups) if event.wells else ():
+            events[acted_on][name] = event
     by_periods, phases, refinement = _by_periods(spec), tuple(spec.fluid.phases), spec.grid.refinement[2]
     timelines = []
     for name, well in spec.wells.items():

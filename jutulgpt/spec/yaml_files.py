@@ -149,7 +149,7 @@ class _Reader:
         """Return a list's sections with their names, or nothing unless each has a `name` or is an event."""
         if not isinstance(node, yaml.SequenceNode) or not all(isinstance(n, yaml.MappingNode) for n in node.value):
             return []
-        sections = []
+        sections: list[tuple[str, dict[str, yaml.Node]]] = []
         for item in node.value:
             section = dict(self.items(item))
             title = section.pop("name", None)
