@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from jutulgpt.engines.case import Case, Control, Grid, Period, Phase, Target, Well
+from jutulgpt.engines.case import SURFACE_RATES, Case, Control, Grid, Period, Phase, Target, Well
+from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.spec import controls
 from jutulgpt.spec.arrays import Arrays
+from jutulgpt.spec.events import FIELD, SetTargets, StopRun
 from jutulgpt.spec.model import Spec
-from jutulgpt.spec.timeline import report_times, timeline
+from jutulgpt.spec.timeline import event_schedule, report_times, timeline
 
 RATE_OF: dict[str, Target] = {"water": "water_rate", "oil": "oil_rate", "gas": "gas_rate", "total": "rate"}
 RATE_OF["liquid"] = "liquid_rate"
+_TOLERANCE = 1e-3
 
 
-def planned_control(control: controls.Control) -> Control:
+def planned_control(control: controls.Control, is_provisional: bool = False) -> Control:
     if control.control == "shut":
-        return Control(kind="shut")
+        return Control(kind="shut", provisional=is_provisional)
     rate = RATE_OF[control.phase]
     # A case's rates are means over time.
     uptime = control.uptime or 1.0
@@ -28,11 +31,45 @@ def planned_control(control: controls.Control) -> Control:
         limits={target: limit for target, limit in limits.items() if limit is not None},
         mix={control.phase: 1.0} if control.kind == "injector" else {},
         temperature=control.temperature,
+        uptime=uptime,
+        provisional=is_provisional,
     )
 
 
+def is_built_as(planned: controls.Control, found: Control, phases: int) -> bool:
+    """Return whether an engine's control has the planned target and limits, in a model with this many phases."""
+    wanted = planned_control(planned)
+    if wanted.kind == "shut" or found.kind != wanted.kind:
+        return wanted.kind == found.kind
+    # Engines have several names for a rate that counts all that flows, but only one for a producer's oil or gas.
+    is_of_one_phase = planned.kind == "producer" and planned.phase in ("oil", "gas") and phases > 1
+
+    def named(target: Target | None) -> Target | None:
+        return "rate" if target in SURFACE_RATES and not is_of_one_phase else target
+
+    stated, built = (
+        {named(target): value for target, value in (*each.limits.items(), (each.target, each.value)) if value}
+        for each in (wanted, found)
+    )
+    if found.target not in ("group", wanted.target) and named(found.target) != named(wanted.target):
+        return False
+    return stated.keys() == built.keys() and all(same_value(stated[name], built[name], _TOLERANCE) for name in stated)
+
+
+def _provisional_wells(spec: Spec) -> set[str]:
+    """Return the wells whose flow a trigger or a group's target may change or end."""
+    schedule, wells = event_schedule(spec), set[str]()
+    targets = [event for event in schedule.events if isinstance(event, SetTargets)]
+    for action in (*targets, *(action for trigger in schedule.triggers for action in trigger.actions)):
+        if isinstance(action, SetTargets | StopRun):
+            wells.update(schedule.members(action.group if isinstance(action, SetTargets) else FIELD))
+        else:
+            wells.add(action.well)
+    return wells
+
+
 def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
-    count = len(arrays.volumes)
+    count, provisional = len(arrays.volumes), _provisional_wells(spec)
     phases, stated = spec.fluid.phases, spec.fluid.stated_phases
     outside = [arrays.water_pressure[cells] for cells in arrays.boundaries.values()]
     return Case(
@@ -74,7 +111,7 @@ def planned_case(spec: Spec, arrays: Arrays, ledger: list[Entry]) -> Case:
             Period(
                 start=stage.start,
                 end=stage.end,
-                controls={name: planned_control(control) for name, control in stage.controls.items()},
+                controls={name: planned_control(each, name in provisional) for name, each in stage.controls.items()},
                 boundary_pressures=np.concatenate(outside) if outside else None,
                 has_sources=bool(spec.aquifers),
             )

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from jutulgpt.checks.planned import is_built_as
 from jutulgpt.checks.properties import Band, expected_properties
 from jutulgpt.checks.scales import in_time
-from jutulgpt.engines import case as built
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
@@ -16,7 +16,6 @@ from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.entries import Entry, by_key
 from jutulgpt.ledger.findings import Finding, error
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.controls import Control
 from jutulgpt.spec.fluids import injected_density
 from jutulgpt.spec.keys import CATALOGUE
 from jutulgpt.spec.model import Spec
@@ -30,7 +29,7 @@ _SAMPLED_CELLS = 200
 """The fluids are checked in this many cells from the top to the bottom, since an equation of state is slow."""
 _CHECKED_IN_CELLS = ("grid.", "initial.", *(name for name, key in CATALOGUE.items() if key.is_per_layer))
 """Layers, regions, random fields and a structure make these more than the spec's number, so the arrays stand in."""
-_CHECKED_IN_PERIODS = (".rate", ".rate_limit")
+_CHECKED_IN_PERIODS = (".rate", ".rate_limit", ".reservoir_rate")
 
 
 def built_as_planned(spec: Spec, ledger: list[Entry], arrays: Arrays, case: Case) -> Iterator[Finding]:
@@ -141,6 +140,10 @@ def _wells(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
         if set(well.direction) != {stated.direction}:
             yield f"Well {well.name} was not built along {stated.direction}"
         radius, index = np.full(len(cells), stated.radius), well_index(spec, arrays, well.name)
+        if stated.first_perforations:
+            # The cells that only an event opens are checked after the solve.
+            layers, (first, last) = ijk[:, 2] // spec.grid.refinement[2] + 1, stated.first_perforations
+            index = np.where((first <= layers) & (layers <= last), index, np.nan)
         yield from _outside(f"radius of well {well.name}", " m", well.radius, _around(radius), ijk)
         yield from _outside(f"index of well {well.name}", " m³", well.well_index, _around(index, _INDEX_TOLERANCE), ijk)
         if well.reference_depth is not None:
@@ -158,20 +161,8 @@ def _schedule(spec: Spec, case: Case) -> Iterator[str]:
     for stage in timeline(spec):
         controls = case.periods[np.searchsorted(ends, (stage.start + stage.end) / 2)].controls
         for name, control in stage.controls.items():
-            if name in controls and not _is_same_control(control, controls[name]):
+            if name in controls and not is_built_as(control, controls[name], len(case.phases)):
                 yield f"Well {name} was built with another control than the spec's in the period `{stage.name}`"
-
-
-def _is_same_control(planned: Control, found: built.Control) -> bool:
-    if planned.control == "shut" or found.kind != planned.kind:
-        return planned.control == found.kind == "shut"
-    is_on_rate = planned.control == "rate"
-    rate, bhp = (planned.rate, planned.bhp_limit) if is_on_rate else (planned.rate_limit, planned.bhp)
-    rates: dict[built.Target, float | None] = dict(found.limits.items())
-    rates[found.target or "other"] = found.value
-    found_bhp = rates.pop("bhp", None)
-    found_rate = next(iter(rates.values()), None)
-    return (found.target != "bhp") == is_on_rate and same_value([rate, bhp], [found_rate, found_bhp], TOLERANCE)
 
 
 def targets_reached(spec: Spec, arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:

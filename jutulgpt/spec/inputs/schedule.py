@@ -26,6 +26,8 @@ class Schedule(Part):
         "s", "Time that is simulated after the injectors are shut.", "positive", glossary="explained"
     )
     end_date: str = about("", "The date on which the run ends.", glossary="hidden")
-    events_file: DataFile = about("", "A table of events, as CSV or xlsx.", glossary="hidden")
-    history_file: DataFile = about("", "A table of the rates that wells follow, as CSV or xlsx.", glossary="hidden")
+    events_file: DataFile | None = about("", "A table of events, as CSV or xlsx.", glossary="hidden")
+    history_file: DataFile | None = about(
+        "", "A table of the rates that wells follow, as CSV or xlsx.", glossary="hidden"
+    )
     periods: dict[Name, Period] = about("", "Shorthands for each period.", glossary="hidden")
