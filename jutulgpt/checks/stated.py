@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from jutulgpt.checks.aquifers import aquifer_faults
 from jutulgpt.checks.planned import is_built_as
 from jutulgpt.checks.properties import Band, expected_properties
 from jutulgpt.checks.scales import in_time
+from jutulgpt.checks.transmissibility import transmissibility_faults
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
@@ -39,6 +41,7 @@ def built_as_planned(spec: Spec, ledger: list[Entry], arrays: Arrays, case: Case
         faults.append(f"The spec has {len(arrays.porosity)} active cells, but {len(case.porosity)} were built")
     else:
         faults += [*_cells(spec, arrays, case), *_fluids(spec, arrays, case), *_wells(spec, arrays, case)]
+        faults += [*transmissibility_faults(spec, arrays, case), *aquifer_faults(spec, arrays, case)]
     for fault in dict.fromkeys([*faults, *_schedule(spec, case)]):
         yield error("stated_value", f"{fault}, so the run would not be the case that was asked for.")
 

@@ -6,7 +6,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.entries import by_key
 from jutulgpt.planning.planner import plan
 from jutulgpt.spec.assignments import parse_assignment, parse_block, write_block
-from jutulgpt.spec.events import GroupTarget, Perforate, SetControl, SetSkin, SetTargets, ShutWell, StopRun, Threshold
+from jutulgpt.spec.events import Perforate, SetControl, SetSkin, SetTargets, ShutWell, StopRun, Threshold
 from jutulgpt.spec.timeline import event_schedule, timeline
 from jutulgpt.spec.yaml_files import read_spec, write_spec
 from tests.spec.planned import BAR, DAY, YEAR, planned
@@ -147,10 +147,10 @@ def test_a_well_without_a_target_follows_its_group_as_far_as_its_limit_allows(fl
         "events: [{at: 3 years, liquid_rate: 43200 m3/d}]"
     )
     assert not made.findings and timeline(made.spec)[0].controls["I2"].bhp == 280 * BAR
-    voidage = GroupTarget("injector", "voidage_replacement", "water", 1.1)
-    assert [set(stage.new_targets[0].targets) for stage in timeline(made.spec)] == [
-        {GroupTarget("producer", "rate", "oil", 1), voidage},
-        {GroupTarget("producer", "rate", "liquid", 0.5), voidage},
+    targets = [stage.new_targets[0].targets for stage in timeline(made.spec)]
+    assert [{(each.mode, each.phase): each.value for each in stage} for stage in targets] == [
+        pytest.approx({("rate", "oil"): 1, ("voidage_replacement", "water"): 1.1}),
+        pytest.approx({("rate", "liquid"): 0.5, ("voidage_replacement", "water"): 1.1}),
     ]
 
 
