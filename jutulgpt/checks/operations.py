@@ -1,4 +1,4 @@
-"""The checks of a spec's events and groups after the solve, as one list."""
+"""The checks of a spec's events and groups after the solve."""
 
 from collections.abc import Iterator
 
@@ -15,20 +15,24 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import event_schedule
 
 
-def operation_checks(spec: Spec) -> list[str]:
-    """Return the names of the checks that apply to the spec."""
+def has_events(spec: Spec) -> bool:
     schedule = event_schedule(spec)
-    has_events = spec.events or schedule.triggers or any(e.time for e in schedule.events if isinstance(e, Change))
-    has_targets = any(isinstance(action, SetTargets) for action in schedule.actions)
-    return [*(["event_time", "event_effect"] if has_events else []), *(["group_target"] if has_targets else [])]
+    return bool(spec.events or schedule.triggers or any(e.time for e in schedule.events if isinstance(e, Change)))
 
 
-def operated_as_planned(spec: Spec, arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:
-    """Hold the result to the spec's events, limits and group targets."""
-    checks, schedule = operation_checks(spec), event_schedule(spec)
-    if "event_time" in checks:
-        yield from triggers_obeyed(schedule, case, result)
-        yield from events_took_effect(schedule, case, result)
-        yield from workovers_done(spec, arrays, case, Replay(schedule, result))
-    if "group_target" in checks:
-        yield from group_targets_met(schedule, result)
+def has_group_targets(spec: Spec) -> bool:
+    return any(isinstance(action, SetTargets) for action in event_schedule(spec).actions)
+
+
+def event_times(spec: Spec, _arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:
+    return triggers_obeyed(event_schedule(spec), case, result)
+
+
+def event_effects(spec: Spec, arrays: Arrays, case: Case, result: Result) -> Iterator[Finding]:
+    schedule = event_schedule(spec)
+    yield from events_took_effect(schedule, case, result)
+    yield from workovers_done(spec, arrays, case, Replay(schedule, result))
+
+
+def group_targets(spec: Spec, _arrays: Arrays, _case: Case, result: Result) -> Iterator[Finding]:
+    return group_targets_met(event_schedule(spec), result)
