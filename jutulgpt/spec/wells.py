@@ -3,13 +3,13 @@
 from typing import Literal
 
 from jutulgpt.grids.corner_points import Index
-from jutulgpt.spec.controls import Control
+from jutulgpt.spec.controls import Operation
 from jutulgpt.spec.fields import about
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.ranges import between
 
 
-class Well(Control):
+class Well(Operation):
     """A straight well along one axis, with its control in the first period."""
 
     heel: Index = about("1", "i, j, k of the first perforated cell.", "positive", glossary="hidden")

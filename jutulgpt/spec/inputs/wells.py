@@ -4,13 +4,13 @@ from typing import Literal
 
 from jutulgpt.spec import wells
 from jutulgpt.spec.fields import Interval, Span, about
-from jutulgpt.spec.inputs.controls import Rates, Shared
+from jutulgpt.spec.inputs.controls import Dates, Rates, Shared
 
 Pattern = Literal["quarter_five_spot", "five_spot", "line_drive", "peripheral", "doublet", "single_well", "none"]
 Place = Literal["centre", "southwest", "southeast", "northwest", "northeast", "west", "east", "south", "north"]
 
 
-class Well(Rates):
+class Well(Rates, Dates):
     cell: Span = about("1", "i, j of the well; of the heel where it is horizontal.", "positive", glossary="explained")
     position: Interval = about("m", "x, y of the well, measured from the grid's corner.", glossary="explained")
     place: Place = about("", "Where on the map the well is.")
