@@ -55,7 +55,8 @@ def _contribution(replay: Replay, well: str, target: GroupTarget) -> Floats:
 
 def _wanted(replay: Replay, wells: list[str], target: GroupTarget) -> Floats:
     if target.mode == "voidage_replacement":
-        return target.value * np.sum([_in_reservoir(replay, well, "producer") for well in wells], axis=0)
+        voidage: Floats = np.sum([_in_reservoir(replay, well, "producer") for well in wells], axis=0)
+        return target.value * voidage
     if target.mode == "reinjection":
         return target.value * replay.produced(wells, target.phase)
     return np.full(replay.result.times.size, target.value)

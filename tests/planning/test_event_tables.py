@@ -30,7 +30,9 @@ def write(folder, content):
         "date,well,action,rate (m3/day),bhp (bar)\n2024-03-15,PROD,change,,160.5\n2025-01-01,PROD,convert,250,\n",
         "Plan\r\n\r\nDate;Well;Event;Rate [m³/d];BHP (bar);Comment\r\n15.03.2024;prod;;;160,5;é\r\n"
         "01.01.2025;PROD;Convert;250;;\r\n".encode("cp1252"),
-        "Time (days)\tWell\tAction\tRate\tBHP\n74\tPROD\t\t\t16.05 MPa\n366\tPROD\tconvert\t250 m3/d\n".encode("utf-16"),
+        "Time (days)\tWell\tAction\tRate\tBHP\n74\tPROD\t\t\t16.05 MPa\n366\tPROD\tconvert\t250 m3/d\n".encode(
+            "utf-16"
+        ),
         [
             ["Drilling plan"],
             ["Date", "Well", "Action", "Rate (m3/d)", "BHP (bar)"],
@@ -51,7 +53,8 @@ def test_a_table_of_events_reads_the_same_however_it_was_saved(tmp_path, content
 @pytest.mark.parametrize(
     "content",
     [
-        "date,well,oil rate (m3/d),water rate (m3/d)\n2024-01-11,PROD,100,0\n2024-02-01,PROD,0,0\n2024-03-01,PROD,80,15\n",
+        "date,well,oil rate (m3/d),water rate (m3/d)\n2024-01-11,PROD,100,0\n"
+        "2024-02-01,PROD,0,0\n2024-03-01,PROD,80,15\n",
         [["Days", "PROD liquid rate (m3/d)", "PROD BHP (bar)"], [10, 100, 180], [31, 0, 200], [60, 95, 170]],
     ],
     ids=["long", "wide"],
