@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.units.constants import ZERO_CELSIUS
+from jutulgpt.units.registry import UnitError, parse_quantity
 
 _SALT_MOLAR_MASS = 0.05844277
 _WATER_MOLAR_MASS = 0.01801528
@@ -28,6 +29,19 @@ def added_density(pressure: ArrayLike, temperature: ArrayLike, salinity: float) 
 def surface_density(salinity: float) -> float:
     """Return the mass of a cubic metre of brine at one atmosphere and 15.56 °C."""
     return round(_FRESH_AT_SURFACE + float(added_density(101325.0, 288.71, salinity)), 5)
+
+
+def plain_salinity(text: str) -> str:
+    """Return a salinity that is given as a mass of salt in a volume of brine, such as 200 g/L, as a mass fraction."""
+    try:
+        concentration, unit = parse_quantity(text)
+    except UnitError:
+        return text
+    if unit.si != "kg/m^3":
+        return text
+    fractions = np.linspace(0, 1, 1001)
+    held = [fraction * surface_density(fraction) for fraction in fractions]
+    return f"{np.interp(concentration, held, fractions, left=-1):.6g}"
 
 
 def viscosity_polynomial(salinity: float) -> list[float]:

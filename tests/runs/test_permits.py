@@ -9,6 +9,7 @@ from scipy.special import exp1
 from jutulgpt.checks.fracturing import limit_holds, rock_holds
 from jutulgpt.errors import UnclearError
 from jutulgpt.runs.metrics import metrics
+from jutulgpt.spec.brine import plain_salinity
 from tests.built_runs import entry, flood_case, flood_result
 from tests.spec.planned import BAR, DAY, MD, ledger, planned
 from tests.studies.floods import solved
@@ -133,3 +134,9 @@ def test_the_pressure_footprint_is_that_of_theis(tmp_path):
         found = metrics(run.case, run.result, [entry("footprint.threshold", threshold, "Pa")])
         assert found["footprint_radius"] == pytest.approx(radius, rel=tolerance)
         assert found["footprint_area"] == pytest.approx(np.pi * radius**2, rel=2 * tolerance)
+
+
+def test_a_salinity_in_grams_a_litre_is_a_mass_fraction():
+    """Brine of 18 % NaCl weighs 1.132 kg/L at 20 °C, and so holds 203.7 g/L."""
+    assert float(plain_salinity("203.7 g/L")) == pytest.approx(0.18, abs=0.001)
+    assert (plain_salinity("203700 mg/L"), plain_salinity("5 %")) == (plain_salinity("203.7 g/L"), "5 %")
