@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from jutulgpt.checks import aquifers, black_oil, compositions, properties, stated, tracers
+from jutulgpt.checks import aquifers, black_oil, compositions, operations, properties, stated, tracers
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding
@@ -27,6 +27,9 @@ class SpecCheck(NamedTuple):
 
 
 SPEC_CHECKS = (
+    SpecCheck("event_time", lambda run: operations.event_times(*run), operations.has_events),
+    SpecCheck("event_effect", lambda run: operations.event_effects(*run), operations.has_events),
+    SpecCheck("group_target", lambda run: operations.group_targets(*run), operations.has_group_targets),
     SpecCheck("target_missed", lambda run: stated.targets_reached(*run), lambda spec: any(dict(spec.targets).values())),
     SpecCheck(
         "beyond_table",

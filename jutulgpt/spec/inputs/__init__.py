@@ -2,6 +2,7 @@
 
 from jutulgpt.spec.fields import Name, Part, about
 from jutulgpt.spec.inputs.aquifers import Aquifer
+from jutulgpt.spec.inputs.events import Event, Group
 from jutulgpt.spec.inputs.fluids import Curves, Fluid, Initial
 from jutulgpt.spec.inputs.grid import Grid
 from jutulgpt.spec.inputs.rock import Boundaries, Fault, Region, Rock
@@ -32,4 +33,6 @@ class Inputs(Part):
     wells: dict[Name, Well] = about("", "Shorthands for each well.", glossary="hidden")
     tracers: dict[Name, Tracer] = about("", "Shorthands for each tracer.", glossary="hidden")
     well_test: WellTest
+    groups: dict[Name, Group] = about("", "Shorthands for each group.", glossary="hidden")
+    events: dict[Name, Event] = about("", "Shorthands for each event.", glossary="hidden")
     schedule: Schedule
