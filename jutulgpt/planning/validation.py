@@ -87,5 +87,7 @@ def _why_unused(model: Model, key: Key) -> str:
         "the grid comes from `grid.file`": key.section == "grid" and model.grid_file,
         "there is no such well, or it is shut then": key.period and key.well,
         "only a doublet has a spacing": key.text == "well_spacing",
+        "only a producer has an economic limit": key.name in ("max_water_cut", "max_gas_oil_ratio", "min_rate"),
+        "the event's action has no use for it": key.section == "events",
     }
     return next((reason for reason, applies in reasons.items() if applies), f"nothing in this {system} model reads it")

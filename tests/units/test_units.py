@@ -62,7 +62,7 @@ def test_every_unit_reads_back_by_its_name(name, value):
 
 def test_dimensions():
     assert [parse_unit(name).si for name in ("STB/day", "m3/h", "t/day")] == ["m^3/s", "m^3/s", "kg/s"]
-    assert [parse_unit(name).si for name in ("deg", "%", "STB/day/psi")] == ["rad", "1", "m^4*s/kg"]
+    assert [parse_unit(name).si for name in ("deg", "%", "STB/day/psi")] == ["rad", "1", "m^3/s/Pa"]
 
 
 IN_PINT = {
