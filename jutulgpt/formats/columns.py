@@ -18,6 +18,7 @@ from jutulgpt.units.registry import Unit, UnitError, parse_unit
 MOST_ROWS = 2000
 _MOST_TITLE_ROWS = 100
 _NO_UNIT = ("", "-", "1", "dimensionless")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#+")
 _SUMMARY = re.compile(r"(grand |sub)?totals?\b|sum\b|average|mean\b|end\b|\(?\d+ rows?\b", re.IGNORECASE)
 
 
@@ -32,8 +33,15 @@ class Column(NamedTuple):
     is_required: bool = True
 
 
-def read_columns(path: Path, columns: Mapping[str, Column], example: str) -> dict[str, Floats]:
-    """Return those of the columns that the file has, with NaN for a gap. Other columns are passed over."""
+class Columns(NamedTuple):
+    values: dict[str, Floats]
+    """A gap is NaN."""
+    unread: list[str]
+    """These are the headings of the file's other columns."""
+
+
+def read_columns(path: Path, columns: Mapping[str, Column], example: str) -> Columns:
+    """Return those of the columns that the file has. `example` is a row of headings, for a file that has none."""
     required = {name for name, column in columns.items() if column.is_required}
     found = []
     try:
@@ -49,6 +57,10 @@ def read_columns(path: Path, columns: Mapping[str, Column], example: str) -> dic
     if len(found) > 1:
         raise UsageError(f"{path.name} has such a table on {len(found)} worksheets. Keep one.")
     return found[0]
+
+
+def is_heading_of(heading: str, columns: Mapping[str, Column]) -> bool:
+    return bool(_places([Cell(heading, 0)], columns))
 
 
 def _places(row: Row, columns: Mapping[str, Column]) -> dict[str, list[tuple[int, str]]]:
@@ -81,7 +93,7 @@ def _unit(text: str) -> Unit | None:
 
 def _read(
     rows: list[Row], places: dict[str, list[tuple[int, str]]], columns: Mapping[str, Column], delimiter: str
-) -> dict[str, Floats]:
+) -> Columns:
     for name, heads in places.items():
         if len(heads) > 1:
             raise UsageError(f"It has {len(heads)} columns for the {name.replace('_', ' ')}. Keep one.")
@@ -104,7 +116,8 @@ def _read(
         numbers = [np.nan if cell.is_gap else number(cell, mark) for cell in cells[name]]
         shares = [0.01 if cell.text.endswith("%") and unit.factor == 1 else 1.0 for cell in cells[name]]
         values[name] = np.array([np.nan if n in NO_VALUE else unit.to_si(n) for n in numbers]) * shares
-    return values
+    read = {place for ((place, _),) in places.values()}
+    return Columns(values, [cell.text for place, cell in enumerate(head) if cell.text and place not in read])
 
 
 def _at(row: Row, place: int) -> Cell:
@@ -116,7 +129,7 @@ def _is_remark(row: Row, head: Row) -> bool:
     if [cell.text for cell in row] == [cell.text for cell in head] or _SUMMARY.match(filled[0].text):
         return True
     if filled[0].text.startswith(("#", "--", "//")):
-        return not filled[0].is_gap
+        return not (filled[0].is_gap or _SPREADSHEET_ERROR.fullmatch(filled[0].text))
     return len(filled) == 1 and row[0] is filled[0] and not is_number(row[0]) and not _unit(row[0].text)
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from jutulgpt.errors import UsageError
-from jutulgpt.formats.columns import MOST_ROWS, Column, read_columns
+from jutulgpt.formats.columns import MOST_ROWS, Column, is_heading_of, read_columns
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.scanner import Scanner, read_keyword_file
 from jutulgpt.grids.corner_points import Floats
@@ -57,7 +57,7 @@ _COLUMNS: dict[TableKind, dict[str, Column]] = {
         "capillary_pressure": Column(r"pc ?(og|go)?|capillary pressure", "Pa", "bar", False),
     },
 }
-_EXAMPLES: dict[TableKind, str] = {
+EXAMPLES: dict[TableKind, str] = {
     "oil": "pressure (bar), Rs (Sm3/Sm3), Bo, viscosity (cP)",
     "gas": "pressure (bar), Bg (rm3/Sm3), viscosity (cP)",
     "water_curves": "Sw, krw, kro, Pc (bar)",
@@ -72,20 +72,23 @@ _KEYWORDS: dict[TableKind, tuple[str, ...]] = {
 _ANY_KEYWORD = re.compile(r"^\s*(PVTO|PVDO|PVDG|PVTG|PVTW|SWOF|SGOF|SWFN|SGFN|SOF3)\s*(--.*)?$", re.MULTILINE)
 
 
-def read_fluid_table(path: Path, kind: TableKind) -> dict[str, list[float]]:
-    """Return a table's columns in SI, by their names in a spec, with the rows in rising order."""
+def read_fluid_table(path: Path, kind: TableKind) -> tuple[dict[str, list[float]], list[str]]:
+    """Return a table's columns in SI, by their names in a spec, and the headings that mean nothing to any table."""
+    unread: list[str] = []
     is_text = path.suffix.lower() not in (".csv", ".xls", ".xlsx", ".xlsm")
     text = read_keyword_file(path, MAX_DATA_BYTES) if is_text else ""
     if _ANY_KEYWORD.search(text):
         table = _from_keywords(list(Scanner(data_beside_name=True).scan(text, path.name)), kind, path.name)
     else:
-        table = _without_gaps(read_columns(path, _COLUMNS[kind], _EXAMPLES[kind]), kind, path.name)
+        table, others = read_columns(path, _COLUMNS[kind], EXAMPLES[kind])
+        table = _without_gaps(table, kind, path.name)
+        unread = [text for text in others if not any(is_heading_of(text, each) for each in _COLUMNS.values())]
     if "formation_volume_factor" in table:
         table.pop("density", None)
     if table.keys() & {"formation_volume_factor", "density"}:
         table.pop("z_factor", None)
     order = np.lexsort([table[name] for name in ("saturation", "pressure", "gas_oil_ratio") if name in table])
-    return {name: column[order].tolist() for name, column in table.items()}
+    return {name: column[order].tolist() for name, column in table.items()}, unread
 
 
 def _without_gaps(table: dict[str, Floats], kind: TableKind, file: str) -> dict[str, Floats]:

@@ -1,6 +1,7 @@
 """The tables of fluids and of curves that a spec names as files."""
 
-from jutulgpt.formats.fluid_tables import TableKind, read_fluid_table
+from jutulgpt.formats.fluid_tables import EXAMPLES, TableKind, read_fluid_table
+from jutulgpt.ledger.findings import warning
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.worksheet import Worksheet
@@ -20,7 +21,11 @@ def tables_from_files(sheet: Worksheet, model: Model) -> None:
     for table, kind in _TABLES.items():
         if not (path := model.files.get(file_key := f"{table}.file")):
             continue
-        for name, column in read_fluid_table(path, kind).items():
+        columns, unread = read_fluid_table(path, kind)
+        if unread:
+            message = f"In {path.name}, nothing reads the column headed {', '.join(map(repr, unread)):.200}."
+            sheet.report(warning("unread_column", message, f"If it matters, use headings as in `{EXAMPLES[kind]}`."))
+        for name, column in columns.items():
             key = f"{table}.{name}"
             sheet.derive(key, column, f"a column of {file_key}", file_key)
             low, high, words = BOUNDS[lookup(key).bounds]

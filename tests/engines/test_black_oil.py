@@ -130,7 +130,6 @@ def test_solution_gas_drive_follows_tarners_balance(engine, tmp_path):
     assert pressure[-1] < 40
     for simulated, expected in ((recovery, recoveries), (gas / np.maximum(oil, 1e-30), ratios)):
         at_levels = np.interp(levels, pressure[::-1], simulated[::-1])
-        print(engine, at_levels / np.interp(levels, pressures, expected))
         assert at_levels == pytest.approx(np.interp(levels, pressures, expected), rel=0.03)
     assert [found["oil_in_place"], found["total_gas_in_place"]] == pytest.approx([in_place, 114 * in_place], rel=1e-3)
     assert found["bubble_point_time"] == pytest.approx(in_place * (1 - np.exp(-0.01)) / 15 * DAY, rel=0.02)
@@ -150,7 +149,6 @@ def test_a_gas_field_follows_its_p_over_z_line(engine, tmp_path):
     line = pressures[-1] / z[-1] * (1 + np.cumsum(result.wells["PROD"].rates["gas"] * result.steps) / in_place)
     assert result.mean_pressure[-1] < pressures[0]
     at_pressures = np.interp(pressures[:-1], result.mean_pressure[::-1], line[::-1])
-    print(engine, at_pressures / (pressures / z)[:-1])
     assert at_pressures == pytest.approx((pressures / z)[:-1], rel=0.01)
 
 

@@ -21,7 +21,7 @@ FILES = {
 
 
 def assert_is_the_oil(table):
-    assert table == {name: pytest.approx(column) for name, column in OIL.items()}
+    assert table == ({name: pytest.approx(column) for name, column in OIL.items()}, [])
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -42,8 +42,15 @@ def test_a_workbook_is_read(tmp_path):
 
 def test_one_laboratory_table_gives_the_gas_too(tmp_path):
     (tmp_path / "pvt.csv").write_text("P (bar),Bo,Bg (rm3/Sm3)\n300,1.27,\n150,1.3,0.007\n1,1.05,1.2\n")
-    gas = read_fluid_table(tmp_path / "pvt.csv", "gas")
+    gas, _ = read_fluid_table(tmp_path / "pvt.csv", "gas")
     assert gas == {"pressure": [1e5, 150e5], "formation_volume_factor": [1.2, 0.007]}
+
+
+def test_a_column_that_nothing_reads_is_reported(tmp_path):
+    (tmp_path / "pvt.csv").write_text(FILES["plain.csv"].replace("viscosity", "thickness"))
+    made = planned("fluid.oil.pvt.file = pvt.csv", tmp_path)
+    assert made.spec.fluid.system == "black_oil"
+    assert "'thickness (cP)'" in next(each.message for each in made.findings if each.check == "unread_column")
 
 
 def test_a_whole_deck_gives_every_table(decks):
@@ -63,6 +70,7 @@ def test_a_whole_deck_gives_every_table(decks):
         ("p (bar),Bo\n1,1\n2,\n3,1.2\n", "no formation volume factor in row 2"),
         ("p (bar),Bo\n1,1\n2,high\n", "'high' on line 3 is not a number"),
         ("p (bar),Bo\n1,1,05\n2,1,1\n", "decimal commas"),
+        ("p (bar),Bo\n#DIV/0!,1\n2,1.1\n3,1.2\n", "'#DIV/0!' on line 2 is not a number"),
         ("a,b\n1,2\n", "no row of headings"),
         (FILES["deck.inc"].removeprefix("METRIC\n"), "FIELD or METRIC"),
         (FILES["deck.inc"] + "0 1 1.1 2 /\n9 50 1.2 1 /\n/\n", "several regions"),
