@@ -14,6 +14,7 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.spec.controls import ECONOMIC_LIMITS
 from jutulgpt.spec.events import FIELD, Change, EventSchedule, StopRun, Threshold, Trigger
 from jutulgpt.units.constants import DAY, ZERO_CELSIUS
 
@@ -22,7 +23,7 @@ TOLERANCE = 1e-3
 _OVERSHOOT = {"water_cut": 0.03, "cooling": 0.5, "temperature": 0.5}
 """How far these may pass their thresholds in one step without a warning, in their SI units."""
 _PRESSURE_OVERSHOOT, _RATE_OVERSHOOT = 0.03, 0.15
-_ECONOMIC_LIMITS = ("max_water_cut.", "max_gas_oil_ratio.", "min_rate.")
+_ECONOMIC_LIMITS = tuple(f"{name}." for name in ECONOMIC_LIMITS)
 _LEAK = 1e-3
 
 

@@ -7,6 +7,7 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.condition_text import read_condition
 from jutulgpt.spec.conditions import OF_ONE_WELL, QUANTITIES, RISING
+from jutulgpt.spec.controls import ECONOMIC_LIMITS
 from jutulgpt.spec.events import FIELD, EventSchedule
 
 _PHASES_NEEDED: dict[str, tuple[str, ...]] = {
@@ -81,10 +82,7 @@ def refuse_idle_conditions(schedule: EventSchedule) -> None:
 
 def step_for_conditions(sheet: Values, usual: tuple[float, str], report_step: float) -> tuple[float, str]:
     """Return the longest time step with its reason: the usual one, or a shorter where conditions are watched."""
-    is_watched = any(
-        ".condition." in key or key.endswith((".max_water_cut", ".max_gas_oil_ratio", ".min_rate"))
-        for key in sheet.ledger
-    )
+    is_watched = any(".condition." in key or key.endswith(ECONOMIC_LIMITS) for key in sheet.ledger)
     parts = -(-_STEPS // sheet.value("schedule.steps"))
     if not is_watched or usual[0] <= report_step / parts:
         return usual

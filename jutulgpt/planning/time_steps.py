@@ -2,12 +2,14 @@
 
 import math
 
+from jutulgpt.planning.conditions import step_for_conditions
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import CYCLES, DURATION, Span, refuse_many_steps
 from jutulgpt.planning.reservoir import PORE_VOLUME
 from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.well_rates import WellRates
 from jutulgpt.planning.worksheet import Worksheet
+from jutulgpt.spec.controls import ECONOMIC_LIMITS
 from jutulgpt.units.constants import DAY
 
 _STEPS = 40
@@ -17,12 +19,15 @@ _CELLS_IN_A_STEP = 0.5
 _PORE_VOLUMES_IN_A_STEP = 0.025
 _MOST_STEPS_IN_A_ROW = 2000
 _MOST_STEPS = 400
+_CONTROLS = in_any_period("wells.*.rate", "wells.*.bhp")
+_WATCHED = ["events.*.when", "events.*.condition.side"]
+_WATCHED += [f"{owner}.{name}" for owner in ("wells.*", "producer") for name in ECONOMIC_LIMITS]
 
 
 @Assumes("schedule.steps", needs=[CYCLES])
 @Assumes(
     "solver.max_step",
-    needs=[DURATION, "schedule.steps", "grid.cells", *PORE_VOLUME, *in_any_period("wells.*.rate", "wells.*.bhp")],
+    needs=[DURATION, "schedule.steps", "grid.cells", *PORE_VOLUME, *_CONTROLS, *_WATCHED],
 )
 def report_and_time_steps(sheet: Worksheet, model: Model) -> None:
     """Choose the number of report steps, and time steps that are short enough for the fronts."""
@@ -35,7 +40,8 @@ def report_and_time_steps(sheet: Worksheet, model: Model) -> None:
     steps = sheet.assume("schedule.steps", usual, "enough to draw smooth curves")
     refuse_many_steps("schedule.steps", steps)
     refuse_many_steps("schedule.snapshots", len(sheet.value("schedule.snapshots") or ()))
-    longest = sheet.assume("solver.max_step", *_longest_step(model.rates, model.spans, duration / steps))
+    for_fronts = _longest_step(model.rates, model.spans, duration / steps)
+    longest = sheet.assume("solver.max_step", *step_for_conditions(sheet, for_fronts, duration / steps))
     refuse_many_steps("solver.max_step", duration / longest / 10)
     sheet.accept("solver.first_step")
     if sheet.value("solver.first_step") is None:
@@ -65,13 +71,13 @@ def _longest_step(rates: WellRates, spans: list[Span], report_step: float) -> tu
 
 def _throughput(rates: WellRates, period: str) -> float:
     """Return the reservoir rate of all injectors, estimated for those on pressure."""
-    sheet, pressure = rates.sheet, rates.reservoir.initial.pressure
-    producing = [sheet.value(well.key("bhp")) for well in rates.flowing("producer", period) if not rates.rate(well)]
+    pressure = rates.reservoir.initial.pressure
+    producing = [rates.pressure(well) for well in rates.flowing("producer", period) if not rates.rate(well)]
     lowest, total = min(producing, default=pressure), 0.0
     for well in rates.flowing("injector", period):
         if rate := rates.rate(well):
             total += rate
         else:
-            drive = max(sheet.value(well.key("bhp")) - lowest, 0.0)
+            drive = max(rates.pressure(well) - lowest, 0.0)
             total += rates.capacity(period) * drive / rates.allowed_rise([well])
     return total

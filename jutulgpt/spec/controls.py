@@ -22,6 +22,7 @@ FITTING_LIMITS = {
     "shut": (),
 }
 """The limits that a well can have under each control."""
+ECONOMIC_LIMITS = ("max_water_cut", "max_gas_oil_ratio", "min_rate")
 RATE_FIELDS = ("rate", "reservoir_rate", "rate_limit")
 
 

@@ -10,6 +10,7 @@ from jutulgpt.spec.events import (
     SAME_TIME,
     Event,
     EventSchedule,
+    SetControl,
     SetTargets,
     SetTracer,
     Snapshot,
@@ -62,6 +63,9 @@ def event_schedule(spec: Spec) -> EventSchedule:
     events += sorted((change for well in wells for change in well.changes), key=lambda change: change.time)
     for name, tracer in spec.tracers.items():
         events += [SetTracer(tracer.start, tracer.well, name, True), SetTracer(tracer.end, tracer.well, name, False)]
+    if spec.well_test:
+        changes = [event.time for event in events if isinstance(event, SetControl) and event.time < schedule.duration]
+        events += map(Snapshot, spec.well_test.report_times(changes, schedule.duration, spec.solver.first_step))
     triggers = [trigger for well in wells for trigger in well.triggers]
     triggers += [Trigger(name, _threshold(spec, event), (StopRun(0.0),)) for name, event in _stops(spec).items()]
     groups = group_members(spec)

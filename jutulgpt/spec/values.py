@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.spec.brine import plain_salinity
 from jutulgpt.spec.dates import iso_date
 from jutulgpt.spec.economics import plain_amount
 from jutulgpt.spec.fields import Span
@@ -82,7 +83,7 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
         text = plain_amount(name, text) if name.startswith("economics.") else text
     except UnitError as error:
         raise UnclearError(f"`{name}`: {error}") from None
-    numbers, unit = _numbers(name, key, text)
+    numbers, unit = _numbers(name, key, plain_salinity(text) if name == "fluid.salinity" else text)
     is_single = len(numbers) == 1 and not text.startswith("[") and bool({float, int} & set(key.alternatives))
     return checked(name, numbers[0] if is_single else numbers), None if unit.name == "1" else unit.name
 
