@@ -36,7 +36,7 @@ class Isotherm:
         from scipy.interpolate import PchipInterpolator
 
         within = np.clip(np.asarray(pressure, dtype=float), self.pressure[0], self.pressure[-1])
-        density = PchipInterpolator(self.pressure, self.molar_density)(within)
+        density = within / PchipInterpolator(self.pressure, self.pressure / self.molar_density)(within)
         return density, PchipInterpolator(self.molar_density, self.viscosity)(density)
 
 
