@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from jutulgpt.planning.gases import is_foreign_gas
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.scenarios import Demand, Scenario
 from jutulgpt.planning.worksheet import Values
@@ -18,7 +19,7 @@ Flow = Literal["plume", "doublet", "injection", "test", "depletion"]
 _LONGEST_TEST = 100 * DAY
 _GAS_SATURATION = 0.8
 _GAS_END_POINT = 0.8
-_GAS_VISCOSITY = {"co2_brine": 5e-5, "water_gas": 1.5e-5}
+_GAS_VISCOSITY = {"co2_brine": 5e-5, "water_gas": 1.5e-5, "compositional": 1.5e-5}
 _WATER_VISCOSITY = 5e-4
 _STORAGE = {"water": 8e-10, "oil": 1.4e-9}
 """Usual total compressibilities, in 1/Pa."""
@@ -29,13 +30,14 @@ def kind_of_flow(sheet: Values, sites: list[Site], phases: list[PhaseName]) -> F
     system, kinds = sheet.value("fluid.system"), {site.kind for site in sites}
     is_storage = sheet.get("schedule.seasonal") or {"injector", "producer"} <= {*kinds, *sheet.every("kind")}
     is_aquifer = sheet.get("initial.water_saturation") == 1 or sheet.get("initial.gas_saturation") == 0
-    holds_gas = sheet.stated("initial.contact_depth") or (is_storage and not is_aquifer)
-    if "injector" in kinds and (system == "co2_brine" or (system == "water_gas" and not holds_gas)):
+    is_field = is_storage or system == "compositional" or sheet.stated("initial.composition")
+    holds_gas = sheet.stated("initial.contact_depth") or (is_field and not is_aquifer and not is_foreign_gas(sheet))
+    if "injector" in kinds and (system == "co2_brine" or (system in _GAS_VISCOSITY and not holds_gas)):
         return "plume"
     if len(kinds) != 1:
         return "doublet" if system == "geothermal" and len(sites) == 2 else None
     if "injector" in kinds:
-        return "depletion" if is_storage else "injection"
+        return "depletion" if is_field else "injection"
     return "test" if phases == ["water"] or _duration(sheet, math.inf) <= _LONGEST_TEST else "depletion"
 
 

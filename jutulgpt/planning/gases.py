@@ -19,6 +19,7 @@ _IN_PLACE = "initial.composition"
 _ALIASES = (_IN_PLACE, "fluid.gas.composition", "fluid.gas.name")
 _TABLE = "fluid.gas.pvt"
 _SATURATION = "initial.water_saturation"
+_CONTACT = "initial.contact_depth"
 _ANOTHER_GAS = 0.2
 """A stated table that differs from CoolProp's by more than this share is another gas's."""
 
@@ -61,7 +62,7 @@ def gas_in_place(sheet: Worksheet, model: Model) -> None:
     for alias in filter(sheet.stated, _ALIASES):
         is_same = sheet.stated(COMPOSITION) and composition_of(sheet, alias) == composition_of(sheet, COMPOSITION)
         sheet.derive(COMPOSITION, sheet.get(COMPOSITION if is_same else alias), alias, alias)
-    if model.system == "compositional":
+    if model.system == "compositional" and not (injected and sheet.get(_SATURATION) == 1):
         sheet.assume(COMPOSITION, "methane", "the main part of a natural gas")
     elif injected and not sheet.stated(COMPOSITION):
         sheet.derive(COMPOSITION, sheet.get(injected[0]), injected[0], using=injected[:1])
@@ -143,14 +144,21 @@ def _derive_table(sheet: Worksheet, composition: Composition, highest: float) ->
 
 def water_with_named_gas(sheet: Worksheet, model: Model) -> None:
     """Start a gas that was said to be in place at connate water, and store one that no field holds in an aquifer."""
-    if sheet.value(COMPOSITION) is None or not model.fluid.nonwetting or sheet.stated("initial.contact_depth"):
+    if sheet.value(COMPOSITION) is None or not model.fluid.nonwetting or sheet.stated(_CONTACT):
         return
-    is_natural = dict(composition_of(sheet, COMPOSITION)).get("methane", 0.0) > 0.5
     if model.system == "compositional" or sheet.stated(_IN_PLACE):
         connate = float(model.tables[0].saturation[0])
         sheet.assume(_SATURATION, connate, "connate water, which does not flow")
-    elif not is_natural and any(well.kind == "injector" for well in model.well_periods):
+    elif is_foreign_gas(sheet) and any(well.kind == "injector" for well in model.well_periods):
         sheet.assume(_SATURATION, 1.0, "an aquifer, since no field holds this gas by itself")
+
+
+def is_foreign_gas(sheet: Values) -> bool:
+    """Return whether the model's one gas is no natural gas, and nothing says that the reservoir holds any of it."""
+    says_more = any(map(sheet.stated, (_IN_PLACE, _CONTACT, _SATURATION, "initial.gas_in_place")))
+    if sheet.value("fluid.system") != "water_gas" or sheet.value(COMPOSITION) is None or says_more:
+        return False
+    return dict(composition_of(sheet, COMPOSITION)).get("methane", 0.0) <= 0.5
 
 
 def injected_gas(sheet: Worksheet, prefix: str, stated_key: str | None) -> None:
