@@ -92,6 +92,11 @@ def gas_properties(sheet: Worksheet, model: Model) -> None:
     if model.system == "compositional":
         if stated := [key for key in sheet.under("fluid.gas") if sheet.stated(key) and key not in (surface, *_ALIASES)]:
             raise UnclearError(f"{sheet.cite(stated[0])} has no effect: the gas's properties follow its composition.")
+        if stated := sheet.ending_in("pore_volumes_injected", "pore_volume_rate", "snapshot_pore_volumes"):
+            message = (
+                "counts pore volumes, which gases that mix have no one measure of. Give a volume, a mass or a time."
+            )
+            raise UnclearError(f"{sheet.cite(stated[0])} {message}")
         named = [composition, *(composition_of(sheet, key) for key in _injected_keys(sheet))]
         refuse_condensation(named, sheet.value("initial.temperature"), TABULATED)
         return

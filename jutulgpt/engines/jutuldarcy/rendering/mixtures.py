@@ -9,6 +9,7 @@ import numpy as np
 from jutulgpt.engines.jutuldarcy.rendering.literals import number
 from jutulgpt.spec import gases
 from jutulgpt.spec.compositions import Composition, parse_composition
+from jutulgpt.spec.events import SetTargets
 from jutulgpt.spec.fluid_systems import Compositional
 from jutulgpt.spec.mixture_tables import TABULATED, MixtureTable, mixture_table
 from jutulgpt.spec.model import Spec
@@ -65,6 +66,12 @@ def beyond_mixtures(spec: Spec) -> Iterator[tuple[str, str]]:
     if isinstance(spec.fluid, Compositional):
         if spec.fluid.water.pvt:
             yield "a table for the water of a compositional model", "Leave out fluid.water.pvt."
+        schedule = event_schedule(spec)
+        targets = [target for action in schedule.actions if isinstance(action, SetTargets) for target in action.targets]
+        if any(target.mode != "rate" for target in targets) or any(
+            e.control.reservoir_rate for e in schedule.control_events
+        ):
+            yield "reservoir-volume rates or reinjection in a compositional model", "Give surface rates."
         if spec.tracers:
             yield "tracers in a compositional model", "Add a trace of a component, such as helium, to the injected gas."
     elif spec.tracers and len(spec.fluid.phases) > 1 and event_schedule(spec).gas_injectors:
