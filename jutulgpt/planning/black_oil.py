@@ -202,10 +202,12 @@ def _derive_constants(sheet: Worksheet) -> BlackOil:
         pressures = max(reference, sheet.value(BUBBLE_POINT)) + np.array([0.0, BAR])
         values[_COMPRESSIBILITY] = np.diff(np.log(live_oil.oil_properties(fluid, pressures).density)) / BAR
     volumes = next(filter(sheet.stated, (f"{TABLE}.formation_volume_factor", f"{TABLE}.density")))
+    # An override that chooses another of the table's oils replaces the constants of a stored spec.
+    overrides = list(filter(sheet.is_override, (RATIO, BUBBLE_POINT)))
     for key, value in values.items():
         rival = f"{TABLE}.viscosity" if key == _VISCOSITY else volumes
         formula = f"{rival} for the initial oil at {_REFERENCE}"
-        sheet.derive(key, float(value[0]), formula, rival, using=[_REFERENCE, RATIO], tolerance=0.01)
+        sheet.derive(key, float(value[0]), formula, rival, *overrides, using=[_REFERENCE, RATIO], tolerance=0.01)
     return fluid
 
 

@@ -1,5 +1,6 @@
 """The typical project of each kind, and how much flow the stated values ask of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,8 @@ OVERPRESSURE = 0.5
 EXPANSION = 0.005
 """Pore volumes that a liquid and its rock give up as the pressure falls by some 50 bar."""
 _GAS_VOLUME_FACTOR = 0.005
+_VOLUME_RATES = ["rate", "total_rate", "reservoir_rate", "water_injection_rate", "gas_injection_rate"]
+_VOLUME_RATES += [f"{stream}_rate" for stream in ("oil", "water", "gas", "liquid")]
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def fluid_system(sheet: Worksheet, model: Model) -> None:
 
 STATED_FLOW = ["injector.**", "producer.**", "targets.**", "schedule.duration", "schedule.injection_time"]
 STATED_FLOW += ["wells.*.rate", "wells.*.mass_rate", "fluid.mobility_ratio", "fluid.viscosity_ratio"]
-STATED_FLOW += ["fluid.oil.viscosity", "fluid.oil.api_gravity", "fluid.oil.grade"]
+STATED_FLOW += ["fluid.oil.viscosity", "fluid.oil.api_gravity", "fluid.oil.grade", "groups.**"]
 """The inputs of the demand, and so of the assumptions that are sized to it."""
 
 
@@ -124,17 +127,9 @@ def estimate_demand(sheet: Values, scenario: Scenario, phases: list[PhaseName], 
     if is_depleted := sheet.get("injector.count") == 0:
         duration = sheet.get("schedule.duration") or sum(sheet.every("duration")) or duration
     wells = sheet.get("producer.count" if is_depleted else "injector.count") or 1
-
-    def as_liquid(name: str) -> list[float]:
-        """Return the rates under that name, with those of gas beside oil shrunk to about their reservoir volume."""
-        rates = {key: sheet.get(key) for key in sheet.ending_in(name)}
-        is_gas = {key: len(phases) == 3 and sheet.get(key.removesuffix(name) + "phase") == "gas" for key in rates}
-        return [rate * _GAS_VOLUME_FACTOR if is_gas[key] else rate for key, rate in rates.items()]
-
     mass_rates = [
         *sheet.every("mass_rate"),
-        *(surface * rate for rate in as_liquid("rate")),
-        *(surface * rate / wells for rate in as_liquid("total_rate")),
+        *_mass_rates(sheet, (surface, reservoir), phases, wells),
         *(rate / wells for rate in sheet.every("total_mass_rate")),
         *(mass / duration / wells for mass in sheet.every("injected_mass")),
         *(surface * volume / duration / wells for volume in sheet.every("injected_volume")),
@@ -151,6 +146,18 @@ def estimate_demand(sheet: Values, scenario: Scenario, phases: list[PhaseName], 
         viscosity=max(2e-5 if phases == ["gas"] else scenario.viscosity, *viscosities),
         most_pore_volumes=EXPANSION if is_depleted and "gas" not in phases else 2 * scenario.throughput,
     )
+
+
+def _mass_rates(sheet: Values, densities: tuple[float, float], phases: list[PhaseName], wells: int) -> Iterator[float]:
+    """Yield each stated volume rate as one well's kg/s of the fluid that has these surface and reservoir densities."""
+    for key in sheet.ending_in(*_VOLUME_RATES):
+        owner, _, name = key.rpartition(".")
+        if owner.endswith(".condition"):
+            continue
+        is_shared = name == "total_rate" or owner.startswith("groups.") or owner.endswith(".targets")
+        is_gas_beside_oil = len(phases) == 3 and (name.startswith("gas_") or sheet.get(f"{owner}.phase") == "gas")
+        density = densities[name == "reservoir_rate"] * (_GAS_VOLUME_FACTOR if is_gas_beside_oil else 1.0)
+        yield density * sheet.get(key) / (wells if is_shared else 1)
 
 
 def needed_kh(rate: float, demand: Demand, pressure: float, slenderness: float = 1.0) -> float:

@@ -133,6 +133,7 @@ class LiveOil(Phase):
         "1/Pa",
         "Rise of viscosity with pressure above the bubble point, over the viscosity there.",
         "not_negative",
+        plausible=times(0.3, 2, "the scatter of oils about Vasquez and Beggs's correlation"),
         glossary="hidden",
     )
 
