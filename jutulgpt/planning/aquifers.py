@@ -20,11 +20,10 @@ MOST_AQUIFERS = 5
 _SIZES = ("volume", "volume_ratio", "strength", "radius_ratio", "outer_radius", "length")
 _STRENGTHS = {"weak": 3.0, "moderate": 10.0, "strong": 100.0}
 _DOWNDIP = {"dip": "xmax", "anticline": "flanks", "dome": "sides"}
-_ROCK = ["rock.porosity", "rock.permeability", "rock.kv_kh", "rock.net_to_gross", "grid.size"]
 
 
 @Assumes("aquifers.*.side", "aquifers.*.kind", "aquifers.*.geometry", needs=["grid.structure"])
-@Assumes("aquifers.*.volume_ratio", "aquifers.*.angle", described_by=["aquifers.*.strength"])
+@Assumes("aquifers.*.volume_ratio", "aquifers.*.angle", needs=["aquifers.*.side"])
 def aquifers(sheet: Worksheet, model: Model) -> None:
     """Attach each aquifer to its side, and work out the constants that an engine needs of it."""
     names, taken = sheet.names("aquifers"), dict[Side, str]()
@@ -103,7 +102,8 @@ class _AquiferPlan:
     def __init__(self, sheet: Worksheet, prefix: str, model: Model, around: _Surroundings) -> None:
         self._sheet, self._prefix, self._model, self._around = sheet, prefix, model, around
         self._is_bottom = sheet.value(f"{prefix}.side") == "bottom"
-        self._sizes = self._stated(*_SIZES, *["thickness"][: self._is_bottom])
+        self._sizes = self._stated(*_SIZES, "thickness") if self._is_bottom else self._stated(*_SIZES)
+        self._is_linear = False
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}.{name}"
@@ -139,16 +139,13 @@ class _AquiferPlan:
 
     def _volume(self) -> float:
         sheet, ratio = self._sheet, self._key("volume_ratio")
-        if not self._sizes or self._stated("strength"):
-            strength = sheet.get(self._key("strength")) or "moderate"
-            if self._stated("strength") and len(self._sizes) > 1:
-                others = [key for key in self._sizes if key != self._key("strength")]
-                sheet.conflict(f"{sheet.cite(others[0])} gives the size too. Keep one.", self._key("strength"), others)
-            sheet.accept(self._key("strength"))
-            sheet.assume(ratio, _STRENGTHS[strength], f"a {strength} water drive")
-        if sheet.value(ratio):
+        if strength := sheet.get(self._key("strength")):
+            self._derive("volume_ratio", _STRENGTHS[strength], f"a {strength} water drive", self._key("strength"))
+        elif not self._sizes:
+            sheet.assume(ratio, _STRENGTHS["moderate"], "a moderate water drive")
+        if not self._sizes or sheet.stated(ratio):
             formula = f"{ratio} × the reservoir's pore volume"
-            self._derive_volume(sheet.value(ratio) * self._around.pore_volume, formula, ratio)
+            self._derive_volume(sheet.value(ratio) * self._around.pore_volume, formula, ratio, *self._stated("strength"))
         if self._is_linear:
             for key in self._stated("thickness" if self._is_bottom else "length"):
                 self._derive_volume(sheet.get(key) * self._section(), f"{key} × porosity × the area of contact", key)
@@ -164,8 +161,8 @@ class _AquiferPlan:
         sheet, key = self._sheet, self._key("volume")
         others = [size for size in self._sizes if size in sheet.ledger and size not in (key, *sources)]
         if others and sheet.value(key) and not math.isclose(volume, sheet.value(key), rel_tol=0.01):
-            sheet.conflict(f"{sheet.cite(sources[0])} contradicts {sheet.cite(others[0])}.", sources[0], others)
-        self._derive("volume", volume, formula, *sources, using=("porosity", "thickness", "radius", *_ROCK[::4]))
+            sheet.conflict(f"{sheet.cite(sources[0])} contradicts {sheet.cite(others[0])}.", others[0], sources)
+        self._derive("volume", volume, formula, *sources, using=("porosity", "thickness", "radius", "rock.porosity", "grid.size"))
 
     def _volume_of_ring(self) -> None:
         sheet, ratio, outer = self._sheet, self._key("radius_ratio"), self._key("outer_radius")
@@ -175,17 +172,17 @@ class _AquiferPlan:
             if sheet.get(ratio) <= 1:
                 raise ImpossibleError(f"{sheet.cite(ratio)} leaves no aquifer: its outer radius must exceed its inner.")
             volume = self._inner_volume() * (sheet.get(ratio) ** 2 - 1)
-            self._derive_volume(volume, "porosity × thickness × angle / 2 × (re² − ro²)", ratio)
+            self._derive_volume(volume, "porosity × thickness × angle / 2 × (re² − ro²)", ratio, *self._stated("outer_radius"))
 
     def _porosity(self) -> float:
-        return self._stated_or("porosity", self._around.porosity, "the model's mean porosity", _ROCK[:1])
+        return self._stated_or("porosity", self._around.porosity, "the model's mean porosity", ["rock.porosity"])
 
     def _permeability(self) -> float:
         formula = "the model's mean permeability across that side"
-        return self._stated_or("permeability", self._around.permeability, formula, _ROCK[1:3])
+        return self._stated_or("permeability", self._around.permeability, formula, ["rock.permeability", "rock.kv_kh"])
 
     def _thickness(self) -> float:
-        return self._stated_or("thickness", self._around.thickness, "the model's mean net thickness", _ROCK[3:])
+        return self._stated_or("thickness", self._around.thickness, "the model's mean net thickness", ["rock.net_to_gross", "grid.size"])
 
     def _angle(self) -> float:
         sides = len(sides_of(self._sheet.value(self._key("side"))))

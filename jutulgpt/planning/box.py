@@ -47,6 +47,7 @@ _SHAPE = [*COUNTS, *LENGTHS, "grid.layers", "grid.relief", "grid.dip", "initial.
 _SHAPE += ["initial.gas_oil_contact_depth", "aquifers.*.side"]
 _SIZED_TO = [*STATED_FLOW, *_SHAPE, "grid.cells", "rock.**", "initial.pressure", "well_spacing", "wells.*.position"]
 _GRADED_TO = [*_SIZED_TO, "grid.size", "grid.reach", "fluid.total_compressibility", "schedule.periods.*.duration"]
+_GRADED_TO += ["well_test.**", "wells.*.skin", "producer.skin", "injector.skin"]
 _COUNTED_TO = [*_SHAPE, *_GRADING, "grid.size", "grid.dimensions", "grid.structure", "rock.kv_kh", "pattern"]
 _COUNTED_TO += [f"{owner}.{name}" for owner in (*KINDS, "wells.*") for name in ("cell", "position", "perforations")]
 

@@ -46,6 +46,7 @@ def fault_places(sheet: Worksheet, model: Model) -> None:
             _plan_place(sheet, name, model)
 
 
+@Assumes("faults.*.side", needs=["faults.*.distance"])
 def faults_beside_wells(sheet: Worksheet, model: Model) -> None:
     """Lay a straight fault at its stated distance from a well."""
     geometry = model.geometry
@@ -131,7 +132,7 @@ def _plan_place(sheet: Worksheet, name: str, model: Model, scale: float | None =
     if sheet.stated(key := f"{prefix}.layers"):
         cells = cells_of_layers(sheet, key, grid)
         sheet.derive(f"{prefix}.k", cells, f"the cells of {key}", key, using=["grid.layer_cells"])
-    sheet.accept(*(f"{prefix}.{part}" for part in ("trace", "i", "j", "k")))
+    sheet.accept(*filter(sheet.stated, (f"{prefix}.{part}" for part in ("trace", "i", "j", "k"))))
     fault = sheet.part(Fault, prefix)
     for index, span, count in zip("ijk", (fault.i, fault.j, fault.k), grid.unrefined, strict=True):
         if span and not span[0] <= span[1] <= count:

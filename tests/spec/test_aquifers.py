@@ -253,6 +253,12 @@ def test_an_override_of_the_size_replaces_another_way_to_give_it(size):
     assert by_key(made.ledger)["aquifers.B.volume_ratio"].source == "assumed"
 
 
+@pytest.mark.parametrize(("size", "ratio"), [("volume = 36e6 m3", 20), ("strength = strong", 100)])
+def test_a_stated_size_replaces_one_that_an_earlier_plan_assumed(size, ratio, tmp_path):
+    again = plan([*planned(f"{BOX} aquifers.A.side = east").ledger, *entries(f"--set aquifers.A.{size}")], tmp_path)
+    assert again.spec.aquifers["A"].volume == pytest.approx(ratio * 1.8e6)
+
+
 def test_an_override_reaches_the_constants_of_a_stored_spec(tmp_path):
     spec = planned(f"{BOX} aquifers.A.radius_ratio = 5").spec
     again = plan([*parse_block(write_block(spec))[0], *entries("--set aquifers.A.permeability = 20 mD")], tmp_path)
