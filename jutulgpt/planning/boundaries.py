@@ -17,7 +17,10 @@ def open_sides(sheet: Worksheet, model: Model) -> None:
     for well in model.well_periods:
         periods.setdefault(well.period, set()).update([] if well.is_shut else [well.kind])
     only_injects = {"injector"} == set().union(*periods.values())
-    needs_outlet = only_injects or (model.reservoir.is_aquifer and {"injector"} in periods.values())
+    is_gas_field = model.system == "compositional" or sheet.stated("initial.composition")
+    needs_outlet = (only_injects and not is_gas_field) or (
+        model.reservoir.is_aquifer and {"injector"} in periods.values()
+    )
     has_wells_on_sides = sheet.value("pattern") in ("five_spot", "quarter_five_spot", "line_drive")
     is_open = needs_outlet or (model.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
     is_chosen = sheet.mentions("aquifers") or any(sheet.get(f"boundaries.{side}") == "open" for side in SIDES)
