@@ -4,6 +4,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+from jutulgpt.checks.edited_events import events_as_asked
 from jutulgpt.checks.edits import CHECK, edited_as_asked
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.program import Program
@@ -28,7 +29,14 @@ def edit_findings(
             f"The simulator cannot build {source.path.name} as it was, so the edited case was not compared with it."
         )
         return [not_checked(CHECK, message)]
-    return edited_as_asked(before, attempt.simulations[0].case, {edit.key: edit.value for edit in edits})
+    requested = {edit.key: edit.value for edit in edits}
+    asked, case, result = (
+        source.asked_of_schedule(requested),
+        attempt.simulations[0].case,
+        attempt.simulations[0].result,
+    )
+    findings = edited_as_asked(before, case, requested, asked)
+    return [*findings, *(events_as_asked(before, case, result, asked) if result else [])]
 
 
 def _unedited_case(source: Program, engine: Engine, job: Job, cancel: threading.Event) -> Case | None:

@@ -6,15 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from jutulgpt.checks.edited_schedule import (
+    TOLERANCE,
+    controls_at,
+    flowing_numbers,
+    is_replaced,
+    moments,
+    schedule_faults,
+)
+from jutulgpt.checks.edited_wells import EditedWells, reworked_wells
 from jutulgpt.checks.scales import in_time
 from jutulgpt.engines.case import Case, Control, Phase, Target, control_names
 from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.region_edits import RegionEdit, region_edits
+from jutulgpt.engines.schedule_edits import ScheduleEdits
 from jutulgpt.ledger.edits import Edit, Value, following_edits
-from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.ledger.findings import Finding, error, not_checked, note, warning
+from jutulgpt.ledger.keys import Key
 
 CHECK = "edit_as_asked"
-TOLERANCE = 2e-5
-"""This is relative, and allows for an engine that writes single precision."""
 
 Edits = dict[str, Edit]
 
@@ -27,32 +37,42 @@ class _Cells:
     after: NDArray[np.intp]
     layers: NDArray[np.intp]
 
-    def asked(self, values: Floats, edit: Edit | None) -> Floats:
-        """Return what the values of the unedited case should become."""
-        values = values[self.before]
-        if edit is None:
-            return values
+    def asked(self, values: Floats, edit: Edit) -> Floats:
+        """Return what an edit makes of the values in these cells."""
         amount = np.array(edit.amount, dtype=float).ravel()
         amount = amount[self.layers] if amount.size > 1 else np.full(values.size, amount[0])
         return values * amount if edit.is_scale else amount
 
 
-def edited_as_asked(before: Case, after: Case, requested: Mapping[str, Value]) -> list[Finding]:
+def edited_as_asked(
+    before: Case, after: Case, requested: Mapping[str, Value], asked: ScheduleEdits | None = None
+) -> list[Finding]:
     """Return an error unless what was named changed as asked, and nothing else did.
 
     `requested` has an SI value or a `Scale` for each ledger key, in the order in which they were applied.
+    `asked` has the wells and events that those keys add to the schedule.
     """
     edits = {key: Edit.of(key, value) for key, value in requested.items()}
     cells = _common_cells(before, after)
+    asked = asked or ScheduleEdits()
+    regions = region_edits(edits.values(), before.grid.dims) if before.grid.dims else []
+    if lost := [region.name for region in regions if region.fipnum and _cells_in(before, region) is None]:
+        return [not_checked(CHECK, f"The simulator does not tell which cells are in region {lost[0]}.")]
+    wells = EditedWells(before, after, asked, edits)
     faults = [
-        *_rock(before, after, cells, edits),
+        *_rock(before, after, cells, edits, regions),
+        *_well_indices(before, after, edits, reworked_wells(asked, edits)),
         *_fluids(before, after, cells, edits),
-        *_times(before, after, edits),
-        *_wells(before, after, edits | {edit.key: edit for edit in following_edits(edits)}),
+        *_times(before, after, edits, asked),
+        *_wells(before, after, edits | {edit.key: edit for edit in following_edits(edits)}, asked),
+        *schedule_faults(before, after, asked),
+        *wells.faults(),
     ]
-    found = list(_other_values_kept(after, edits))
+    found = [*_other_values_kept(after, edits, asked), *_actions_kept(before, asked)]
+    if wells.unknown:
+        found.append(not_checked(CHECK, f"The built case does not show {'; '.join(dict.fromkeys(wells.unknown))}."))
     if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
-        if "rock.porosity" in edits:
+        if _changes(edits, "porosity"):
             message = f"With the new porosity, {moved:,} cells cross the least pore volume of an active cell."
             found.append(note(CHECK, message))
         else:
@@ -86,33 +106,56 @@ def _asked(edits: Edits, key: str, before: float) -> float:
     return float(edits[key].applied_to(before)) if key in edits else before
 
 
+def _changes(edits: Edits, name: str) -> bool:
+    """Return whether a property of the rock is edited, in the whole grid or in a region."""
+    return any(Key(key).matches(f"rock.{name}", f"regions.*.{name}", f"regions.*.{name}_multiplier") for key in edits)
+
+
+def _cells_in(case: Case, region: RegionEdit) -> NDArray[np.bool_] | None:
+    """Return which of a case's cells are in a region, or None where the case cannot tell."""
+    assert case.grid.ijk is not None
+    within = region.in_box(case.grid.ijk)
+    if region.fipnum is None:
+        return within
+    numbered = case.regions.get(f"FIPNUM_{region.fipnum}")
+    return None if numbered is None else within & np.isin(np.arange(within.size), numbered)
+
+
 def _ratio(first: Floats, second: Floats) -> Floats:
     return first / np.where(second == 0, np.nan, second)
 
 
-def _rock(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[str]:
+def _rock(before: Case, after: Case, cells: _Cells, edits: Edits, regions: list[RegionEdit]) -> Iterator[str]:
     yield from _differs("a cell's volume", after.grid.volumes[cells.after], before.grid.volumes[cells.before])
-    porosity = cells.asked(before.porosity, edits.get("rock.porosity"))
+    porosity, permeability = before.porosity[cells.before], before.permeability[cells.before]
+    everywhere = np.ones(porosity.size, dtype=bool)
+    whole = [(Key(key).name, edit, everywhere) for key, edit in edits.items() if Key(key).section == "rock"]
+    parts = ((region, _cells_in(before, region)) for region in regions)
+    local = [(*each, within[cells.before]) for region, within in parts if within is not None for each in region.edits]
+    for name, edit, within in (*whole, *local):
+        along_x, _, along_z = permeability.T
+        if name == "porosity":
+            porosity = np.where(within, cells.asked(porosity, edit), porosity)
+        elif name == "permeability":
+            new = np.where(within, cells.asked(along_x, edit), along_x)
+            scale = np.where(within, _ratio(new, along_x), 1.0)
+            permeability = np.column_stack([new, permeability[:, 1] * scale, along_z * scale])
+        elif name == "kv_kh":
+            new = cells.asked(along_z, edit) * (1.0 if edit.is_scale else along_x)
+            permeability = np.column_stack([permeability[:, :2], np.where(within, new, along_z)])
     yield from _differs("the porosity", after.porosity[cells.after], porosity)
     if "rock.compressibility" not in edits:
         pore_volume = before.pore_volume[cells.before] * _ratio(porosity, before.porosity[cells.before])
         yield from _differs("the pore volume", after.pore_volume[cells.after], pore_volume)
-    old_x, old_y, old_z = before.permeability.T
-    along_x = cells.asked(old_x, edits.get("rock.permeability"))
-    scale = _ratio(along_x, old_x[cells.before]) if "rock.permeability" in edits else 1.0
-    along_z = old_z[cells.before] * scale
-    if anisotropy := edits.get("rock.kv_kh"):
-        along_z = cells.asked(old_z, anisotropy) * (scale if anisotropy.is_scale else along_x)
-    expected = along_x, old_y[cells.before] * scale, along_z
-    for axis, built, values in zip("xyz", after.permeability[cells.after].T, expected, strict=True):
+    for axis, built, values in zip("xyz", after.permeability[cells.after].T, permeability.T, strict=True):
         yield from _differs(f"the permeability along {axis}", built, values)
-    if "rock.permeability" in edits and not anisotropy:
-        yield from _well_indices(before, after)
 
 
-def _well_indices(before: Case, after: Case) -> Iterator[str]:
-    """Yield a phrase for each well whose index has not followed the permeability of its cells."""
-    edited = {well.name: well for well in after.wells}
+def _well_indices(before: Case, after: Case, edits: Edits, reworked: set[str]) -> Iterator[str]:
+    """Yield a phrase for each well whose index has not followed the permeability of its cells, and nothing else."""
+    if _changes(edits, "kv_kh"):
+        return
+    edited = {well.name: well for well in after.wells if well.name not in reworked}
     for old in before.wells:
         new = edited.get(old.name)
         if new and old.well_index is not None and new.well_index is not None and old.cells.size == new.cells.size:
@@ -138,7 +181,7 @@ def _fluids(before: Case, after: Case, cells: _Cells, edits: Edits) -> Iterator[
 
 def _phase(old: Phase, new: Phase, cells: _Cells, edits: Edits) -> Iterator[str]:
     # Capillary pressure that is scaled by a J-function follows the rock.
-    if not any(key.startswith("rock.") for key in edits):
+    if not any(key.startswith(("rock.", "regions.")) for key in edits):
         saturations = new.saturation[cells.after], old.saturation[cells.before]
         yield from _differs(f"the initial saturation of {old.name}", *saturations, margin=1e-5)
     if old.density is not None and new.density is not None:
@@ -151,26 +194,25 @@ def _phase(old: Phase, new: Phase, cells: _Cells, edits: Edits) -> Iterator[str]
         yield from _differs(f"the viscosity of {old.name}", built, expected)
 
 
-def _times(before: Case, after: Case, edits: Edits) -> Iterator[str]:
+def _times(before: Case, after: Case, edits: Edits, asked: ScheduleEdits) -> Iterator[str]:
     yield from _differs("the duration", after.duration, _asked(edits, "schedule.duration", before.duration))
     if not any(key.startswith(("schedule.", "solver.")) for key in edits):
-        yield from _differs("the number of report steps", after.report_times.size, before.report_times.size)
+        added = [time for time in asked.times if np.abs(np.append(before.report_times, 0) - time).min() > 0.01]
+        yield from _differs(
+            "the number of report steps", after.report_times.size, before.report_times.size + len(added)
+        )
     if (step := edits.get("solver.max_step")) and not step.is_scale and list(edits)[-1] == step.key:
         longest = np.diff(after.report_times, prepend=0.0).max()
         yield from _differs("the longest step", longest, min(longest, step.amount))
 
 
-def _wells(before: Case, after: Case, edits: Edits) -> Iterator[str]:
-    starts = [np.array([period.start for period in case.periods]) for case in (before, after)]
-    end = min(before.duration, after.duration)
-    edges = np.unique(np.concatenate([*starts, [end]]).clip(max=end))
+def _wells(before: Case, after: Case, edits: Edits, asked: ScheduleEdits) -> Iterator[str]:
     first_kinds: dict[str, str] = {}
-    for time in ((edges[1:] + edges[:-1]) / 2)[np.diff(edges) > TOLERANCE * end]:
-        old, new = (
-            case.periods[int(np.searchsorted(times, time)) - 1].controls
-            for case, times in zip((before, after), starts, strict=True)
-        )
+    for time in moments([before, after], asked):
+        old, new = controls_at(before, time), controls_at(after, time)
         for well, control in old.items():
+            if is_replaced(asked, well, time, control):
+                continue
             edited = new.get(well, Control(kind="shut"))
             if (edited.kind, edited.target) != (control.kind, control.target):
                 if not ("shut" in (edited.kind, control.kind) and _may_open_or_shut(well, edits)):
@@ -181,12 +223,22 @@ def _wells(before: Case, after: Case, edits: Edits) -> Iterator[str]:
                     yield f"at {in_time(time)}, {fault}"
 
 
-def _other_values_kept(after: Case, edits: Edits) -> Iterator[Finding]:
+def _actions_kept(before: Case, asked: ScheduleEdits) -> Iterator[Finding]:
+    """Warn where the deck's own actions may replace a control that an event gives."""
+    changed = dict.fromkeys(each.well for each in asked.well_events if each.sets_control or each.is_open is not None)
+    controls = before.periods[-1].controls
+    if steered := [well for well in changed if well in controls and controls[well].provisional]:
+        message = f"The deck's own actions stay as they are, and may give {', '.join(steered)} another control."
+        yield warning(CHECK, message, "Look at the wells' curves, or take the wells out of those actions.")
+
+
+def _other_values_kept(after: Case, edits: Edits, asked: ScheduleEdits) -> Iterator[Finding]:
     """Warn where a well's target or limit was set, and the deck goes on to another value for it."""
     warned = set()
     for period in after.periods:
         for well, control in period.controls.items():
-            numbers = _numbers(control) if control.kind != "shut" else {}
+            is_own = control.kind != "shut" and not is_replaced(asked, well, period.end, control)
+            numbers = flowing_numbers(control) if is_own else {}
             for target, key in _ledger_keys(well, control, numbers).items():
                 edit, value = edits.get(key), numbers[target]
                 if edit and not edit.is_scale and key not in warned and any(_differs(key, value, edit.amount)):
@@ -205,11 +257,6 @@ def _may_open_or_shut(well: str, edits: Edits) -> bool:
     return any(not edit.is_scale or edit.amount == 0 for edit in own)
 
 
-def _numbers(control: Control) -> dict[Target, float]:
-    held = {} if control.target is None or control.value is None else {control.target: control.value}
-    return control.limits | held
-
-
 def _ledger_keys(well: str, control: Control, targets: Collection[Target]) -> dict[Target, str]:
     """Return the ledger key of each of a control's target and limits."""
     names = control_names(control.target or "other", [target for target in targets if target != "thp"])
@@ -217,7 +264,7 @@ def _ledger_keys(well: str, control: Control, targets: Collection[Target]) -> di
 
 
 def _control(well: str, control: Control, edited: Control, edits: Edits, is_first_kind: bool) -> Iterator[str]:
-    old, new = _numbers(control), _numbers(edited)
+    old, new = flowing_numbers(control), flowing_numbers(edited)
     for target, key in _ledger_keys(well, control, old | new).items():
         edit, was, built = edits.get(key), old.get(target, np.nan), new.get(target, np.nan)
         if edit is None:

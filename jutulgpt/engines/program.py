@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from jutulgpt.engines.protocol import Engine
+from jutulgpt.engines.schedule_edits import ScheduleEdits
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.findings import Finding, error
@@ -57,6 +58,10 @@ class Program(ABC):
     @abstractmethod
     def files_to_send(self) -> list[Path]:
         """Return the files that another machine needs to run the program, or raise NotPortableError."""
+
+    def asked_of_schedule(self, edits: Mapping[str, Value]) -> ScheduleEdits:
+        """Return the wells and events that the edits add, for a check to read back from the built case."""
+        return ScheduleEdits()
 
     def copy(self, folder: Path) -> Path:
         """Return the path of the program as `prepare` leaves it without edits."""

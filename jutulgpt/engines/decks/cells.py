@@ -10,13 +10,14 @@ from jutulgpt.formats.boxes import ARITHMETIC, OPERATIONS, Box, box_of
 from jutulgpt.formats.keywords import Keyword
 
 Cells = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 _OTHER_OPERATIONS = ("OPERATE", "OPERATER", "EQUALREG", "MULTIREG", "ADDREG", "COPYREG", "COPYBOX")
 END_POINTS = ("SWL", "SWCR", "SWU", "SOWCR", "SGL", "SGCR", "SGU", "SOGCR")
 _FAMILIES = (
     ("PERMX", "PERMY", "PERMZ"),
     ("DX", "DY", "DZ", "TOPS"),
     ("PORO", "NTG", "SWAT", *END_POINTS),
-    ("ACTNUM", "SATNUM"),
+    ("ACTNUM", "SATNUM", "FIPNUM"),
     ("PRESSURE",),
 )
 """The arrays that are followed. Those of a family have one unit, so that one can be copied to another."""
@@ -139,6 +140,25 @@ def boxed_keywords(deck: Deck) -> Iterator[tuple[Keyword, Box]]:
         if keyword.name == "BOX":
             box = box_of(keyword, 0, box, deck.dims)
         yield keyword, box
+
+
+def boxes_of(cells: Mask) -> list[list[int]]:
+    """Return boxes that cover each marked cell once, with their first and last i, j and k counted from one."""
+    k, j, edges = np.nonzero(np.diff(cells, axis=2, prepend=False, append=False))
+    boxes = np.column_stack([edges[::2] + 1, edges[1::2], *[j[::2] + 1] * 2, *[k[::2] + 1] * 2]).tolist()
+    for first in (2, 4):
+        # A box grows along j, and then along k, for as long as the next one has the same cross-section.
+        growing: dict[tuple[int, ...], list[int]] = {}
+        merged = []
+        for box in boxes:
+            section = (*box[:first], *box[first + 2 :])
+            if section in growing and growing[section][first + 1] + 1 == box[first]:
+                growing[section][first + 1] = box[first + 1]
+            else:
+                growing[section] = box
+                merged.append(box)
+        boxes = merged
+    return list(boxes)
 
 
 def _target(keyword: Keyword, record: int) -> str:

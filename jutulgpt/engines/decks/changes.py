@@ -5,35 +5,65 @@ from collections.abc import Mapping
 from typing import Any
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.arrays import array_editors
+from jutulgpt.engines.decks.edits.arrays import array_editors, with_region
 from jutulgpt.engines.decks.edits.editors import Editors, comment
+from jutulgpt.engines.decks.edits.events import with_schedule_edits
+from jutulgpt.engines.decks.edits.perforations import skin_editors
 from jutulgpt.engines.decks.edits.records import record_editors
+from jutulgpt.engines.decks.edits.requests import Requests, schedule_keys
 from jutulgpt.engines.decks.edits.times import time_editors
 from jutulgpt.engines.decks.edits.wells import well_editors
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.decks.schedule import read_schedule
+from jutulgpt.engines.region_edits import region_edits
+from jutulgpt.engines.schedule_edits import ScheduleEdits
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.comparison import same_value
 from jutulgpt.ledger.edits import Edit, following_edits
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Override
+from jutulgpt.spec.keys import declaration
 
 
 def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Entry]]:
-    """Return the edited deck, and an entry for each changed key that says what was done."""
-    made = [_checked(Edit.of(key, value)) for key, value in changes.items()]
-    made += _reservoir_rates(deck, made)
-    for edit in made:
+    """Return the edited deck, with an entry for each changed key that says what was done, and for each assumption."""
+    if not changes:
+        return deck, []
+    deck, numbers, others = _with_numbers(deck, changes)
+    ledger = by_key(deck_ledger(deck))
+    for edit in numbers:
+        _read_back(edit, ledger.get(edit.key))
+    assumed: list[Entry] = []
+    for region in region_edits(others, deck.dims):
+        deck = with_region(deck, region)
+    if of_schedule := [edit for edit in others if not Key(edit.key).region]:
+        requests = Requests(deck, of_schedule)
+        deck, assumed = with_schedule_edits(deck, requests.asked, requests.wells), requests.wells.assumed
+    ledger = by_key(deck_ledger(deck)) if others else ledger
+    return deck, [*(_recorded(edit, ledger.get(edit.key)) for edit in (*numbers, *others)), *assumed]
+
+
+def asked_of_schedule(deck: Deck, changes: Mapping[str, Any]) -> ScheduleEdits:
+    """Return what the changes ask of the deck's wells and groups, beyond the numbers that it already states."""
+    deck, _, others = _with_numbers(deck, changes)
+    return Requests(deck, [edit for edit in others if not Key(edit.key).region]).asked
+
+
+def _with_numbers(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Edit], list[Edit]]:
+    """Return the deck with the edits of numbers that it states, those edits, and the others, which add to it."""
+    edits = [Edit.of(key, value) for key, value in changes.items()]
+    adding = schedule_keys(edits, read_schedule(deck).wells) | {edit.key for edit in edits if Key(edit.key).region}
+    numbers = [_checked(edit) for edit in edits if edit.key not in adding]
+    numbers += _reservoir_rates(deck, numbers)
+    for edit in numbers:
         editor = _editors(deck).get(edit.key)
         if editor is None:
             raise UnclearError(f"{edit.key} cannot be changed in {deck.name}. {_alternatives(edit.key, deck)}")
         if isinstance(editor, str):
             raise UnclearError(f"{edit.key} cannot be changed in {deck.name}: {editor}. Edit the deck instead.")
         deck = editor(deck, edit)
-    ledger = by_key(deck_ledger(deck)) if made else {}
-    for edit in made:
-        _read_back(edit, ledger.get(edit.key))
-    return deck, [_recorded(edit, ledger.get(edit.key)) for edit in made]
+    return deck, numbers, [edit for edit in edits if edit.key in adding]
 
 
 def changeable_keys(deck: Deck) -> list[str]:
@@ -49,7 +79,8 @@ def _reservoir_rates(deck: Deck, made: list[Edit]) -> list[Edit]:
 
 def _checked(edit: Edit) -> Edit:
     numbers = edit.amount if isinstance(edit.amount, list) and edit.amount else [edit.amount]
-    if not all(isinstance(number, int | float) and 0 <= number < math.inf for number in numbers):
+    least = -math.inf if Key(edit.key).name == "skin" else 0
+    if not all(isinstance(number, int | float) and least <= number < math.inf for number in numbers):
         raise UnclearError(f"{edit.key} cannot become {edit.value!r}. Give a number that is not negative, or a factor.")
     return edit
 
@@ -57,22 +88,30 @@ def _checked(edit: Edit) -> Edit:
 def _read_back(edit: Edit, entry: Entry | None) -> None:
     """Refuse a value that the edited deck does not state. The built case shows the other kinds of change."""
     is_one_item = edit.key.startswith(("wells.", "initial.")) or edit.key.endswith("compressibility")
+    is_one_item = is_one_item and Key(edit.key).name != "skin"
     if is_one_item and entry and not edit.is_scale and not same_value(entry.value, edit.amount):
         raise UnclearError(f"{edit.key} cannot be set, because {entry.evidence} overrides it. Edit the deck instead.")
 
 
 def _recorded(edit: Edit, entry: Entry | None) -> Entry:
     if entry is None:
-        return Entry(key=edit.key, value=edit.value, unit="", source="user", origin=Override(comment(edit)))
+        unit = declared.unit if (declared := declaration(edit.key)) and not edit.is_scale else ""
+        return Entry(key=edit.key, value=edit.value, unit=unit, source="user", origin=Override(comment(edit)))
     return entry.model_copy(update={"origin": entry.origin.worded(f"{comment(edit)}, in a copy of {entry.evidence}")})
 
 
 def _alternatives(key: str, deck: Deck) -> str:
     keys = changeable_keys(deck)
     near = [other for other in keys if other.rpartition(".")[0] == key.rpartition(".")[0]] or keys
-    return f"These can: {', '.join(near[:30])}{', …' if len(near) > 30 else ''}. For anything else, edit the deck."
+    listed = f"These can: {', '.join(near[:30])}{', …' if len(near) > 30 else ''}."
+    if (well := Key(key).well) is None:
+        return f"{listed} For anything else, edit the deck."
+    if well in read_schedule(deck).wells:
+        return f"{listed} To hold the well to something else, set wells.{well}.control too."
+    return f"{listed} To add a well {well}, give its `kind` and its `cell` too."
 
 
 def _editors(deck: Deck) -> Editors:
     schedule = read_schedule(deck)
-    return array_editors(deck) | record_editors(deck) | time_editors(schedule) | well_editors(deck, schedule)
+    wells = well_editors(deck, schedule) | skin_editors(schedule)
+    return array_editors(deck) | record_editors(deck) | time_editors(schedule) | wells

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
-from jutulgpt.engines.decks.changes import apply_changes
+from jutulgpt.engines.decks.changes import apply_changes, asked_of_schedule
 from jutulgpt.engines.decks.deck import Deck, read_deck
 from jutulgpt.engines.decks.findings import deck_checks, deck_findings
 from jutulgpt.engines.decks.ledger import deck_ledger
 from jutulgpt.engines.program import NotPortableError, PreparedProgram, Program, is_absolute
+from jutulgpt.engines.schedule_edits import ScheduleEdits
 from jutulgpt.ledger.edits import Value
 from jutulgpt.ledger.entries import Entry
 
@@ -42,6 +43,9 @@ class EclipseDeck(Program):
     def prepare(self, edits: Mapping[str, Value], folder: Path) -> PreparedProgram:
         deck, edited = apply_changes(self._deck, edits)
         return PreparedProgram(deck.save(folder), deck_ledger(deck), edited, deck_findings(deck), deck_checks(deck))
+
+    def asked_of_schedule(self, edits: Mapping[str, Value]) -> ScheduleEdits:
+        return asked_of_schedule(self._deck, edits)
 
     def copy(self, folder: Path) -> Path:
         return self._deck.save(folder)

@@ -3,20 +3,20 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Literal
 
 from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.keywords import Item, Keyword
 from jutulgpt.limits import MAX_STEPS, MAX_WELLS
 from jutulgpt.units.systems import Quantity, Units
 
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _MONTH_SPELLINGS = {"JLY": "JUL", "MAI": "MAY", "OKT": "OCT", "DES": "DEC"}
 _DEFAULT_START = datetime(1983, 1, 1)
-_MODES: dict[str, Target] = {
+MODES: dict[str, Target] = {
     "ORAT": "oil_rate",
     "WRAT": "water_rate",
     "GRAT": "gas_rate",
@@ -65,6 +65,8 @@ class Setting:
     record: int
     computed: dict[Target, Keyword] = field(default_factory=dict)
     """The target or limits that are user-defined quantities, with the keyword that says so."""
+    lift: dict[str, Item] = field(default_factory=dict)
+    """WELTARG has since given these for THP, VFP or LIFT."""
 
     @property
     def later_keywords(self) -> dict[Target, str]:
@@ -152,6 +154,11 @@ def well_records(keyword: Keyword) -> list[tuple[int, str]]:
     return [(index, record[0]) for index, record in enumerate(keyword.records) if record and record[0]]
 
 
+def names_connections(keyword: Keyword, record: int) -> bool:
+    """Return whether a record is one of WELOPEN that opens or shuts connections, and not the well."""
+    return keyword.name == "WELOPEN" and any(keyword.integer(item, record, -1) >= 0 for item in range(2, 7))
+
+
 def _change_settings(settings: dict[str, Setting], schedule: Schedule, keyword: Keyword, units: Units) -> None:
     for record, pattern in well_records(keyword):
         for well in schedule.matching(pattern):
@@ -193,6 +200,11 @@ def _advance(schedule: Schedule, keyword: Keyword, units: Units) -> None:
     schedule.clocks[keyword] = schedule.duration
 
 
+def date_record(day: date) -> list[str | float]:
+    """Return a day as START and DATES state it."""
+    return [day.day, _MONTHS[day.month - 1], day.year]
+
+
 def _date(keyword: Keyword, record: int) -> datetime:
     month = keyword.word(1, record)
     try:
@@ -212,9 +224,9 @@ def next_setting(before: Setting | None, keyword: Keyword, record: int, units: U
     if before is None:
         return None
     if keyword.name == "WELOPEN":
-        names_connections = any(keyword.integer(item, record, -1) >= 0 for item in range(2, 7))
-        return before if names_connections else replace(before, is_open=keyword.word(1, record, "OPEN") == "OPEN")
-    target = _MODES.get(keyword.word(1, record), "other")
+        is_open = keyword.word(1, record, "OPEN") == "OPEN"
+        return before if names_connections(keyword, record) else replace(before, is_open=is_open)
+    target = MODES.get(keyword.word(1, record), "other")
     if before.kind == "injector" and target in ("oil_rate", "water_rate", "gas_rate"):
         target = "rate"
     kept = {other: stated for other, stated in before.values.items() if other != target}
@@ -222,7 +234,9 @@ def next_setting(before: Setting | None, keyword: Keyword, record: int, units: U
     computed |= _computed(keyword, record, {target: 2})
     if keyword.name == "WELTARG":
         values = kept | _stated(keyword, record, {target: 2}, before.phase, units)
-        return replace(before, values=values, computed=computed)
+        word = keyword.word(1, record)
+        lift = {word: keyword.item(2, record)} if word in ("THP", "VFP", "LIFT") else {}
+        return replace(before, values=values, computed=computed, lift=before.lift | lift)
     if not (stated := before.values.get(target)):
         return before
     if target in computed:
@@ -236,7 +250,7 @@ def _setting(keyword: Keyword, record: int, units: Units) -> Setting:
     injects = keyword.name.startswith("WCONINJ")
     phase = _INJECTED.get(keyword.word(1, record)[:1]) if injects else None
     mode = keyword.word(11, record, "RATE") if keyword.name == "WCONINJH" else keyword.word(2 + injects, record)
-    target = _MODES.get(mode, "other")
+    target = MODES.get(mode, "other")
     values = _stated(keyword, record, _ITEMS[keyword.name], phase, units)
     if keyword.name in HISTORIES:
         # The other numbers of a history are observations, not limits.

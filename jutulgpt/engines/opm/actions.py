@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.schedule import Schedule, well_records
+from jutulgpt.engines.decks.schedule import Schedule, names_connections, well_records
+from jutulgpt.engines.decks.writing.actions import SHUT_LIST, trigger_name
+from jutulgpt.engines.opm.events import Trigger
 from jutulgpt.formats.keywords import Keyword, added
 
 _SETS_CONTROLS = ("WCONPROD", "WCONINJE", "WCONHIST", "WCONINJH", "WELOPEN", "WELTARG", "WTMULT", "WEFAC", "WCYCLE")
@@ -28,10 +30,35 @@ def wells_steered(body: list[Keyword], wells: list[str], matched: list[str]) -> 
         for _, pattern in well_records(keyword) if keyword.name in _SETS_CONTROLS_OR_CONNECTIONS else []:
             if pattern == "?":
                 steered.update(matched)
-            else:
+            elif pattern != SHUT_LIST:
                 # A list may itself be changed by an action.
                 steered.update(well for well in wells if pattern.startswith("*") or fnmatchcase(well, pattern))
     return steered
+
+
+def wells_reperforated(deck: Deck) -> list[str]:
+    """Return the names and patterns of the wells whose perforations an action may change."""
+    patterns = (
+        "*" if pattern[0] in "?*" else pattern
+        for _, body in bodies(deck)
+        for keyword in body
+        if keyword.name in ("COMPDAT", "WPIMULT", "WELOPEN")
+        for record, pattern in well_records(keyword)
+        if keyword.name != "WELOPEN" or names_connections(keyword, record)
+    )
+    return list(dict.fromkeys(patterns))
+
+
+def fired_events(deck: Deck, triggers: list[Trigger]) -> dict[str, int]:
+    """Return the solver's step after which each event fired, for the actions that were written for events."""
+    names = {action.item(0): trigger_name(action) for action, _ in bodies(deck)}
+    return {name: trigger.step for trigger in triggers if (name := names.get(trigger.action))}
+
+
+def stopping_event(deck: Deck, triggers: list[Trigger]) -> tuple[str, int] | None:
+    """Return the first event that ended the run, with the step after which it did. Flow goes on to a report time."""
+    stopping = {trigger_name(action) for action, body in bodies(deck) if any(each.name == "EXIT" for each in body)}
+    return next(((name, step) for name, step in fired_events(deck, triggers).items() if name in stopping), None)
 
 
 def with_stops(deck: Deck, schedule: Schedule, stops: dict[int, list[str]]) -> Deck:

@@ -30,6 +30,9 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: W
     numbers = cell_numbers(active)
     phases = _phases(outputs)
     pressure = outputs.pressure(outputs.initial)
+    wells = _wells(parsed, schedule, numbers)
+    periods = _periods(outputs, schedule, controls.by_step(phases), np.append(pressure, np.nan)[numbers])
+    indices = _well_indices(parsed, schedule, numbers, wells)
     return Case(
         physics=_PHYSICS.get(fluids.system(deck), "immiscible"),
         features=built_features(outputs),
@@ -42,10 +45,10 @@ def built_case(outputs: Outputs, parsed: Parsed, schedule: Schedule, controls: W
         components=list(phases),
         tracers={tracer.name: tracer.phase for tracer in deck_tracers(deck)},
         pressure=pressure,
-        wells=_wells(parsed, schedule, numbers),
+        wells=wells,
         groups=built_groups(deck, parsed, schedule),
         aquifers=built_aquifers(outputs),
-        periods=list(_periods(outputs, schedule, controls.by_step(phases), np.append(pressure, np.nan)[numbers])),
+        periods=[period.model_copy(update={"well_indices": new}) for period, new in zip(periods, indices, strict=True)],
         report_times=schedule.times,
         start_date=schedule.start.isoformat().removesuffix("T00:00:00") if deck.last("START") else None,
         regions=_regions(outputs),
@@ -102,6 +105,22 @@ def _wells(parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp]) -> lis
         )
         for name, known in connections.items()
     ]
+
+
+def _well_indices(
+    parsed: Parsed, schedule: Schedule, numbers: NDArray[np.intp], wells: list[Well]
+) -> Iterator[dict[str, Floats]]:
+    """Yield, for each period, the indices of the wells whose open perforations are not those of the period before."""
+    cells = {well.name: well.cells.tolist() for well in wells}
+    before: dict[str, dict[int, float]] = {name: {} for name in cells}
+    for step in schedule.stages:
+        changed = {}
+        for name, well in parsed.wells(step).items():
+            now = {int(numbers[each.pos]): each.cf for each in well.connections() if each.state == "OPEN"}
+            if now != before[name]:
+                indices = np.array([now.get(cell, 0.0) for cell in cells[name]])
+                before[name], changed[name] = now, np.where(np.isfinite(indices), indices, np.nan)
+        yield changed
 
 
 def _periods(

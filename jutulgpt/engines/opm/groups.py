@@ -9,10 +9,12 @@ import numpy as np
 from jutulgpt.engines.case import Group, GroupControl, GroupTarget, PhaseName
 from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.schedule import Schedule, quantity_of, well_records
+from jutulgpt.engines.group_tree import wells_under
 from jutulgpt.engines.opm.boundaries import statements
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Result
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, not_checked, note, warning
 from jutulgpt.units.systems import Quantity
@@ -114,13 +116,14 @@ def _quantity(target: GroupTarget, injected: PhaseName | None) -> Quantity:
     return "gas_rate" if target == "sales_rate" else quantity_of(target, injected)
 
 
-def group_findings(deck: Deck, groups: list[Group], summary: Summary, steps: Floats) -> Iterator[Finding]:
-    """Report the groups that missed a surface rate, and those whose targets are of a kind that is not compared.
+def group_findings(deck: Deck, groups: list[Group], summary: Summary, result: Result) -> Iterator[Finding]:
+    """Report the groups that missed a target, and those whose targets are of a kind that is not compared.
 
     A group falls short where its wells are at their own limits, which is a note. It should never give more.
     """
     short: list[str] = []
     over: list[str] = []
+    steps = result.steps
     for rate in _SURFACE_RATES:
         if not deck.last(rate.keyword) or not steps.size:
             continue
@@ -128,6 +131,10 @@ def group_findings(deck: Deck, groups: list[Group], summary: Summary, steps: Flo
             if not np.isclose(share, 1, rtol=_TOLERANCE):
                 text = f"{name} gave {share:.0%} of its {rate.title} target in {rate.keyword}"
                 (short if share < 1 else over).append(text)
+    compared = [control for group in groups for control in _following_wells(deck, group)]
+    for text, share in _shares_from_wells(groups, compared, result):
+        if not np.isclose(share, 1, rtol=_TOLERANCE):
+            (short if share < 1 else over).append(text)
     if short:
         yield note(CHECK, f"A group's wells could not meet its target: {'; '.join(dict.fromkeys(short))}.")
     if over:
@@ -136,7 +143,7 @@ def group_findings(deck: Deck, groups: list[Group], summary: Summary, steps: Flo
             f"A group passed its target: {'; '.join(dict.fromkeys(over))}.",
             "Check that its wells are open to group control (WGRUPCON) and are not on a history.",
         )
-    if uncompared := dict.fromkeys(_uncompared_targets(groups)):
+    if uncompared := dict.fromkeys(_uncompared_targets(groups, compared)):
         yield not_checked(CHECK, f"The result was not compared with {'; '.join(uncompared)}.")
 
 
@@ -167,10 +174,44 @@ def _is_only_target(rate: _SurfaceRate, group: Group) -> bool:
     return targets - {"sales_rate"} == {rate.target}
 
 
-def _uncompared_targets(groups: list[Group]) -> Iterator[str]:
+def _following_wells(deck: Deck, group: Group) -> list[GroupControl]:
+    """Return a group's targets that follow from its own wells' rates, and whose times and values the deck states."""
+    keywords = deck.all("GCONINJE")
+    names_others = any(
+        each.item(item, record) for each in keywords for record, _ in well_records(each) for item in (10, 11)
+    )
+    if names_others or deck.last("GCONSALE", "GCONSUMP") or any(control.start is None for control in group.controls):
+        return []
+    return [control for control in group.controls if control.target in _NOT_COMPARED and control.value]
+
+
+def _shares_from_wells(
+    groups: list[Group], compared: list[GroupControl], result: Result
+) -> Iterator[tuple[str, float]]:
+    """Yield what a group gave of each such target while it held, in words and as a share."""
+    middles = result.times - result.steps / 2
+    for group in groups:
+        histories = [result.wells[well] for well in wells_under(group.name, groups)]
+        volumes = np.array([history.reservoir_rate for history in histories]).reshape(len(histories), middles.size)
+        for index, control in enumerate(group.controls):
+            if not any(control is each for each in compared):
+                continue
+            ends = [each.start or 0.0 for each in group.controls[index + 1 :] if each.phase == control.phase]
+            seconds = result.steps * (middles > (control.start or 0.0)) * (middles < min(ends, default=np.inf))
+            rates = np.array([each.rates[control.phase] for each in histories]) if control.phase else volumes
+            flows = rates.reshape(volumes.shape) if control.target == "reinjection" else volumes
+            injected, produced = (float((sign * flows).clip(min=0).sum(axis=0) @ seconds) for sign in (1, -1))
+            wanted = (control.value or 0.0) * (seconds.sum() if control.target == "reservoir_rate" else produced)
+            if wanted:
+                share = (injected if control.phase else produced) / wanted
+                yield f"{group.name} gave {share:.0%} of its {_NOT_COMPARED[control.target]}", share
+
+
+def _uncompared_targets(groups: list[Group], compared: list[GroupControl]) -> Iterator[str]:
     for group in groups:
         for control in group.controls:
             stream = f"{control.phase} injection" if control.phase else "production"
-            for target in (control.target, *control.limits):
+            is_compared = any(control is each for each in compared)
+            for target in (None if is_compared else control.target, *control.limits):
                 if target in _NOT_COMPARED:
                     yield f"the {_NOT_COMPARED[target]} of {group.name}'s {stream}"

@@ -175,6 +175,8 @@ class _Run:
 
     def _early_end(self, result: Result, reached: float) -> Iterator[Finding]:
         """Mark a result that the deck itself cut short. An EXIT with a status other than zero declares a fault."""
+        if result.ended_by:
+            return
         if self._log.events.exited:
             triggered = {trigger.action for trigger in self._log.events.triggers}
             action, end = next(

@@ -6,6 +6,7 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Phase
 from jutulgpt.engines.decks.schedule import Schedule
+from jutulgpt.engines.opm.actions import fired_events, stopping_event
 from jutulgpt.engines.opm.aquifers import aquifer_influx, built_aquifers
 from jutulgpt.engines.opm.boundaries import source_masses
 from jutulgpt.engines.opm.boundary_flow import BoundaryFlow, left_out
@@ -35,8 +36,12 @@ class Solution:
     ) -> None:
         self._outputs, self._deck, self._case, self._schedule = outputs, outputs.deck, case, schedule
         self._controls, self._events, self._reports = controls, events, reports
-        self._summary = Summary(outputs, [well.name for well in case.wells], reports)
+        self._stop = stopping_event(self._deck, events.triggers)
+        steps = self._stop[1] + 1 if self._stop else None
+        self._summary = Summary(outputs, [well.name for well in case.wells], reports, steps)
         self._steps = self._summary.field("TIMESTEP", "time")
+        if self._stop:
+            self._reports = int(np.searchsorted(case.report_times, self._steps.sum() * (1 + 1e-6)))
 
     def result(self, effort: Effort) -> Result:
         missing = (step for step in range(self._reports) if not self._outputs.path(f"X{step + 1:04}").exists())
@@ -46,6 +51,7 @@ class Solution:
         wells = self._wells(times)
         fields, offsets = self._fields(reached)
         balances, outflow = self._balances(wells)
+        fired = fired_events(self._deck, self._events.triggers)
         result = Result(
             times=times,
             wells=wells,
@@ -58,6 +64,8 @@ class Solution:
             fields=fields,
             densities=self._densities(reached),
             effort=effort,
+            fired={name: float(times[step]) for name, step in fired.items() if step < times.size},
+            ended_by=f"The event {self._stop[0]}" if self._stop else None,
         )
         return with_tracers(result, self._outputs, self._summary)
 
@@ -73,7 +81,8 @@ class Solution:
         for name, history in result.wells.items() if self._events.triggers else []:
             lifted = self._controls.lifted.by_solver_step(name, result.times, self._events.triggers)
             yield from lifted_limit_kept(name, history.control, lifted)
-        yield from group_findings(self._deck, self._case.groups or [], self._summary, self._steps)
+        if not is_rendered(self._deck):
+            yield from group_findings(self._deck, self._case.groups or [], self._summary, result)
         if keyword := left_out(self._deck):
             yield not_checked(
                 "mass_balance",

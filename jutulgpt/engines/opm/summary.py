@@ -14,8 +14,8 @@ from jutulgpt.units.systems import Quantity
 class Summary:
     """The summary's vectors. OPM's own reader confuses wells whose names begin with the same eight letters."""
 
-    def __init__(self, outputs: Outputs, wells: Sequence[str], reports: int) -> None:
-        """Read the steps of the first `reports` report steps, or as many as there are."""
+    def __init__(self, outputs: Outputs, wells: Sequence[str], reports: int, steps: int | None = None) -> None:
+        """Read the steps of the first `reports` report steps, or as many as there are, and no more than `steps`."""
         self._units, self._dims = outputs.deck.units, outputs.deck.dims
         self._columns: dict[str, list[int]] = {}
         self._named: dict[tuple[str, str], list[int]] = {}
@@ -23,7 +23,7 @@ class Summary:
         # Flow sorts by the whole name.
         for name in sorted(wells):
             self._namesakes.setdefault(name[:8], []).append(name)
-        self._rows = np.array(list(_rows(outputs, reports)))
+        self._rows = np.array(_rows(outputs, reports)[:steps])
         if self._rows.size:
             heading = EclFile(str(outputs.path("SMSPEC")))
             self._names, self._numbers = heading["WGNAMES"], heading["NUMS"]
@@ -52,6 +52,14 @@ class Summary:
             return np.zeros(len(self._rows))
         column = self._named[keyword, name[:8]][self._namesakes[name[:8]].index(name)]
         return self._take([column], quantity)[:, 0]
+
+    def connections(self, keyword: str, name: str, ijk: Indices) -> Floats:
+        """Return a keyword's values, with a column for each of a well's cells that is zero where Flow gives none."""
+        wanted = (np.ravel_multi_index(tuple(ijk.T), self._dims, order="F") + 1).tolist()
+        columns = [column for column in self._named.get((keyword, name[:8]), []) if self._numbers[column] in wanted]
+        values = np.zeros((len(self._rows), len(wanted)))
+        values[:, [wanted.index(self._numbers[column]) for column in columns]] = self._take(columns, "ratio")
+        return values
 
     def blocks(self, keyword: str, ijk: Indices, quantity: Quantity = "ratio") -> Floats:
         """Return a keyword's values, with a row for each step and a column for each of these cells."""

@@ -7,7 +7,16 @@ from typing import Any, Literal
 
 from jutulgpt.engines.case import Control, Phase, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.schedule import HISTORIES, Schedule, Setting, quantity_of, unconditional, well_records
+from jutulgpt.engines.decks.schedule import (
+    HISTORIES,
+    Schedule,
+    Setting,
+    names_connections,
+    quantity_of,
+    unconditional,
+    well_records,
+)
+from jutulgpt.engines.decks.writing.actions import SHUT_LIST
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.dates import when
 from jutulgpt.engines.opm.lifted_limits import LiftedLimits
@@ -82,6 +91,8 @@ class WellControls:
     def named(self, keyword: Keyword, record: int) -> list[str]:
         """Return the wells that a record's name, pattern or list stands for."""
         pattern = keyword.item(0, record) or ""
+        if pattern == SHUT_LIST:
+            return []
         return [pattern] if pattern in self._names else list(self._parsed.schedule.well_names(pattern))
 
     def self_steered(self) -> set[str]:
@@ -146,10 +157,7 @@ class WellControls:
         ordered: dict[str, Keyword] = {}
         for keyword in self._blocks.get(step, []):
             for record, _ in well_records(keyword) if keyword.name in _STATUS_ITEM else []:
-                names_connections = keyword.name == "WELOPEN" and any(
-                    keyword.integer(item, record, -1) >= 0 for item in range(2, 7)
-                )
-                if names_connections:
+                if names_connections(keyword, record):
                     continue
                 for name in self.named(keyword, record):
                     ordered.pop(name, None)
@@ -200,6 +208,7 @@ class WellControls:
             value=values.get(target),
             limits={limit: value for limit, value in values.items() if limit != target and limit not in inherited},
             inherited_limits=inherited,
+            uptime=efficiency,
             mix={phase.name: 1.0} if phase else {},
             density=phase.surface_density if phase else None,
             keyword=None if self._rendered else setting.keyword.name if setting else f"WCON{kind[:4].upper()}",

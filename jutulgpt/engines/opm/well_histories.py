@@ -29,6 +29,8 @@ _MODES: dict[int, str] = {
 _TARGETS: dict[str, Target] = {target: target for target in get_args(Target)}
 _PRODUCING, _INJECTING, _STOPPED = 1, 2, 4
 """These are the codes of WSTAT."""
+_UNREACHABLE = 1e4
+"""A rate of this many m³/s stands for no limit, as one that is written out of reach does."""
 _PRODUCED: dict[Target, str] = {"oil_rate": "O", "water_rate": "W", "gas_rate": "G"}
 _QUANTITIES: dict[str, Quantity] = {"G": "gas_rate", "V": "reservoir_rate"}
 
@@ -57,6 +59,7 @@ class WellReport:
         self._periods = np.searchsorted([period.end for period in case.periods[:-1]], middles).tolist()
         self._vectors: dict[str, Floats] = {}
         self._status = summary.well("WSTAT", name).astype(int).tolist()
+        self._uptime = summary.well("WEFFG", name)
         self._pressure_limit = summary.well("WBHPT", name, "pressure")
 
     def history(self, deck: Deck) -> WellHistory:
@@ -87,13 +90,24 @@ class WellReport:
             reservoir_rate=self._net("V"),
             control=held,
             in_force=in_force,
+            well_indices=self._well_indices(deck),
         )
+
+    def _well_indices(self, deck: Deck) -> dict[int, Floats]:
+        """Return the indices from each step at which Flow reports others. It reports none while a well is shut."""
+        if self._name[:8] not in self._summary.names("CTFAC") or self._case.grid.ijk is None:
+            return {}
+        cells = next(well.cells for well in self._case.wells if well.name == self._name)
+        unit = deck.units["viscosity"].factor * deck.units["reservoir_rate"].factor / deck.units["pressure"].factor
+        indices = self._summary.connections("CTFAC", self._name, self._case.grid.ijk[cells]) * unit
+        steps = np.flatnonzero(indices.any(axis=1))
+        return {int(step): indices[step] for step in steps[np.diff(indices[steps], axis=0, prepend=0).any(axis=1)]}
 
     def _rate(self, vector: str) -> Floats:
         """Return a vector such as WOPR as a mean over time, or zeros for a phase that the deck lacks."""
         if vector not in self._vectors:
             values = self._summary.well(vector, self._name, _QUANTITIES.get(vector[1], "liquid_rate"))
-            self._vectors[vector] = values * self._summary.well("WEFFG", self._name)
+            self._vectors[vector] = values * self._uptime
         return self._vectors[vector]
 
     def _net(self, letter: str) -> Floats:
@@ -122,6 +136,7 @@ class WellReport:
         """Return the control that Flow reports, with each limit but the tubing-head one, and zero for an unset rate."""
         rates = {} if planned.observed else self._rates(step, planned.kind == "injector", "T")
         lifted = self._lifted[step].keys() - {held} if planned.kind == "injector" else set()
+        rates = {target: rate if rate < _UNREACHABLE else 0.0 for target, rate in rates.items()}
         values = {target: rate for target, rate in rates.items() if rate and target not in lifted}
         pressure = float(self._pressure_limit[step])
         is_stated = "bhp" in planned.limits or not is_default_limit(planned.kind, pressure)
@@ -137,9 +152,10 @@ class WellReport:
             if target == "bhp" and not is_stated and values:
                 target = next(iter(values))
         value = values.pop(target, pressure if target == "bhp" else 0.0 if target in rates else None)
+        uptime = round(float(self._uptime[step]), 6)
         inherited = {} if is_stated else {"bhp": pressure}
         return planned.model_copy(
-            update={"target": target, "value": value, "limits": values, "inherited_limits": inherited}
+            update={"target": target, "value": value, "limits": values, "inherited_limits": inherited, "uptime": uptime}
         )
 
     def _rates(self, step: int, injects: bool, suffix: str) -> dict[Target, float]:

@@ -14,8 +14,10 @@ from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.curves import gives_gas_pressure
 from jutulgpt.engines.decks.deck import BINARY_FILES, Deck
 from jutulgpt.engines.decks.ledger import AQUIFERS
+from jutulgpt.engines.opm.actions import wells_reperforated
 from jutulgpt.engines.opm.boundaries import block_vectors, outer_faces
 from jutulgpt.engines.opm.phases import absent_phases, with_absent_phases
+from jutulgpt.engines.opm.tracers import deck_tracers, tracer_vectors
 from jutulgpt.formats.keywords import Keyword, added
 from jutulgpt.formats.scanner import write_keyword_file
 
@@ -100,7 +102,7 @@ def _restart_arrays(deck: Deck, first: bool) -> list[str]:
     always = ["DEN"]
     if gives_gas_pressure(deck):
         always.append("PCGW")
-    if deck.last("CO2STORE"):
+    if deck.last("CO2STORE") or deck_tracers(deck):
         always.append("FIP")
     at_start = ["FIP", "VISC", *(f"{name}{phase[0].upper()}" for phase in deck.phases for name in ("B", "KR"))]
     if "oil" in deck.phases:
@@ -118,6 +120,8 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
         observed = [f"W{letter}{way}RH" for letter in letters for way in "IP"]
         states = ["WBHP", "WBHPT", "WTHP", "WMCTL", "WSTAT", "WEFFG"]
         yield from (added(name, []) for name in (*states, *rates, *targets, *observed))
+    if reperforated := wells_reperforated(deck):
+        yield added("CTFAC", *([pattern] for pattern in reperforated), [])
     for keyword, vectors in _GROUP_VECTORS.items():
         for vector in vectors if deck.last(keyword) else ():
             yield from (added(f"F{vector}"), added(f"G{vector}", []))
@@ -127,3 +131,4 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
         faces = [group.ijk for group in outer_faces(deck, CellArrays(deck).active)]
         cells = np.unique(np.concatenate([np.empty((0, 3), dtype=int), *faces]), axis=0) + 1
         yield from (added(name, *cells.tolist(), []) for name in block_vectors(deck))
+    yield from tracer_vectors(deck)

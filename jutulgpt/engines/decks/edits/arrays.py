@@ -6,16 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from jutulgpt.engines.decks.cells import CellArrays, Cells, boxed_keywords, targets
+from jutulgpt.engines.decks.cells import CellArrays, Cells, Mask, boxed_keywords, boxes_of, targets
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.connections import connections_obstacle, with_scaled_connections
 from jutulgpt.engines.decks.edits.editors import Editors, comment
+from jutulgpt.engines.region_edits import RegionEdit
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.keywords import Item, Keyword, format_array
 from jutulgpt.ledger.edits import Edit
 
 _PERMEABILITIES = ("PERMX", "PERMY", "PERMZ")
 _TRANSMISSIBILITIES = ("TRANX", "TRANY", "TRANZ", "NNC", "EDITNNCR")
+_EVERYWHERE = np.ones((1, 1, 1), dtype=bool)
 
 
 def array_editors(deck: Deck) -> Editors:
@@ -30,6 +32,32 @@ def array_editors(deck: Deck) -> Editors:
     if cells.get("PRESSURE") is not None:
         editors["initial.pressure"] = partial(_edit_pressure, cells)
     return editors
+
+
+def with_region(deck: Deck, region: RegionEdit) -> Deck:
+    """Return the deck with the rock of one region changed."""
+    within = _cells_of(deck, region)
+    for name, edit in region.edits:
+        editor = array_editors(deck).get(f"rock.{name}", f"it states no {name} that can be followed")
+        if isinstance(editor, str):
+            raise UnclearError(f"{edit.key} cannot be changed in {deck.name}: {editor}. Edit the deck instead.")
+        deck = _IN_REGIONS[name](CellArrays(deck), deck, edit, within)
+    return deck
+
+
+def _cells_of(deck: Deck, region: RegionEdit) -> Mask:
+    cells = CellArrays(deck)
+    within = region.in_box(np.indices(deck.dims).T)
+    if region.fipnum is not None:
+        if (numbers := cells.get("FIPNUM")) is None:
+            raise UnclearError(
+                f"{deck.name} does not state FIPNUM for every cell, so region {region.name} cannot be found. "
+                "Give a region of your own, with .i, .j and .layers."
+            )
+        within &= numbers == region.fipnum
+    if not (within & cells.active).any():
+        raise UnclearError(f"Region {region.name} has no active cell in {deck.name}.")
+    return within
 
 
 def _overridden(deck: Deck, arrays: tuple[str, ...], derived: tuple[str, ...]) -> str | None:
@@ -50,36 +78,42 @@ def _only_scales(keyword: Keyword, names: set[str]) -> bool:
     return keyword.name in ("MULTIPLY", "MULTIREG") or (keyword.name == "NNC" and not any(keyword.records))
 
 
-def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
+def _edit_porosity(cells: CellArrays, deck: Deck, edit: Edit, within: Mask = _EVERYWHERE) -> Deck:
     """Return the deck with another porosity. A cell without pores is inactive, and stays so."""
     if edit.is_scale:
-        return _multiplied(deck, cells, ("PORO",), edit)
-    has_pores = _known(cells, "PORO", edit) != 0
-    return _restated(deck, cells, {"PORO": has_pores * _per_layer(deck, edit)}, edit)
+        return _multiplied(deck, cells, ("PORO",), edit, within)
+    before = _known(cells, "PORO", edit)
+    return _restated(deck, cells, {"PORO": np.where(within & (before != 0), _per_layer(deck, edit), before)}, edit)
 
 
-def _edit_permeability(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
+def _edit_permeability(cells: CellArrays, deck: Deck, edit: Edit, within: Mask = _EVERYWHERE) -> Deck:
     """Return the deck with another PERMX, to which PERMY and PERMZ keep their ratio."""
     if edit.is_scale:
-        edited = _multiplied(deck, cells, _PERMEABILITIES, edit)
-        return with_scaled_connections(edited, dict.fromkeys("XYZ", _per_layer(deck, edit)), edit)
+        edited = _multiplied(deck, cells, _PERMEABILITIES, edit, within)
+        return with_scaled_connections(edited, dict.fromkeys("XYZ", np.where(within, _per_layer(deck, edit), 1)), edit)
     along_x = _known(cells, "PERMX", edit)
     amount = _per_layer(deck, edit) / deck.units["permeability"].factor
-    ratios = {
-        name: np.divide(_known(cells, name, edit), along_x, out=np.ones_like(along_x), where=along_x != 0)
-        for name in _PERMEABILITIES
-    }
-    edited = _restated(deck, cells, {name: amount * ratio for name, ratio in ratios.items()}, edit)
-    return with_scaled_connections(edited, dict.fromkeys("XYZ", _ratio(amount, along_x)), edit)
+    arrays = {}
+    for name in _PERMEABILITIES:
+        before = _known(cells, name, edit)
+        ratio = np.divide(before, along_x, out=np.ones_like(along_x), where=along_x != 0)
+        arrays[name] = np.where(within, amount * ratio, before)
+    edited = _restated(deck, cells, arrays, edit)
+    return with_scaled_connections(edited, dict.fromkeys("XYZ", _ratio(arrays["PERMX"], along_x)), edit)
 
 
-def _edit_anisotropy(cells: CellArrays, deck: Deck, edit: Edit) -> Deck:
+def _edit_anisotropy(cells: CellArrays, deck: Deck, edit: Edit, within: Mask = _EVERYWHERE) -> Deck:
     if edit.is_scale:
-        edited, ratio = _multiplied(deck, cells, ("PERMZ",), edit), _per_layer(deck, edit)
+        edited, ratio = _multiplied(deck, cells, ("PERMZ",), edit, within), np.where(within, _per_layer(deck, edit), 1)
     else:
         along_z = _known(cells, "PERMX", edit) * _per_layer(deck, edit)
+        if not within.all():
+            along_z = np.where(within, along_z, _known(cells, "PERMZ", edit))
         edited, ratio = _restated(deck, cells, {"PERMZ": along_z}, edit), _ratio(along_z, cells.partly("PERMZ"))
     return with_scaled_connections(edited, {"X": np.ones(1), "Y": np.ones(1), "Z": np.nan_to_num(ratio)}, edit)
+
+
+_IN_REGIONS = {"porosity": _edit_porosity, "permeability": _edit_permeability, "kv_kh": _edit_anisotropy}
 
 
 def _ratio(new: Cells, old: Cells) -> Cells:
@@ -108,14 +142,15 @@ def _per_layer(deck: Deck, edit: Edit) -> Cells:
     return np.array(edit.amount, dtype=float).reshape(-1, 1, 1)
 
 
-def _multiplied(deck: Deck, cells: CellArrays, names: tuple[str, ...], edit: Edit) -> Deck:
+def _multiplied(deck: Deck, cells: CellArrays, names: tuple[str, ...], edit: Edit, within: Mask) -> Deck:
     """Leave the arithmetic to the simulator, so that it does not matter how the deck came by its values."""
-    nx, ny, nz = deck.dims
+    nx, ny, _ = deck.dims
     factors = _per_layer(deck, edit).ravel().tolist()
-    layers = [(1, nz)] if len(factors) == 1 else [(layer, layer) for layer in range(1, nz + 1)]
-    records: list[list[Item | float]] = [
-        [name, factor, 1, nx, 1, ny, *span] for name in names for factor, span in zip(factors, layers, strict=True)
-    ]
+    if len(factors) == 1:
+        boxes = [[factors[0], *box] for box in boxes_of(np.broadcast_to(within, deck.dims[::-1]))]
+    else:
+        boxes = [[factor, 1, nx, 1, ny, layer, layer] for layer, factor in enumerate(factors, start=1)]
+    records: list[list[Item | float]] = [[name, *box] for name in names for box in boxes]
     multiply = replace(cells.origins[names[0]], name="MULTIPLY")
     return deck.extended("GRID", [multiply.with_records([*records, []], comment(edit))])
 

@@ -28,3 +28,11 @@ def new_number(edit: Edit, before: float) -> float:
 
 def editable(keyword: Keyword) -> list[list[Item | float]]:
     return [list(record) for record in keyword.records]
+
+
+def own_record(records: list[list[Item | float]], record: int, well: str) -> list[Item | float]:
+    """Return a well's record to be edited. Where it names several wells, this one gets a copy straight after it."""
+    if records[record][0] != well:
+        records.insert(record + 1, [well, *records[record][1:]])
+        return records[record + 1]
+    return records[record]

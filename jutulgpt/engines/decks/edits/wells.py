@@ -7,7 +7,7 @@ from functools import partial
 
 from jutulgpt.engines.case import control_names
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number
+from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number, own_record
 from jutulgpt.engines.decks.ledger import control_values
 from jutulgpt.engines.decks.schedule import (
     CONTROLS,
@@ -132,11 +132,7 @@ def _edit_well(well: str, values: list[Stated], deck: Deck, edit: Edit) -> Deck:
     edited: dict[Keyword, list[list[Item | float]]] = {}
     # From the end, so that a record that is put in does not move those still to be edited.
     for stated in sorted(chosen.values(), key=lambda stated: -stated.record):
-        records = edited.setdefault(stated.keyword, editable(stated.keyword))
-        record = records[stated.record]
-        if record[0] != well:
-            # The record names several wells, so this one gets its own straight after it.
-            records.insert(stated.record + 1, record := [well, *record[1:]])
+        record = own_record(edited.setdefault(stated.keyword, editable(stated.keyword)), stated.record, well)
         record += [None] * (stated.item + 1 - len(record))
         record[stated.item] = _written(stated, deck, edit)
     return deck.replaced(
