@@ -2,11 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from jutulgpt.engines.decks.changes import apply_changes
 from jutulgpt.engines.decks.deck import read_deck
-from jutulgpt.engines.decks.schedule import read_schedule
 from jutulgpt.engines.opm.engine import OpmFlow
-from jutulgpt.engines.opm.rendering.events import with_event
-from jutulgpt.errors import UnclearError
 from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import SetControl, Snapshot, StartPeriod
 from jutulgpt.spec.timeline import event_schedule
@@ -121,8 +119,10 @@ def test_an_event_within_a_period_starts_a_stage_and_holds_from_then_on():
 def test_the_same_event_changes_a_spec_and_a_deck(deck, settings, tmp_path):
     flow, plan = OpmFlow(settings), planned(SPEC + PERIODS)
     (event,) = [event for event in event_schedule(plan.spec).control_events if event.time]
+    stated = {"at": event.time, "wells": [event.well], "rate": event.control.rate, "bhp_limit": event.control.bhp_limit}
+    changes = {f"events.more.{name}": value for name, value in stated.items()}
     from_spec = solved_plan(flow, plan, tmp_path / "spec")
-    from_deck = solved(flow, with_event(deck, event).save(tmp_path / "deck"))
+    from_deck = solved(flow, apply_changes(deck, changes)[0].save(tmp_path / "deck"))
     for simulation in (from_spec, from_deck):
         times, well = simulation.result.times, simulation.result.wells["I"]
         wanted = [(200 if time < 40.001 * DAY else 500) * BARREL / DAY for time in times]
@@ -130,19 +130,3 @@ def test_the_same_event_changes_a_spec_and_a_deck(deck, settings, tmp_path):
         assert simulation.case.periods[-1].start == pytest.approx(40 * DAY)
         assert simulation.case.periods[-1].controls["I"].limits["bhp"] == pytest.approx(6000 * PSI)
     assert from_deck.result.wells["I"].bhp[-1] == pytest.approx(from_spec.result.wells["I"].bhp[-1], abs=0.05 * BAR)
-
-
-@pytest.mark.parametrize(
-    ("day", "times"), [(0, [30, 60, 90]), (30, [30, 60, 90]), (60, [30, 60, 90]), (70, [30, 60, 70, 90])]
-)
-def test_a_deck_keeps_its_report_times_around_an_event(deck, day, times):
-    schedule = read_schedule(with_event(deck, SetControl(day * DAY, "P", SHUT)))
-    assert [time / DAY for time in schedule.times] == pytest.approx(times)
-    shut_from = min(step for step, stage in schedule.stages.items() if not stage["P"].is_open)
-    assert [0, *times][shut_from] == day
-
-
-@pytest.mark.parametrize(("day", "well", "words"), [(90, "P", "outside"), (-1, "P", "outside"), (9, "Q", "no well Q")])
-def test_an_event_that_a_deck_cannot_take_is_refused(deck, day, well, words):
-    with pytest.raises(UnclearError, match=words):
-        with_event(deck, SetControl(day * DAY, well, SHUT))

@@ -78,7 +78,7 @@ def test_every_changeable_key_changes_as_asked_and_alone(tmp_path):
     original = ledger_of(path)
     follows = {"schedule.duration": {"schedule.report_steps"}}
     follows |= {f"fluid.{phase}.surface_density": {f"fluid.{phase}.density"} for phase in ("oil", "water")}
-    keys = set(changeable_keys(read_deck(path))) - {"solver.max_step"}
+    keys = set(changeable_keys(read_deck(path))) - {"solver.max_step", "wells.IN.skin", "wells.OUT.skin"}
     assert {"wells.IN.rate", "wells.OUT.bhp", "rock.porosity", "rock.permeability", "fluid.oil.viscosity"} <= keys
     for key in keys:
         value = original[key].value

@@ -140,8 +140,8 @@ def test_a_keyword_file_in_field_units_is_the_same_table(tmp_path):
         for (t, head), (w, cut) in itertools.product(enumerate(HEADS, 1), enumerate(CUTS, 1))
     )
     rates, heads = " ".join(str(rate / BARREL) for rate in RATES), " ".join(str(head * BAR / PSI) for head in HEADS)
-    top = f"-- From a lift program\nVFPPROD\n 7 1000 LIQ WCT GOR THP ' ' FIELD BHP /\n{rates} /\n{heads} /\n0 1 /\n1 /\n0 /\n"
-    (tmp_path / "lift.inc").write_text(top + body)
+    top = f"VFPPROD\n 7 1000 LIQ WCT GOR THP ' ' FIELD BHP /\n{rates} /\n{heads} /\n0 1 /\n1 /\n0 /\n"
+    (tmp_path / "lift.inc").write_text(f"-- From a lift program\n{top}{body}")
     (tmp_path / "lift.csv").write_text("Well 7\n\n" + CSV.replace(",", ";").replace(".", ","))
     (keyword,), (plain,) = (read_lift_tables(tmp_path / name) for name in ("lift.inc", "lift.csv"))
     for name in ("rates", "thp", "water", "bhp"):

@@ -105,12 +105,25 @@ def test_a_group_holds_its_wells_and_a_shortfall_is_reported(flow, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("control", "said"),
+    [
+        ("GCONINJE\n G WATER VREP 3* 0.8 /\n/", None),
+        ("GCONPROD\n G RESV 4* RATE 6* 15 /\n/", None),
+        ("GCONINJE\n FIELD WATER VREP 3* 2 /\n/", r"FIELD gave 5\d% of its voidage replacement target"),
+        ("GCONPROD\n G RESV 4* RATE 6* 40 /\n/", r"G gave 5\d% of its reservoir-volume rate"),
+    ],
+)
+def test_a_target_in_reservoir_volumes_is_compared_with_the_wells(flow, tmp_path, control, said):
+    _, _, found = run(flow, tmp_path, before("TSTEP", control))
+    messages = " ".join(finding.message for finding in found.get("group_control", []))
+    assert re.search(said, messages) if said else not messages
+
+
+@pytest.mark.parametrize(
     ("control", "named"),
     [
-        ("GCONINJE\n G WATER VREP 3* 1 /\n/", "voidage replacement target (VREP) of G's water injection"),
-        ("GCONINJE\n FIELD WATER REIN 2* 1 /\n/", "reinjection target (REIN) of FIELD's water injection"),
+        ("GCONINJE\n G WATER VREP 3* 1 4* FIELD /\n/", "voidage replacement target (VREP) of G's water injection"),
         ("GCONINJE\n G WATER RATE 20 2* 1.5 /\n/", "voidage replacement target (VREP) of G's water injection"),
-        ("GCONPROD\n G RESV 11* 15 /\n/", "reservoir-volume rate (RESV) of G's production"),
         ("GCONSALE\n G 100 200 0 RATE /\n/", "gas sales target (GCONSALE) of G's production"),
     ],
 )

@@ -35,6 +35,8 @@ class DeckWells:
         for keyword in deck.all("WELSPECS", "GRUPTREE"):
             above = self._group_of if keyword.name == "WELSPECS" else self._parents
             above |= {name: keyword.item(1, record) or FIELD for record, name in well_records(keyword)}
+        self.converted: dict[str, set[str]] = {}
+        """The edits make each of these wells these kinds too."""
         self.assumed: list[Entry] = []
 
     @property
@@ -56,6 +58,10 @@ class DeckWells:
 
     def add(self, well: str, kind: str, group: str) -> None:
         self.kinds[well], self._group_of[well] = kind, group
+
+    def roles(self, well: str) -> set[str]:
+        """Return each kind that a well is at some time."""
+        return {each.kind for each in self.timeline.schedule.settings(well)} | self.converted.get(well, set())
 
     def setting(self, well: str, time: float) -> Setting | None:
         """Return the deck's own control for a well at a time, or its first where that comes later."""

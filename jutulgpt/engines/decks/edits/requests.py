@@ -8,20 +8,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.conditions import DeckCondition, stated_condition
+from jutulgpt.engines.decks.edits.conditions import stated_condition, watched
 from jutulgpt.engines.decks.edits.deck_wells import DeckWells
 from jutulgpt.engines.decks.edits.stated import CONTROL_PARTS, PHASE_RATES, Stated
 from jutulgpt.engines.schedule_edits import GroupEvent, NewWell, ScheduleEdits, WellEvent
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.edits import Edit
 from jutulgpt.ledger.keys import Key
+from jutulgpt.spec.conditions import Condition, economic_rate
 from jutulgpt.spec.events import FIELD, SetTargets, Threshold
 from jutulgpt.spec.fields import NAME_PATTERN
 from jutulgpt.spec.group_timelines import typed_targets
 from jutulgpt.spec.groups import INJECTION_TARGETS, GroupTargets
 from jutulgpt.spec.selection import named_wells
 from jutulgpt.spec.stated_events import StatedEvent
-from jutulgpt.spec.well_timelines import economic_rate
 
 _ECONOMIC_LIMITS = ("max_water_cut", "max_gas_oil_ratio", "min_rate")
 _LIFE = ("start", "start_date", "stop", "stop_date", "uptime", "cell", "layers", "perforations", *_ECONOMIC_LIMITS)
@@ -170,7 +170,7 @@ class Requests:
 
     def _read_limits(self, stated: Stated, wells: list[str]) -> None:
         for part, value in stated.take_all(_ECONOMIC_LIMITS).items():
-            quantity: Any = part[4:] if part != "min_rate" else economic_rate(tuple(self.wells.deck.phases))
+            quantity: Any = part[4:] if part != "min_rate" else economic_rate(self.wells.deck.phases)
             stated.require_phases(part, quantity)
             for well in wells:
                 own = self.asked.limits.setdefault(well, [])
@@ -187,12 +187,12 @@ class Requests:
                 "event with the deck itself, since a run's copy has it written in."
             )
         targets = stated.take_all(GroupTargets.model_fields, under="targets.") | stated.take_all(INJECTION_TARGETS)
-        if not wells and (group or not (condition and condition.well)):
+        if not wells and (group or not (condition and condition.of in self.wells.kinds)):
             targets |= stated.take_all((*PHASE_RATES, "reservoir_rate"))
         if action == "stop":
             if not condition or wells:
                 raise UnclearError(f"`{key}` stops the whole run on a condition. For a time, set `schedule.duration`.")
-            self.asked.stops[Key(key).name] = condition.threshold()
+            self.asked.stops[Key(key).name] = watched(key, condition, None, self.wells)
         elif targets and not wells:
             self._add_targets(stated, group or FIELD, targets, time or 0.0, condition)
         elif not targets:
@@ -201,24 +201,24 @@ class Requests:
             raise UnclearError(f"`{key}` sets a group's target, so it takes no `wells`.")
         stated.refuse_the_rest("this event has no use for it")
 
-    def _implied(self, key: str, group: str | None, condition: DeckCondition | None) -> list[str]:
+    def _implied(self, key: str, group: str | None, condition: Condition | None) -> list[str]:
         """Return the wells of an event that names none: its group's, the one that it watches, or all that it may."""
-        name = group or (condition and condition.well)
-        if not name and condition and not condition.group and condition.quantity not in ("bhp", "mean_pressure"):
+        name = group or (condition.of if condition and condition.of in self.wells.kinds else None)
+        if not name and condition and not condition.of and condition.quantity not in ("bhp", "mean_pressure"):
             name = "injectors" if condition.quantity == "injection_rate" else "producers"
         if not name:
             raise UnclearError(f"`{key}.wells` is not given. Name the wells, or write producers or injectors.")
         return named_wells(f"{key}.wells", [name], self.wells.kinds, self.wells.groups)
 
     def _read_well_event(
-        self, stated: Stated, action: str | None, wells: list[str], time: float | None, condition: DeckCondition | None
+        self, stated: Stated, action: str | None, wells: list[str], time: float | None, condition: Condition | None
     ) -> None:
         fields = stated.control() | stated.take_all(["uptime", "skin"])
         fields |= {"perforations": layers} if (layers := stated.layers()) else {}
         if fields.get("control") == "shut":
             action, _ = "shut", fields.pop("control")
         for well in wells:
-            threshold = condition.threshold(well) if condition else None
+            threshold = watched(stated.key, condition, well, self.wells) if condition else None
             meant = action or ("drill" if self._drills.get(well) is stated else "change")
             if meant == "change" and self._is_conversion(well, fields, time or 0.0):
                 meant = "convert"
@@ -248,6 +248,7 @@ class Requests:
             before, _ = self._role(well, fields["at"] or 0.0)
             is_new_fluid = before == "injector" and fields.get("phase") in ("water", "gas")
             kind = fields.setdefault("kind", before if is_new_fluid else _ROLES[before == "producer"])
+            self.wells.converted.setdefault(well, set()).add(kind)
             is_new = kind != before or fields["action"] == "drill"
             if "phase" not in fields and (kind == "injector" or fields.keys() & {"rate", "rate_limit"}):
                 fields["phase"] = self.wells.usual_phase(f"{key}.phase", kind)
@@ -264,7 +265,7 @@ class Requests:
             raise UnclearError(f"`{key}.{problem['loc'][0]}`: {problem['msg']}.") from None
 
     def _add_targets(
-        self, stated: Stated, name: str, targets: dict[str, float], time: float, condition: DeckCondition | None
+        self, stated: Stated, name: str, targets: dict[str, float], time: float, condition: Condition | None
     ) -> None:
         groups = self.wells.groups
         if (group := next((each for each in groups if each.lower() == name.lower()), None)) is None:
@@ -283,7 +284,7 @@ class Requests:
                 who = f"{target.phase} injector" if target.kind == "injector" else "producer"
                 raise UnclearError(f"`{stated.key}` gives {group} a target, but it has no {who} to follow it.")
         if change.targets:
-            threshold = condition.threshold(group=group) if condition else None
+            threshold = watched(stated.key, condition, group, self.wells) if condition else None
             self.asked.group_events.append(GroupEvent(stated.key, change, threshold))
 
     def _finish(self) -> None:
@@ -296,9 +297,5 @@ class Requests:
                     f"{self._start(change.well) / 86400:.6g}. To drill it earlier, edit the deck or add a new well."
                 )
         for well in self.asked.limits:
-            settings = self.wells.timeline.schedule.settings(well)
-            kinds = {each.kind for each in settings} | {
-                each.event.kind for each in self.asked.well_events if each.well == well
-            }
-            if "producer" not in kinds:
+            if "producer" not in self.wells.roles(well):
                 raise UnclearError(f"{well} never produces, so an economic limit has no effect on it.")

@@ -73,6 +73,8 @@ class RenderedSchedule:
             self._held |= {change.group: change.targets for change in stage.new_targets}
             self._layers |= {change.well: change.layers for change in stage.workovers if isinstance(change, Perforate)}
             yield from self._changes([*stage.workovers, *stage.changes, *stage.new_targets], in_action=False)
+            shut = [change.well for change in stage.changes if change.control.control == "shut"]
+            yield from map(_as_keyword, wells.stops(self._spec, shut))
             yield from map(_as_keyword, tracers.doses(self._spec, stage))
             for number, trigger in enumerate(self._schedule.triggers if not stage.start else [], start=1):
                 body = self._changes(trigger.actions, in_action=True)
@@ -131,11 +133,7 @@ class RenderedSchedule:
         if skins:
             treated = {well: self._spec.wells[well].model_copy(update={"skin": skin}) for well, skin in skins.items()}
             spec = self._spec.model_copy(update={"wells": self._spec.wells | treated})
-            for stated in map(_as_keyword, wells.wells(spec, self._arrays, self._schedule)):
-                own = stated.records if stated.name in ("COMPDAT", "WPIMULT") else []
-                yield from listed(
-                    stated.name, "As at the start, with a new skin", (r for r in own if r and r[0] in skins)
-                )
+            yield from map(_as_keyword, wells.perforations(spec, self._arrays, list(skins)))
         records: list[Record] = []
         for well, (first, last) in layers.items():
             cells = (self._arrays.ijk[self._arrays.wells[well]] + 1).tolist()
