@@ -50,7 +50,7 @@ class RenderedSchedule:
         """These three are what the timed events that have been written so far leave in force."""
         self._keywords = list(self._stages())
 
-    def run_specification(self) -> Iterator[str]:
+    def dimensions(self) -> Iterator[str]:
         """Yield what the schedule needs in RUNSPEC."""
         if self._start:
             yield keyword("START", "The date of day 0", date_record(self._start))
