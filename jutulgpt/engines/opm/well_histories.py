@@ -99,7 +99,10 @@ class WellReport:
             return {}
         cells = next(well.cells for well in self._case.wells if well.name == self._name)
         unit = deck.units["viscosity"].factor * deck.units["reservoir_rate"].factor / deck.units["pressure"].factor
-        indices = self._summary.connections("CTFAC", self._name, self._case.grid.ijk[cells]) * unit
+        ijk = self._case.grid.ijk[cells]
+        factors, pressures = (self._summary.connections(vector, self._name, ijk) for vector in ("CTFAC", "CPR"))
+        # A shut connection keeps its factor, but has no pressure.
+        indices = factors * (pressures != 0) * unit
         steps = np.flatnonzero(indices.any(axis=1))
         return {int(step): indices[step] for step in steps[np.diff(indices[steps], axis=0, prepend=0).any(axis=1)]}
 

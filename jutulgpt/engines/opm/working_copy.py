@@ -121,7 +121,7 @@ def _summary_vectors(deck: Deck) -> Iterator[Keyword]:
         states = ["WBHP", "WBHPT", "WTHP", "WMCTL", "WSTAT", "WEFFG"]
         yield from (added(name, []) for name in (*states, *rates, *targets, *observed))
     if reperforated := wells_reperforated(deck):
-        yield added("CTFAC", *([pattern] for pattern in reperforated), [])
+        yield from (added(name, *([pattern] for pattern in reperforated), []) for name in ("CTFAC", "CPR"))
     for keyword, vectors in _GROUP_VECTORS.items():
         for vector in vectors if deck.last(keyword) else ():
             yield from (added(f"F{vector}"), added(f"G{vector}", []))

@@ -120,7 +120,7 @@ def test_an_edit_gives_what_the_deck_does_when_edited_by_hand(tmp_path, settings
 @pytest.mark.opm
 def test_a_well_that_a_condition_shuts_stays_shut_through_later_records(tmp_path):
     text = "events.a.when=oil rate < 16 m3/d; events.a.action=shut; events.b.when=mean pressure > 390 bar"
-    found = run(write(tmp_path, RESTATED), f"{text}; events.b.action=stop; wells.IN.rate=10 m3/d")
+    found = run(write(tmp_path, RESTATED), f"{text}; events.b.action=stop; wells.IN.rate=5 m3/d")
     assert faults(found) == [each for each in faults(found) if "only where it had its first value" in each]
     result = found.result
     assert not result.wells["OUT"].total_rate[result.times > result.fired["a.OUT"]].any()
