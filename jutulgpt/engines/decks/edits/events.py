@@ -32,7 +32,7 @@ def with_schedule_edits(deck: Deck, asked: ScheduleEdits, wells: DeckWells) -> D
         deck, has_dropped = moved(deck, well, cell)
         if has_dropped:
             reason = "the connection factors and Kh in COMPDAT were for the cells that the well has left"
-            wells.assume(f"wells.{well}.connection_factors", "from its new cells", reason)
+            wells.assume(f"wells.{well}.well_index", "peaceman", reason)
     for well, new in asked.new_wells.items():
         deck = _with_well(deck, new, asked.timed(well)[0])
     changed = dict.fromkeys(change.well for change in asked.well_events)
