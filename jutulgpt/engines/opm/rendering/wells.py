@@ -11,8 +11,8 @@ from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.model import Solver, Spec
-from jutulgpt.spec.well_index import index_factor
-from jutulgpt.spec.wellbore import storage_volume, tested_well
+from jutulgpt.spec.well_index import index_factor, well_index
+from jutulgpt.spec.wellbore import storage_volume
 from jutulgpt.units.constants import DAY
 from jutulgpt.units.systems import SYSTEMS
 
@@ -39,9 +39,9 @@ def wells(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
 def perforations(spec: Spec, arrays: Arrays, names: Sequence[str]) -> Iterator[str]:
     """Yield the keywords that open all the cells of these wells."""
     records = [record for name in names for record in _connections(spec, arrays, name)]
-    about = "Name, i, j, k1, k2, status, 2*, diameter in m, 1*, skin, D factor, direction (Peaceman's well index)"
+    about = "Name, i, j, k1, k2, status, 1*, index (1* is Peaceman's), diameter in m, 1*, skin, D factor, direction"
     yield listing("COMPDAT", about, records)
-    if fractional := [name for name in names if spec.wells[name].fraction != 1]:
+    if fractional := [name for name in names if spec.wells[name].fraction != 1 and not spec.wells[name].path]:
         factors: list[Record] = [[name, index_factor(spec, arrays, name)] for name in fractional]
         yield listing("WPIMULT", "Factor on the index of a well that lies on a side of the model", factors)
 
@@ -49,6 +49,12 @@ def perforations(spec: Spec, arrays: Arrays, names: Sequence[str]) -> Iterator[s
 def _connections(spec: Spec, arrays: Arrays, name: str) -> list[Record]:
     well, ijk = spec.wells[name], (arrays.ijk[arrays.wells[name]] + 1).tolist()
     bore: Record = [2 * well.radius, None, well.skin, 0, well.direction.upper()]
+    if well.path:
+        units = SYSTEMS["METRIC"]
+        unit = units["viscosity"].factor * units["reservoir_rate"].factor / units["pressure"].factor
+        # Flow takes an index of zero for one that is left to it.
+        indices = np.maximum(np.nan_to_num(well_index(spec, arrays, name)) / unit, 1e-30).tolist()
+        return [[name, i, j, k, k, "OPEN", None, index, *bore] for (i, j, k), index in zip(ijk, indices, strict=True)]
     unbroken = well.direction == "z" and ijk[-1][2] - ijk[0][2] == len(ijk) - 1
     spans = [[*ijk[0], ijk[-1][2]]] if unbroken else [[i, j, k, k] for i, j, k in ijk]
     return [[name, *span, "OPEN", None, None, *bore] for span in spans]
@@ -56,7 +62,7 @@ def _connections(spec: Spec, arrays: Arrays, name: str) -> list[Record]:
 
 def stops(spec: Spec, names: Iterable[str]) -> Iterator[str]:
     """Yield the keyword that shuts these wells at the surface only, if the spec is a well test."""
-    if tested_well(spec) and (records := list[Record]([name, "STOP"] for name in names)):
+    if spec.well_test and (records := list[Record]([name, "STOP"] for name in names)):
         yield listing("WELOPEN", "Shut at the surface, so that the well's pressure follows the reservoir's", records)
 
 
