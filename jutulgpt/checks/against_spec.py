@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from jutulgpt.checks import aquifers, black_oil, compositions, operations, properties, stated, tracers
+from jutulgpt.checks.lift import lift_tables_followed
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding
@@ -27,6 +28,11 @@ class SpecCheck(NamedTuple):
 
 
 SPEC_CHECKS = (
+    SpecCheck(
+        "lift_table",
+        lambda run: lift_tables_followed(run.spec, run.arrays, run.result),
+        lambda spec: any(well.lift_table for well in spec.wells.values()),
+    ),
     SpecCheck("event_time", lambda run: operations.event_times(*run), operations.has_events),
     SpecCheck("event_effect", lambda run: operations.event_effects(*run), operations.has_events),
     SpecCheck("group_target", lambda run: operations.group_targets(*run), operations.has_group_targets),

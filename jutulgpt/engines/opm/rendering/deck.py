@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jutulgpt.engines.opm.rendering import fluids, grid, tracers, wells
 from jutulgpt.engines.opm.rendering.aquifers import aquifer_keywords
+from jutulgpt.engines.opm.rendering.schedule import RenderedSchedule
 from jutulgpt.engines.opm.rendering.text import keyword, placed, section
 from jutulgpt.spec.arrays import Arrays, load_arrays
 from jutulgpt.spec.events import EventSchedule
@@ -22,8 +23,9 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
     arrays, schedule = load_arrays(folder), event_schedule(spec)
     faces, conditions = grid.open_sides(spec, arrays) if spec.boundaries.open_sides else ("", "")
     rock = [*grid.geometry(spec, arrays), *grid.rock(arrays), faces or "-- All sides are closed.\n"]
+    events = RenderedSchedule(spec, arrays, schedule)
     sections = {
-        "RUNSPEC": [*_run_specification(spec, arrays, schedule), *tracers.dimensions(spec)],
+        "RUNSPEC": [*_run_specification(spec, arrays, schedule), *events.dimensions(), *tracers.dimensions(spec)],
         "GRID": rock,
         "PROPS": [*fluids.properties(spec), *fluids.curves(spec), *tracers.properties(spec)],
         "REGIONS": list(grid.regions(spec, arrays)),
@@ -41,7 +43,7 @@ def render(spec: Spec, folder: Path, name: str) -> Path:
     parts = [_HEADER.format(name=name)]
     for title, keywords in sections.items():
         parts += [section(title), *(placed(text, folder) for text in keywords if text)] if keywords else []
-    (path := folder / name).write_text("\n".join([*parts, *wells.periods(spec, schedule), "END\n"]), encoding="utf-8")
+    (path := folder / name).write_text("\n".join([*parts, *events.text(), "END\n"]), encoding="utf-8")
     return path
 
 
