@@ -6,7 +6,7 @@ from jutulgpt.planning import gases
 from jutulgpt.planning.events import CONTROL_KEYS, prefixes, wells_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.permits import LIMIT, allowed_pressure
-from jutulgpt.planning.well_controls import phase_in_key, usual_phase
+from jutulgpt.planning.well_controls import phase_in_key, refuse_gas_as_liquid, usual_phase
 from jutulgpt.planning.well_periods import PHASE_RATES
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, TARGETS, Kind
@@ -59,9 +59,7 @@ def _plan_conversion(sheet: Worksheet, model: Model, event: str, wells: list[str
     kind_key, phase_key = f"{event}.kind", f"{event}.phase"
     if not sheet.stated(kind_key):
         before = kind_before(sheet, model, event, wells)
-        is_new_fluid = before == "injector" and sheet.stated(phase_key)
-        if is_new_fluid and sheet.get(phase_key) not in ("water", "gas"):
-            is_new_fluid = False
+        is_new_fluid = before == "injector" and sheet.get(phase_key) in ("water", "gas")
         formula = "an injector of another fluid" if is_new_fluid else f"the other kind than {before}"
         sheet.derive(kind_key, before if is_new_fluid else _opposite(before), formula, using=[f"{event}.wells"])
     sheet.accept(kind_key)
@@ -73,6 +71,8 @@ def _plan_conversion(sheet: Worksheet, model: Model, event: str, wells: list[str
     named = phase_in_key(sheet, amount, model.phases)
     if not named and not sheet.stated(phase_key):
         sheet.copy(phase_key, f"{kind}.phase")
+    if not named and not sheet.stated(phase_key):
+        refuse_gas_as_liquid(sheet, kind, amount, model.phases)
     usual, formula = (named, f"what {amount} is of") if named else usual_phase(sheet, kind, wells[0], model.reservoir)
     sheet.derive(phase_key, usual, formula, using=[amount], unless_stated=not amount.endswith(PHASE_RATES))
     _plan_options(sheet, model, event, kind, wells, amount)

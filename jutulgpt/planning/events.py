@@ -80,7 +80,7 @@ def times_and_subjects(sheet: Worksheet, model: Model) -> None:
             _match_condition(sheet, model, event)
         if sheet.get(f"{event}.action") != "stop" and not sheet.mentions(f"{event}.targets"):
             if not wells_of(sheet, model, event):
-                raise UnclearError(f"`{event}.wells` is not given. Name the wells, or write producers or injectors.")
+                raise UnclearError(f"`{event}.wells` is not given. Name the wells, or the `group`.")
             sheet.accept(f"{event}.wells")
 
 
@@ -94,17 +94,24 @@ def _refuse_other_stops(sheet: Values, event: str) -> None:
 def _sets_targets(sheet: Values, event: str) -> bool:
     if sheet.mentions(f"{event}.targets") or sheet.first([event], *INJECTION_TARGETS):
         return True
-    names = [name.lower() for name in sheet.get(f"{event}.wells") or ()]
-    watched = sheet.stated(f"{event}.when") and not sheet.stated(f"{event}.group") and not sheet.mentions("groups")
-    return not names and not watched and bool(sheet.first([event], *PHASE_RATES, "reservoir_rate"))
+    # A condition that names no group may be that of the very wells whose rate is to change.
+    is_of_group = sheet.first([event], "group", "at")
+    return (
+        not sheet.stated(f"{event}.wells")
+        and bool(is_of_group)
+        and bool(sheet.first([event], *PHASE_RATES, "reservoir_rate"))
+    )
 
 
 def _plan_targets(sheet: Worksheet, model: Model, event: str) -> None:
     if sheet.get(f"{event}.action") != "change" or sheet.stated(f"{event}.wells"):
         raise UnclearError(f"`{event}` sets a group's target, so its action is `change` and it takes no `wells`.")
     for name in _OF_GROUPS:
-        if sheet.stated(key := f"{event}.{name}"):
-            sheet.rename(key, f"{event}.targets.{name}")
+        key, target = f"{event}.{name}", f"{event}.targets.{name}"
+        if sheet.is_override(target) and not sheet.is_override(key):
+            sheet.withdraw(key)
+        elif sheet.stated(key):
+            sheet.rename(key, target)
     enter_targets(sheet, model, f"{event}.targets")
     group = sheet.derive(key := f"{event}.group", FIELD, "no group is named", unless_stated=True)
     if group.lower() not in map(str.lower, known := members(sheet, model)):

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.conditions import refuse_missing_quantity
 from jutulgpt.planning.model import Model
+from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.events import FIELD
 from jutulgpt.spec.groups import INJECTION_TARGETS, PRODUCTION_TARGETS
@@ -36,6 +38,7 @@ def group_targets(sheet: Worksheet, model: Model) -> None:
     groups = members(sheet, model)
     _refuse_overlaps(groups)
     led: set[tuple[str, str]] = set()
+    injected: dict[str, str] = {}
     for name, wells in groups.items():
         prefix = f"groups.{name}"
         sheet.accept(f"{prefix}.wells")
@@ -45,7 +48,21 @@ def group_targets(sheet: Worksheet, model: Model) -> None:
         for kind, names in (("producer", PRODUCTION_TARGETS), ("injector", INJECTION_TARGETS)):
             if set(stated) & set(names):
                 led |= {(well, kind) for well in wells}
-    model.well_periods = [replace(well, is_led=(well.name, well.kind) in led) for well in model.well_periods]
+        injected |= dict.fromkeys(wells if set(stated) & set(INJECTION_TARGETS) else (), prefix)
+    for place, well in enumerate(model.well_periods):
+        if (well.name, well.kind) in led:
+            model.well_periods[place] = replace(well, is_led=True)
+        if well.kind == "injector" and well.name in injected and well.lacks_amount and "phase" not in well.option_keys:
+            _derive_fluid(sheet, model, well, injected[well.name])
+
+
+def _derive_fluid(sheet: Worksheet, model: Model, well: WellPeriod, group: str) -> None:
+    """Let an injector that is given no fluid inject the one that its group's target is of."""
+    keys = [key for name in INJECTION_TARGETS if sheet.stated(key := f"{group}.{name}")]
+    if len(keys) == 1 and keys[0].endswith("_injection_rate"):
+        sheet.derive(well.key("phase"), Key(keys[0]).name.partition("_")[0], f"what {keys[0]} is of", using=keys)
+    elif {"oil", "gas"} <= set(model.phases) and keys != [f"{group}.voidage_replacement"]:
+        raise UnclearError(f"{well.name} may inject water or gas for {sheet.cite(keys[-1])}. Give its `phase`.")
 
 
 def _refuse_overlaps(groups: dict[str, list[str]]) -> None:

@@ -13,7 +13,7 @@ from jutulgpt.ledger.findings import note
 from jutulgpt.planning.dates import START, time_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
-from jutulgpt.planning.periods import DURATION
+from jutulgpt.planning.periods import DURATION, refuse_many_steps
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.units.constants import DAY, YEAR
 from jutulgpt.units.registry import UnitError
@@ -82,6 +82,7 @@ def _first_rate(sheet: Worksheet, well: str) -> float:
         raise UnclearError(
             f"`wells.{well}.history` needs rising `times`, and as many `rates`, of which one is above zero."
         )
+    refuse_many_steps(keys[0], len(times))
     sheet.accept(*keys)
     sheet.derive(f"wells.{well}.rate", next(filter(None, rates)), f"the first of {keys[1]}", using=keys[1:])
     if sheet.stated(DURATION) and times[-1] >= sheet.get(DURATION) * (1 + 1e-9):

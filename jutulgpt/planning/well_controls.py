@@ -20,6 +20,7 @@ from jutulgpt.units.constants import DAY, ZERO_CELSIUS
 GAS_SYSTEMS = ("water_gas", "compositional")
 _PHASE_OF_UNIT = {"BOPD": "oil", "BWPD": "water", "BLPD": "liquid", "scf": "gas"}
 _MOST_LIKELY_LIQUID = 20_000 / DAY
+_SURFACE_RATES = ("rate", "total_rate", "rate_limit")
 _TOTALS = ("total_rate", "total_mass_rate", "pore_volume_rate")
 
 
@@ -83,10 +84,14 @@ def _in_all(sheet: Values, key: str, count: int, worth: float) -> Finding:
 def _derive_phase(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> None:
     key, own, phases = well.key("phase"), f"wells.{well.name}", list(reservoir.fluid.phases)
     amount, stated = next(iter(well.amount_keys), ""), well.option_keys.get("phase")
+    if Key(amount).name in ("", "bhp", "thp") and not stated:
+        amount = well.option_keys.get("rate_limit", "")
     named = phase_in_key(sheet, amount, phases)
     is_closer = stated and amount and well.levels.index(Key(stated).owner) <= well.levels.index(Key(amount).owner)
     if named and (not is_closer or Key(amount).name in PHASE_RATES):
-        sheet.derive(key, named, f"what {amount} is of", amount, unless_stated=Key(amount).name not in PHASE_RATES)
+        is_by_key = Key(amount).name in PHASE_RATES
+        rivals = [amount] if is_by_key else []
+        sheet.derive(key, named, f"what {amount} is of", *rivals, using=[amount], unless_stated=not is_by_key)
     if is_closer or not named:
         sheet.copy(key, stated)
     if well.is_shut and not well.is_first and well.kind == sheet.value(f"{own}.kind"):
@@ -94,7 +99,7 @@ def _derive_phase(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> N
     else:
         usual, formula = usual_phase(sheet, well.kind, well.name, reservoir)
         if not sheet.stated(key):
-            _refuse_gas_as_water(sheet, well.kind, amount, phases)
+            refuse_gas_as_liquid(sheet, well.kind, amount, phases)
         phase = sheet.derive(key, usual, formula, using=["fluid.system", well.key("kind")], unless_stated=True)
     totals = ("total", "liquid") if {"water", "oil"} <= set(phases) else ("total",)
     if phase not in phases and (well.kind == "injector" or phase not in totals):
@@ -104,7 +109,7 @@ def _derive_phase(sheet: Worksheet, well: WellPeriod, reservoir: Reservoir) -> N
 def phase_in_key(sheet: Values, amount: str, phases: Sequence[str]) -> str | None:
     """Return the phase that a stated rate names by its key, such as `oil_rate`, or by its unit, such as BOPD."""
     name = Key(amount).name
-    unit = sheet.given[amount].shown_in if name in ("rate", "total_rate") else None
+    unit = sheet.given[amount].shown_in if name in _SURFACE_RATES else None
     by_unit = next((phase for mark, phase in _PHASE_OF_UNIT.items() if mark in (unit or "")), None)
     named = name.removesuffix("_rate") if name in PHASE_RATES else by_unit
     if named == "liquid" and len(liquids := [phase for phase in phases if phase != "gas"]) == 1:
@@ -112,8 +117,9 @@ def phase_in_key(sheet: Values, amount: str, phases: Sequence[str]) -> str | Non
     return named if name in PHASE_RATES or named in (*phases, "liquid") else None
 
 
-def _refuse_gas_as_water(sheet: Values, kind: str, amount: str, phases: Sequence[str]) -> None:
-    is_large = Key(amount).name in ("rate", "total_rate") and sheet.get(amount) > _MOST_LIKELY_LIQUID
+def refuse_gas_as_liquid(sheet: Values, kind: str, amount: str, phases: Sequence[str]) -> None:
+    """Refuse a rate with no phase that is more likely of gas than of the liquid that it would be taken for."""
+    is_large = Key(amount).name in _SURFACE_RATES and sheet.get(amount) > _MOST_LIKELY_LIQUID
     if {"oil", "gas"} <= set(phases) and (is_large or (kind == "injector" and "mass" in Key(amount).name)):
         raise UnclearError(f"{sheet.cite(amount)} may be of gas or of a liquid. Give `{Key(amount).owner}.phase`.")
 

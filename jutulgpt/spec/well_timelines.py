@@ -8,7 +8,7 @@ from typing import Any
 from jutulgpt.errors import UnclearError
 from jutulgpt.spec.conditions import economic_rate
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, RATE_FIELDS, TARGETS, Control
-from jutulgpt.spec.events import Action, Perforate, SetControl, SetSkin, ShutWell, Threshold, Trigger
+from jutulgpt.spec.events import SAME_TIME, Action, Perforate, SetControl, SetSkin, ShutWell, Threshold, Trigger
 from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.wells import Well
 
@@ -64,7 +64,7 @@ class WellTimeline:
     def __post_init__(self) -> None:
         self._planned = self.by_periods | dict(self._history())
         self._timed = sorted(
-            ((event.at, name, event) for name, event in self.events.items() if event.at is not None),
+            ((self._snapped(event.at), name, event) for name, event in self.events.items() if event.at is not None),
             key=lambda item: item[0],
         )
         self.first_opening = self._find_first_opening()
@@ -72,6 +72,10 @@ class WellTimeline:
         self._add_workovers()
         self.triggers += self._limits()
         self._add_conditional_events()
+
+    def _snapped(self, time: float) -> float:
+        """Return the time, or the start of a period that differs from it only by rounding."""
+        return next((start for start in self.by_periods if math.isclose(start, time, rel_tol=SAME_TIME)), time)
 
     def _history(self) -> Iterator[tuple[float, Control]]:
         if not (history := self.well.history):
@@ -92,7 +96,7 @@ class WellTimeline:
         opens = sorted((name for name, event in self.events.items() if event.action == "open"), key=times.__getitem__)
         is_first = bool(opens) and self.well.start is None and all(time > times[opens[0]] for time in shut_times)
         first = drills[0] if drills else opens[0] if is_first else None
-        self.opened = times[first] if first else self.well.start or 0.0
+        self.opened = self._snapped(times[first] if first else self.well.start or 0.0)
         return first
 
     def _add_controls(self) -> None:
@@ -101,7 +105,7 @@ class WellTimeline:
         if stop <= self.opened < math.inf:
             raise UnclearError(f"`wells.{self.name}.stop` is not after the well starts.")
         control, is_held, last = self._planned[0.0], self.opened > 0, None
-        self._flowing: list[Control] = []
+        self._first_flowing: Control | None = None
         for time in sorted({*self._planned, *(at for at, _, _ in self._timed), self.opened, stop} - {math.inf}):
             control, reopens = self._planned.get(time, control), False
             is_held = is_held and time != self.opened
@@ -113,8 +117,8 @@ class WellTimeline:
                     self._refuse_without_target(name, control)
                 is_held = is_held or event.action == "shut"
             is_shut = is_held or time >= stop
-            if control.control != "shut" and control not in self._flowing:
-                self._flowing.append(control)
+            if control.control != "shut" and not self._first_flowing:
+                self._first_flowing = control
             now = self._in_model(control.model_copy(update={"control": "shut"}) if is_shut else control)
             if now != last or reopens:
                 self.changes.append(SetControl(time, self.name, now, reopens and not is_shut))
@@ -182,7 +186,7 @@ class WellTimeline:
 
     def _add_conditional_events(self) -> None:
         has_limits = bool(self.triggers)
-        control = self._flowing[0] if self._flowing else self._planned[0.0]
+        control = self._first_flowing or self._planned[0.0]
         if self.first_opening in self.watched:
             control = changed_control(self.first_opening, self.events[self.first_opening], control)
         for name, threshold in self.watched.items():
@@ -196,6 +200,8 @@ class WellTimeline:
                 self._refuse_unknown_order(name, after, has_limits)
                 actions.append(SetControl(0.0, self.name, self._in_model(after), event.action in _OPENING))
             start = self.opened if self.opened < math.inf else 0.0
+            if self._is_reopened(event):
+                start = self._timed[0][0]
             self.triggers.append(Trigger(f"{name}.{self.name}", threshold, tuple(actions), start))
 
     def _refuse_unknown_order(self, name: str, after: Control, has_limits: bool) -> None:
@@ -211,8 +217,11 @@ class WellTimeline:
         changes = {other: set(control_fields(each)) for other, each in rivals.items() if control_fields(each)}
         if event.action == "change" and watches_itself and self.watched[name].quantity != "bhp":
             changes = {other: fields for other, fields in changes.items() if rivals[other].action != "convert"}
+        timed = [each for each in self.changes if isinstance(each, SetControl) and each.control.control != "shut"]
         reasons = {
-            "its control also changes in time": len(self._flowing) > 1 or len(self._planned) > 1,
+            "its control also changes in time": len(timed) > 1 or len(self._planned) > 1,
+            "its condition could be spent before another one shuts the well": event.action in ("open", "reopen")
+            and any(other.action == "shut" for other in rivals.values()),
             "it is also shut at a stated time": is_shut_in_time and not watches_itself and not self._is_reopened(event),
             "it may not be drilled by then": self.opened == math.inf and not is_first and not watches_itself,
             "another condition changes other parts of its control": event.action != "convert"
@@ -229,5 +238,6 @@ class WellTimeline:
             )
 
     def _is_reopened(self, event: StatedEvent) -> bool:
-        """Return whether the event opens a well that the last of its timed events shut."""
-        return event.action in ("open", "reopen") and not self.well.stop and len(self._timed) == 1
+        """Return whether the event opens a well that its one timed event shut."""
+        is_shut_once = [other.action for _, _, other in self._timed] == ["shut"] and not self.well.stop
+        return is_shut_once and event.action in ("open", "reopen")

@@ -163,6 +163,20 @@ def test_voidage_is_replaced_by_whatever_alternating_wells_inject():
     assert [change.targets[0].phase for change in targets] == ["water", "gas"]
 
 
+def test_a_condition_that_reopens_a_well_is_watched_once_it_is_shut(flood):
+    made = flood("events: [{at: 2 years, well: P1, action: shut}, {when: fpr > 220 bar, well: P1, action: open}]")
+    assert [trigger.start for trigger in event_schedule(made.spec).triggers] == [2 * YEAR]
+
+
+def test_in_black_oil_a_rate_that_may_be_of_gas_needs_its_phase():
+    oil = "fluid.system = black_oil; grid.cells = 3, 3, 1; "
+    for text in ("injector.rate = 2 MMscf/d", "field.gas_injection_rate = 6e4 m3/d"):
+        assert planned(oil + text).spec.wells["INJ"].phase == "gas"
+    for text in ("injector.rate = 6e4 m3/d", "field.reinjection = 1"):
+        with pytest.raises(UnclearError, match="phase`"):
+            planned(oil + text)
+
+
 def test_the_fracture_limit_caps_a_converted_well(flood):
     text = "grid.top_depth: 2000 m\nfracture: {gradient: 0.17 bar/m, limit: 90 %}\n"
     made = flood(text + "events: [{at: 1 year, well: P1, action: convert, rate: 50 m3/d}]")
@@ -192,6 +206,10 @@ def test_the_fracture_limit_caps_a_converted_well(flood):
         (P2 + "wells.P2.start: 3 years\nevents: [{at: 1 year, well: P2, skin: 1}]", "before the start of P2"),
         (CYCLES + "events: [{at: 0.5 years, well: P1, bhp: 150 bar}]", "later periods"),
         (CYCLES + "events: [{when: water cut > 0.5, bhp: 180 bar}]", "also changes in time"),
+        (
+            "events: [{when: fpr < 150 bar, well: P1, action: shut}, {when: fpr > 180 bar, well: P1, action: open}]",
+            "could be spent",
+        ),
         ("wells.I1.max_water_cut: 90 %", "has no effect"),
         ("wells.P1.thp_limit: 20 bar", "lift_table"),
         ("field: {oil_rate: 5 m3/d, liquid_rate: 9 m3/d}", "both given"),
