@@ -179,7 +179,9 @@ def targets_reached(spec: Spec, arrays: Arrays, case: Case, result: Result) -> I
         for well in result.wells.values()
         for phase, rate in well.rates.items()
     ]
-    mass = sum(density * volume for density, volume in volumes)
+    components = [rate for well in result.wells.values() for rate in well.component_rates.values()]
+    by_component = sum(float(np.maximum(rate, 0) @ result.steps) for rate in components)
+    mass = by_component if components else sum(density * volume for density, volume in volumes)
     reached = {
         "pore volumes": (targets.pore_volumes_injected, mass / injected_density(spec) / arrays.pore_volume.sum()),
         "kg": (targets.injected_mass, mass),

@@ -1,4 +1,4 @@
-"""Events and groups on the real engines, against analytic answers, and the checks firing on results that are altered."""
+"""Events and groups on the real engines, against analytic answers, and the checks firing on altered results."""
 
 import functools
 import tempfile
@@ -41,7 +41,8 @@ events.flip.when = A water cut > 50 %; events.flip.action = convert; events.flip
 wells.I.stop = 1800 day
 """
 GROUPS = f"""{FLOOD} injector.bhp_limit = 290 bar; producer.bhp_limit = 120 bar; wells.A.rate_limit = 120 m3/d;
-field.liquid_rate = 200 m3/d; field.voidage_replacement = 1; events.more.at = 1000 day; events.more.liquid_rate = 300 m3/d
+field.liquid_rate = 200 m3/d; field.voidage_replacement = 1;
+events.more.at = 1000 day; events.more.liquid_rate = 300 m3/d
 """
 
 

@@ -169,7 +169,7 @@ def test_a_condition_that_reopens_a_well_is_watched_once_it_is_shut(flood):
 
 
 def test_in_black_oil_a_rate_that_may_be_of_gas_needs_its_phase():
-    oil = "fluid.system = black_oil; grid.cells = 3, 3, 1; "
+    oil = "fluid.system = black_oil; grid.cells = 3, 3, 1; pattern = quarter_five_spot; "
     for text in ("injector.rate = 2 MMscf/d", "field.gas_injection_rate = 6e4 m3/d"):
         assert planned(oil + text).spec.wells["INJ"].phase == "gas"
     for text in ("injector.rate = 6e4 m3/d", "field.reinjection = 1"):
