@@ -35,7 +35,7 @@ def recorded_rates(sheet: Worksheet, model: Model) -> None:
         except (UsageError, UnitError) as problem:
             raise UsageError(f"`{FILE}`: {file}: {str(problem).removeprefix(f'{file}: ')}") from None
         for well, rates in recorded.items():
-            _state_history(sheet, model, well, rates)
+            _state_history(sheet, model, well, rates, reader.gaps[well])
         if unused := ", ".join(dict.fromkeys(reader.unused)):
             sheet.report(note("history_file", f"The wells follow the rates in {file}, so not these: {unused:.200}."))
     ends = [_first_rate(sheet, site.name) for site in model.sites if sheet.mentions(f"wells.{site.name}.history")]
@@ -43,7 +43,7 @@ def recorded_rates(sheet: Worksheet, model: Model) -> None:
         sheet.assume(DURATION, max(ends), "until one interval after the history's last row", using=[FILE])
 
 
-def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates) -> None:
+def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates, gaps: set[float]) -> None:
     """Hold a well to the phase that is stated for it, or else to its liquid, its oil, its gas or its water."""
     flowing = [phase for phase, series in rates.items() if any(series.values())]
     if not flowing:
@@ -55,9 +55,14 @@ def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates) -> N
     wanted = "liquid" if stated == "total" and {"oil", "water"} <= set(model.phases) else stated
     has_liquid = site.kind == "producer" and {"oil", "water"} <= set(rates)
     if has_liquid and "liquid" not in rates:
-        either = rates["oil"].keys() | rates["water"].keys()
-        rates["liquid"] = {time: rates["oil"].get(time, 0.0) + rates["water"].get(time, 0.0) for time in either}
-    usable = [phase for phase in ("liquid", "oil", "gas", "water", "") if any(rates.get(phase, {}).values())]
+        rates["liquid"] = {
+            time: oil + rates["water"][time] for time, oil in rates["oil"].items() if time in rates["water"]
+        }
+    usable = [
+        phase
+        for phase in ("liquid", "oil", "gas", "water", "")
+        if any(rates.get(phase, {}).values()) or (phase == "liquid" and has_liquid)
+    ]
     phase = next((each for each in usable if not wanted or each in (wanted, "")), None)
     if phase is None:
         raise UnclearError(f"`{FILE}` has no {wanted} rate for {well}, which is the `phase` that is stated for it.")
@@ -66,7 +71,8 @@ def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates) -> N
         counted = next((each for each in model.phases if each != "gas"), phase) if is_one_liquid else phase
         sheet.derive(f"wells.{well}.phase", counted, f"the rate that {FILE} has", using=[FILE])
     times = sorted({time for series in rates.values() for time in series})
-    if gap := [time for time in times if time not in rates[phase]]:
+    # A gap is no zero, but a well need have no values before its first.
+    if gap := sorted(time for time in {*times, *gaps} if time >= times[0] and time not in rates[phase]):
         raise UnclearError(
             f"`{FILE}` has no {phase} rate for {well} on day {gap[0] / DAY:.6g}. Write 0 if it was shut."
         )
@@ -99,6 +105,8 @@ class _Reader:
     def __post_init__(self) -> None:
         self.unused: list[str] = []
         """The headings of the columns that hold no rate."""
+        self.gaps: dict[str, set[float]] = defaultdict(set)
+        """The times at which each well has an empty cell."""
         self._sites = {site.name.lower(): site for site in self.model.sites}
 
     def read(self) -> dict[str, Rates]:
@@ -108,7 +116,7 @@ class _Reader:
             # A name that is given once holds for the rows below it.
             name = (row[well_column].text if well_column is not None else "") or name
             for heading, cell in zip(table.headings, row, strict=True):
-                if not cell.is_gap and heading.role is None:
+                if heading.role is None:
                     entries += [(row, heading, *meaning, cell) for meaning in self._meaning(heading, name, cell)]
         if not entries:
             raise UsageError(f"It has no rates. Headings such as `{_EXAMPLE}` are understood.")
@@ -120,7 +128,10 @@ class _Reader:
         times = dict(zip((cell.line for cell in cells), self._times(cells, clock, decimal), strict=True))
         found: dict[str, Rates] = defaultdict(lambda: defaultdict(dict))
         for _, heading, site, phase, is_own_way, cell in entries:
-            if (rate := number(cell, decimal)) in NO_VALUE or not (rate or is_own_way):
+            if cell.is_gap or (rate := number(cell, decimal)) in NO_VALUE:
+                self.gaps[site.name].add(times[cell.line])
+                continue
+            if not (rate or is_own_way):
                 continue
             if rate < 0 or not is_own_way:
                 raise UsageError(
@@ -138,7 +149,7 @@ class _Reader:
             replace(heading, words=heading.words | {"water"}).quantity(False) if is_plain else heading.quantity(False)
         )
         if heading.is_field or not (quantity or "").endswith("_rate"):
-            self.unused.append(heading.text or f"the column of {cell}")
+            self.unused += [] if cell.is_gap else [heading.text or f"the column of {cell}"]
             return []
         if heading.unit is None or heading.unit.si != "m^3/s":
             raise UsageError(f"Column '{heading.text}' needs the unit of a rate, such as (m3/day) or (STB/d).")

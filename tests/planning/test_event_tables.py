@@ -78,6 +78,8 @@ def test_a_producer_follows_its_recorded_liquid_rate_and_is_shut_at_zero(tmp_pat
         (EVENTS, "date,well,bhp (bar)\n2024-03-15,PROD,160,5\n", "has no heading"),
         (EVENTS, [["date", "well", "bhp (bar)"], ["2024-03-15", "PROD", "=100+60"]], "no saved value"),
         (HISTORY, "date,well,oil rate (m3/d)\n2024-03-15,P9,5\n", "P9, which is not one of the wells"),
+        (HISTORY, "days,well,qo (m3/d),qw (m3/d)\n0,PROD,5,1\n9,PROD,,1\n", "no liquid rate for PROD on day 9"),
+        (HISTORY, "days,well,qo (m3/d)\n0,PROD,5\n9,PROD,n/a\n", "no oil rate for PROD on day 9"),
         (HISTORY, "date,well,oil rate\n2024-03-15,PROD,5\n", "needs the unit of a rate"),
         (HISTORY, "date,well,oil rate (m3/d)\n2023-03-15,PROD,5\n", "is before `schedule.start_date`"),
         (HISTORY, "date,well,water injection rate (m3/d)\n2024-03-15,PROD,5\n", "Convert it by an event"),
