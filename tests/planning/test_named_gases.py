@@ -68,12 +68,12 @@ def test_a_stored_spec_plans_to_itself(text, tmp_path):
     assert plan(read_spec(tmp_path / "spec.yaml")[0].entries, tmp_path).spec == first.spec
 
 
-def test_another_name_replaces_the_table_of_a_stored_spec(tmp_path):
+def test_another_name_never_runs_with_the_table_of_a_stored_spec(tmp_path):
     first = planned(STORE + "fluid.gas.name = hydrogen")
     (tmp_path / "spec.yaml").write_text(write_spec(first.spec, first.ledger))
     stored = read_spec(tmp_path / "spec.yaml")[0].entries
-    changed = plan([*stored, *entries("--set fluid.composition=nitrogen")], tmp_path).spec
-    assert changed.fluid == planned(STORE + "fluid.gas.name = nitrogen").spec.fluid
+    with pytest.raises(UnclearError, match="fluid.gas"):
+        plan([*stored, *entries("--set fluid.composition=nitrogen")], tmp_path)
 
 
 def test_a_composition_can_be_a_yaml_mapping(tmp_path):
