@@ -13,7 +13,8 @@ from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.model import Spec
 
-_TOLERANCE = 0.01
+_TOLERANCE, _WITH_OWN_BRINE = 0.01, 0.08
+"""An engine with its own correlation for brine works out a time constant from its own viscosity."""
 _SWELLING = 0.03
 """Connate water's saturation changes by less than this with the pressure alone."""
 _NOTABLE = 0.01
@@ -22,6 +23,7 @@ _NOTABLE = 0.01
 def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
     """Yield a sentence for each aquifer whose model, cells or constants in the engine are not the planned ones."""
     built, parts = {aquifer.name: aquifer for aquifer in case.aquifers or []}, aquifer_parts(spec, arrays)
+    tolerance = _WITH_OWN_BRINE if spec.fluid.is_correlated else _TOLERANCE
     for name in spec.aquifers:
         own, found = [part for part in parts if part.name == name], built.get(name)
         if not own:
@@ -35,7 +37,7 @@ def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
                 ("storage", found.storage, sum(part.storage for part in own)),
                 ("time constant", found.time_constant, own[0].time_constant),
             ):
-                if value is not None and not math.isclose(ratio := value / planned, 1, rel_tol=_TOLERANCE):
+                if value is not None and not math.isclose(ratio := value / planned, 1, rel_tol=tolerance):
                     yield f"The {quantity} of the aquifer {name} was built {ratio:.4g} times as large as it should be"
 
 
@@ -54,7 +56,7 @@ def has_stated_aquifers(case: Case) -> bool:
 
 
 def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
-    """Report an aquifer that drew connate water out of its cells. It takes water whether or not that can flow."""
+    """Report an aquifer that drew connate water out of its cells. Flow's do so whether or not it can flow."""
     water, saturations = case.phase("water"), result.fields.get("water_saturation")
     if water is None or saturations is None or not saturations.size:
         return
@@ -71,5 +73,6 @@ def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
                 "aquifer_backflow",
                 f"The pressure rose above that of the aquifer {aquifer.name}, which then took {drained:.3g} m³ of "
                 "connate water from cells in which water cannot flow.",
-                "Give the model a water leg on that side with initial.contact_depth, or inject less.",
+                "Give that side a water leg with initial.contact_depth, or use --engine jutuldarcy, whose aquifers "
+                "take back only water that can flow.",
             )

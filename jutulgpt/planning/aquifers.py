@@ -11,9 +11,9 @@ from jutulgpt.planning.conflicts import ImpossibleError, TooLargeError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.aquifer_cells import outermost
+from jutulgpt.spec.aquifer_cells import outermost, aquifer_viscosity
 from jutulgpt.spec.aquifers import SIDE_SPELLINGS, sides_of
-from jutulgpt.spec.fluids import compressibility_at, viscosity_at
+from jutulgpt.spec.fluids import compressibility_at
 from jutulgpt.spec.grid import SIDES, Side
 
 MOST_AQUIFERS = 5
@@ -220,8 +220,7 @@ class _AquiferPlan:
         return total
 
     def _mobility(self) -> float:
-        return self._permeability() / viscosity_at(
-            self._model.reservoir.fluid, "water", self._model.initial.temperature
+        return self._permeability() / aquifer_viscosity(self._model.reservoir.fluid, self._model.initial.temperature
         )
 
     def _is_given(self, name: str) -> bool:

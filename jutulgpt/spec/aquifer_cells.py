@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.grids.corner_points import Floats
+from jutulgpt.spec import brine
 from jutulgpt.spec.aquifers import Aquifer
+from jutulgpt.spec.fluid_systems import Brine, Fluid
 from jutulgpt.spec.fluids import density_at, viscosity_at
 from jutulgpt.spec.grid import SIDES, Side
 from jutulgpt.spec.influence import influence_table
@@ -44,6 +46,12 @@ class AquiferPart:
     time_constant: float
     influence: tuple[Floats, Floats] | None
     """Dimensionless time and pressure, for a Carter-Tracy aquifer."""
+
+
+def aquifer_viscosity(fluid: Fluid, temperature: float) -> float:
+    """Return the viscosity of an aquifer's water in Pa·s, with that of its salt."""
+    salt = float(brine.viscosity_factor(temperature, fluid.salinity)) if isinstance(fluid, Brine) else 1.0
+    return salt * viscosity_at(fluid, "water", temperature)
 
 
 def outermost(number: Integers, side: Side) -> Integers:
@@ -109,7 +117,7 @@ def _constants(spec: Spec, aquifer: Aquifer, transmissibility: float) -> tuple[f
     """Return the whole aquifer's storage, in reservoir m³/Pa, and its time constant in seconds."""
     if aquifer.influx_constant and aquifer.time_constant:
         return aquifer.influx_constant, aquifer.time_constant
-    index = aquifer.productivity_index or transmissibility / viscosity_at(spec.fluid, "water", spec.initial.temperature)
+    index = aquifer.productivity_index or transmissibility / aquifer_viscosity(spec.fluid, spec.initial.temperature)
     storage = aquifer.capacity or index * _WITHOUT_END * spec.schedule.duration
     return storage, storage / index
 

@@ -79,7 +79,7 @@ TSTEP
  1 /
 END
 """
-SPEC = "grid.file = block.grdecl; fluid.system = single_phase; pattern = none; schedule.duration = 1 day;"
+SPEC = "grid.file = block.grdecl; fluid.system = single_phase; pattern = single_well; schedule.duration = 1 day;"
 SPEC += "rock.compressibility = 0 1/bar;"
 
 

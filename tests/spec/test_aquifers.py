@@ -165,13 +165,23 @@ def test_aquifers_start_in_equilibrium(engine, text, settings, tmp_path):
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_engines_agree_on_the_influx_into_each_fluid(system, settings, tmp_path):
-    text = f"{BOX}{TWO}{SYSTEMS[system]}; wells.P.kind = producer; wells.P.cell = 5, 2; wells.P.bhp = 120 bar;"
+    text = f"{BOX}{SYSTEMS[system]}; aquifers.A.side = west; aquifers.A.volume_ratio = 50; wells.P.kind = producer; wells.P.cell = 5, 2; wells.P.bhp = 120 bar;"
     text += "wells.P.perforations = 1, 1; schedule.duration = 200 day; solver.max_step = 2 day"
     flow, jutul = (run(name, text, settings, tmp_path / name).result for name in ("opm", "jutuldarcy"))
     for name, rates in flow.aquifer_influx.items():
         print("AGREE", system, name, jutul.aquifer_influx[name] @ jutul.steps / (rates @ flow.steps) - 1)
         assert jutul.aquifer_influx[name] @ jutul.steps == pytest.approx(rates @ flow.steps, rel=0.01)
         assert rates @ flow.steps > 1000
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_on_flow_each_fluid_takes_in_water_and_keeps_its_balance(system, settings, tmp_path):
+    text = f"{BOX}{SYSTEMS[system]}; aquifers.A.kind = carter_tracy; pattern = single_well; producer.bhp = 120 bar;"
+    result = run("opm", text + "schedule.duration = 100 day", settings, tmp_path).result
+    water = result.balances["water"]
+    assert water.final - water.initial + water.produced == pytest.approx(water.inflow - water.outflow, rel=1e-3)
+    assert water.inflow > 0.01 * water.initial
 
 
 @pytest.mark.opm
@@ -191,14 +201,20 @@ def test_the_check_sees_an_aquifer_that_was_built_otherwise_and_the_map_shows_it
     assert (outline.name, len(outline.segments)) == ("A", 6) and outline.segments[..., 1] == pytest.approx(400)
 
 
-@pytest.mark.opm
-@pytest.mark.parametrize(("contact", "findings"), [("none", 1), ("2020 m", 0)])
-def test_an_aquifer_may_not_take_connate_water(contact, findings, settings, tmp_path):
+@pytest.mark.parametrize(
+    ("engine", "contact", "findings"),
+    [
+        pytest.param("opm", "none", 1, marks=pytest.mark.opm),
+        pytest.param("opm", "2020 m", 0, marks=pytest.mark.opm),
+        pytest.param("jutuldarcy", "none", 0, marks=pytest.mark.jutuldarcy),
+    ],
+)
+def test_an_aquifer_may_not_take_connate_water(engine, contact, findings, settings, tmp_path):
     made = planned(
         f"{BOX} aquifers.A.side = east; aquifers.A.volume_ratio = 100; wells.I.kind = injector; wells.I.cell = 1, 1;"
-        f"wells.I.rate = 50 m3/day; schedule.duration = 200 day; initial.contact_depth = {contact}"
+        f"wells.I.rate = 10 m3/day; schedule.duration = 600 day; initial.contact_depth = {contact}"
     )
-    simulation = solved_plan(engine_named("opm", settings), made, tmp_path)
+    simulation = solved_plan(engine_named(engine, settings), made, tmp_path)
     case = simulation.case.model_copy(update={"ledger": made.ledger})
     assert len(list(takes_only_mobile_water(case, simulation.result))) == findings
 

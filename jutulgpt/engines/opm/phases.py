@@ -23,8 +23,9 @@ _BELOW_ANY_RESERVOIR = 5000.0
 def simulator_for(deck: Deck) -> str:
     """Return the name of the one of the wheel's three simulators that can run the deck."""
     native = {("water",): "OnePhaseSimulator", ("water", "gas"): "GasWaterSimulator"}
-    if len(deck.phases) == 1 and deck.last(*AQUIFERS):
-        return "BlackOilSimulator"  # The one for a single phase crashes on an aquifer.
+    if deck.last(*AQUIFERS) and not deck.last("CO2STORE", "H2STORE"):
+        # With one phase an aquifer crashes Flow, and with gas and water it feeds the equation of the gas.
+        return "BlackOilSimulator"
     return native.get(tuple(deck.phases), "BlackOilSimulator")
 
 
@@ -36,7 +37,7 @@ def absent_phases(deck: Deck) -> list[PhaseName]:
 def with_absent_phases(deck: Deck) -> Deck:
     if not (absent := absent_phases(deck)):
         return deck
-    edits: dict[Keyword, list[Keyword]] = {keyword: [] for keyword in deck.all("SOF2")}
+    edits: dict[Keyword, list[Keyword]] = {keyword: [] for keyword in deck.all("SOF2", "SGWFN")}
     edits |= {keyword: [_with_contacts(deck, keyword)] for keyword in deck.all("EQUIL")}
     return (
         deck.replaced(edits)
@@ -63,6 +64,8 @@ def _curves(deck: Deck) -> Iterator[Keyword]:
     """Yield curves for the absent phases that meet the deck's own at their end points, and leave those as they are."""
     if len(deck.phases) == 1:
         yield from (_keyword(name, [_STRAIGHT_LINES] * table_count(deck)) for name in ("SWOF", "SGOF"))
+    elif "oil" not in deck.phases:
+        yield from _gas_water_curves(deck)
     elif water_oil := saturation_tables(deck, "SWOF"):
         yield _keyword(
             "SGOF", [_STRAIGHT_LINES * [_ALMOST * (1 - table[0, 0]), 1, table[0, 2], 0] for table in water_oil]
@@ -74,6 +77,17 @@ def _curves(deck: Deck) -> Iterator[Keyword]:
         yield _keyword("SOF3", [table[:, [0, 1, 1]] for table in oil])
         lines = [_STRAIGHT_LINES[:, [0, 1, 3]] * [_ALMOST * table[-1, 0], 1, 0] for table in oil]
         yield _keyword("SGFN" if "water" in deck.phases else "SWFN", lines)
+
+
+def _gas_water_curves(deck: Deck) -> Iterator[Keyword]:
+    """Yield curves for an oil that has the pressure of the gas, and that cannot flow until there is much of it."""
+    water = saturation_tables(deck, "SWFN")
+    if by_gas := saturation_tables(deck, "SGWFN"):
+        water = [np.column_stack([1 - table[::-1, 0], table[::-1, 2:]]) for table in by_gas]
+        yield _keyword("SWFN", water)
+        yield _keyword("SGFN", [table[:, [0, 1, 3]] * [_ALMOST, 1, 0] for table in by_gas])
+    oil = np.array([[0.0, 0.0, 0.0], [0.5, 0.0, 0.0], [1.0, 1.0, 1.0]])
+    yield _keyword("SOF3", [oil * [1 - table[0, 0], 1, 1] for table in water])
 
 
 def _with_contacts(deck: Deck, equil: Keyword) -> Keyword:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from jutulgpt.engines.opm.rendering.grid import DIRECTIONS
 from jutulgpt.engines.opm.rendering.text import Record, keyword, listing, tables
-from jutulgpt.spec.aquifer_cells import AquiferPart, aquifer_parts
+from jutulgpt.spec.aquifer_cells import AquiferPart, aquifer_parts, aquifer_viscosity
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.fluids import viscosity_at
 from jutulgpt.spec.model import Spec
 from jutulgpt.units.constants import BAR, DAY, MILLIDARCY
 
@@ -57,7 +56,7 @@ def _models(spec: Spec, arrays: Arrays, parts: dict[int, AquiferPart], tabulated
             index = part.storage / part.time_constant
             fetkovich.append([number, depth, None, volume, compressibility * BAR, index * DAY * BAR])
             continue
-        viscosity = viscosity_at(spec.fluid, "water", spec.initial.temperature)
+        viscosity = aquifer_viscosity(spec.fluid, spec.initial.temperature)
         permeability = viscosity * _POROSITY * compressibility * _RADIUS**2 / part.time_constant
         rock = [permeability / MILLIDARCY, _POROSITY, compressibility * BAR]
         shape = [_RADIUS, volume / (2 * math.pi * _POROSITY * _RADIUS**2), 360]
