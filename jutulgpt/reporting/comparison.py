@@ -19,7 +19,7 @@ from jutulgpt.reporting.moments import moments
 from jutulgpt.reporting.outline import is_whole, model_entries, run_labels, run_name
 from jutulgpt.reporting.page import Banner, Table, write_page
 from jutulgpt.reporting.units import Units
-from jutulgpt.reporting.values import entry_text, metric_text
+from jutulgpt.reporting.values import dollars, entry_text, listed, metric_text
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
@@ -33,6 +33,7 @@ def write_comparison(runs: list[Run], folder: Path) -> Path:
     notes = [f"Only valid runs are drawn: {'; '.join(faulty)}."] if faulty else []
     if len(runs) - len(faulty) > MOST_DRAWN:
         notes.append(f"The figures show the first {MOST_DRAWN} valid runs.")
+    notes += _ranking(runs)
     return write_page(
         folder / "comparison.html",
         f"Comparison of {len(runs)} runs",
@@ -42,6 +43,17 @@ def write_comparison(runs: list[Run], folder: Path) -> Path:
         figure_folder="comparison",
         banner=Banner(facts=[f"{run_name(run)} ({run.folder.name})" for run in runs]),
     )
+
+
+def _ranking(runs: list[Run]) -> list[str]:
+    """Return a sentence that ranks the valid runs by net present value, where several have one."""
+    valid = [(label, run.header.metrics) for label, run in _named(runs) if run.header.verdict == "valid"]
+    ranked = sorted(((metrics["npv"], label) for label, metrics in valid if "npv" in metrics), reverse=True)
+    if len(ranked) < 2:
+        return []
+    (highest, best), *others = ranked
+    gaps = [f"{dollars(highest - value)} more than {label}" for value, label in others[:MOST_DRAWN]]
+    return [f"The highest net present value is that of {best}: {dollars(highest)}, which is {listed(gaps)}."]
 
 
 def _named(runs: list[Run]) -> list[tuple[str, Run]]:

@@ -10,11 +10,12 @@ from jutulgpt.engines.result import WellHistory
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.planning.terms import plan_terms
+from jutulgpt.reporting.comparison import write_comparison
 from jutulgpt.runs.economics import cash_flow, measure
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.valuation_check import prices_fit
 from jutulgpt.spec.values import format_value, parse_value
-from tests.built_runs import entry, flood_case, flood_result
+from tests.built_runs import entry, flood_case, flood_result, saved_run
 from tests.commands import entry as entry_of
 from tests.engines.small_deck import write as write_deck
 from tests.spec.planned import YEAR, entries, ledger
@@ -182,3 +183,12 @@ def test_optimize_raises_the_runs_own_npv(tmp_path):
     assert found.before < found.after == pytest.approx(api.open_run(found.optimised_run).header.metrics["npv"])
     with pytest.raises(UsageError, match="amount for a volume"):
         api.optimize(start, prices=["oil=70"])
+
+
+def test_a_comparison_ranks_the_valid_runs_by_their_value(tmp_path):
+    values = {"low": (1e6, "valid"), "high": (3.5e6, "valid"), "wrong": (9e6, "invalid")}
+    runs = [
+        saved_run(tmp_path / label, label=label, verdict=verdict, metrics={"npv": npv})
+        for label, (npv, verdict) in values.items()
+    ]
+    assert "of high: $3.5 million, which is $2.5 million more than low." in write_comparison(runs, tmp_path).read_text()

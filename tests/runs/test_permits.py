@@ -140,3 +140,24 @@ def test_a_salinity_in_grams_a_litre_is_a_mass_fraction():
     """Brine of 18 % NaCl weighs 1.132 kg/L at 20 °C, and so holds 203.7 g/L."""
     assert float(plain_salinity("203.7 g/L")) == pytest.approx(0.18, abs=0.001)
     assert (plain_salinity("203700 mg/L"), plain_salinity("5 %")) == (plain_salinity("203.7 g/L"), "5 %")
+
+
+@pytest.mark.opm
+def test_co2_that_passes_the_seal_is_reported_and_earns_nothing(tmp_path):
+    leaky = {key: value for key, value in TANK.items() if not key.startswith("fracture")} | {
+        "grid.cells": "5, 5, 3",
+        "grid.size": "500, 500, 30 m",
+        "boundaries.all": "none",
+        "regions.caprock.k": "2, 2",
+        "regions.caprock.permeability": "0.05 mD",
+        "regions.caprock.entry_pressure": "0.01 bar",
+        "injector.perforations": "3, 3",
+        "injector.mass_rate": "10 kt/year",
+        "economics.co2_price": "$1/kg",
+        "question": "Does any CO2 get through the caprock?",
+    }
+    run = solved(leaky, tmp_path)
+    found = run.header.metrics
+    assert found["co2_in_seal"] == pytest.approx(found["co2_in_place.caprock"]) and found["co2_leaked"] > 1e4
+    assert found["revenue"] == pytest.approx(found["co2_injected"] - found["co2_leaked"])
+    assert "have passed through it" in run.answer
