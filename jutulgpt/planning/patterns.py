@@ -25,15 +25,28 @@ PLACES: dict[str, Point] = {
     "south": (0.5, 0),
     "north": (0.5, 1),
 }
-LOCATIONS = ("heel", "cell", "position", "place")
+LOCATIONS = ("path", "heel", "cell", "position", "place", "distance_from")
 CORNERS = [PLACES[name] for name in ("southwest", "southeast", "northeast", "northwest")]
 _COUNTS: dict[Pattern, list[tuple[int, int]]] = {
     "quarter_five_spot": [(1, 1)],
     "doublet": [(1, 1)],
     "five_spot": [(4, 1), (1, 4)],
+    "inverted_five_spot": [(1, 4)],
+    "seven_spot": [(6, 5)],
+    "inverted_seven_spot": [(5, 6)],
+    "nine_spot": [(8, 1), (1, 8)],
+    "inverted_nine_spot": [(1, 8)],
+    "staggered_line_drive": [(2, 1)],
     "single_well": [(1, 0), (0, 1)],
     "none": [(0, 0)],
 }
+_USUAL: tuple[Pattern, ...] = ("quarter_five_spot", "doublet", "five_spot", "single_well", "none")
+"""The patterns that a number of wells alone can stand for."""
+SPOTS = tuple(name for name in _COUNTS if name.endswith("_spot") and name != "quarter_five_spot")
+"""The patterns that have a well at their centre."""
+REPEATING = (*SPOTS, "quarter_five_spot", "line_drive", "staggered_line_drive")
+_HEXAGON: list[Point] = [(5 / 6, 0.5), (2 / 3 - 1e-9, 1), (1 / 3, 1), (1 / 6, 0.5), (1 / 3, 0), (2 / 3 - 1e-9, 0)]
+"""In the smallest rectangle that repeats, which is √3 times as long as wide. Its corners are the next centres."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +154,7 @@ def _choose_pattern(
         pattern = sheet.assume("pattern", usual, f"the simplest layout for {scenario.title}")
     else:
         counts = [int(is_pair or 0 in counts) if count is None else count for count in counts]
-        fits = [name for name in (scenario.pattern, "doublet", *_COUNTS) if tuple(counts) in _COUNTS[name]]
+        fits = [name for name in (scenario.pattern, "doublet", *_USUAL) if tuple(counts) in _COUNTS[name]]
         usual = "line_drive" if counts[0] == counts[1] else "peripheral"
         pattern = sheet.derive(
             "pattern",
@@ -175,8 +188,12 @@ def _points(sheet: Worksheet, pattern: Pattern, injectors: int, producers: int, 
     centre = [PLACES["centre"]]
     if pattern == "quarter_five_spot":
         return [[PLACES["southwest"]], [PLACES["northeast"]]]
-    if pattern == "five_spot":
-        return [CORNERS, centre] if injectors == 4 else [centre, CORNERS]
+    if pattern in SPOTS:
+        outer = _HEXAGON if "seven" in pattern else CORNERS if "five" in pattern else around(8)
+        inner = centre + CORNERS if "seven" in pattern else centre
+        return [outer, inner] if injectors == len(outer) else [inner, outer]
+    if pattern == "staggered_line_drive":
+        return [[PLACES["southwest"], PLACES["northwest"]], [PLACES["east"]]]
     if pattern == "doublet":
         earlier = sheet.given.get("well_spacing")
         if earlier and not sheet.stated(earlier.key) and earlier.value > 0.8 * outline.length:
@@ -190,18 +207,18 @@ def _points(sheet: Worksheet, pattern: Pattern, injectors: int, producers: int, 
         return [_row(0.0, injectors), _row(1.0, producers)]
     if not producers or not injectors:
         return [_inside(injectors, outline), _inside(producers, outline)]
-    return [_around(injectors), _inside(producers, outline)]
+    return [around(injectors), _inside(producers, outline)]
 
 
 def _row(x: float, count: int) -> list[Point]:
     return [(x, (n + 0.5) / count) for n in range(count)]
 
 
-def _around(count: int) -> list[Point]:
-    """Return places spread evenly along the edge, from a corner."""
+def around(count: int, start: float = 0.0) -> list[Point]:
+    """Return places spread evenly along the edge, from a share of the way along the south side."""
     points = []
     for n in range(count):
-        side, part = divmod(4 * n / count, 1)
+        side, part = divmod((start + 4 * n / count) % 4, 1)
         (x, y), (next_x, next_y) = CORNERS[int(side)], CORNERS[(int(side) + 1) % 4]
         points.append((x + part * (next_x - x), y + part * (next_y - y)))
     return points
