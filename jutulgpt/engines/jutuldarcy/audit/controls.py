@@ -1,6 +1,7 @@
 """Well controls and limits in neutral terms."""
 
 import math
+from collections.abc import Container
 from typing import Any, Literal
 
 from jutulgpt.engines.case import Control, Target
@@ -75,8 +76,13 @@ def is_stated(capture: Capture, forces: Forces, well: str, limit: str) -> bool:
 
 
 def read_control(capture: Capture, forces: Forces, well: str) -> Control:
+    limits = forces.limits(well)
+    stated = [name for name in limits if is_stated(capture, forces, well, name)]
+    return neutral_control(capture, forces.control(well), limits, stated)
+
+
+def neutral_control(capture: Capture, control: Node, limits: dict[str, Any], stated: Container[str]) -> Control:
     """Return a well's control. Its rates are the simulator's own, times the share of the time for which it runs."""
-    control = forces.control(well)
     kind = kind_of(control)
     if kind == "shut":
         return Control(kind=kind)
@@ -84,10 +90,10 @@ def read_control(capture: Capture, forces: Forces, well: str) -> Control:
     result = Control(kind=kind, target=target)
     if target != "other":
         result.value = abs(control["target"]["value"]) * (1 if target == "bhp" else factor)
-    for name, limit in forces.limits(well).items():
+    for name, limit in limits.items():
         if name in LIMITS and name != own_limit(control) and math.isfinite(value := limit_value(limit)):
-            limits = result.limits if is_stated(capture, forces, well, name) else result.inherited_limits
-            limits[LIMITS[name]] = value * (1 if name == "bhp" else factor)
+            kept = result.limits if name in stated else result.inherited_limits
+            kept[LIMITS[name]] = value * (1 if name == "bhp" else factor)
     if kind == "injector":
         result.mix = dict(zip(capture.components, floats(control["injection_mixture"]).tolist(), strict=False))
         result.density = control["mixture_density"]

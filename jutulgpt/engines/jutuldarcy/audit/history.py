@@ -9,6 +9,7 @@ from jutulgpt.engines.jutuldarcy.audit import mixtures
 from jutulgpt.engines.jutuldarcy.audit.aquifers import AquiferInflux
 from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import holding, kind_of
+from jutulgpt.engines.jutuldarcy.audit.management import ManagedWells, is_managed
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, floats
 from jutulgpt.engines.packing import Floats, Singles
 from jutulgpt.engines.result import Balance, Densities, Effort, Result, WellHistory, density_reports
@@ -49,6 +50,7 @@ class History:
         self._reloaded = False
         self._streams = mixtures.Streams(capture)
         self._influx = AquiferInflux(capture)
+        self._managed = ManagedWells(capture) if is_managed(capture) else None
         self.effort = Effort()
         self.time = 0.0
 
@@ -59,6 +61,8 @@ class History:
         if not step["done"]:
             self.effort.cuts += 1
             return
+        if self._managed:
+            self._managed.add(step)
         self.time += step["dt"]
         self._steps.append(self._read_step(step))
         self._masses["final"] = floats(step["masses"]).copy()
@@ -115,7 +119,9 @@ class History:
             effort=self.effort,
             reloaded=self._reloaded,
         )
-        return result if self._reloaded else self._streams.added_to(result)
+        if self._reloaded:
+            return result
+        return self._streams.added_to(self._managed.added_to(result) if self._managed else result)
 
     def _densities(self, of_reports: list[Singles | None]) -> Densities | None:
         """Return those of the densities that a result keeps. A reloaded step has none."""

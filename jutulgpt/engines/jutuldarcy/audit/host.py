@@ -15,6 +15,7 @@ from jutulgpt.engines.jutuldarcy.audit.changes import Changes
 from jutulgpt.engines.jutuldarcy.audit.faults import case_faults, left_out_faults, trace_faults, unreadable
 from jutulgpt.engines.jutuldarcy.audit.history import History
 from jutulgpt.engines.jutuldarcy.audit.ledger import read_ledger
+from jutulgpt.engines.jutuldarcy.audit.management import with_management
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS, Node, UnreadableError, decode
 from jutulgpt.engines.jutuldarcy.audit.omissions import Omissions
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
@@ -105,7 +106,7 @@ class Host:
             self._attempt.findings.append(excess)
             return _STOP
         provenance = Provenance(capture)
-        case, ledger = read_case(capture), read_ledger(capture, provenance)
+        case, ledger = with_management(read_case(capture), capture), read_ledger(capture, provenance)
         if self._changes:
             changes, self._changes = self._changes, None
             return self._admit(capture, changes.account(case, ledger))
@@ -163,7 +164,7 @@ class Host:
         if solve := self._solve:
             self._solve = None
             result = solve.history.result()
-            if not result.times.size or result.times[-1] < solve.duration * (1 - 1e-9):
+            if not result.ended_by and (not result.times.size or result.times[-1] < solve.duration * (1 - 1e-9)):
                 stalled = "The solve was stopped, as it did little but cut its steps. " * solve.convergence.is_stalled()
                 result.effort.diagnosis = stalled + (solve.convergence.diagnosis() or "") or None
             self._link.solved(result)

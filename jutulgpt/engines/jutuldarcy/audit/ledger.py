@@ -1,12 +1,13 @@
 """The ledger of a captured case."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from jutulgpt.engines.jutuldarcy.audit import fluid_readings, model_readings, schedule_readings
 from jutulgpt.engines.jutuldarcy.audit.capture import Capture
 from jutulgpt.engines.jutuldarcy.audit.curve_readings import curve_readings
 from jutulgpt.engines.jutuldarcy.audit.faults import unreadable
 from jutulgpt.engines.jutuldarcy.audit.initial_readings import initial_readings
+from jutulgpt.engines.jutuldarcy.audit.management import is_managed
 from jutulgpt.engines.jutuldarcy.audit.messages import MISREADINGS
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
 from jutulgpt.engines.jutuldarcy.audit.readings import Reading
@@ -73,4 +74,7 @@ def read_ledger(capture: Capture, provenance: Provenance) -> Ledger:
             ledger.readings |= {reading.key: reading for reading in section(capture, provenance)}
         except MISREADINGS as problem:
             ledger.findings.append(unreadable(what, str(problem)))
+    if is_managed(capture):
+        # An edit hands the solver a copy of the case, and the script's manager would go on setting the original.
+        ledger.readings = {key: replace(reading, editor=None) for key, reading in ledger.readings.items()}
     return ledger

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number, repeating
 from jutulgpt.engines.jutuldarcy.rendering.mixtures import composition_source
-from jutulgpt.spec.controls import Control
+from jutulgpt.spec.controls import Control, Stream
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.fluid_systems import Fluid
 
@@ -16,6 +16,8 @@ PRODUCED = {
     "liquid": ("SurfaceLiquidRateTarget", "lrat"),
 }
 """The target and the limit that count each stream. JutulDarcy's CO2 model has brine in the place of oil."""
+_FIRST_GUESS = 0.5
+"""A well on a reservoir-volume rate starts Newton's method with this share of it as its surface rate."""
 
 
 @dataclass(frozen=True)
@@ -65,27 +67,37 @@ def _forces(period: str, controls: dict[str, Control], earlier: list[dict[str, C
     return Forces(
         period=period,
         controls={name: _control(each, [other[name] for other in earlier], fluid) for name, each in controls.items()},
-        limits={name: limit for name, each in controls.items() if (limit := _limit(each, fluid))},
+        limits={name: limit for name, each in controls.items() if (limit := limit_source(each, fluid))},
         shut=[name for name, each in controls.items() if each.control == "shut"],
     )
 
 
 def _control(control: Control, earlier: list[Control], fluid: Fluid) -> str:
+    changes = _limit_changes(control, earlier) if control.kind == "producer" else 0
+    return control_source(control, fluid, limit_changes=changes)
+
+
+def control_source(control: Control, fluid: Fluid, rate: str | None = None, limit_changes: int = 0) -> str:
+    """Return a well's control in Julia. `rate` names a variable that stands for its surface rate."""
     if control.control == "shut":
         return "DisabledControl()"
     if control.control == "bhp":
         assert control.bhp is not None
         target, value = "BottomHolePressureTarget", number(control.bhp, "*bar")
+    elif control.control == "reservoir_rate":
+        assert control.reservoir_rate is not None
+        guess = _FIRST_GUESS * control.reservoir_rate
+        target, value = "TotalRateTarget", number(guess if control.kind == "injector" else -guess, "/day")
     else:
         assert control.rate is not None
-        target, value = _stream(control, fluid)[0], _rate(control.rate, control, fluid)
+        target, value = _stream(control, fluid)[0], _rate(control.rate, control, fluid, rate)
     if control.kind == "injector":
         heat = "" if control.temperature is None else f"; temperature = {number(control.temperature)}"
         has_blend = fluid.system == "compositional" and control.phase == "gas" and control.composition
         blend = f"; composition = {composition_source(str(control.composition))}" if has_blend else ""
         return f"inject_{control.phase}({target}({value}){heat}{blend})"
-    if changes := _limit_changes(control, earlier):
-        value = f"with_new_limit({value}, {changes})"
+    if limit_changes:
+        value = f"with_new_limit({value}, {limit_changes})"
     return f"ProducerControl({target}({value}))"
 
 
@@ -100,8 +112,8 @@ def _limit_changes(control: Control, earlier: list[Control]) -> int:
     return alike.index(alike[-1])
 
 
-def _limit(control: Control, fluid: Fluid) -> str | None:
-    if control.control == "rate" and control.bhp_limit is not None:
+def limit_source(control: Control, fluid: Fluid) -> str | None:
+    if control.control in ("rate", "reservoir_rate") and control.bhp_limit is not None:
         return f"(bhp = {number(control.bhp_limit, '*bar')},)"
     if control.control == "bhp" and control.rate_limit is not None:
         return f"({_stream(control, fluid)[1]} = {_rate(control.rate_limit, control, fluid)},)"
@@ -109,17 +121,20 @@ def _limit(control: Control, fluid: Fluid) -> str | None:
 
 
 def _stream(control: Control, fluid: Fluid) -> tuple[str, str]:
-    if control.kind == "injector":
-        return PRODUCED["total"]
-    has_brine = fluid.system in ("co2_brine", "compositional") and control.phase == "water"
-    is_black_oil_total = (fluid.system, control.phase) == ("black_oil", "total")
-    return PRODUCED["liquid" if has_brine or is_black_oil_total else control.phase]
+    return PRODUCED["total"] if control.kind == "injector" else produced_stream(control.phase, fluid)
 
 
-def _rate(rate: float, control: Control, fluid: Fluid) -> str:
-    if control.kind == "producer":
-        return number(-rate, "/day")
-    if (fluid.system, control.phase) == ("co2_brine", "gas"):
+def produced_stream(stream: Stream, fluid: Fluid) -> tuple[str, str]:
+    """Return the target and the limit that count a producer's stream."""
+    has_brine = fluid.system in ("co2_brine", "compositional") and stream == "water"
+    is_black_oil_total = (fluid.system, stream) == ("black_oil", "total")
+    return PRODUCED["liquid" if has_brine or is_black_oil_total else stream]
+
+
+def _rate(rate: float, control: Control, fluid: Fluid, variable: str | None = None) -> str:
+    """Return the mean rate over time, which is negative for a producer."""
+    factor = ("-" if control.kind == "producer" else "") + (f"{number(control.uptime)}*" if control.uptime else "")
+    if not variable and (fluid.system, control.kind, control.phase) == ("co2_brine", "injector", "gas"):
         # A mass-rate target would say this directly, but JutulDarcy throws on the limit that it adds for one.
-        return f"{number(rate * fluid.phases['gas'].surface_density, '*tonne/year')}/surface_density.gas"
-    return number(rate, "/day")
+        return f"{factor}{number(rate * fluid.phases['gas'].surface_density, '*tonne/year')}/surface_density.gas"
+    return f"{factor}{variable or number(rate, '/day')}"

@@ -7,6 +7,7 @@ import jinja2
 import numpy as np
 
 from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals, mixtures
+from jutulgpt.engines.jutuldarcy.rendering.events import event_list
 from jutulgpt.spec import brine
 from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.arrays import load_arrays
@@ -47,7 +48,8 @@ def render(spec: Spec, folder: Path) -> Path:
     arrays = load_arrays(folder)
     tables = curve_tables(spec)
     schedule = event_schedule(spec)
-    forces, blocks = controls.forces_and_blocks(schedule, spec.fluid)
+    listed = event_list(spec, arrays, schedule)
+    forces, blocks = ([], []) if listed else controls.forces_and_blocks(schedule, spec.fluid)
     text = (
         _templates()
         .get_template("model.jl.j2")
@@ -65,6 +67,7 @@ def render(spec: Spec, folder: Path) -> Path:
             segmented=[name for name in spec.wells if name in schedule.gas_injectors and len(spec.fluid.phases) > 1],
             forces=forces,
             blocks=blocks,
+            event_list=listed,
             pvt_table=functools.partial(pvt_table, spec),
             whole_table=whole_table,
             well_index=lambda name: np.nan_to_num(well_index(spec, arrays, name)),
