@@ -1,6 +1,7 @@
 """A result, put together from the solver's own steps as they are made."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ from jutulgpt.engines.result import Balance, Densities, Effort, Result, WellHist
 _CO2 = 1
 """This is the row of CO2 among the components, and of its own phase among the phases."""
 _LIGHTEST_LIQUID = 100.0
+_SEALED = 1e-6
+"""A mask up to this closes a perforation."""
 
 
 @dataclass
@@ -48,6 +51,7 @@ class History:
         }
         self._boundary_outflow = np.zeros((len(capture.components), len(capture.initial("Pressure"))))
         self._reloaded = False
+        self._reports = 0
         self._streams = mixtures.Streams(capture)
         self._influx = AquiferInflux(capture)
         self._managed = ManagedWells(capture) if is_managed(capture) else None
@@ -65,6 +69,9 @@ class History:
             self._managed.add(step)
         self.time += step["dt"]
         self._steps.append(self._read_step(step))
+        for name in self._stopped_wells(step):
+            self._steps[-1].wells[name].control = "stopped"
+        self._reports += "fields" in step
         self._masses["final"] = floats(step["masses"]).copy()
         for name, well in step["wells"].items():
             self._streams.add_well(name, well, _component_rates(well), self._steps[-1].wells[name].rates)
@@ -76,6 +83,15 @@ class History:
         self._influx.add(step["flows"])
         for force in step["flows"]:
             self._add_external_flow(force, step["dt"])
+
+    def _stopped_wells(self, step: Node) -> Iterator[str]:
+        """Yield the wells that are shut at the surface, with a mask that keeps their perforations open."""
+        forces = self._capture.forces_of_steps[min(self._reports, len(self._capture.dt) - 1)]
+        for name in step["wells"]:
+            live = step.get("in_force", {}).get(name)
+            control, mask = (live["control"], live["mask"]) if live else (forces.control(name), forces.mask(name))
+            if kind_of(control) == "shut" and mask is not None and floats(mask).max() > _SEALED:
+                yield name
 
     def _add_external_flow(self, force: Node, dt: float) -> None:
         """Add what one kind of boundary or source took from its cells, or gave them, in one step."""

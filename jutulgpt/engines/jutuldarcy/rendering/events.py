@@ -211,7 +211,9 @@ class _Writer:
 
     def trigger(self, trigger: Trigger) -> str:
         threshold = trigger.threshold
-        watched = symbol(threshold.well) if threshold.well else quoted(threshold.group) if threshold.group else "nothing"
+        watched = (
+            symbol(threshold.well) if threshold.well else quoted(threshold.group) if threshold.group else "nothing"
+        )
         unit = "/day" if threshold.quantity.endswith("_rate") else ""
         unit = "*bar" if threshold.quantity in ("bhp", "mean_pressure") else unit
         condition = f":{threshold.quantity}, {'>' if threshold.is_above else '<'}, {number(threshold.value, unit)}"

@@ -16,6 +16,7 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
 from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.spec.well_index import well_index
+from jutulgpt.spec.wellbore import storage_volume
 
 PROGRAM_NAME = "model.jl"
 KEEP_MULTIGRID_FROM = 5000
@@ -68,6 +69,7 @@ def render(spec: Spec, folder: Path) -> Path:
             forces=forces,
             blocks=blocks,
             event_list=listed,
+            storage_volume=functools.partial(storage_volume, spec),
             pvt_table=functools.partial(pvt_table, spec),
             whole_table=whole_table,
             well_index=lambda name: np.nan_to_num(well_index(spec, arrays, name)),
