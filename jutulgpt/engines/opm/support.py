@@ -121,6 +121,8 @@ def _beyond_flow(spec: Spec) -> Iterator[str]:
     fluid = spec.fluid
     if fluid.system == "compositional":
         yield "compositional flow (gases that mix, as fluid.composition and injector.composition name them)"
+    if spec.well_test and spec.well_test.wellbore_storage:
+        yield "wellbore storage (well_test.wellbore_storage)"
     if fluid.system == "geothermal":
         yield "heat transport (a geothermal model)"
     if fluid.system == "co2_brine":
