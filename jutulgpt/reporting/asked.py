@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jutulgpt.reporting.units import Units
+from jutulgpt.reporting.units import Units, shown
 from jutulgpt.reporting.values import metric_text, quantity
 from jutulgpt.runs.exports import date_at
 from jutulgpt.runs.solved import Solved
@@ -48,7 +48,10 @@ class Asked:
     def when(self, time: float) -> str:
         """Return a time since the start with its unit, and its date where the run has a calendar."""
         date = date_at(self.solved.case, time)
-        return quantity(time, self.units["time"], 3) + (f" ({date.date().isoformat()})" if date else "")
+        wanted = re.search(r"how many (hour|day|week|month|year)s", self.question.lower())
+        return quantity(time, shown(wanted[1]) if wanted else self.units["time"], 3) + (
+            f" ({date.date().isoformat()})" if date else ""
+        )
 
     @property
     def duration(self) -> str:

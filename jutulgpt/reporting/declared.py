@@ -1,5 +1,6 @@
 """Sentences that are made from the fields' own declarations, so that a new key is described without new code."""
 
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -70,7 +71,8 @@ def _clause(narrative: "Narrative", key: str) -> str:
     name, text = _name(known), narrative.text(key)
     if not known.unit:
         return f"{name}: {text.replace('_', ' ') if known.choices else text}"
-    article = "" if name.endswith("s") and not name.endswith("ss") else "an " if name[0] in "aeiou" else "a "
+    is_plural = re.search(r"[^sua]s$", name.partition(" of ")[0])
+    article = "" if is_plural else "an " if name[0] in "aeiou" else "a "
     return f"{article}{name} of {text}"
 
 

@@ -135,13 +135,22 @@ class Narrative:
             "Initial and boundary conditions": self._initial() + self._boundaries(),
             "Wells and schedule": self._wells() + self._schedule() + event_sentences(self),
         }
+        uncounted = self._uncounted()
         placed = {"events", *(section for sections in _SECTIONS.values() for section in sections)}
         others = {Key(key).section for key in self.entries} - placed
         for title, sections in (_SECTIONS | {"Further settings": others}).items():
             parts[title] = parts.get(title, []) + declared_sentences(self, sections)
+        parts["Permit and economics"] += uncounted
         if self.value("question"):
-            parts["Question"] = [f"The question is: {self.text('question')}"]
+            parts = {"Question": [f"The question is: {self.text('question')}"]} | parts
         return {title: " ".join(sentences) for title, sentences in parts.items() if sentences}
+
+    def _uncounted(self) -> list[str]:
+        """Return a sentence that names the prices and costs which are zero, and count them as said."""
+        zeros = {f"economics.{name}": key.label for name, key in keys_in("economics").items() if key.label}
+        zeros = {key: label for key, label in zeros.items() if self.value(key) == 0}
+        self.fixed |= set(zeros)
+        return [f"These are zero: the {listed(list(map(str, zeros.values())))}."] if zeros else []
 
     def inherited(self, most: int) -> list[str]:
         """Return a sentence with the inherited physical values that are not yet said, the weightiest first."""
@@ -270,7 +279,8 @@ class Narrative:
         pattern = self.take("pattern")
         layout = f", in a {_PATTERNS[pattern]} pattern" if pattern in _PATTERNS else ""
         said = [f"The model has {counted(len(wells), 'well')}{layout}."]
-        said.append(f"At the start, {'; '.join(self._grouped_controls('wells'))}.")
+        is_staged = any(self.value(f"wells.{name}.start") for name in wells)
+        said.append(f"{'Once drilled' if is_staged else 'At the start'}, {'; '.join(self._grouped_controls('wells'))}.")
         for name in () if self.brief else wells:
             if self.value(f"wells.{name}.heel") and self.value(f"wells.{name}.toe"):
                 said.append(f"{name} is perforated {' '.join(self.clauses(f'wells.{name}', _COMPLETION))}.")

@@ -32,7 +32,7 @@ def answered(question, case=None, ledger=(), **changes):
     [
         (None, "The wells produce 300 m³ of oil in 100 days: a recovery factor of 46.9 %."),
         ("How long does the plateau hold?", "holds at 4 m³/day until 50 days, and is lower by 70 days"),
-        ("After how many months the water comes to producer?", "at PROD after 50.4 days"),
+        ("After how many months the water comes to producer?", "at PROD after 1.66 months"),
         ("When do we reach 25 % water cut?", "reaches 25 % after 60 days"),
         ("When do we reach a 90% water cut?", "stays under 90 %"),
         ("How much oil by 30 days?", "120 m³ come in the first 30 days"),
