@@ -1,5 +1,6 @@
 """The conditions of events: what each watches, and whether the model has that."""
 
+import math
 from collections.abc import Mapping
 
 from jutulgpt.errors import UnclearError
@@ -9,6 +10,7 @@ from jutulgpt.spec.condition_text import read_condition
 from jutulgpt.spec.conditions import OF_ONE_WELL, QUANTITIES, RISING
 from jutulgpt.spec.controls import ECONOMIC_LIMITS
 from jutulgpt.spec.events import FIELD, EventSchedule
+from jutulgpt.spec.groups import PRODUCTION_TARGETS
 
 _PHASES_NEEDED: dict[str, tuple[str, ...]] = {
     "water_cut": ("water", "oil"),
@@ -17,6 +19,7 @@ _PHASES_NEEDED: dict[str, tuple[str, ...]] = {
 }
 _PHASES_NEEDED |= {f"{phase}_rate": (phase,) for phase in ("oil", "water", "gas")}
 _STEPS = 250
+_STEPS_WITH_PLATEAU = 120
 
 
 def plan_condition(sheet: Worksheet, model: Model, event: str, wells: list[str], kinds: Mapping[str, str]) -> None:
@@ -81,11 +84,14 @@ def refuse_idle_conditions(schedule: EventSchedule) -> None:
 
 
 def step_for_conditions(sheet: Values, usual: tuple[float, str], report_step: float) -> tuple[float, str]:
-    """Return the longest time step with its reason: the usual one, or a shorter where conditions are watched."""
+    """Return the longest time step with its reason: the usual one, or a shorter for conditions or a plateau."""
     is_watched = any(".condition." in key or key.endswith(ECONOMIC_LIMITS) for key in sheet.ledger)
-    parts = -(-_STEPS // sheet.value("schedule.steps"))
-    if not is_watched or usual[0] <= report_step / parts:
+    has_plateau = any(key.startswith("groups.") and key.endswith(PRODUCTION_TARGETS) for key in sheet.ledger)
+    parts = math.ceil((_STEPS if is_watched else _STEPS_WITH_PLATEAU) / sheet.value("schedule.steps"))
+    if not (is_watched or has_plateau) or usual[0] <= report_step / parts:
         return usual
+    if not is_watched:
+        return report_step / parts, f"at least {_STEPS_WITH_PLATEAU} steps show when a group's plateau ends"
     return (
         report_step / parts,
         f"conditions are tested after each step, and at least {_STEPS} keep them from overshooting",
