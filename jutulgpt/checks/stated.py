@@ -134,6 +134,11 @@ def _fluids(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
 
 def _wells(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
     yield from (f"Well {name} was not built" for name in sorted(spec.wells.keys() - {w.name for w in case.wells}))
+    stages = timeline(spec)
+    opened = {
+        name: next((s.start for s in stages if s.controls[name].control != "shut"), math.inf) for name in spec.wells
+    }
+    reworked = {job.well for stage in stages for job in stage.workovers if stage.start <= opened[job.well]}
     for well in case.wells:
         cells = arrays.wells.get(well.name)
         if cells is None or well.cells.tolist() != cells.tolist():
@@ -143,10 +148,9 @@ def _wells(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
         if set(well.direction) != {stated.direction}:
             yield f"Well {well.name} was not built along {stated.direction}"
         radius, index = np.full(len(cells), stated.radius), well_index(spec, arrays, well.name)
-        if stated.first_perforations:
-            # The cells that only an event opens are checked after the solve.
-            layers, (first, last) = ijk[:, 2] // spec.grid.refinement[2] + 1, stated.first_perforations
-            index = np.where((first <= layers) & (layers <= last), index, np.nan)
+        if well.name in reworked:
+            # Its indices are checked after the solve, with its events.
+            index = np.full(len(cells), np.nan)
         yield from _outside(f"radius of well {well.name}", " m", well.radius, _around(radius), ijk)
         yield from _outside(f"index of well {well.name}", " m³", well.well_index, _around(index, _INDEX_TOLERANCE), ijk)
         if well.reference_depth is not None:

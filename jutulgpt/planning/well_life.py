@@ -6,16 +6,24 @@ from jutulgpt.planning.events import note_late_opening, prefixes, wells_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import DURATION, PERIODS, refuse_many_steps
 from jutulgpt.planning.permits import LIMIT, allowed_pressure
-from jutulgpt.planning.worksheet import Values, Worksheet, show
+from jutulgpt.planning.rules import Assumes, in_any_period
+from jutulgpt.planning.worksheet import Values, Worksheet, rounded, show
 from jutulgpt.spec.events import SAME_TIME, EventSchedule
 from jutulgpt.spec.group_timelines import refuse_unfit_targets
+from jutulgpt.spec.groups import PRODUCTION_TARGETS
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import event_schedule, well_timelines
+from jutulgpt.units.constants import BAR
 
 _ECONOMIC_LIMITS = {"max_water_cut": "water_cut", "max_gas_oil_ratio": "gas_oil_ratio", "min_rate": ""}
 _TOTALS = ("targets", "schedule.snapshot_pore_volumes")
 
 
+@Assumes(
+    *in_any_period("wells.*.bhp_limit"),
+    "events.*.bhp_limit",
+    needs=["initial.pressure", "grid.top_depth", "rock.permeability", "injector.**", "producer.**", "wells.**"],
+)
 def starts_and_limits(sheet: Worksheet, model: Model) -> None:
     """Give each well what is stated for it, or for all of its kind. A limit holds for every well that ever produces."""
     producers = {well.name for well in model.well_periods if well.kind == "producer"}
@@ -34,6 +42,36 @@ def starts_and_limits(sheet: Worksheet, model: Model) -> None:
             if key and site.name in producers and f"{own}.{name}" not in sheet.absent:
                 refuse_missing_quantity(sheet, model, key, quantity)
                 sheet.copy(f"{own}.{name}", key)
+    if _may_be_choked(sheet):
+        _limit_injectors(sheet, model)
+
+
+def _may_be_choked(sheet: Values) -> bool:
+    """Return whether the run itself may shut producers or hold them back."""
+    shuts = [event for event in prefixes(sheet) if sheet.get(f"{event}.action") in ("shut", "convert")]
+    has_target = any(key.startswith("groups.") for key in sheet.ending_in(*PRODUCTION_TARGETS))
+    is_watched = any(sheet.mentions(f"{event}.condition") for event in shuts)
+    return bool(has_target or is_watched or sheet.ending_in(*_ECONOMIC_LIMITS))
+
+
+def _limit_injectors(sheet: Worksheet, model: Model) -> None:
+    """Give each injector on rate a pressure limit, without which it would pump into a closed reservoir without end."""
+    rates, reason = model.rates, "well above what its rate needs, for the time when producers are shut or held back"
+    highest = []
+    for well in rates.flowing("injector"):
+        capacity, rise = rates.capacity(well.period), rates.allowed_rise([well])
+        needed = 2 * (rates.rate(well) or 0.0) / capacity if capacity else 0.0
+        highest.append(rounded(model.reservoir.pressure_at(well.name) + rise * max(needed, 1.0), BAR))
+        is_declined = any(f"{level}.bhp_limit" in sheet.absent for level in well.levels)
+        if rates.rate(well) and not is_declined and not sheet.value(well.key("thp_limit")):
+            sheet.assume(well.key("bhp_limit"), highest[-1], reason)
+    for event in prefixes(sheet):
+        is_new_injector = sheet.get(f"{event}.action") == "convert" and sheet.value(f"{event}.kind") == "injector"
+        is_free = not sheet.value(f"{event}.thp_limit") and "injector.bhp_limit" not in sheet.absent
+        if is_new_injector and is_free and sheet.value(f"{event}.control") in ("rate", "reservoir_rate"):
+            well_name = wells_of(sheet, model, event)[0]
+            own = model.reservoir.pressure_at(well_name) + model.reservoir.allowed_rise(well_name)
+            sheet.assume(f"{event}.bhp_limit", max([rounded(own, BAR), *highest]), reason, using=["initial.pressure"])
 
 
 def whole_schedule(sheet: Worksheet, model: Model) -> None:

@@ -31,7 +31,7 @@ def new_perforations(sheet: Worksheet, model: Model) -> None:
 
 def _refuse_unfit(sheet: Worksheet, model: Model, well: str, key: str) -> None:
     (first, last), heel, toe = (sheet.value(name) for name in (key, f"wells.{well}.heel", f"wells.{well}.toe"))
-    if sheet.value(f"wells.{well}.direction") != "z" or heel[:2] != toe[:2]:
+    if sheet.value(f"wells.{well}.direction") != "z" or heel[:2] != toe[:2] or sheet.value(f"wells.{well}.path"):
         raise UnclearError(f"{sheet.cite(key)} cannot apply to {well}: only a vertical well can be re-perforated.")
     if not first <= last <= model.grid.unrefined[2]:
         raise OutsideGridError(f"{sheet.cite(key)} is outside the grid's {model.grid.unrefined[2]} layers of cells.")

@@ -53,6 +53,10 @@ def spec_as_text(spec: Spec, ledger: Iterable[Entry] = ()) -> dict[str, str]:
     """Return the keys that plan to exactly this spec, each in the unit that the ledger says the user wrote."""
     units = {key: entry.shown_in for key, entry in by_key(ledger).items()}
     values = {key: value for key, value in flatten(spec).items() if value is not None or lookup(key).absence}
+    for name, event in spec.events.items():
+        if event.kind == "injector":
+            # Planning may assume a limit for a new injector, unless it is told that there is none.
+            values.setdefault(f"events.{name}.bhp_limit", None)
     if not spec.wells:
         values["pattern"] = "none"
     return {key: format_value(key, value, units.get(key)) for key, value in values.items()}

@@ -177,6 +177,19 @@ def test_in_black_oil_a_rate_that_may_be_of_gas_needs_its_phase():
             planned(oil + text)
 
 
+def test_an_injector_gets_a_pressure_limit_only_where_its_producers_can_be_shut():
+    flood = "initial.pressure = 200 bar; injector.rate = 100 m3/d;"
+    assert planned(flood).spec.wells["INJ"].bhp_limit is None
+    assert 250 * BAR < planned(flood + "producer.max_water_cut = 0.9").spec.wells["INJ"].bhp_limit < 400 * BAR
+    assert not planned(flood + "producer.max_water_cut = 0.9; injector.bhp_limit = none").spec.wells["INJ"].bhp_limit
+
+
+@pytest.mark.parametrize("limit", ["", ", bhp_limit: none"])
+def test_a_new_injector_replays_with_or_without_an_assumed_limit(flood, limit):
+    made = flood(f"events.flip: {{when: water cut > 0.8, action: convert, rate: 50 m3/d{limit}}}")
+    assert (made.spec.events["flip"].bhp_limit is None) == bool(limit)
+
+
 def test_the_fracture_limit_caps_a_converted_well(flood):
     text = "grid.top_depth: 2000 m\nfracture: {gradient: 0.17 bar/m, limit: 90 %}\n"
     made = flood(text + "events: [{at: 1 year, well: P1, action: convert, rate: 50 m3/d}]")
