@@ -94,11 +94,7 @@ def _effect_faults(
         )
         yield from ["stayed shut"] if change.is_open and not is_shut_too else []
         return
-    stated = stated_control(change)
-    if stated.get("control") == "thp" or "thp_limit" in stated:
-        wells.unknown.append(f"the tubing-head pressure that `{change.key}` sets")
-        stated = {name: value for name, value in stated.items() if "thp" not in f"{name} {value}"}
-    yield from control_faults(control, stated)
+    yield from control_faults(control, stated_control(change))
     if control.kind == "injector" and event.phase:
         injected = [phase for phase, rate in history.rates.items() if rate[step] > 0.5 * history.total_rate[step] > 0]
         yield from (f"injects {phase}" for phase in injected if phase != event.phase)

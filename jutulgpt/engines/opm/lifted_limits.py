@@ -81,21 +81,38 @@ class LiftedLimits:
 
     def by_solver_step(self, well: str, times: Floats, triggers: list[Trigger]) -> list[Lifted]:
         """Return the limits that a well was without in each step of a solve, with the actions that ran."""
+        by_step: list[Lifted] = []
+        lifted: Lifted = {}
+        for by_actions, scheduled in self._orders_by_step(well, times, triggers):
+            for order in (*by_actions, *scheduled):
+                lifted = order.applied_to(lifted)
+            by_step.append(lifted)
+        return by_step
+
+    def set_by_actions(self, well: str, times: Floats, triggers: list[Trigger]) -> list[tuple[Keyword, int] | None]:
+        """Return, for each step, the record of an action that gave a well its whole control, if that still holds."""
+        by_step: list[tuple[Keyword, int] | None] = []
+        latest = None
+        for by_actions, scheduled in self._orders_by_step(well, times, triggers):
+            for order in by_actions:
+                latest = order if order.keyword.name in _ITEMS else None
+            latest = None if scheduled else latest
+            by_step.append(latest)
+        return by_step
+
+    def _orders_by_step(
+        self, well: str, times: Floats, triggers: list[Trigger]
+    ) -> Iterator[tuple[list[_Order], list[_Order]]]:
+        """Yield what the actions and then the schedule order of a well just before each step of a solve."""
         by_actions: dict[int, list[_Order]] = defaultdict(list)
         for trigger in triggers:
             for keyword in self._bodies.get(trigger.action, []):
                 orders = _orders_in(keyword, self._schedule, trigger.wells)
                 by_actions[trigger.step + 1] += [order for name, order in orders if name == well]
         reports = np.searchsorted(self._schedule.times, times - np.diff(times, prepend=0.0) / 2).tolist()
-        by_step: list[Lifted] = []
-        lifted: Lifted = {}
         for step, report in enumerate(reports):
             starts_a_report_step = step == 0 or report != reports[step - 1]
-            scheduled = self._orders.get((well, report), []) if starts_a_report_step else []
-            for order in (*by_actions.get(step, []), *scheduled):
-                lifted = order.applied_to(lifted)
-            by_step.append(lifted)
-        return by_step
+            yield by_actions.get(step, []), self._orders.get((well, report), []) if starts_a_report_step else []
 
 
 def _orders_in(keyword: Keyword, members: Schedule, triggering: list[str]) -> Iterator[tuple[str, _Order]]:

@@ -121,8 +121,9 @@ class Solution:
         histories = {}
         for name in names:
             lifted = self._controls.lifted.by_solver_step(name, times, self._events.triggers)
+            ordered = self._controls.lifted.set_by_actions(name, times, self._events.triggers)
             report = WellReport(name, self._summary, self._case, times, self._events, steered.get(name), lifted)
-            histories[name] = report.history(self._deck)
+            histories[name] = report.history(self._deck, ordered)
         return histories
 
     def _fields(self, count: int) -> tuple[dict[str, Floats], list[float]]:

@@ -6,13 +6,17 @@ import numpy as np
 
 from jutulgpt.engines.case import Case, Control, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.decks.schedule import next_setting
+from jutulgpt.engines.decks.writing.controls import stated_record
 from jutulgpt.engines.opm import actions
 from jutulgpt.engines.opm.events import Events
 from jutulgpt.engines.opm.lifted_limits import Lifted
 from jutulgpt.engines.opm.summary import Summary
+from jutulgpt.engines.opm.support import is_rendered
 from jutulgpt.engines.opm.well_controls import is_default_limit, on_history
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import WellHistory
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.units.systems import Quantity
 
 _MODES: dict[int, str] = {
@@ -62,7 +66,8 @@ class WellReport:
         self._uptime = summary.well("WEFFG", name)
         self._pressure_limit = summary.well("WBHPT", name, "pressure")
 
-    def history(self, deck: Deck) -> WellHistory:
+    def history(self, deck: Deck, ordered: list[tuple[Keyword, int] | None]) -> WellHistory:
+        """Return the history, given each step's control where a record in an action states the whole of it."""
         phases = self._case.phases
         rates: dict[PhaseName, Floats] = {phase.name: self._net(phase.name[0].upper()) for phase in phases}
         # Flow has no code for an injector's rate, and names the phase.
@@ -73,9 +78,10 @@ class WellReport:
         in_force: dict[int, Control] = {}
         control, closed = None, False
         has_network = bool(deck.last("NODEPROP", "GRUPNET"))
+        by_action = {record: record and self._ordered(deck, *record) for record in set(ordered)}
         for step, status in enumerate(self._status):
             closed = closed and status not in (_PRODUCING, _INJECTING)
-            before, control = control, self._control(step, held[step], closed, has_network)
+            before, control = control, self._control(step, held[step], closed, has_network, by_action[ordered[step]])
             if control != before:
                 in_force[step] = control
             if status == _STOPPED and control.kind == "shut":
@@ -116,7 +122,27 @@ class WellReport:
     def _net(self, letter: str) -> Floats:
         return self._rate(f"W{letter}IR") - self._rate(f"W{letter}PR")
 
-    def _control(self, step: int, held: str, closed: bool, has_network: bool) -> Control:
+    def _ordered(self, deck: Deck, keyword: Keyword, record: int) -> Control | None:
+        """Return what Flow does not report of a record's control: its target, its fluid and its tubing-head limit."""
+        setting = next_setting(None, keyword, record, deck.units)
+        assert setting is not None
+        stated = stated_record(setting, deck.units)
+        phase = self._case.phase(stated.phase or "")
+        if stated.target not in stated.values:
+            return None
+        thp: dict[Target, float] = {"thp": stated.values["thp"]} if stated.values.get("thp") else {}
+        return Control(
+            kind=stated.kind,
+            target=stated.target,
+            value=stated.values[stated.target],
+            limits={} if stated.target == "thp" else thp,
+            mix={phase.name: 1.0} if phase else {},
+            density=phase.surface_density if phase else None,
+            provisional=True,
+            keyword=None if is_rendered(deck) else keyword.name,
+        )
+
+    def _control(self, step: int, held: str, closed: bool, has_network: bool, ordered: Control | None) -> Control:
         """Return the deck's control for a step, with the numbers that Flow was working to."""
         planned: Control = self._case.periods[self._periods[step]].controls[self._name]
         steered = self._steered_from is not None and step >= self._steered_from
@@ -126,6 +152,8 @@ class WellReport:
         if planned.kind == "shut" and not steered:
             return planned
         injects = self._status[step] == _INJECTING
+        if ordered and ordered.kind == ("injector" if injects else "producer"):
+            return self._reported(step, ordered, held, steered, knows_thp=not has_network)
         if planned.kind != ("injector" if injects else "producer"):
             keyword = "WCONINJE" if injects else "WCONPROD"
             planned = Control(kind="injector" if injects else "producer", target="other", keyword=keyword)

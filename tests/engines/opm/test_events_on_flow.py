@@ -76,7 +76,7 @@ def test_a_limit_shuts_a_well_for_good_and_a_condition_stops_the_run(tmp_path):
         """
 wells.PRODUCER-2.max_water_cut: 30 %
 events:
-  deeper: {at: 250 days, wells: PRODUCER-2, bhp: 170 bar}
+  deeper: {at: 200 days, wells: PRODUCER-2, bhp: 170 bar}
   acid: {when: PRODUCER-1 water cut > 5 %, skin: -2}
   end: {when: field oil rate < 90 m3/d, action: stop}
 """,
@@ -86,7 +86,7 @@ events:
         daily(result, "PRODUCER-2", "water")[result.times <= shut]
         / daily(result, "PRODUCER-2", "water", "oil")[result.times <= shut]
     )
-    assert cut[-2] < 0.3 < cut[-1] and shut < 250 * DAY < result.times[-1] == result.fired["end"] < 600 * DAY
+    assert cut[-2] < 0.3 < cut[-1] and shut < 200 * DAY < result.times[-1] == result.fired["end"] < 600 * DAY
     assert not daily(result, "PRODUCER-2", "oil")[result.times > shut].any()
     first, treated = result.wells["PRODUCER-1"].well_indices.values()
     resistance = np.log(0.14 * np.hypot(50, 50) / 0.1)
@@ -108,6 +108,26 @@ events.cut: {at: 300 days, group: FIELD, oil_rate: 20 m3/d}
         assert daily(result, well, "oil", "water")[early] == pytest.approx(60, rel=5e-3)
         assert daily(result, well, "oil")[~early] == pytest.approx(10, rel=5e-3)
     assert result.mean_pressure == pytest.approx(result.mean_pressure[0], abs=BAR)
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize(
+    ("more", "wells", "phases", "rate"),
+    [
+        ("groups.FIELD.voidage_replacement: 1\nevents.a.water_injection_rate: 90 m3/d", ["INJECTOR-1"], ["water"], 90),
+        (
+            "groups.FIELD.oil_rate: 100 m3/d\nevents.a: {group: FIELD, liquid_rate: 130 m3/d}",
+            ["PRODUCER-1", "PRODUCER-2"],
+            ["oil", "water"],
+            130,
+        ),
+        ("events.a: {wells: PRODUCER-1, liquid_rate: 30 m3/d, uptime: 50 %}", ["PRODUCER-1"], ["oil", "water"], 15),
+    ],
+)
+def test_another_kind_of_target_holds_from_the_step_after_its_condition(tmp_path, more, wells, phases, rate):
+    result = run(tmp_path, f"{more}\nevents.a.when: field water cut > 10 %")
+    (fired,) = result.fired.values()
+    assert sum(daily(result, well, *phases) for well in wells)[result.times > fired] == pytest.approx(rate, rel=0.01)
 
 
 @pytest.mark.opm

@@ -6,44 +6,25 @@ from dataclasses import dataclass, field, replace
 from jutulgpt.engines.case import SURFACE_RATES, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.blocks import Block, Timeline, without_records
-from jutulgpt.engines.decks.schedule import CONTROLS, HISTORIES, Setting, names_connections
+from jutulgpt.engines.decks.schedule import CONTROLS, names_connections
 from jutulgpt.engines.decks.writing.controls import (
-    ITEMS,
     TABLE_ITEM,
     WellRecord,
     control_keywords,
     injected,
+    stated_record,
     surface_rate,
     uptime_keywords,
 )
 from jutulgpt.engines.decks.writing.text import listed
 from jutulgpt.engines.schedule_edits import WellEvent
 from jutulgpt.errors import UnclearError
-from jutulgpt.formats.keywords import Item, Keyword
+from jutulgpt.formats.keywords import Keyword
 from jutulgpt.spec.controls import Kind
-from jutulgpt.units.systems import Units
 
 STATUS_KEYWORDS = (*CONTROLS, "WELOPEN", "WTMULT")
 _NO_WAY_TO_FOLLOW = ("WTADD", "WELCNTL", "WLISTARG", "WCONINJP", "WCONINJ", "WCYCLE")
 _Role = tuple[Kind, PhaseName | None]
-
-
-def stated_record(setting: Setting, units: Units) -> WellRecord:
-    """Return a well's control in the deck as one record. A history keeps only what the well is and its lift table."""
-    keyword, kind = setting.keyword, setting.kind
-    items: dict[int, Item | float] = dict(enumerate(keyword.records[setting.record]))
-    if keyword.name in HISTORIES:
-        table = {TABLE_ITEM[kind]: items.get(6)}
-        return WellRecord(kind, setting.phase, "other", {}, setting.is_open, table)
-    thp_item = ITEMS[kind]["thp"]
-    items |= {thp_item + ("THP", "VFP", "LIFT").index(word): item for word, item in setting.lift.items()}
-    values = {target: stated.value for target, stated in setting.values.items()}
-    if (thp := items.get(thp_item)) and not str(thp)[0].isalpha():
-        values["thp"] = keyword.to_number(str(thp)) * units["pressure"].factor
-    mode = keyword.word(3 if kind == "injector" else 2, setting.record)
-    target: Target = "thp" if mode == "THP" else "group" if mode == "GRUP" else setting.target
-    later = {item: text for item, text in items.items() if item >= thp_item}
-    return WellRecord(kind, setting.phase, target, values, setting.is_open, later)
 
 
 def changed_record(before: WellRecord, change: WellEvent, phases: Collection[PhaseName]) -> WellRecord:

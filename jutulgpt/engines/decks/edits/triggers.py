@@ -1,15 +1,17 @@
 """Conditional events, written into a deck as actions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.blocks import Block, Timeline, with_room
-from jutulgpt.engines.decks.edits.controls import STATUS_KEYWORDS, changed_record, stated_record, status_keywords
+from jutulgpt.engines.decks.edits.controls import STATUS_KEYWORDS, changed_record, status_keywords
 from jutulgpt.engines.decks.edits.perforations import is_reconnected, perforation_keywords, restated_skin
 from jutulgpt.engines.decks.schedule import well_records
 from jutulgpt.engines.decks.writing import actions
-from jutulgpt.engines.decks.writing.controls import control_keywords, uptime_keywords
+from jutulgpt.engines.decks.writing.controls import control_keywords, stated_record, uptime_keywords
 from jutulgpt.engines.decks.writing.targets import target_keywords
 from jutulgpt.engines.schedule_edits import GroupEvent, ScheduleEdits, WellEvent
 from jutulgpt.errors import UnclearError
@@ -17,6 +19,10 @@ from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.keys import Key
 from jutulgpt.spec.events import FIELD, Threshold, Trigger
 
+_BY_PRODUCTION: dict[Literal["voidage_replacement", "reinjection"], str] = {
+    "voidage_replacement": "VREP",
+    "reinjection": "REIN",
+}
 _LISTS_OF_A_WELL, _LISTS = 10, 11
 """These are items of WELLDIMS."""
 
@@ -110,7 +116,10 @@ def _group_body(timeline: Timeline, first: Block, event: GroupEvent) -> Iterator
             f"`{event.key}` sets a target of {group} on a condition, which the schedule's later ones would undo. "
             "Give the event a time, which a run without it can show."
         )
-    return target_keywords(event.change, [], timeline.deck.phases, timeline.deck.units)
+    stated = {item for keyword in timeline.deck.all("GCONINJE") for record in keyword.records for item in record[2:3]}
+    modes = [mode for mode, word in _BY_PRODUCTION.items() if word in map(str.upper, filter(None, stated))]
+    earlier = [replace(each, mode=mode) for each in event.change.targets if each.kind == "injector" for mode in modes]
+    return target_keywords(event.change, earlier, timeline.deck.phases, timeline.deck.units, in_action=True)
 
 
 def restates_targets(block: Block, group: str) -> bool:

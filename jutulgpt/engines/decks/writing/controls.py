@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from jutulgpt.engines.case import PhaseName, Target
-from jutulgpt.engines.decks.schedule import MODES, quantity_of
+from jutulgpt.engines.decks.schedule import HISTORIES, MODES, Setting, quantity_of
 from jutulgpt.engines.decks.writing.text import Record, listed, rate_units
 from jutulgpt.formats.keywords import Item, Keyword
 from jutulgpt.spec.controls import Control, Kind, Stream
@@ -70,6 +70,24 @@ def record_of(control: Control, phases: Collection[PhaseName], table: int | None
     stated[target] = getattr(control, control.control)
     values = {name: value for name, value in stated.items() if value is not None}
     return WellRecord(control.kind, phase, target, values, items={TABLE_ITEM[control.kind]: table} if table else {})
+
+
+def stated_record(setting: Setting, units: Units) -> WellRecord:
+    """Return a well's control in the deck as one record. A history keeps only what the well is and its lift table."""
+    keyword, kind = setting.keyword, setting.kind
+    items: dict[int, Item | float] = dict(enumerate(keyword.records[setting.record]))
+    if keyword.name in HISTORIES:
+        table = {TABLE_ITEM[kind]: items.get(6)}
+        return WellRecord(kind, setting.phase, "other", {}, setting.is_open, table)
+    thp_item = ITEMS[kind]["thp"]
+    items |= {thp_item + ("THP", "VFP", "LIFT").index(word): item for word, item in setting.lift.items()}
+    values = {target: stated.value for target, stated in setting.values.items()}
+    if (thp := items.get(thp_item)) and not str(thp)[0].isalpha():
+        values["thp"] = keyword.to_number(str(thp)) * units["pressure"].factor
+    mode = keyword.word(3 if kind == "injector" else 2, setting.record)
+    target: Target = "thp" if mode == "THP" else "group" if mode == "GRUP" else setting.target
+    later = {item: text for item, text in items.items() if item >= thp_item}
+    return WellRecord(kind, setting.phase, target, values, setting.is_open, later)
 
 
 def control_keywords(wells: Mapping[str, WellRecord], units: Units, in_action: bool = False) -> Iterator[Keyword]:

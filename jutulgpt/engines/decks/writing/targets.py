@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.schedule import quantity_of
-from jutulgpt.engines.decks.writing.controls import injected, surface_rate
+from jutulgpt.engines.decks.writing.controls import OUT_OF_REACH, injected, surface_rate
 from jutulgpt.engines.decks.writing.text import Record, listed, rate_units
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.spec.events import GroupTarget, SetTargets
@@ -26,32 +26,52 @@ _INJECTION = {
 }
 _CUT_BACK_ITEM = 6
 
+Items = dict[int, str | float]
+"""These are the items of a record that are stated, by their place."""
+
 
 def target_keywords(
-    change: SetTargets, earlier: Collection[GroupTarget], phases: Collection[PhaseName], units: Units
+    change: SetTargets,
+    earlier: Collection[GroupTarget],
+    phases: Collection[PhaseName],
+    units: Units,
+    in_action: bool = False,
 ) -> Iterator[Keyword]:
-    """Yield the keywords that give a group its targets, and take away any of the `earlier` that it no longer has."""
-    streams: dict[PhaseName | None, Record] = {}
-    for target in earlier:
-        stream = _stream(target)
-        streams[stream] = [change.group, *([stream.upper()] if stream else []), "NONE"]
+    """Yield the keywords that give a group its targets, and take away any of the `earlier` that it no longer has.
+
+    After an action Flow holds a group to its old kind of target until it passes another. So an action states the old
+    one out of reach, where a default would be zero.
+    """
+    streams: dict[PhaseName | None, Items] = {_stream(target): {} for target in (*earlier, *change.targets)}
+    for stream, items in streams.items():
+        if stream is None:
+            items |= {1: "NONE", _CUT_BACK_ITEM: "RATE"}
+            items |= {item: OUT_OF_REACH for _, item, _ in _PRODUCTION.values() if in_action}
+        else:
+            modes = {"rate", "reservoir_rate", *(target.mode for target in earlier if _stream(target) == stream)}
+            items |= {1: stream.upper(), 2: "NONE"} | {_INJECTION[mode][1]: OUT_OF_REACH for mode in modes if in_action}
     for target in change.targets:
-        record = _production if target.kind == "producer" else _injection
-        streams[_stream(target)] = [change.group, *record(target, phases, units)]
+        is_produced = target.kind == "producer"
+        streams[_stream(target)] |= _production(target, phases, units) if is_produced else _injection(target, units)
+    records = {
+        stream: [change.group, *(items.get(item) for item in range(1, max(items) + 1))]
+        for stream, items in streams.items()
+    }
     about = f"Group, control, {rate_units(units)} of oil, water, gas and liquid, cut wells back, 6*, reservoir rate"
-    yield from listed("GCONPROD", about, [streams.pop(None)] if None in streams else [])
+    yield from listed("GCONPROD", about, [records.pop(None)] if None in records else [])
     about = f"Group, phase, control, {rate_units(units)}, reservoir rate, share reinjected, voidage replacement ratio"
-    yield from listed("GCONINJE", about, streams.values())
+    yield from listed("GCONINJE", about, records.values())
 
 
 def guide_keywords(
-    shares: Mapping[str, float], production: Mapping[str, GroupTarget], phases: Collection[PhaseName]
+    shares: Mapping[str, float], producers: Mapping[str, GroupTarget | None], phases: Collection[PhaseName]
 ) -> Iterator[Keyword]:
-    """Yield the guide rates by which wells share targets, given the target of each that is a producer under one."""
-    records: list[Record] = [
-        [well, "YES", share, _PRODUCTION[_produced(production[well], phases)][2] if well in production else "RAT"]
-        for well, share in shares.items()
-    ]
+    """Yield the guide rates by which wells share targets, given each producer's target if it is under one."""
+    records: list[Record] = []
+    for well, share in shares.items():
+        target = producers.get(well)
+        shared = _produced(target, phases) if target else surface_rate("producer", "total", phases)
+        records.append([well, "YES", share, _PRODUCTION[shared][2] if well in producers else "RAT"])
     return listed("WGRUPCON", "Name, open to group control, weight in sharing a target, rate that is shared", records)
 
 
@@ -59,20 +79,18 @@ def _stream(target: GroupTarget) -> PhaseName | None:
     return injected(target.phase) if target.kind == "injector" else None
 
 
-def _produced(target: GroupTarget, phases: Collection[PhaseName]) -> str:
-    return surface_rate("producer", target.phase, phases) if target.mode == "rate" else target.mode
+def _produced(target: GroupTarget, phases: Collection[PhaseName]) -> Target:
+    return surface_rate("producer", target.phase, phases) if target.mode == "rate" else "reservoir_rate"
 
 
-def _production(target: GroupTarget, phases: Collection[PhaseName], units: Units) -> Record:
+def _production(target: GroupTarget, phases: Collection[PhaseName], units: Units) -> Items:
     name = _produced(target, phases)
     mode, item, _ = _PRODUCTION[name]
-    unit = units["gas_rate" if name == "gas_rate" else "reservoir_rate" if name == "reservoir_rate" else "liquid_rate"]
-    items: dict[int, str | float] = {1: mode, item: target.value / unit.factor, _CUT_BACK_ITEM: "RATE"}
-    return [items.get(index) for index in range(1, max(items) + 1)]
+    return {1: mode, item: target.value / units[quantity_of(name, None)].factor}
 
 
-def _injection(target: GroupTarget, _phases: Collection[PhaseName], units: Units) -> Record:
-    (mode, item), phase = _INJECTION[target.mode], injected(target.phase)
-    is_rate = target.mode == "rate" or target.mode == "reservoir_rate"
-    unit = units[quantity_of("rate" if target.mode == "rate" else "reservoir_rate", phase) if is_rate else "ratio"]
-    return [phase.upper(), mode, *[None] * (item - 3), target.value / unit.factor]
+def _injection(target: GroupTarget, units: Units) -> Items:
+    mode, item = _INJECTION[target.mode]
+    if target.mode == "rate" or target.mode == "reservoir_rate":
+        return {2: mode, item: target.value / units[quantity_of(target.mode, injected(target.phase))].factor}
+    return {2: mode, item: target.value}

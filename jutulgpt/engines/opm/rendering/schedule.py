@@ -88,7 +88,7 @@ class RenderedSchedule:
         targets = [change for change in changes if isinstance(change, SetTargets)]
         for change in targets:
             earlier = self._targets[change.group] if in_action or change.time else []
-            yield from target_keywords(change, earlier, self._spec.fluid.phases, _UNITS)
+            yield from target_keywords(change, earlier, self._spec.fluid.phases, _UNITS, in_action)
         if self._targets and (controls or targets):
             yield from self._guide_rates(controls, targets)
         shut = [change.well for change in changes if isinstance(change, ShutWell)]
@@ -116,12 +116,12 @@ class RenderedSchedule:
         schedule = self._schedule
         kinds = {well: control.kind for well, control in self._controls.items()}
         kinds |= {change.well: change.control.kind for change in controls}
-        production: dict[str, GroupTarget] = {}
+        production: dict[str, GroupTarget | None] = {well: None for well, kind in kinds.items() if kind == "producer"}
         # A target that is not in force yet stands in for one that a trigger may have set by then.
         for held in (self._targets, self._held, {change.group: change.targets for change in targets}):
             for group, target in ((group, target) for group, each in held.items() for target in each):
                 members = schedule.members(group) if target.kind == "producer" else []
-                production |= {well: target for well in members if kinds[well] == "producer"}
+                production |= {well: target for well in members if well in production}
         changed = {change.well for change in controls}.union(*(schedule.members(change.group) for change in targets))
         shares = {well: schedule.shares.get(well, 1.0) for well in schedule.wells if well in changed}
         return guide_keywords(shares, production, self._spec.fluid.phases)
