@@ -14,7 +14,7 @@ from jutulgpt.spec.model import Spec
 from jutulgpt.spec.timeline import event_schedule
 
 TOLERANCE = 1e-4
-_TRACE = 1e-6
+_TRACE = 1e-4
 """A model with less than this share of its mass as gas has only the traces that the solver keeps."""
 
 

@@ -29,7 +29,7 @@ def mole_fraction_fields(capture: Capture, overall: Floats) -> dict[str, Floats]
     if not capture.has_water_apart:
         return dict(zip(names, overall, strict=False))
     gas = overall[1:].sum(axis=0)
-    return dict(zip(names[1:], np.where(gas > 1e-7, overall[1:] / gas, 0.0), strict=True))
+    return dict(zip(names[1:], np.where(gas > 1e-5, overall[1:] / gas, 0.0), strict=True))
 
 
 def water_and_gas_rates(mass_rate: float, mixture: Floats, surface_density: float) -> Floats:
