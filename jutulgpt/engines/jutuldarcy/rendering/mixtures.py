@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from jutulgpt.engines.jutuldarcy.rendering.literals import number
+from jutulgpt.engines.jutuldarcy.rendering.refused_events import has_reservoir_rates
 from jutulgpt.spec import gases
 from jutulgpt.spec.compositions import Composition, parse_composition
 from jutulgpt.spec.events import SetTargets
@@ -68,9 +69,7 @@ def beyond_mixtures(spec: Spec) -> Iterator[tuple[str, str]]:
             yield "a table for the water of a compositional model", "Leave out fluid.water.pvt."
         schedule = event_schedule(spec)
         targets = [target for action in schedule.actions if isinstance(action, SetTargets) for target in action.targets]
-        if any(target.mode != "rate" for target in targets) or any(
-            e.control.reservoir_rate for e in schedule.control_events
-        ):
+        if has_reservoir_rates(schedule) or any(target.mode == "reinjection" for target in targets):
             yield "reservoir-volume rates or reinjection in a compositional model", "Give surface rates."
         if spec.tracers:
             yield "tracers in a compositional model", "Add a trace of a component, such as helium, to the injected gas."
