@@ -15,9 +15,10 @@ from jutulgpt.spec.model import Spec
 
 _TOLERANCE, _WITH_OWN_BRINE = 0.01, 0.08
 """An engine with its own correlation for brine works out a time constant from its own viscosity."""
-_SWELLING = 0.03
-"""Connate water's saturation changes by less than this with the pressure alone."""
-_NOTABLE = 0.01
+_MOST_COMPRESSIBLE = 4e-9
+"""For each pascal that the pressure rises, connate water's saturation shrinks by less than this share."""
+_NOTABLE = 0.02
+"""Connate water that an aquifer took is an error beyond this share of the volume that passed through the wells."""
 
 
 def aquifer_faults(spec: Spec, arrays: Arrays, case: Case) -> Iterator[str]:
@@ -63,12 +64,18 @@ def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
     ledger = by_key(case.ledger)
     stated = (ledger[key].value for key in ("curves.water.residual", "curves.table.saturation") if key in ledger)
     connate = next((float(np.min(value)) for value in stated if isinstance(value, float | list)), 0.0)
-    moved = sum(balance.produced + balance.injected for balance in result.balances.values())
+    moved = sum(
+        float(np.abs(rates) @ result.steps) * phase.surface_density / float(phase.density.mean())
+        for well in result.wells.values()
+        for name, rates in well.rates.items()
+        if (phase := case.phase(name)) and phase.density is not None
+    )
     for aquifer in case.aquifers or []:
         cells = aquifer.connected_cells
-        floor = np.minimum(water.saturation[cells], connate) - _SWELLING
+        rise = (result.fields["pressure"][:, cells] - case.pressure[cells]).clip(min=0)
+        floor = np.minimum(water.saturation[cells], connate) * (1 - _MOST_COMPRESSIBLE * rise) - 1e-4
         drained = float(((floor - saturations[:, cells]).clip(min=0) @ case.pore_volume[cells]).max())
-        if drained * water.surface_density > _NOTABLE * moved:
+        if drained > _NOTABLE * moved:
             yield error(
                 "aquifer_backflow",
                 f"The pressure rose above that of the aquifer {aquifer.name}, which then took {drained:.3g} m³ of "

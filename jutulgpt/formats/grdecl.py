@@ -86,7 +86,17 @@ class Grdecl:
         if coord is None or zcorn is None:
             raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
         actnum = self.cell_arrays(self.dims).get("ACTNUM")
-        return Geometry.from_keywords(self.dims, metres * coord, metres * zcorn, actnum)
+        geometry = Geometry.from_keywords(self.dims, metres * coord, metres * zcorn, actnum)
+        _remove_overlaps(geometry)
+        return geometry
+
+
+def _remove_overlaps(geometry: Geometry) -> None:
+    """Move each corner that lies inside the active cell above down to that cell's bottom, as OPM Flow does."""
+    depths, active = geometry.depths, geometry.flagged[:, :, None, :, None]
+    for k in range(1, len(depths)):
+        is_movable = active[k - 1] & active[k] & (depths[k, 0] <= depths[k, 1])
+        np.maximum(depths[k], depths[k - 1, 1], out=depths[k], where=is_movable)
 
 
 class _CellArrays:

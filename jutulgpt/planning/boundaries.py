@@ -2,6 +2,7 @@
 
 from jutulgpt.ledger.findings import note
 from jutulgpt.planning.model import Model
+from jutulgpt.planning.patterns import REPEATING
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet
@@ -21,7 +22,7 @@ def open_sides(sheet: Worksheet, model: Model) -> None:
     needs_outlet = (only_injects and not is_gas_field) or (
         model.reservoir.is_aquifer and {"injector"} in periods.values()
     )
-    has_wells_on_sides = sheet.value("pattern") in ("five_spot", "quarter_five_spot", "line_drive")
+    has_wells_on_sides = sheet.value("pattern") in REPEATING
     is_open = needs_outlet or (model.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
     is_chosen = sheet.mentions("aquifers") or any(sheet.get(f"boundaries.{side}") == "open" for side in SIDES)
     opened = _sides_to_open(sheet, model.grid, model.well_periods) if is_open and not is_chosen else []

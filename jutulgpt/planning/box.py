@@ -24,9 +24,10 @@ from jutulgpt.planning.grading import (
 )
 from jutulgpt.planning.initial_conditions import likely_depth, likely_pressure, likely_temperature
 from jutulgpt.planning.layering import TOP_CELL, Layering, is_free, plan_layering
+from jutulgpt.planning.levels import well_depth_keys
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.oil import likely_viscosity
-from jutulgpt.planning.patterns import KINDS, Outline, Site, plan_sites
+from jutulgpt.planning.patterns import KINDS, SPOTS, Outline, Site, plan_sites
 from jutulgpt.planning.regions import region_kind
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, estimate_demand, needed_kh
@@ -273,7 +274,7 @@ def _whole(
 def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: int, scenario: Scenario) -> list[int]:
     """Return the cells to assume along each axis: the scenario's, fitted to the shape and to what is placed."""
     nx, ny, nz = scenario.cells
-    if sheet.get("pattern") == "five_spot":
+    if sheet.get("pattern") in (*SPOTS, "staggered_line_drive"):
         nx, ny = nx | 1, ny | 1
     if counts[1] == 1:
         nx = _CELLS_IN_A_ROW if counts[2] == 1 else 2 * nx + nx % 2
@@ -289,6 +290,8 @@ def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: 
     is_shaped = sheet.get("grid.structure") not in (None, "flat") or has_caprock
     if is_shaped or any(map(sheet.get, keys)) or sheet.get("grid.dimensions") == 3 or is_section:
         nz = max(nz, 5)
+    if well_depth_keys(sheet) or sheet.every("path", "inclination", "measured_depth"):
+        nz = max(nz, 7)
     if sheet.get("initial.contact_depth"):
         nz = max(nz, 8)
     if sheet.get("initial.gas_oil_contact_depth"):

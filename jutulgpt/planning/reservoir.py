@@ -125,12 +125,13 @@ class Reservoir:
         if not own:
             return math.inf
         near = max(math.log(0.2 * cell / radius) + skin, 0.5) / (2 * math.pi) / own / fraction
-        edges = sum(along.start == 0 or along.stop == count for along, count in zip(cells[1:], (ny, nx), strict=True))
+        indices = [np.arange(count)[along] for along, count in zip(cells[1:], (ny, nx), strict=True)]
+        edges = sum(bool(np.isin([0, count - 1], along).any()) for along, count in zip(indices, (ny, nx), strict=True))
         across = max(min(nx, ny), min(length, width) / cell) if min(nx, ny) > 1 else 1
         radial = math.log(across) * 2**edges / (2 * math.pi) / min(own, field)
         linear = max(length / width, width / length) / 2 / field
         vertical = thickness**2 / (2 * length * width * field) if (nx, ny) == (1, 1) else 0.0
-        return self.viscosity * (near + radial + linear + vertical)
+        return float(self.viscosity * (near + radial + linear + vertical))
 
     @functools.cached_property
     def front_speed(self) -> float:

@@ -21,11 +21,11 @@ from jutulgpt.spec.equilibrium import initial_state
 from jutulgpt.spec.fault_faces import built_faces, face_multipliers, fault_faces, refined_multipliers
 from jutulgpt.spec.files import ARRAYS, stored_content
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.grid import Grid, Side
+from jutulgpt.spec.grid import Side
 from jutulgpt.spec.layers import widths
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
-from jutulgpt.spec.wells import Well
+from jutulgpt.spec.well_cells import perforated_cells
 
 Integers = NDArray[np.int64]
 
@@ -126,7 +126,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         pressure=state.water_pressure if spec.fluid.system == "co2_brine" else state.nonwetting_pressure,
         **vars(state),
         regions={name: np.flatnonzero(cells(mask)) for name, mask in geology.regions.items()},
-        wells={name: _perforated(number, spec.grid, well) for name, well in spec.wells.items()},
+        wells={name: perforated_cells(number, geometry, spec.grid, well) for name, well in spec.wells.items()},
         boundaries={side: outermost(number, side) for side in spec.boundaries.open_sides},
         inputs=dict(inputs),
         faults={
@@ -136,26 +136,6 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         multipliers=None if multipliers is None else refined_multipliers(multipliers, factors)[active],
         pore_volume_multiplier=None if (swelling == 1).all() else swelling,
     )
-
-
-def _perforated(number: Integers, grid: Grid, well: Well) -> Integers:
-    """Return the well's cells. Of a split cell it takes the middle part or, of two, that nearer the grid's edge.
-
-    At the end of a single row it stands for the inlet or the outlet face, so it stays at the end. So does one that
-    lies on a side of a symmetry element.
-    """
-    path = []
-    is_mirrored = dict(zip("xy", well.mirrored_sides(grid), strict=True))
-    for axis, heel, toe, count, factor in zip("xyz", well.heel, well.toe, grid.unrefined, grid.refinement, strict=True):
-        if axis == well.direction:
-            along = np.arange((min(heel, toe) - 1) * factor, max(heel, toe) * factor)
-            path.append(along if heel <= toe else along[::-1])
-        elif axis != "z" and (is_mirrored[axis] or min(grid.unrefined[:2]) == 1 < count) and heel in (1, count):
-            path.append(np.array([0 if heel == 1 else count * factor - 1]))
-        else:
-            path.append(np.array([(heel - 1) * factor + (factor - (2 * heel <= count + 1)) // 2]))
-    cells = number[path[2], path[1], path[0]]
-    return cells[cells >= 0]
 
 
 def write_arrays(arrays: Arrays, folder: Path) -> dict[str, str]:

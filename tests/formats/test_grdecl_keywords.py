@@ -164,6 +164,16 @@ def test_what_cannot_be_applied_is_named(edits, error, cause, tmp_path):
         planned(SPEC, tmp_path)
 
 
+@pytest.mark.opm
+def test_a_cell_that_overlaps_the_one_above_is_built_as_planned(settings, tmp_path):
+    text = grdecl().split("\n")
+    text[text.index("ZCORN -- top first") + 3] = text[text.index("ZCORN -- top first") + 3].replace("1005", "1004")
+    (tmp_path / "block.grdecl").write_text("\n".join(text))
+    made = planned(SPEC, tmp_path)
+    assert made.arrays.volumes == pytest.approx([1000] * 11)
+    solved_plan(engine_named("opm", settings), made, tmp_path / "run")
+
+
 def test_an_active_cell_without_a_value_is_named(tmp_path):
     (tmp_path / "block.grdecl").write_text(grdecl(extra="EQUALS\n PORO 0.2 1 3 1 2 1 1 /\n/"))
     with pytest.raises(UsageError, match=r"PORO without a value in the active cell \(1, 1, 2\)"):
