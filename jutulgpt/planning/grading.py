@@ -3,11 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 
-from jutulgpt.ledger.keys import Key
+import numpy as np
+
 from jutulgpt.planning.cell_widths import Spacing, graded_widths, usual_count
 from jutulgpt.planning.flow_distances import FlowDistances
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Outline, Point, Site, plan_sites
+from jutulgpt.planning.places import place_on_map, sharers
 from jutulgpt.planning.regions import region_kind
+from jutulgpt.planning.surfaces import Surface
+from jutulgpt.planning.trajectories import SHAPES
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.permits import asks_for_footprint
 
@@ -46,7 +50,7 @@ class Grading:
         return [well[axis] for well in self.wells], spacing
 
 
-def can_grade(sheet: Values, sites: list[Site]) -> bool:
+def can_grade(sheet: Worksheet, sites: list[Site]) -> bool:
     """Return whether the cells on the map are the planner's to choose, and nothing is placed by counting them."""
     is_chosen = any(map(sheet.stated, ("grid.dx", "grid.dy", "grid.cell_size", "grid.grading")))
     is_chosen |= bool(sheet.absent.keys() & {"grid.dx", "grid.dy", REACH})
@@ -55,15 +59,22 @@ def can_grade(sheet: Values, sites: list[Site]) -> bool:
     has_bodies |= any(region_kind(sheet, name) == "fault" for name in sheet.names("regions"))
     lengths = [key for key in sheet.given if key.endswith(".length") and key != "grid.length" and sheet.stated(key)]
     is_horizontal = bool(lengths or {"x", "y"} & set(sheet.every("direction")))
-    is_inside = all(0 < along < 1 for site in sites for along in _place(sheet, site) or ())
+    is_horizontal |= any(site.stated_key(sheet, *SHAPES, "distance_from") for site in sites)
+    is_inside = all(0 < along < 1 for site in sites for along in _place(sheet, site, sites) or ())
     is_free = not (is_chosen or is_counted or has_bodies or is_horizontal)
     return is_free and is_inside and len(sites) <= _MOST_WELLS
 
 
-def _place(sheet: Values, site: Site) -> Point | None:
-    """Return where the well is as fractions of the map, or None if it has a position in metres."""
-    key = site.stated_key(sheet, *LOCATIONS)
-    return PLACES.get(sheet.get(f"{Key(key).owner}.place")) if key else site.point
+def _place(sheet: Worksheet, site: Site, sites: list[Site], size: tuple[float, float] = (1.0, 1.0)) -> Point | None:
+    """Return where the well is as fractions of a map of this size, or None if it has a position in metres."""
+    if not (key := site.stated_key(sheet, *LOCATIONS)):
+        return site.point
+    if not key.endswith(".place") or len(sites) > _MOST_WELLS:
+        return None
+    structure = sheet.get("grid.structure") or ("dip" if sheet.get("grid.dip") else "dome")
+    group = sharers(sheet, {each: each.stated_key(sheet, *LOCATIONS) or "" for each in sites}, key)
+    place = place_on_map(sheet.scratch(), site, group, Surface.of_shape(structure, np.array(size)), np.array(size))
+    return PLACES[sheet.get(key)] if place is None else (place[0] / size[0], place[1] / size[1])
 
 
 def is_boundless(sheet: Values, distances: FlowDistances) -> bool:
@@ -176,8 +187,9 @@ def plan_grading(sheet: Worksheet, distances: FlowDistances, size: list[float]) 
 
 def _positions(sheet: Worksheet, distances: FlowDistances, size: list[float]) -> list[Point]:
     positions = []
-    for site in plan_sites(sheet.scratch(), distances.scenario, outline_of(sheet, size, _MOST_CELLS, distances)):
+    sites = plan_sites(sheet.scratch(), distances.scenario, outline_of(sheet, size, _MOST_CELLS, distances))
+    for site in sites:
         stated = sheet.get(f"wells.{site.name}.position") or sheet.get(f"{site.kind}.position")
-        x, y = _place(sheet, site) or (0.5, 0.5)
+        x, y = _place(sheet, site, sites, (size[0], size[1])) or (0.5, 0.5)
         positions.append((stated[0], stated[1]) if stated else (x * size[0], y * size[1]))
     return positions

@@ -12,17 +12,21 @@ from jutulgpt.planning.box import SEAL_ON_TOP, WIDTHS, Box
 from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.initial_conditions import WELL_PRESSURES, likely_depth
 from jutulgpt.planning.layering import split_at, warn_of_thick_cells
+from jutulgpt.planning.levels import GAS_CONTACT, WATER_CONTACT, cells_at_levels, well_depth_keys
 from jutulgpt.planning.model import Model
+from jutulgpt.planning.places import is_structural
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Worksheet, rounded
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.layers import layered, widths
 
 _BOX = ["grid.size", "grid.cells"]
-_DEPTH_CLUES = ["initial.datum_depth", "initial.pressure", "initial.contact_depth", "initial.temperature"]
+_DEPTH_CLUES = ["initial.datum_depth", "initial.pressure", WATER_CONTACT, GAS_CONTACT, "initial.temperature"]
 
 
-@Assumes("grid.structure", needs=["grid.relief", "schedule.seasonal"])
+@Assumes(
+    "grid.structure", needs=["grid.relief", "schedule.seasonal", "injector.place", "producer.place", "wells.*.place"]
+)
 @Assumes("grid.relief", needs=["grid.size", "grid.structure"])
 def structure(sheet: Worksheet, model: Model) -> None:
     """Give a box its shape and its relief."""
@@ -35,7 +39,7 @@ def structure(sheet: Worksheet, model: Model) -> None:
         sheet.derive("grid.structure", "dip" if dip else "flat", "grid.dip", "grid.dip")
         relief = length * math.tan(dip)
         sheet.derive("grid.relief", relief, "the length × tan(grid.dip)", "grid.dip", using=["grid.size"])
-    if sheet.get("grid.relief") or sheet.get("schedule.seasonal"):
+    if sheet.get("grid.relief") or sheet.get("schedule.seasonal") or any(map(is_structural, sheet.every("place"))):
         shape = sheet.assume("grid.structure", "dome", "the simplest shape that traps what is lighter than water")
     else:
         shape = sheet.assume("grid.structure", "flat", "no dip or fold was asked for")
@@ -51,9 +55,13 @@ def top_depth(sheet: Worksheet, model: Model) -> None:
     if model.grid_file:
         return
     (depth, reason), nz = likely_depth(sheet, model.scenario), model.box.cells[2]
-    if contact := sheet.get("initial.contact_depth"):
+    height, contact = model.box.size[2] + sheet.value("grid.relief"), sheet.get(WATER_CONTACT)
+    if gas_contact := sheet.get(GAS_CONTACT):
+        above = max((height - (contact - gas_contact)) / 2, 0.1 * height) if contact else 0.25 * height
+        depth, reason = round(gas_contact - above, 2), f"puts a gas cap above {GAS_CONTACT}, and the oil in the model"
+    elif contact:
         share = round(0.7 * nz) / nz if nz > 1 else 0.7
-        depth = round(contact - share * (model.box.size[2] + sheet.value("grid.relief")), 2)
+        depth = round(contact - share * height, 2)
         reason = "puts initial.contact_depth in the lower part of the model"
     sheet.assume("grid.top_depth", depth, reason)
 
@@ -139,9 +147,15 @@ def _end_cells_at_a_level(sheet: Worksheet, box: Box) -> None:
         return
     caps = [key for key in sheet.under("regions") if key.endswith(".thickness") and sheet.get(key) < thickness]
     column = (sheet.get("initial.contact_depth") or -math.inf) - sheet.value("grid.top_depth")
+    is_level = box.owns_nz and not sheet.value("grid.relief") and not caps
+    is_landed = sheet.stated(GAS_CONTACT) or well_depth_keys(sheet)
+    if is_level and is_landed and (fitted := cells_at_levels(sheet, thickness, nz)):
+        formula = "cells that end at the contacts, with one centred on each horizontal well"
+        sheet.derive("grid.dz", fitted[0], formula, using=[*fitted[1], "grid.top_depth", *_BOX])
+        return
     if caps:
         key, level = caps[0], sheet.get(caps[0])
-    elif box.owns_nz and not sheet.value("grid.relief") and 0.02 < column / thickness < 0.98:
+    elif is_level and 0.02 < column / thickness < 0.98:
         key, level = "initial.contact_depth", column
     else:
         return

@@ -1,23 +1,33 @@
 """Each well's path through the cells, and its bore."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.grids.corner_points import Floats
+from jutulgpt.grids.crossings import crossings
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.conflicts import OutsideGridError
 from jutulgpt.planning.grading import accept_margin, outline_of
+from jutulgpt.planning.levels import GAS_CONTACT, WATER_CONTACT
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import LOCATIONS, PLACES, Point, Site, plan_sites
 from jutulgpt.planning.regions import CELLS, cells_of_layers
 from jutulgpt.planning.rules import Assumes
+from jutulgpt.planning.trajectories import SHAPES, stated_points, straight_points, surveyed_points
+from jutulgpt.planning.well_positions import derive_position, in_placing_order, plan_positions, report_move
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import Geology, Mask
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.keys import declared_assumptions
 
-Cells = tuple[slice, slice, slice]
+Cells = tuple[slice, slice, slice] | tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
 """A well's cells along z, y and x, to index the geology with."""
+_LEFT_OUTSIDE = 0.02
+"""A well is refused if more than this share of a length that was stated for it lies outside the active cells."""
 
 
 @Assumes("pattern", needs=["injector.**", "producer.**", "targets.**", "schedule.seasonal"])
@@ -29,31 +39,135 @@ def well_sites(sheet: Worksheet, model: Model) -> None:
 
 
 @Assumes("wells.*.radius", needs=[*CELLS, "wells.*.direction"])
+@Assumes("wells.*.side", "wells.*.down_flank", needs=["wells.*.place", "wells.*.distance_from"])
 def paths_and_bores(sheet: Worksheet, model: Model) -> None:
     """Lay each well through the cells, and give it its bore. A well keeps out of caprocks unless it is told not to."""
-    grid, geology, model.paths = model.grid, model.geology, {}
+    grid, geology, paths = model.grid, model.geology, dict[str, Cells]()
     seals = [geology.regions[name] for name in model.regions if sheet.value(f"regions.{name}.kind") == "caprock"]
     unsealed = geology.active & ~np.any(seals, axis=0)
     reservoir = unsealed if unsealed.any() else geology.active
     owners: dict[tuple[int, ...], str] = {}
-    for site in model.sites:
+    worded, placed = plan_positions(sheet, model), dict[str, Floats]()
+    for site in in_placing_order(sheet, model.sites):
         prefix = f"wells.{site.name}"
-        heel, toe = _plan_ends(sheet, site, grid, geology, reservoir)
-        along_z, along_y, along_x = (
-            slice(min(ends) - 1, max(ends)) for ends in zip(heel[::-1], toe[::-1], strict=True)
-        )
-        model.paths[site.name] = cells = along_z, along_y, along_x
+        if site in worded:
+            derive_position(sheet, model, site, worded[site], reservoir, placed)
+        is_centred = site in worded or not site.stated_key(sheet, *LOCATIONS)
+        if _has_path(sheet, site, model, reservoir, is_centred):
+            paths[site.name] = cells = _plan_path(sheet, site, model, reservoir, is_centred)
+        else:
+            ends = _plan_ends(sheet, site, grid, geology, _pay(sheet, site, model, reservoir), reservoir, is_centred)
+            along_x, along_y, along_z = (slice(min(pair) - 1, max(pair)) for pair in zip(*ends, strict=True))
+            paths[site.name] = cells = along_z, along_y, along_x
         if not geology.active[cells].any():
             raise OutsideGridError(f"{sheet.cite(f'{prefix}.heel')} puts the well in inactive cells only.")
-        if (other := owners.setdefault(tuple(heel), site.name)) != site.name:
+        if (other := owners.setdefault(tuple(sheet.value(f"{prefix}.heel")), site.name)) != site.name:
             sheet.report(warning("shared_cell", f"Wells {other} and {site.name} start in the same cell."))
+        placed[site.name] = (
+            geology.geometry.centroids[cells][..., :2].reshape(-1, 2).mean(axis=0) - model.geometry.origin
+        )
+        if path := sheet.value(f"{prefix}.path"):
+            placed[site.name] = np.reshape(path, (-1, 3))[[0, -1], :2].mean(axis=0)
+        else:
+            report_move(sheet, site, placed[site.name])
         _plan_bore(sheet, site, grid, geology.geometry.extents[cells][geology.active[cells]])
+    model.paths = {site.name: paths[site.name] for site in model.sites}
+    if list(paths) != list(model.paths) or worded:
+        sheet.put_in_order("wells", list(model.paths))
+
+
+def _pay(sheet: Values, site: Site, model: Model, reservoir: Mask) -> Mask:
+    """Return the cells that a well perforates unless it is told which. Under a gas cap a producer keeps to the oil."""
+    gas_contact, depths = sheet.get(GAS_CONTACT), model.geometry.centroids[..., 2]
+    if site.kind != "producer" or gas_contact is None or sheet.get(site.stated_key(sheet, "phase") or "") == "gas":
+        return reservoir
+    oil = reservoir & (depths > gas_contact) & (depths < (sheet.get(WATER_CONTACT) or np.inf))
+    return np.asarray(np.where(oil.any(axis=0), oil, reservoir))
+
+
+def _has_path(sheet: Worksheet, site: Site, model: Model, reservoir: Mask, is_centred: bool) -> bool:
+    """Return whether the well follows points of its own. One whose length is that of whole cells needs none."""
+    if site.stated_key(sheet, *SHAPES):
+        return True
+    key = site.stated_key(sheet, "length")
+    by_cells = site.stated_key(sheet, "heel", "toe", "cell", "perforations", "layers")
+    if not key or by_cells or model.grid.file or sheet.get(site.stated_key(sheet, "direction") or "") == "z":
+        return False
+    trial = sheet.scratch()
+    ends = _plan_ends(trial, site, model.grid, model.geology, reservoir, reservoir, is_centred)
+    along_x, along_y, along_z = (slice(min(pair) - 1, max(pair)) for pair in zip(*ends, strict=True))
+    axis = "xyz".index(trial.value(f"wells.{site.name}.direction"))
+    return not math.isclose(model.geometry.extents[along_z, along_y, along_x, axis].sum(), sheet.get(key), rel_tol=0.01)
+
+
+def _plan_path(sheet: Worksheet, site: Site, model: Model, reservoir: Mask, is_centred: bool) -> Cells:
+    """Give a well its points, and the heel, the toe and the direction that follow from them. Return its cells."""
+    prefix, shape = f"wells.{site.name}", site.stated_key(sheet, *SHAPES) or site.stated_key(sheet, "length") or ""
+    if rival := site.stated_key(sheet, "perforations", "layers"):
+        raise UnclearError(f"{sheet.cite(rival)} and {sheet.cite(shape)} both say where {site.name} is open. Keep one.")
+    is_surveyed = ".survey." in shape
+    if shape.endswith(".path"):
+        points, keys = stated_points(sheet, shape), [shape]
+        sheet.copy(f"{prefix}.path", shape)
+    else:
+        anchor = _anchor(sheet, site, model, reservoir)
+        if is_surveyed:
+            points, keys = surveyed_points(sheet, model, site, anchor)
+        else:
+            points, keys = straight_points(sheet, model, site, anchor, is_centred, reservoir)
+        sheet.accept(*keys)
+        inputs = [*keys, site.stated_key(sheet, *LOCATIONS) or "pattern", "grid.size", "grid.top_depth"]
+        points = np.round(_through_the_model(points, model) if is_surveyed else points, 6)
+        sheet.derive(f"{prefix}.path", points.ravel().tolist(), ", ".join(keys), using=inputs)
+    crossed = crossings(model.geometry, points)
+    is_active = model.geology.active[tuple(crossed.ijk.T[::-1])]
+    whole, inside = np.linalg.norm(np.diff(points, axis=0), axis=1).sum(), crossed.lengths[is_active].sum()
+    is_all_stated = not is_surveyed or site.stated_key(sheet, "completion")
+    if not inside or (is_all_stated and inside < (1 - _LEFT_OUTSIDE) * whole):
+        _report_outside(sheet, site, model, shape, inside, whole)
+    ijk, using = crossed.ijk[is_active] + 1, [f"{prefix}.path", *CELLS]
+    for end, cell in (("heel", ijk[0]), ("toe", ijk[-1])):
+        sheet.derive(f"{prefix}.{end}", cell.tolist(), f"the {end}'s cell on {prefix}.path", using[0], using=using)
+    axis = "xyz"[crossed.along[is_active].sum(axis=0).argmax()]
+    sheet.derive(f"{prefix}.direction", axis, "the axis that the path mostly follows", using[0], unless_stated=True)
+    i, j, k = (ijk - 1).T
+    return k, j, i
+
+
+def _anchor(sheet: Worksheet, site: Site, model: Model, reservoir: Mask) -> Floats:
+    """Return the well's place on the map in m: a stated position, or else that of its cell or its pattern."""
+    key, geometry = site.stated_key(sheet, *LOCATIONS), model.geometry
+    if key and key.endswith(".heel"):
+        raise UnclearError(f"{sheet.cite(key)} is for a well through whole cells. Give {site.name} a `position`.")
+    if key and key.endswith(".position"):
+        sheet.accept(key)
+        return np.array(sheet.get(key))
+    i, j = _column(sheet, site, key, model.grid, model.geology, reservoir)
+    centre = geometry.centroids[0, j - 1, i - 1, :2] - geometry.origin
+    point = np.array(PLACES.get(sheet.get(key or "")) or (not key and site.point) or (0.0, 0.0))
+    return np.asarray(np.where((point > 0) & (point < 1) & (not model.grid.file), point * model.grid.size[:2], centre))
+
+
+def _through_the_model(points: Floats, model: Model) -> Floats:
+    """Return a surveyed well from its last point above the model."""
+    below = np.flatnonzero(points[:, 2] > model.geometry.depths.min())
+    return points[max(below[0] - 1, 0) :] if below.size else points
+
+
+def _report_outside(sheet: Worksheet, site: Site, model: Model, key: str, inside: float, whole: float) -> None:
+    """Refuse a well that leaves the model, unless its own points or survey say so and some of it is inside."""
+    depths, (length, width, _) = model.geometry.depths, model.grid.size
+    message = f"{sheet.cite(key)} leaves {inside:.4g} m of the {whole:.4g} m of well {site.name} in active cells."
+    fix = f"The grid is {length:g} m × {width:g} m from its corner, and {depths.min():g} to {depths.max():g} m deep."
+    if not inside or not (key.endswith(".path") or ".survey." in key or model.grid.file):
+        raise OutsideGridError(message, fix)
+    sheet.report(warning("well_outside", f"{message} Only that part flows.", fix))
 
 
 def _plan_ends(
-    sheet: Worksheet, site: Site, grid: Grid, geology: Geology, reservoir: Mask
+    sheet: Worksheet, site: Site, grid: Grid, geology: Geology, pay: Mask, reservoir: Mask, is_centred: bool
 ) -> tuple[list[int], list[int]]:
-    """Return the cells of the well's heel and toe. `reservoir` holds the cells that it perforates by default."""
+    """Return the cells of the well's heel and toe. `pay` holds the cells that it perforates by default."""
     prefix = f"wells.{site.name}"
     for end in ("heel", "toe"):
         if key := site.stated_key(sheet, end):
@@ -63,7 +177,7 @@ def _plan_ends(
     axis, heel = "xyz".index(direction), sheet.get(f"{prefix}.heel")
     place_key = site.stated_key(sheet, *LOCATIONS)
     i, j = heel[:2] if heel else _column(sheet, site, place_key, grid, geology, reservoir)
-    top, bottom, depth_key = _perforations(sheet, site, grid, reservoir[:, j - 1, i - 1])
+    top, bottom, depth_key = _perforations(sheet, site, grid, pay[:, j - 1, i - 1])
     formula = f"{place_key or 'its place in the pattern'}; {depth_key or 'the reservoir cells there'}"
     length_key = site.stated_key(sheet, "length")
     inputs = [place_key or "pattern", depth_key, f"{prefix}.direction", length_key, "well_spacing", *CELLS]
@@ -71,9 +185,7 @@ def _plan_ends(
         heel = [i, j, top if axis == 2 else _middle(sheet, top, bottom)]
         toe = [i, j, bottom] if axis == 2 else list(heel)
         if axis < 2:
-            heel[axis], toe[axis] = _lateral(
-                sheet, site, heel, axis, geology, is_centred=not place_key or place_key.endswith("place")
-            )
+            heel[axis], toe[axis] = _lateral(sheet, site, heel, axis, geology, is_centred)
         sheet.derive(f"{prefix}.heel", heel, formula, using=inputs)
     else:
         toe = [i, j, max(bottom, heel[2])] if axis == 2 else list(heel)
@@ -84,7 +196,7 @@ def _plan_ends(
     toe = sheet.derive(f"{prefix}.toe", toe, formula, using=inputs, unless_stated=not depth_key)
     if any(heel[n] != toe[n] for n in range(3) if n != axis):
         ends = " and ".join(sheet.cite(f"{prefix}.{end}") for end in ("heel", "toe"))
-        raise UnclearError(f"{ends} are not in a line along {direction}. A well runs along one axis.")
+        raise UnclearError(f"{ends} are not in a line along {direction}. Give a deviated well its `path`.")
     return heel, toe
 
 

@@ -6,17 +6,19 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.planning.box import COUNTS, LENGTHS, WIDTHS
 from jutulgpt.planning.cell_widths import Spacing, graded_widths, usual_count
 from jutulgpt.planning.conflicts import OutsideGridError
+from jutulgpt.planning.distances import offset_from_well
 from jutulgpt.planning.flow_distances import FlowDistances
 from jutulgpt.planning.initial_conditions import likely_depth, likely_pressure
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.periods import DURATION, PERIODS
+from jutulgpt.planning.trajectories import SHAPES
 from jutulgpt.planning.well_tests import tested_prefix
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.grid import SIDES
 
 _BOUNDARY, _ONE, _SEVERAL = "well_test.boundary", "well_test.boundary_distance", "well_test.boundary_distances"
 _OWN_CELLS = ("grid.file", "grid.cells", "grid.base_cells", "grid.cell_size", "grid.grading", "grid.dimensions")
-PLACE_KEYS = ("place", "distance_from")
+_IN_WORDS = ("place", "distance_from")
 _GROWTH = 0.3
 _FAR_GROWTH = 0.8
 _CROSSINGS = 5000
@@ -37,7 +39,7 @@ def cells_around_well(sheet: Worksheet, model: Model) -> None:
             )
         return
     owners = [tested_prefix(sheet), "producer", "injector"]
-    if key := sheet.first(owners, "heel", "toe", "cell", "path", "length", "azimuth", "inclination", "survey_depths"):
+    if key := sheet.first(owners, "heel", "toe", "cell", "length", *SHAPES):
         raise UnclearError(
             f"{sheet.cite(key)} needs stated cells in a well test, whose own are made for a vertical well at a "
             "`position`. Give `grid.dx` and `grid.dy`."
@@ -45,7 +47,7 @@ def cells_around_well(sheet: Worksheet, model: Model) -> None:
     pressure = likely_pressure(sheet, likely_depth(sheet, model.scenario)[0])[0]
     distances = FlowDistances(sheet, "test", model.scenario, model.demand, model.phases, pressure, [])
     reach = distances.pressure_front()
-    observers = {name: None for name in sheet.names("wells")}
+    observers = {name: offset_from_well(sheet, name) for name in sheet.names("wells")}
     offsets = [(0.0, 0.0), *filter(None, observers.values())]
     size, position = _box(sheet, owners, _MARGIN * reach + max(math.hypot(*offset) for offset in offsets))
     nearest = min(*position, size[0] - position[0], size[1] - position[1])
@@ -105,7 +107,7 @@ def _placed_on_the_map(sheet: Values, owners: list[str]) -> str | None:
     """Return a key that places something on the map, which means nothing in a box of the planner's own."""
     keys = [*sheet.ending_in("x", "y", "i", "j", "trace", "position", "relief", "dip"), *sheet.under("faults")]
     keys += [key for key in sheet.under("regions") if key.endswith(".kind") and sheet.get(key) == "fault"]
-    place = sheet.first(owners, *PLACE_KEYS)
+    place = sheet.first(owners, *_IN_WORDS)
     return next(filter(sheet.stated, [*keys, place if place and sheet.get(place) != "centre" else ""]), None)
 
 
@@ -117,7 +119,7 @@ def _stated_box(sheet: Worksheet, owners: list[str]) -> tuple[list[float], list[
     for key, value in zip(LENGTHS, (length, width), strict=False):
         if not sheet.stated("grid.size") and not area:
             sheet.derive(key, value, "a square reservoir", using=LENGTHS[:2], unless_stated=True)
-    key = sheet.first(owners, "position", *PLACE_KEYS)
+    key = sheet.first(owners, "position", *_IN_WORDS)
     if key and key.endswith("position"):
         position = sheet.get(key)
         if not (0 < position[0] < length and 0 < position[1] < width):
@@ -147,7 +149,7 @@ def _well_cell(sheet: Worksheet, owners: list[str], diffusivity: float, nearest_
     cell = sheet.assume("grid.well_cell", rounded(cell), "narrow enough for the early times, and wide beside the bore")
     if cell > nearest_side / 2:
         raise UnclearError(
-            f"The tested well is {nearest_side:.3g} m from a side, and its radius and skin need a cell of {cell:.3g} m. "
-            "It must be at least twice that far from every side."
+            f"The tested well is {nearest_side:.3g} m from a side, and its bore needs a cell of {cell:.3g} m. "
+            "It must be twice that far from every side."
         )
     return float(cell)

@@ -1,10 +1,9 @@
-"""Wells, their controls in each period, and the time steps."""
+"""Wells, their perforations and bores, and the limits of the time steps."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from jutulgpt.engines.opm.rendering.events import control_keywords, report_steps
 from jutulgpt.engines.opm.rendering.text import Record, keyword, listing
 from jutulgpt.engines.opm.support import SMALL_PORE_VOLUME
 from jutulgpt.engines.opm.working_copy import SHORTEST_STEP
@@ -107,11 +106,3 @@ def tuning(solver: Solver) -> str:
     about = f"First, longest and shortest step in days / / Newton iterations\n-- solver.max_cuts {solver.max_cuts}"
     steps = [min(solver.first_step, solver.max_step) / DAY, solver.max_step / DAY, SHORTEST_STEP]
     return keyword("TUNING", about, steps, [], [solver.max_iterations])
-
-
-def periods(spec: Spec, schedule: EventSchedule) -> Iterator[str]:
-    for stage in schedule.stages():
-        yield f"-- Period {stage.name}: day {stage.start / DAY:.6g} to {stage.end / DAY:.6g}\n"
-        yield from control_keywords(stage.changes, spec.fluid.phases, SYSTEMS["METRIC"])
-        yield from stops(spec, [event.well for event in stage.changes if event.control.control == "shut"])
-        yield report_steps(stage.steps, SYSTEMS["METRIC"])
