@@ -19,7 +19,7 @@ from jutulgpt.spec.grid import SIDES
 _BOUNDARY, _ONE, _SEVERAL = "well_test.boundary", "well_test.boundary_distance", "well_test.boundary_distances"
 _OWN_CELLS = ("grid.file", "grid.cells", "grid.base_cells", "grid.cell_size", "grid.grading", "grid.dimensions")
 _IN_WORDS = ("place", "distance_from")
-_GROWTH = 0.3
+_GROWTH = 0.2
 _FAR_GROWTH = 0.8
 _CROSSINGS = 5000
 """How often the pressure could cross the well's cell in the test's shortest period."""

@@ -178,6 +178,8 @@ def first_step(sheet: Worksheet, model: Model) -> None:
             "pressure is right only after a few times as long. That is much of the test's shortest period."
         )
         sheet.report(warning("coarse_well_cell", message, "Leave the cells to the planner, or lengthen the test."))
+    if not sheet.stated("schedule.report_step"):
+        sheet.derive("schedule.steps", 1, "a well test's report steps follow well_test.step_growth", unless_stated=True)
     first = min(crossing, shortest / 100, test.wellbore_storage / conductance / 20 or np.inf)
     formula = "the time in which the pressure crosses the well's cells, or less with wellbore storage"
     first = max(rounded(first), min(_SHORTEST_STEP, shortest / 100))

@@ -11,7 +11,6 @@ from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.model import Solver, Spec
 from jutulgpt.spec.well_index import index_factor, well_index
-from jutulgpt.spec.wellbore import storage_volume
 from jutulgpt.units.constants import DAY
 from jutulgpt.units.systems import SYSTEMS
 
@@ -31,7 +30,7 @@ def wells(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> Iterator[str]:
     yield listing("COMPORD", "Perforations run from heel to toe", [["*", "INPUT"]])
     yield from perforations(spec, arrays, schedule.wells)
     for name in segmented(spec, arrays, schedule):
-        yield from _bore(name, arrays.wells[name], arrays, storage_volume(spec, name))
+        yield from _slim_bore(name, arrays.wells[name], arrays)
     yield listing("WTEST", "A well that could not flow is tried again at every step", [["*", SHORTEST_STEP, "P"]])
 
 
@@ -70,30 +69,27 @@ def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
 
     A plain well holds three litres, too much for a core. It also weighs its column by the rates of the step before, so
     a producer of two phases from several depths swings from step to step where its drawdown is small. A plain gas
-    injector mixes the liquid that enters its foot into its whole column, and so puts gas where none would go. Nor
-    does a plain well store anything as its pressure changes.
+    injector mixes the liquid that enters its foot into its whole column, and so puts gas where none would go.
     """
     if arrays.pore_volume.sum() < SMALL_PORE_VOLUME:
         return list(arrays.wells)
     if len(spec.fluid.phases) == 1:
-        return [name for name in arrays.wells if storage_volume(spec, name)]
+        return []
     producers = {event.well for event in schedule.control_events if event.control.kind == "producer"}
     mixed, depths = producers | schedule.gas_injectors, arrays.centroids[:, 2]
     return [name for name, cells in arrays.wells.items() if name in mixed and np.ptp(depths[cells]) > 0]
 
 
-def _bore(name: str, cells: np.ndarray, arrays: Arrays, storage: float) -> Iterator[str]:
-    """Yield a well's segments. The top one holds the volume of any wellbore storage, in m³."""
+def _slim_bore(name: str, cells: np.ndarray, arrays: Arrays) -> Iterator[str]:
     depths, volume = arrays.centroids[cells, 2], min(1e-7 * arrays.pore_volume.sum(), _SEGMENT_VOLUME)
-    top: Record = [name, depths[0], 0, storage or volume, "ABS", "H--"]
+    top: Record = [name, depths[0], 0, volume, "ABS", "H--"]
     # Without friction a length has no effect, but Flow wants each segment to be longer than it is tall.
     lengths = np.cumsum(np.ceil(np.abs(np.diff(depths, prepend=depths[0]))) + 1).tolist()
     segments: list[Record] = [
         [number + 1, number + 1, 1, number, length, depth, 0.1, 1e-5, None, volume]
         for number, (length, depth) in enumerate(zip(lengths, depths.tolist(), strict=True), start=1)
     ]
-    about = "whose volume is the wellbore storage over the compressibility" if storage else "almost without volume"
-    yield listing("WELSEGS", f"A bore without friction, and {about}", [top, *segments])
+    yield listing("WELSEGS", "A bore without friction and almost without volume", [top, *segments])
     ijk = (arrays.ijk[cells] + 1).tolist()
     joints = [
         [*cell, 1, length - 0.5, length + 0.5, None, None, None, None, number + 1]
