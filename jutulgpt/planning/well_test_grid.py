@@ -19,8 +19,8 @@ from jutulgpt.spec.grid import SIDES
 _BOUNDARY, _ONE, _SEVERAL = "well_test.boundary", "well_test.boundary_distance", "well_test.boundary_distances"
 _OWN_CELLS = ("grid.file", "grid.cells", "grid.base_cells", "grid.cell_size", "grid.grading", "grid.dimensions")
 _IN_WORDS = ("place", "distance_from")
-_GROWTH = 0.2
-_FAR_GROWTH = 0.8
+_GROWTH = 0.14
+_FAR_GROWTH = 1.0
 _CROSSINGS = 5000
 """How often the pressure could cross the well's cell in the test's shortest period."""
 _MARGIN = 6
@@ -54,7 +54,7 @@ def cells_around_well(sheet: Worksheet, model: Model) -> None:
     cell = _well_cell(sheet, owners, reach**2 / distances.duration, nearest)
     wells = [(position[0] + x, position[1] + y) for x, y in offsets]
     wells += [sheet.get(f"wells.{name}.position") for name in observers if sheet.stated(f"wells.{name}.position")]
-    near = sheet.assume("grid.reach", rounded(2 * reach), "twice sqrt(diffusivity × time), as far as the test is felt")
+    near = sheet.assume("grid.reach", rounded(1.5 * reach), "1.5 sqrt(diffusivity × time), as far as the test is felt")
     spacing = Spacing(cell, _GROWTH * near, near, _FAR_GROWTH, _GROWTH)
     formula, inputs = "grid.well_cell at the well, growing from cell to cell", ["grid.well_cell", "grid.reach"]
     for axis in (0, 1):

@@ -1,0 +1,5 @@
+# A flood of viscous oil between opposite corners.
+fluid: {oil.viscosity: 100 cp, water.viscosity: 1 cp}
+injector: {count: 1, place: SW corner}
+producer: {count: 1, place: NE corner}
+question: How early does the water break through, and what is the recovery?
