@@ -62,6 +62,7 @@ SHORTHANDS: tuple[Rule, ...] = (
     shorthands.gravities,
     shorthands.two_phase_keys,
     shorthands.boundary_groups,
+    well_fractions.seven_spot_box,
 )
 """The first pass. A shorthand that needs the grid, the fluid or the wells is expanded by the rule for those."""
 

@@ -12,10 +12,11 @@ from jutulgpt.planning.worksheet import Values
 from jutulgpt.spec.fields import BOUNDS
 from jutulgpt.spec.fluid_systems import FLUIDS
 from jutulgpt.spec.grid import SIDES
+from jutulgpt.spec.inputs.wells import DEPTHS
 from jutulgpt.spec.keys import lookup
 
 _LARGEST = 1e18
-_ALTERNATIVES = (("control", *AMOUNTS), LOCATIONS, ("perforations", "layers"), ("radius", "diameter"))
+_ALTERNATIVES = (("control", *AMOUNTS), LOCATIONS, ("perforations", "layers"), ("radius", "diameter"), DEPTHS)
 """The names under which one thing can be said of a well."""
 _MEMBERS = {
     "boundaries.sides": LATERAL_SIDES,

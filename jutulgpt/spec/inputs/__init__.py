@@ -9,12 +9,12 @@ from jutulgpt.spec.inputs.rock import Boundaries, Fault, Region, Rock
 from jutulgpt.spec.inputs.schedule import Schedule
 from jutulgpt.spec.inputs.tracers import Tracer
 from jutulgpt.spec.inputs.well_tests import WellTest
-from jutulgpt.spec.inputs.wells import Pattern, Role, Well
+from jutulgpt.spec.inputs.wells import PATTERN_SPELLINGS, Pattern, Role, Well
 from jutulgpt.spec.ranges import times
 
 
 class Inputs(Part):
-    pattern: Pattern = about("", "The layout of the wells.")
+    pattern: Pattern = about("", "The layout of the wells.", spellings=PATTERN_SPELLINGS)
     pattern_repeats: bool = about("", "Whether the model is an element of a repeating pattern, which shares its wells.")
     well_spacing: float = about(
         "m", "Distance between the wells of a doublet.", "positive", plausible=times(0.6, 1.5, "close to wide doublets")
