@@ -161,9 +161,9 @@ def _derive_volume_factors(sheet: Worksheet, rows: _Rows, mass: float) -> None:
         formula += f", with the swelling scaled to {tuned_to}"
     column = column[:-1]
     if not rows.has_undersaturated:
-        richer = rows.ratio[:-1] >= sheet.value(RATIO) * (1 - 1e-9)
-        gas = _gas_volume_factor(sheet, rows.pressure[:-1][richer])
-        column[richer] = live_oil.limited_swelling(rows.ratio[:-1][richer], column[richer], gas)
+        ratios = rows.ratio[:-1]
+        limited = live_oil.limited_swelling(ratios, column, _gas_volume_factor(sheet, rows.pressure[:-1]))
+        column = limited + np.interp(rows.ratio[-1], ratios, column - limited)
     inputs = [*CRUDE, f"{TABLE}.gas_oil_ratio", tuned_to]
     sheet.derive(f"{TABLE}.formation_volume_factor", column.round(6).tolist(), formula, using=inputs)
 
