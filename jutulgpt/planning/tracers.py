@@ -54,6 +54,10 @@ def _plan_phase(sheet: Worksheet, model: Model, prefix: str, well: str) -> None:
     phase = sheet.derive(key, usual, f"what {well} injects", using=sources[:1], unless_stated=True)
     if phase not in model.fluid.phases:
         raise UnclearError(f"{sheet.cite(key)} must be one of the model's phases: {', '.join(model.fluid.phases)}.")
+    if (phase, model.system) == ("gas", "black_oil"):
+        raise UnclearError(
+            f"{sheet.cite(key)}: a tracer cannot follow gas into the oil, so black_oil has none for gas."
+        )
 
 
 def _plan_span(sheet: Worksheet, prefix: str) -> None:
