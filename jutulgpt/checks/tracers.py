@@ -31,7 +31,7 @@ def tracer_balance(case: Case, result: Result) -> Iterator[Finding]:
                 "tracer_balance",
                 f"The tracer {name} reaches an open side or an aquifer, where up to {min(held, 1):.0%} of it should "
                 "leave the model. Neither engine lets a tracer out there.",
-                "Make the model larger, or close its sides.",
+                "Make the model larger, or close its sides with `boundaries.all: closed`.",
             )
 
 

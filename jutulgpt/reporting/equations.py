@@ -29,6 +29,11 @@ _COMPONENTS = (
 )
 _K_VALUES = ("The mole fractions of CO2 and water in gas (y) and brine (x) are in equilibrium", "y_c = K_c(p, T) x_c")
 _EQUILIBRIUM = ("Liquid and vapour are in equilibrium, so each component's fugacities agree", "f_c,liquid = f_c,vapour")
+_ONE_GAS = (
+    "Water is a phase of its own, and all other components form one gas with the mole fractions y",
+    "ρ_g = ρ_g(p, T, y)\nμ_g = μ_g(p, T, y)",
+)
+_TRACERS = ("A tracer with the mass fraction C moves with its phase α", "∂(φ ρ_α S_α C)/∂t + ∇·(ρ_α C u_α) = C q_α")
 _ENERGY = (
     "Energy is conserved, with internal energy e, enthalpy h, the rock's density ρ_r and heat capacity c_r, and the "
     "bulk conductivity Λ",
@@ -68,7 +73,7 @@ def equations(physics: str, thermal: bool, ledger: list[Entry], from_spec: bool)
         **dict.fromkeys(("single_phase", "geothermal"), _ONE_PHASE),
         **dict.fromkeys(("immiscible", "water_oil", "water_gas"), immiscible),
         "black_oil": [_BLACK_OIL, *_DARCY],
-        "compositional": [_COMPONENTS, _EQUILIBRIUM, *_DARCY],
+        "compositional": [_COMPONENTS, _ONE_GAS if from_spec else _EQUILIBRIUM, *_DARCY],
         "co2_brine": [_COMPONENTS, _K_VALUES, *_DARCY] if dissolves else immiscible,
     }.get(physics)
     if flow is None:
@@ -80,6 +85,8 @@ def equations(physics: str, thermal: bool, ledger: list[Entry], from_spec: bool)
         found += [
             law for keys, law in _SPEC_LAWS.items() if any(k in entries and entries[k].value for k in keys.split())
         ]
+    if from_spec and any(key.startswith("tracers.") for key in entries):
+        found.append(_TRACERS)
     if any(key.startswith("wells.") for key in entries):
         found.append(_WELLS)
     return found

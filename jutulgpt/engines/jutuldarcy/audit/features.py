@@ -12,7 +12,8 @@ _HYSTERESIS_MODELS = ("KilloughHysteresis", "CarlsonHysteresis", "JargonHysteres
 def read_features(capture: Capture) -> Features:
     """Return the physics that the solver will apply."""
     system = capture.message["fluid"]["system"]
-    dissolves = capture.is_compositional or any(system.get(table) is not None for table in ("rs_max", "rv_max"))
+    has_flash = capture.is_compositional and not capture.has_water_apart
+    dissolves = has_flash or any(system.get(table) is not None for table in ("rs_max", "rv_max"))
     return Features(
         gravity=_has_gravity(capture),
         capillary_pressure=capture.group("CapillaryPressure") is not None,
