@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jutulgpt.grids.corner_points import Floats
 
@@ -40,9 +41,9 @@ class Survey:
             stations[arc] + self._along_arc(arc, (measured_depth - self.measured_depth[arc]) / spans[arc])
         )
 
-    def _along_arc(self, arc: Floats, share: Floats) -> Floats:
+    def _along_arc(self, arc: NDArray[np.intp], share: Floats) -> Floats:
         """Return the way from the start of each arc to a share of its length."""
-        headings, arc = heading(self.inclination, self.azimuth), arc.astype(int)
+        headings = heading(self.inclination, self.azimuth)
         bend = np.maximum(self.doglegs[arc], 1e-7)
         second = 2 * np.sin(share * bend / 2) ** 2
         first = 2 * np.sin(bend * (1 - share / 2)) * np.sin(share * bend / 2)

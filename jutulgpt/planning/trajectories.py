@@ -133,4 +133,4 @@ def _depths(sheet: Values, key: str | None, top: Floats, bottom: Floats, is_leve
         if sheet.value(contact) is None:
             raise UnclearError(f"{sheet.cite(key)} needs `{contact}`.")
         return np.full_like(top, sheet.value(contact) + sign * value)
-    return {"depth": np.full_like(top, value), "below_top": top + value, "above_bottom": bottom - value}[name]
+    return np.asarray({"depth": 0 * top + value, "below_top": top + value, "above_bottom": bottom - value}[name])

@@ -7,27 +7,27 @@ from numpy.typing import NDArray
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.grids.corner_points import Floats
-from jutulgpt.grids.crossings import crossings
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning.conflicts import OutsideGridError
+from jutulgpt.planning.deviated_wells import plan_path, refuse_wide_bore
 from jutulgpt.planning.grading import accept_margin, outline_of
 from jutulgpt.planning.levels import GAS_CONTACT, WATER_CONTACT
 from jutulgpt.planning.model import Model
-from jutulgpt.planning.patterns import LOCATIONS, PLACES, Point, Site, plan_sites
+from jutulgpt.planning.patterns import LOCATIONS, Site, plan_sites
 from jutulgpt.planning.regions import CELLS, cells_of_layers
 from jutulgpt.planning.rules import Assumes
-from jutulgpt.planning.trajectories import SHAPES, stated_points, straight_points, surveyed_points
+from jutulgpt.planning.trajectories import SHAPES
+from jutulgpt.planning.well_columns import refuse_outside, well_column
 from jutulgpt.planning.well_positions import derive_position, in_placing_order, plan_positions, report_move
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.geology import Geology, Mask
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.keys import declared_assumptions
 
-Cells = tuple[slice, slice, slice] | tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
+Along = slice | NDArray[np.int64]
+Cells = tuple[Along, Along, Along]
 """A well's cells along z, y and x, to index the geology with."""
-_LEFT_OUTSIDE = 0.02
-"""A well is refused if more than this share of a length that was stated for it lies outside the active cells."""
 
 
 @Assumes("pattern", needs=["injector.**", "producer.**", "targets.**", "schedule.seasonal"])
@@ -54,11 +54,12 @@ def paths_and_bores(sheet: Worksheet, model: Model) -> None:
             derive_position(sheet, model, site, worded[site], reservoir, placed)
         is_centred = site in worded or not site.stated_key(sheet, *LOCATIONS)
         if _has_path(sheet, site, model, reservoir, is_centred):
-            paths[site.name] = cells = _plan_path(sheet, site, model, reservoir, is_centred)
+            cells: Cells = plan_path(sheet, site, model, reservoir, is_centred)
         else:
             ends = _plan_ends(sheet, site, grid, geology, _pay(sheet, site, model, reservoir), reservoir, is_centred)
             along_x, along_y, along_z = (slice(min(pair) - 1, max(pair)) for pair in zip(*ends, strict=True))
-            paths[site.name] = cells = along_z, along_y, along_x
+            cells = along_z, along_y, along_x
+        paths[site.name] = cells
         if not geology.active[cells].any():
             raise OutsideGridError(f"{sheet.cite(f'{prefix}.heel')} puts the well in inactive cells only.")
         if (other := owners.setdefault(tuple(sheet.value(f"{prefix}.heel")), site.name)) != site.name:
@@ -71,6 +72,7 @@ def paths_and_bores(sheet: Worksheet, model: Model) -> None:
         else:
             report_move(sheet, site, placed[site.name])
         _plan_bore(sheet, site, grid, geology.geometry.extents[cells][geology.active[cells]])
+        refuse_wide_bore(sheet, model, site.name)
     model.paths = {site.name: paths[site.name] for site in model.sites}
     if list(paths) != list(model.paths) or worded:
         sheet.put_in_order("wells", list(model.paths))
@@ -100,70 +102,6 @@ def _has_path(sheet: Worksheet, site: Site, model: Model, reservoir: Mask, is_ce
     return not math.isclose(model.geometry.extents[along_z, along_y, along_x, axis].sum(), sheet.get(key), rel_tol=0.01)
 
 
-def _plan_path(sheet: Worksheet, site: Site, model: Model, reservoir: Mask, is_centred: bool) -> Cells:
-    """Give a well its points, and the heel, the toe and the direction that follow from them. Return its cells."""
-    prefix, shape = f"wells.{site.name}", site.stated_key(sheet, *SHAPES) or site.stated_key(sheet, "length") or ""
-    if rival := site.stated_key(sheet, "perforations", "layers"):
-        raise UnclearError(f"{sheet.cite(rival)} and {sheet.cite(shape)} both say where {site.name} is open. Keep one.")
-    is_surveyed = ".survey." in shape
-    if shape.endswith(".path"):
-        points, keys = stated_points(sheet, shape), [shape]
-        sheet.copy(f"{prefix}.path", shape)
-    else:
-        anchor = _anchor(sheet, site, model, reservoir)
-        if is_surveyed:
-            points, keys = surveyed_points(sheet, model, site, anchor)
-        else:
-            points, keys = straight_points(sheet, model, site, anchor, is_centred, reservoir)
-        sheet.accept(*keys)
-        inputs = [*keys, site.stated_key(sheet, *LOCATIONS) or "pattern", "grid.size", "grid.top_depth"]
-        points = np.round(_through_the_model(points, model) if is_surveyed else points, 6)
-        sheet.derive(f"{prefix}.path", points.ravel().tolist(), ", ".join(keys), using=inputs)
-    crossed = crossings(model.geometry, points)
-    is_active = model.geology.active[tuple(crossed.ijk.T[::-1])]
-    whole, inside = np.linalg.norm(np.diff(points, axis=0), axis=1).sum(), crossed.lengths[is_active].sum()
-    is_all_stated = not is_surveyed or site.stated_key(sheet, "completion")
-    if not inside or (is_all_stated and inside < (1 - _LEFT_OUTSIDE) * whole):
-        _report_outside(sheet, site, model, shape, inside, whole)
-    ijk, using = crossed.ijk[is_active] + 1, [f"{prefix}.path", *CELLS]
-    for end, cell in (("heel", ijk[0]), ("toe", ijk[-1])):
-        sheet.derive(f"{prefix}.{end}", cell.tolist(), f"the {end}'s cell on {prefix}.path", using[0], using=using)
-    axis = "xyz"[crossed.along[is_active].sum(axis=0).argmax()]
-    sheet.derive(f"{prefix}.direction", axis, "the axis that the path mostly follows", using[0], unless_stated=True)
-    i, j, k = (ijk - 1).T
-    return k, j, i
-
-
-def _anchor(sheet: Worksheet, site: Site, model: Model, reservoir: Mask) -> Floats:
-    """Return the well's place on the map in m: a stated position, or else that of its cell or its pattern."""
-    key, geometry = site.stated_key(sheet, *LOCATIONS), model.geometry
-    if key and key.endswith(".heel"):
-        raise UnclearError(f"{sheet.cite(key)} is for a well through whole cells. Give {site.name} a `position`.")
-    if key and key.endswith(".position"):
-        sheet.accept(key)
-        return np.array(sheet.get(key))
-    i, j = _column(sheet, site, key, model.grid, model.geology, reservoir)
-    centre = geometry.centroids[0, j - 1, i - 1, :2] - geometry.origin
-    point = np.array(PLACES.get(sheet.get(key or "")) or (not key and site.point) or (0.0, 0.0))
-    return np.asarray(np.where((point > 0) & (point < 1) & (not model.grid.file), point * model.grid.size[:2], centre))
-
-
-def _through_the_model(points: Floats, model: Model) -> Floats:
-    """Return a surveyed well from its last point above the model."""
-    below = np.flatnonzero(points[:, 2] > model.geometry.depths.min())
-    return points[max(below[0] - 1, 0) :] if below.size else points
-
-
-def _report_outside(sheet: Worksheet, site: Site, model: Model, key: str, inside: float, whole: float) -> None:
-    """Refuse a well that leaves the model, unless its own points or survey say so and some of it is inside."""
-    depths, (length, width, _) = model.geometry.depths, model.grid.size
-    message = f"{sheet.cite(key)} leaves {inside:.4g} m of the {whole:.4g} m of well {site.name} in active cells."
-    fix = f"The grid is {length:g} m × {width:g} m from its corner, and {depths.min():g} to {depths.max():g} m deep."
-    if not inside or not (key.endswith(".path") or ".survey." in key or model.grid.file):
-        raise OutsideGridError(message, fix)
-    sheet.report(warning("well_outside", f"{message} Only that part flows.", fix))
-
-
 def _plan_ends(
     sheet: Worksheet, site: Site, grid: Grid, geology: Geology, pay: Mask, reservoir: Mask, is_centred: bool
 ) -> tuple[list[int], list[int]]:
@@ -172,11 +110,11 @@ def _plan_ends(
     for end in ("heel", "toe"):
         if key := site.stated_key(sheet, end):
             sheet.copy(f"{prefix}.{end}", key)
-            _refuse_outside(sheet, key, sheet.get(key), grid)
+            refuse_outside(sheet, key, sheet.get(key), grid)
     direction = _plan_direction(sheet, site)
     axis, heel = "xyz".index(direction), sheet.get(f"{prefix}.heel")
     place_key = site.stated_key(sheet, *LOCATIONS)
-    i, j = heel[:2] if heel else _column(sheet, site, place_key, grid, geology, reservoir)
+    i, j = heel[:2] if heel else well_column(sheet, site, place_key, grid, geology, reservoir)
     top, bottom, depth_key = _perforations(sheet, site, grid, pay[:, j - 1, i - 1])
     formula = f"{place_key or 'its place in the pattern'}; {depth_key or 'the reservoir cells there'}"
     length_key = site.stated_key(sheet, "length")
@@ -196,7 +134,7 @@ def _plan_ends(
     toe = sheet.derive(f"{prefix}.toe", toe, formula, using=inputs, unless_stated=not depth_key)
     if any(heel[n] != toe[n] for n in range(3) if n != axis):
         ends = " and ".join(sheet.cite(f"{prefix}.{end}") for end in ("heel", "toe"))
-        raise UnclearError(f"{ends} are not in a line along {direction}. Give a deviated well its `path`.")
+        raise UnclearError(f"{ends} are not in a line along {direction}. Without a `path`, it runs along one axis.")
     return heel, toe
 
 
@@ -220,61 +158,12 @@ def _plan_direction(sheet: Worksheet, site: Site) -> str:
     return str(sheet.assume(key, "z", "vertical"))
 
 
-def _refuse_outside(sheet: Values, key: str, index: list[int], grid: Grid) -> None:
-    if any(n > count for n, count in zip(index, grid.unrefined, strict=False)):
-        message = f"{sheet.cite(key)} puts the well outside the grid of {' × '.join(map(str, grid.unrefined))} cells."
-        raise OutsideGridError(message, "Cells are counted from 1.")
-
-
-def _column(sheet: Worksheet, site: Site, key: str | None, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
-    """Return the well's i and j, from the key that places it or else from its place in the pattern."""
-    if not key:
-        if not site.point:
-            raise UnclearError(f"Well {site.name} has no place. Give `wells.{site.name}.cell` or its `position`.")
-        return _column_of(sheet, site.point, grid, geology, reservoir)
-    sheet.accept(key)
-    value = sheet.get(key)
-    if key.endswith("place"):
-        return _column_of(sheet, PLACES[value], grid, geology, reservoir)
-    if key.endswith("cell"):
-        _refuse_outside(sheet, key, value, grid)
-        return list(value)
-    if not all(-1e-9 <= along / size <= 1 + 1e-9 for along, size in zip(value, grid.size, strict=False)):
-        message = f"{sheet.cite(key)} puts the well outside the grid of {grid.size[0]:g} m × {grid.size[1]:g} m."
-        raise OutsideGridError(message)
-    return _column_at(value, geology)
-
-
-def _column_of(sheet: Values, point: Point, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
-    """Return the column at a fraction of the map. Where the planner graded the grid, a cell is centred there."""
-    if "grid.reach" in sheet.ledger:
-        return _column_at([point[0] * grid.size[0], point[1] * grid.size[1]], geology)
-    return _nearest_column(point, reservoir)
-
-
-def _column_at(position: list[float], geology: Geology) -> list[int]:
-    geometry = geology.geometry
-    away = np.abs(geometry.centroids[0, ..., :2] - geometry.origin - position) / (geometry.extents[0, ..., :2] + 1e-30)
-    j, i = np.unravel_index(np.round((np.maximum(away, 0.5) ** 2).sum(axis=-1), 9).argmin(), away.shape[:2])
-    return [int(i) + 1, int(j) + 1]
-
-
-def _nearest_column(point: Point, reservoir: Mask) -> list[int]:
-    """Return the nearest column by index, so that the centre is the middle cell of a graded grid too."""
-    _, ny, nx = reservoir.shape
-    i, j = (min(int(part * count), count - 1) for part, count in zip(point, (nx, ny), strict=True))
-    if not reservoir[:, j, i].any():
-        columns = np.argwhere(reservoir.any(axis=0))
-        j, i = columns[((columns - [j, i]) ** 2).sum(axis=1).argmin()].tolist()
-    return [i + 1, j + 1]
-
-
 def _perforations(sheet: Worksheet, site: Site, grid: Grid, column: Mask) -> tuple[int, int, str | None]:
     """Return the first and last k, and the key that states them."""
     if key := site.stated_key(sheet, "perforations", "layers"):
         sheet.accept(key)
         top, bottom = cells_of_layers(sheet, key, grid) if key.endswith("layers") else sorted(sheet.get(key))
-        _refuse_outside(sheet, key, [1, 1, bottom], grid)
+        refuse_outside(sheet, key, [1, 1, bottom], grid)
         return top, bottom, key
     open_cells = (np.flatnonzero(column) if column.any() else np.arange(len(column))) + 1
     if grid.unrefined[:2] == (1, 1):

@@ -119,8 +119,8 @@ def _stated_box(sheet: Worksheet, owners: list[str]) -> tuple[list[float], list[
     for key, value in zip(LENGTHS, (length, width), strict=False):
         if not sheet.stated("grid.size") and not area:
             sheet.derive(key, value, "a square reservoir", using=LENGTHS[:2], unless_stated=True)
-    key = sheet.first(owners, "position", *_IN_WORDS)
-    if key and key.endswith("position"):
+    key = sheet.first(owners, "position", *_IN_WORDS) or ""
+    if key.endswith("position"):
         position = sheet.get(key)
         if not (0 < position[0] < length and 0 < position[1] < width):
             raise OutsideGridError(f"{sheet.cite(key)} is not inside the grid of {length:g} m × {width:g} m.")

@@ -35,7 +35,7 @@ def well_index(spec: Spec, arrays: Arrays, name: str) -> Floats:
         lengths = _path_lengths(well.path, arrays, name)
         lengths[:, 2] *= arrays.net_to_gross[cells]
         parts = [peaceman(axis, lengths[:, axis], widths, permeability, well.radius, well.skin) for axis in range(3)]
-        whole = np.linalg.norm(np.where(lengths.T > 0, np.nan_to_num(parts), 0.0), axis=0)
+        whole = np.linalg.norm(np.where(1e-9 * lengths.sum(axis=1) < lengths.T, np.nan_to_num(parts), 0.0), axis=0)
     else:
         axis = "xyz".index(well.direction)
         whole = peaceman(axis, widths[:, axis], widths, permeability, well.radius, well.skin)

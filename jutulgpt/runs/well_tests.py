@@ -1,0 +1,147 @@
+"""The permeability and the skin that a well test's pressures imply, read as an analyst would read a gauge."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jutulgpt.engines.case import Case, Phase, Well
+from jutulgpt.engines.packing import Floats
+from jutulgpt.runs.solved import Metric, Solved
+from jutulgpt.runs.transients import Transient, transients
+
+METRICS = {
+    "test_permeability": Metric("Permeability from the test", "m^2"),
+    "test_skin": Metric("Skin from the test", "1"),
+    "test_extrapolated_pressure": Metric("Extrapolated pressure p*", "Pa", is_headline=False),
+    "test_flowing_pressure": Metric("Last flowing pressure", "Pa"),
+}
+_PAY = 1e-3
+"""A cell is pay if its permeability is over this share of the highest in the well's column."""
+
+
+@dataclass(frozen=True)
+class RadialFlow:
+    window: slice
+    slope: float
+    """The level of the derivative, in Pa."""
+    permeability: float
+    skin: float | None
+    """It is None where the total compressibility is not known."""
+    extrapolated: float | None
+    """Only a shut-in has this pressure, at which its straight line meets a Horner ratio of one."""
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    well: str
+    periods: list[Transient]
+    """Of a gas, their pressures are pseudo-pressures, scaled to follow the pressure near its initial value."""
+    analysed: Transient | None
+    radial: RadialFlow | None
+    is_pseudo: bool
+    is_vertical: bool
+    built_permeability: float
+    """The model's own at the well: √(kx ky), averaged over the net thickness."""
+    flowing_pressure: float
+
+
+def interpret(solved: Solved) -> Interpretation | None:
+    """Return the analysis of a run that is a well test. A shut-in is read if it has radial flow, and else a flow."""
+    case, result = solved.case, solved.result
+    flowing = [well for well in case.wells if well.name in result.wells and result.wells[well.name].total_rate.any()]
+    if solved.value("well_test.step_growth") is None or not flowing:
+        return None
+    well = max(flowing, key=lambda well: np.abs(result.wells[well.name].total_rate).max())
+    history, heel = result.wells[well.name], int(well.cells[0])
+    phase = max(case.phases, key=lambda phase: _mass(phase, history.rates[phase.name]))
+    rates, scale = -history.rates[phase.name], _pseudo_pressure(solved, phase, float(case.pressure[heel]))
+    pressures = np.append(history.bhp, case.pressure[heel])
+    pressures = pressures if scale is None else np.interp(pressures, *scale)
+    periods = transients(result.times, rates, pressures[:-1], float(pressures[-1]))
+    column, thickness = _pay(case, well)
+    is_vertical = bool(np.isin(well.cells, _column(case, heel)).all())
+    in_order = sorted(periods, key=lambda period: (period.rate != 0, -period.elapsed[-1]))
+    readings = [(period, _radial_flow(solved, period, well, phase, scale)) for period in in_order if is_vertical]
+    analysed, radial = next((pair for pair in readings if pair[1]), (next(iter(in_order), None), None))
+    built = np.average(np.sqrt(case.permeability[column, :2].prod(axis=1)), weights=thickness)
+    last = np.flatnonzero(np.abs(rates) > 1e-3 * np.abs(rates).max())[-1]
+    return Interpretation(
+        well.name, periods, analysed, radial, scale is not None, is_vertical, float(built), float(history.bhp[last])
+    )
+
+
+def _mass(phase: Phase, rates: Floats) -> float:
+    return float(np.abs(rates).max() * phase.surface_density)
+
+
+def _column(case: Case, cell: int) -> NDArray[np.intp]:
+    assert case.grid.ijk is not None
+    return np.flatnonzero((case.grid.ijk[:, :2] == case.grid.ijk[cell, :2]).all(axis=1))
+
+
+def _pay(case: Case, well: Well) -> tuple[list[int], Floats]:
+    """Return the cells of the well's column that are reservoir, and the net thickness of each in m."""
+    column = _column(case, int(well.cells[0]))
+    cells = column[case.permeability[column, 0] > _PAY * case.permeability[column, 0].max()]
+    net_share = case.pore_volume[cells] / (case.porosity[cells] * case.grid.volumes[cells])
+    return cells.tolist(), case.grid.extents[cells, 2] * net_share
+
+
+def _pseudo_pressure(solved: Solved, phase: Phase, initial: float) -> tuple[Floats, Floats] | None:
+    """Return pressures and their pseudo-pressures, p₀ + (μ₀/ρ₀) ∫ ρ/μ dp, or None for a phase that is no tabled gas."""
+    table = solved.under("fluid.gas.pvt")
+    if phase.name != "gas" or not table.keys() >= {"pressure", "density", "viscosity"}:
+        return None
+    pressure = np.union1d(np.linspace(table["pressure"][0], table["pressure"][-1], 4000), [initial])
+    density, viscosity = (np.interp(pressure, table["pressure"], table[name]) for name in ("density", "viscosity"))
+    mobility = density / viscosity
+    integral = np.append(0.0, np.cumsum(np.diff(pressure) * (mobility[1:] + mobility[:-1]) / 2))
+    at_start = int(np.searchsorted(pressure, initial))
+    return pressure, initial + (integral - integral[at_start]) / mobility[at_start]
+
+
+def _radial_flow(
+    solved: Solved, period: Transient, well: Well, phase: Phase, scale: tuple[Floats, Floats] | None
+) -> RadialFlow | None:
+    """Return what the first level stretch of the derivative implies, or the last for a well through part of the pay.
+
+    Its level is m = Δq B μ / (4π k h), and the line is Δp = m (ln(4 k t / (φ μ c r²)) − γ + 2 skin).
+    """
+    case, heel = solved.case, well.cells[0]
+    if not (stretches := period.level_stretches()) or phase.viscosity is None or phase.density is None:
+        return None
+    pay, thickness = _pay(case, well)
+    window = stretches[0 if np.isin(pay, well.cells).all() else -1]
+    (slope, intercept), viscosity = period.line(window), float(phase.viscosity[heel])
+    rate = abs(period.rate_change) * phase.surface_density / float(phase.density[heel])
+    permeability, skin, extrapolated = rate * viscosity / (4 * math.pi * slope * thickness.sum()), None, None
+    if compressibility := _total_compressibility(solved, int(heel)):
+        diffusivity = permeability / (np.average(case.porosity[pay], weights=thickness) * viscosity * compressibility)
+        skin = (intercept / slope - math.log(4 * diffusivity / well.radius[0] ** 2) + np.euler_gamma) / 2
+    if period.rate == 0:
+        extrapolated = float(np.polyfit(period.horner[window], period.pressure[window], 1)[1])
+        extrapolated = extrapolated if scale is None else float(np.interp(extrapolated, *scale[::-1]))
+    return RadialFlow(window, slope, float(permeability), skin, extrapolated)
+
+
+def _total_compressibility(solved: Solved, cell: int) -> float:
+    """Return that of the rock and the fluids in a cell at the start, or zero where it is not known."""
+    present = [phase for phase in solved.case.phases if phase.saturation[cell] > 0]
+    own = [solved.value(f"fluid.{phase.name}.compressibility") for phase in present]
+    if None in own:
+        return float(solved.value("fluid.total_compressibility") or 0.0)
+    saturations = [phase.saturation[cell] for phase in present]
+    return float(np.dot(saturations, own) + solved.value("rock.compressibility"))
+
+
+def measure(solved: Solved) -> dict[str, float]:
+    """Return the test's metrics. Without radial flow there is no permeability and no skin."""
+    if not (test := interpret(solved)):
+        return {}
+    found: dict[str, float | None] = {"test_flowing_pressure": test.flowing_pressure}
+    if radial := test.radial:
+        found |= {"test_permeability": radial.permeability, "test_skin": radial.skin}
+        found["test_extrapolated_pressure"] = radial.extrapolated
+    return {name: value for name, value in found.items() if value is not None}
