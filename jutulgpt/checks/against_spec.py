@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from jutulgpt.checks import aquifers, black_oil, compositions, operations, properties, stated, tracers
+from jutulgpt.checks import aquifers, black_oil, compositions, operations, properties, stated, tracers, well_tests
 from jutulgpt.checks.lift import lift_tables_followed
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
@@ -58,6 +58,14 @@ SPEC_CHECKS = (
         lambda spec: spec.fluid.system == "black_oil",
     ),
     SpecCheck("aquifer_constants", lambda run: aquifers.solved_as_planned(*run), lambda spec: spec.aquifers),
+    SpecCheck(
+        "shut_in_pressure", lambda run: well_tests.gauge_reads(run.spec, run.result), lambda spec: spec.well_test
+    ),
+    SpecCheck(
+        "wellbore_storage",
+        lambda run: well_tests.storage_as_stated(run.spec, run.case, run.result),
+        lambda spec: spec.well_test and spec.well_test.wellbore_storage,
+    ),
 )
 
 
