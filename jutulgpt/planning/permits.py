@@ -7,7 +7,7 @@ from jutulgpt.planning.conflicts import ImpossibleError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.well_periods import WellPeriod
-from jutulgpt.planning.worksheet import Worksheet, show
+from jutulgpt.planning.worksheet import Values, Worksheet, show
 from jutulgpt.spec.fluids import density_at
 from jutulgpt.spec.permits import Fracture
 from jutulgpt.spec.rock import FRACTURE_GRADIENT
@@ -45,7 +45,7 @@ def complete_permit(sheet: Worksheet, top_of_injection: float | None = None) -> 
 def fracture_limit(sheet: Worksheet, model: Model) -> None:
     """Hold an injector that has no control of its own at the allowed pressure, where nothing is produced."""
     injectors = _injectors(model)
-    complete_permit(sheet, min((_top(model, well.name)[0] for well in injectors), default=None))
+    complete_permit(sheet, min((_top(sheet, model, well.name)[0] for well in injectors), default=None))
     if not sheet.value(LIMIT):
         return
     if not injectors:
@@ -82,17 +82,22 @@ def _injectors(model: Model) -> list[WellPeriod]:
     return [well for well in model.well_periods if well.kind == "injector" and not well.is_shut]
 
 
-def _top(model: Model, well: str) -> tuple[float, float]:
+def _top(sheet: Values, model: Model, well: str) -> tuple[float, float]:
     """Return the depth of the top of a well's perforations, and that at which its bottom-hole pressure is given."""
-    cells, geology = model.paths[well], model.geology
+    cells, geology, parts = model.paths[well], model.geology, model.grid.refinement[2]
     is_active = geology.active[cells]
-    depths, heights = geology.geometry.centroids[cells][is_active][:, 2], geology.geometry.extents[cells][is_active]
-    return float((depths - heights[:, 2] / 2).min()), float(depths[0])
+    heights = geology.geometry.extents[cells][is_active][:, 2]
+    tops = geology.geometry.centroids[cells][is_active][:, 2] - heights / 2
+    if sheet.value(f"wells.{well}.direction") != "z" and not sheet.value(f"wells.{well}.path"):
+        # Of the parts of a split layer, a horizontal well takes the middle one or, of two, that nearer the grid's edge.
+        is_high = 2 * sheet.value(f"wells.{well}.heel")[2] <= model.grid.unrefined[2] + 1
+        tops = tops + heights / parts * ((parts - is_high) // 2)
+    return float(tops.min()), float(tops[0] + heights[0] / parts / 2)
 
 
 def allowed_pressure(sheet: Worksheet, model: Model, well: str, phase: str) -> float:
     """Return the bottom-hole pressure, in Pa, that puts the allowed share on the top of the well's perforations."""
-    (top, datum), reservoir = _top(model, well), model.reservoir
+    (top, datum), reservoir = _top(sheet, model, well), model.reservoir
     at_top, start = sheet.value(LIMIT) * sheet.part(Fracture, "fracture").at(top), reservoir.pressure_at(well)
     # The fluid is lightest at the initial pressure, so the weight of its column is never overstated.
     density = float(density_at(reservoir.fluid, phase, start, reservoir.initial.temperature))  # type: ignore[arg-type]
@@ -106,7 +111,7 @@ def allowed_pressure(sheet: Worksheet, model: Model, well: str, phase: str) -> f
 
 
 def _derive_pressure(sheet: Worksheet, model: Model, well: WellPeriod, name: str) -> None:
-    top, datum = _top(model, well.name)
+    top, datum = _top(sheet, model, well.name)
     formula = (
         f"{LIMIT} × the fracture pressure at the top of the perforations ({top:.6g} m), plus the weight of the "
         f"injected fluid down to the centre of the heel's cell ({datum:.6g} m)"

@@ -99,6 +99,7 @@ def _event(narrative: "Narrative", prefix: str) -> str:
     else:
         when = f"After {narrative.text(f'{prefix}.at')}" if narrative.value(f"{prefix}.at") else "At the start"
     action, group = narrative.take(f"{prefix}.action"), narrative.take(f"{prefix}.group")
+    narrative.take(f"{prefix}.control")  # The new target says it.
     wells = listed(narrative.take(f"{prefix}.wells") or [])
     target = wells or (f"the group {group}" if group else "the run")
     values = listed([_clause(narrative, key) for key in _unsaid(narrative, prefix)])

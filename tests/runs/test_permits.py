@@ -45,6 +45,15 @@ def test_the_limit_holds_at_the_top_of_the_perforations_and_the_well_gets_it_at_
     assert (known["wells.INJ.bhp_limit"].source, known["fracture.gradient"].source) == ("derived", "assumed")
 
 
+@pytest.mark.parametrize("well", ["", "injector.direction = x; injector.length = 1200 m"])
+@pytest.mark.parametrize("parts", [2, 3])
+def test_the_limit_follows_the_wells_first_cell_through_a_refinement(well, parts):
+    made = planned(f"{SITE}; grid.refinement = 1, 1, {parts}; {well}")
+    datum, half = made.arrays.centroids[made.arrays.wells["INJ"][0], 2], 10 / parts
+    head = PropsSI("D", "P", 154 * BAR, "T", 333.15, "CO2") * 9.80665 * half
+    assert made.spec.wells["INJ"].bhp == pytest.approx(0.9 * 0.16 * BAR * (datum - half) + head, abs=0.03 * BAR)
+
+
 def test_an_injector_without_a_rate_runs_at_the_limit_of_a_measured_pressure():
     well = planned(f"{SITE}; fracture.pressure = 250 bar").spec.wells["INJ"]
     assert (well.control, well.bhp) == ("bhp", pytest.approx(225.6 * BAR, abs=0.1 * BAR))
