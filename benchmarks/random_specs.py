@@ -1,6 +1,6 @@
 """Seeded random specs on both engines. Each spec prints one line of JSON, and the last line sums them up.
 
-python -m benchmarks.random_specs [COUNT] [--first SEED] [--engine opm] [--out DIR], from the top of a checkout.
+python -m benchmarks.random_specs [COUNT] [--first SEED] [--field] [--engine opm] [--out DIR], from the top of a checkout.
 
 Two valid runs disagree where `jutulgpt crosscheck` would say so: by over 1 % in the headline result, in an amount that
 was produced, injected or stored, or in the mean pressure. Both are then run again with ever shorter time steps, and
@@ -22,6 +22,7 @@ from jutulgpt.settings import load_settings
 from jutulgpt.studies.chosen_metric import chosen_metric, relative_change
 from jutulgpt.studies.crosscheck.curves import curve_gaps
 from jutulgpt.studies.crosscheck.discrepancies import discrepancies, is_physical
+from tests.random_field_specs import FieldDrawing
 from tests.random_specs import write_spec
 
 TOLERANCE = 0.01
@@ -63,9 +64,9 @@ def finer_gaps(spec, runs, out):
             return
 
 
-def examine(seed, engines, out):
+def examine(seed, engines, out, drawing=None):
     folder = out / str(seed)
-    spec = write_spec(seed, folder)
+    spec = write_spec(seed, folder, drawing)
     runs = {engine: solve(spec, engine, folder) for engine in engines}
     line = {"seed": seed, **{engine: outcome(run) for engine, run in runs.items()}}
     unexpected = {engine: run for engine, run in runs.items() if outcome(run) not in ("valid", "unsupported")}
@@ -99,6 +100,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("count", type=int, nargs="?", default=300)
     parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--field", action="store_true", help="black oil, aquifers, faults, events and groups")
     parser.add_argument("--engine", choices=["jutuldarcy", "opm"])
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
@@ -106,7 +108,7 @@ def main():
     out = arguments.out or Path(tempfile.mkdtemp(prefix="random-specs-"))
     lines = []
     for seed in range(arguments.first, arguments.first + arguments.count):
-        lines.append(examine(seed, engines, out.absolute()))
+        lines.append(examine(seed, engines, out.absolute(), FieldDrawing if arguments.field else None))
         print(json.dumps(lines[-1]), flush=True)
     print(json.dumps(summary(lines, engines)))
 

@@ -11,20 +11,23 @@ SYSTEMS = {"water_oil": 6, "water_gas": 3, "single_phase": 2, "co2_brine": 3, "g
 SIDES = ("xmin", "xmax", "ymin", "ymax", "top", "bottom")
 
 
-def write_spec(seed: int, folder: Path) -> Path:
+def write_spec(seed: int, folder: Path, drawing=None) -> Path:
     """Write the seed's spec, and the data files that it names, into a folder."""
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"random_{seed}.yaml"
-    path.write_text(yaml.safe_dump(_Drawing(seed, folder).values, sort_keys=False), encoding="utf-8")
+    values = (drawing or Drawing)(seed, folder).values
+    path.write_text(yaml.safe_dump(values, sort_keys=False), encoding="utf-8")
     return path
 
 
-class _Drawing:
+class Drawing:
     """One spec, drawn part by part. Wells have the same two names throughout, so that Julia compiles little."""
+
+    systems = SYSTEMS
 
     def __init__(self, seed, folder):
         self.random, self.seed, self.folder = random.Random(seed), seed, folder
-        self.system = self.random.choices(list(SYSTEMS), list(SYSTEMS.values()))[0]
+        self.system = self.random.choices(list(self.systems), list(self.systems.values()))[0]
         self.values = {"fluid.system": self.system}
         for part in (self.grid, self.rock, self.fluid, self.curves, self.regions, self.start, self.operation):
             part()
