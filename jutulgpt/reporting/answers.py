@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from jutulgpt.reporting import economic_answers, production_answers, storage_answers, stream_answers
+from jutulgpt.reporting import economic_answers, production_answers, storage_answers, stream_answers, well_test_words
 from jutulgpt.reporting.asked import Answer, Asked
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.solved import Solved
@@ -18,6 +18,7 @@ _NEEDS_MANY_RUNS = (
 ANSWERS = [
     Answer(r"\bnpv|present value|econom|profit|cash|revenue|\birr\b|rate of return", economic_answers.worth, True),
     Answer(r"\bpay(s|back|out)?\b|break.?even|\bworth\b", economic_answers.payback),
+    well_test_words.ANSWER,
     Answer(r"tracer|residence", stream_answers.tracers, True),
     Answer(r"\bpur(e|ity)|composition|mole fraction|contaminat|\bmix|comes? back", stream_answers.purity, True),
     Answer(r"plateau|hold (the|that|this|its) rate|sustain", production_answers.plateau),

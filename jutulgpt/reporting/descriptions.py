@@ -12,7 +12,8 @@ from jutulgpt.planning.planner import plan
 from jutulgpt.reporting import outline
 from jutulgpt.reporting.differences import input_keys
 from jutulgpt.reporting.equations import SYMBOLS, equations
-from jutulgpt.reporting.narrative import SYSTEMS, Narrative
+from jutulgpt.reporting.narrative import Narrative
+from jutulgpt.reporting.phrases import SYSTEMS
 from jutulgpt.reporting.statements import statements
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.record import Run

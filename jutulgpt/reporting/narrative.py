@@ -1,62 +1,17 @@
 """A ledger in sentences, with a record of which entries the sentences fix."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from jutulgpt.ledger.entries import Entry, by_key, is_array_summary
 from jutulgpt.ledger.keys import Key
 from jutulgpt.reporting.declared import declared_sentences, event_sentences
 from jutulgpt.reporting.outline import Row, grouped, merged
+from jutulgpt.reporting.phrases import BEDS, BORE, COMPLETION, GRID, HYSTERESIS, PATTERNS, SECTIONS, Phrases
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.values import LONGEST_LIST, counted, entry_text, listed
 from jutulgpt.spec.grid import SIDES
 from jutulgpt.spec.keys import keys_in
-
-Phrases = Mapping[str, str]
-"""By the end of a key: the words for a value, which stands at {}, and after | the words for its absence."""
-
-SYSTEMS = {
-    "single_phase": "single-phase flow",
-    "water_oil": "immiscible flow of water and oil",
-    "water_gas": "immiscible flow of water and gas",
-    "immiscible": "immiscible multiphase flow",
-    "black_oil": "black-oil flow",
-    "compositional": "compositional flow",
-    "co2_brine": "the flow of CO2 and brine",
-    "geothermal": "the flow of water and heat",
-}
-_SECTIONS: dict[str, set[str]] = {
-    "Grid and rock": {"grid", "rock", "regions", "faults"},
-    "Fluids": {"fluid", "curves", "tracers"},
-    "Initial and boundary conditions": {"initial", "boundaries", "aquifers"},
-    "Wells and schedule": {"wells", "groups", "schedule", "targets", "well_test"},
-    "Permit and economics": {"fracture", "footprint", "economics"},
-}
-_GRID = {
-    "cells": "has {} cells",
-    "size": "measures {}",
-    "top_depth": "has its top at a depth of {}",
-    "file": "is read from {}",
-}
-_HYSTERESIS = {
-    "capillary_pressure": "a capillary pressure of {}|no capillary pressure",
-    "trapped_saturation": "Killough hysteresis that traps a saturation of up to {}|no hysteresis",
-    "hysteresis": "|no hysteresis",
-}
-_COMPLETION = {
-    "heel": "from cell ({})",
-    "toe": "to cell ({})",
-    "direction": "along {}",
-    "radius": "with radius {}",
-    "skin": "and skin {}",
-}
-_PATTERNS = {
-    "quarter_five_spot": "quarter five-spot",
-    "five_spot": "five-spot",
-    "line_drive": "line-drive",
-    "peripheral": "peripheral",
-    "doublet": "doublet",
-}
 
 
 def _labelled(group: str, *absent: str) -> dict[str, str]:
@@ -136,9 +91,9 @@ class Narrative:
             "Wells and schedule": self._wells() + self._schedule() + event_sentences(self),
         }
         uncounted = self._uncounted()
-        placed = {"events", *(section for sections in _SECTIONS.values() for section in sections)}
+        placed = {"events", *(section for sections in SECTIONS.values() for section in sections)}
         others = {Key(key).section for key in self.entries} - placed
-        for title, sections in (_SECTIONS | {"Further settings": others}).items():
+        for title, sections in (SECTIONS | {"Further settings": others}).items():
             parts[title] = parts.get(title, []) + declared_sentences(self, sections)
         parts["Permit and economics"] += uncounted
         if self.value("question"):
@@ -160,7 +115,7 @@ class Narrative:
         return [f"The simulator also supplied {values}{'; and more' if len(left) > most else ''}."] if rows else []
 
     def _grid(self) -> list[str]:
-        said = self.sentence("The grid", "grid", _GRID)
+        said = self.sentence("The grid", "grid", GRID)
         if (structure := self.value("grid.structure")) in ("dip", "dome", "anticline"):
             shape = {"dip": "dip along x", "dome": "form a dome", "anticline": "form an anticline"}[structure]
             said += self.sentence(f"Its layers {shape}", "grid", {"relief": "with a relief of {}"})
@@ -178,6 +133,8 @@ class Narrative:
         said += self.sentence("These are the means of lognormal fields with", "rock.heterogeneity", random)
         said += self.sentence("It does not vary", "rock", {"heterogeneity": "|at random within a layer"})
         said += self.sentence("Its grains have", "rock.thermal", _labelled("rock.thermal"))
+        if self.take("rock.thermal.confining_beds"):
+            said += self.sentence("The beds above and below conduct heat to it, and have", "rock.thermal", BEDS)
         for name in self.names("regions"):
             span = {axis: f"first and last {axis} ({{}})" for axis in "ijk"}
             said += self.sentence(f"The region {name} has", f"regions.{name}", span | _labelled("rock"))
@@ -214,7 +171,7 @@ class Narrative:
             said.append("The relative permeabilities of gas and oil against each other are tabulated.")
         if model := self.take("fluid.three_phase_model"):
             said.append(f"Where three phases flow, the oil's follows the model '{model}'.")
-        phrases = _labelled("curves") | _HYSTERESIS
+        phrases = _labelled("curves") | HYSTERESIS
         if corey and self.value("curves.capillary_pressure") is None:
             phrases["entry_pressure"] += "|no capillary pressure"
         clauses = list(dict.fromkeys(self.clauses("curves", phrases)))
@@ -277,13 +234,18 @@ class Narrative:
         if not (wells := self.names("wells")):
             return ["There are no wells."] if "schedule.duration" in self.entries else []
         pattern = self.take("pattern")
-        layout = f", in a {_PATTERNS[pattern]} pattern" if pattern in _PATTERNS else ""
+        article = "an" if str(pattern).startswith("inverted") else "a"
+        layout = f", in {article} {PATTERNS[pattern]} pattern" if pattern in PATTERNS else ""
         said = [f"The model has {counted(len(wells), 'well')}{layout}."]
         is_staged = any(self.value(f"wells.{name}.start") for name in wells)
         said.append(f"{'Once drilled' if is_staged else 'At the start'}, {'; '.join(self._grouped_controls('wells'))}.")
         for name in () if self.brief else wells:
             if self.value(f"wells.{name}.heel") and self.value(f"wells.{name}.toe"):
-                said.append(f"{name} is perforated {' '.join(self.clauses(f'wells.{name}', _COMPLETION))}.")
+                phrases = COMPLETION
+                if self.value(f"wells.{name}.path"):
+                    phrases = {"path": "along a path whose points have the x, y and depth {},"} | BORE
+                    self.take(f"wells.{name}.direction")
+                said.append(f"{name} is perforated {' '.join(self.clauses(f'wells.{name}', phrases))}.")
         return said
 
     def _schedule(self) -> list[str]:

@@ -149,7 +149,11 @@ def cooling(asked: Asked) -> str | None:
         if drop <= 0:
             return f"The produced water is never warmer than {quantity(known.max(), unit)}."
     else:
-        drop = abs(float(match[2])) * degree if match else flows.COOLING
+        drop = (
+            abs(float(match[2])) * degree
+            if match
+            else asked.solved.value("rock.thermal.cooling_threshold") or flows.COOLING
+        )
         change = f"by {number(drop / degree)} {unit.label}"
     time = _first_at(result.times, np.fmax.accumulate(temperature) - temperature, drop)
     course = f"It goes from {quantity(known.max(), unit)} to {quantity(known[-1], unit)} in {asked.duration}."

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable
 
 from matplotlib.figure import Figure
 
-from jutulgpt.reporting import aquifers, economics, events, fluids, permits, purity, tracers
+from jutulgpt.reporting import (
+    aquifers,
+    economics,
+    events,
+    fluids,
+    permits,
+    purity,
+    tracers,
+    well_test_words,
+    well_tests,
+)
 from jutulgpt.reporting.drawing.charts import Chart
 from jutulgpt.reporting.page import Table
 from jutulgpt.reporting.units import Units
@@ -12,6 +22,7 @@ from jutulgpt.runs.solved import Solved
 
 FIGURES: dict[str, Callable[[Solved, Units], Figure | None]] = {
     "economics": economics.figure,
+    "well_test": well_tests.figure,
     "pvt": fluids.figure,
     "footprint": permits.footprint_figure,
 }
@@ -29,4 +40,9 @@ TABLES: list[Callable[[Solved, Units], Iterable[Table]]] = [
     purity.tables,
     tracers.tables,
 ]
-SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [economics.sentences, permits.sentences, purity.sentences]
+SENTENCES: list[Callable[[Solved, Units], Iterable[str]]] = [
+    well_test_words.sentences,
+    economics.sentences,
+    permits.sentences,
+    purity.sentences,
+]

@@ -47,6 +47,7 @@ KINDS = {
     "pore_volume": Kind("m^3", "bbl"),
     "area": Kind("m^2", "acre", ("grid.area*",)),
     "mass": Kind("t", "t"),
+    "wellbore_storage": Kind("m^3/bar", "bbl/psi"),
     "small_mass": Kind("kg", "kg"),
     "large_mass": Kind("Mt", "Mt"),
     "yearly_mass": Kind("Mt/year", "Mt/year"),

@@ -10,7 +10,7 @@ from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats, Indices
 from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.entries import Entry
-from jutulgpt.runs import aquifers, black_oil, economics, footprint, permits, purity, tracers
+from jutulgpt.runs import aquifers, black_oil, cooling, economics, footprint, permits, purity, tracers, well_tests
 from jutulgpt.runs.flows import (
     PHASES,
     TRICKLE,
@@ -30,6 +30,8 @@ TOPICS: list[tuple[dict[str, Metric], Callable[[Solved], dict[str, float]]]] = [
     (black_oil.METRICS, black_oil.measure),
     (purity.METRICS, purity.measure),
     (tracers.METRICS, tracers.measure),
+    (well_tests.METRICS, well_tests.measure),
+    (cooling.METRICS, cooling.measure),
     (aquifers.METRICS, aquifers.measure),
     (permits.METRICS, permits.measure),
     (footprint.METRICS, footprint.measure),

@@ -4,16 +4,24 @@ from jutulgpt.errors import UsageError
 from jutulgpt.runs.metrics import metric
 from jutulgpt.runs.record import Run
 
-_BY_PURPOSE = ("npv", "co2_capacity", "oil_produced", "heat_produced", "plume_extent", "gas_produced")
+_BY_PURPOSE = ("npv", "co2_capacity", "oil_produced", "heat_produced", "plume_extent")
 
 
 def chosen_metric(run: Run, name: str | None) -> str:
     known = run.header.metrics
     if name is None:
-        return next((name for name in (*_BY_PURPOSE, *_fallbacks(known)) if known.get(name)), next(iter(known)))
+        names = (*_BY_PURPOSE, *_of_the_stream(known), "gas_produced", *_fallbacks(known))
+        return next((name for name in names if known.get(name)), next(iter(known)))
     if name not in known:
         raise UsageError(f"This run has no metric {name!r}. Give --metric one of: {', '.join(known)}.")
     return name
+
+
+def _of_the_stream(known: dict[str, float]) -> list[str]:
+    """Return the purity of each injected component, the highest first, and then the tracers' arrivals."""
+    injected = [name.partition(".")[2] for name in known if name.startswith("component_injected.")]
+    purities = sorted((f"purity.{component}" for component in injected), key=lambda name: -known.get(name, 0.0))
+    return [*purities, *(name for name in known if name.startswith("tracer_breakthrough_time."))]
 
 
 def _fallbacks(known: dict[str, float]) -> tuple[str, ...]:
