@@ -118,7 +118,7 @@ def _volumes(case: Case, result: Result) -> dict[str, float]:
     flows = Flows.of(result)
     found = {f"{phase}_produced": flows.total(flows.produced[phase]) for phase in PHASES}
     found |= {f"{phase}_injected": flows.total(flows.injected[phase]) for phase in PHASES}
-    if not found["oil_injected"]:
+    if found["oil_injected"] <= TRICKLE * found["oil_produced"]:
         del found["oil_injected"]
     if (injection := reservoir_injection(case, result)) is not None and injection.any():
         found["pore_volumes_injected"] = flows.total(injection) / case.pore_volume.sum()
