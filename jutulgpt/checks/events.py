@@ -152,6 +152,7 @@ def _faults(replay: Replay, case: Case, well: str) -> Iterator[tuple[int, str]]:
     in_force = [control for control, steps in controls_in_force(case, result, well) for _ in steps]
     trickle = 1e-9 * float(np.median(case.pore_volume)) / case.duration
     leaks = {phase: max(trickle, _LEAK * np.abs(rate).max()) for phase, rate in history.rates.items()}
+    is_flowing = _was_open(result, well) & (np.abs(history.total_rate) > trickle)
     for control, steps in replay.stretches(well):
         for phase, rate in history.rates.items():
             if control.control == "shut":
@@ -165,9 +166,8 @@ def _faults(replay: Replay, case: Case, well: str) -> Iterator[tuple[int, str]]:
                 yield steps.start + int(wrong.argmax()), what
         if control.control == "shut":
             continue
-        distinct = {id(in_force[step]): step for step in reversed(range(steps.start, steps.stop))}
-        for step in sorted(distinct.values()):
-            # An engine may report a well that cannot flow as shut, but not from the first step of a new control.
-            has_died = in_force[step].kind == "shut" and step > steps.start
-            if not has_died and not is_built_as(control, in_force[step], len(case.phases)):
+        # An engine cannot always tell the control of a well that has stopped flowing.
+        telling = [step for step in range(steps.start, steps.stop) if step == steps.start or is_flowing[step]]
+        for step in sorted({id(in_force[step]): step for step in reversed(telling)}.values()):
+            if not is_built_as(control, in_force[step], len(case.phases)):
                 yield step, "was held to another control than its events give it"

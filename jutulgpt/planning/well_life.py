@@ -56,11 +56,11 @@ def _may_be_choked(sheet: Values) -> bool:
 
 def _limit_injectors(sheet: Worksheet, model: Model) -> None:
     """Give each injector on rate a pressure limit, without which it would pump into a closed reservoir without end."""
-    rates, reason = model.rates, "well above what its rate needs, for the time when producers are shut or held back"
+    rates, reason = model.rates, "short of fracturing unless its rate needs more, for when producers are shut or held back"
     highest = []
     for well in rates.flowing("injector"):
         capacity, rise = rates.capacity(well.period), rates.allowed_rise([well])
-        needed = 2 * (rates.rate(well) or 0.0) / capacity if capacity else 0.0
+        needed = 1.25 * (rates.rate(well) or 0.0) / capacity if capacity else 0.0
         highest.append(rounded(model.reservoir.pressure_at(well.name) + rise * max(needed, 1.0), BAR))
         is_declined = any(f"{level}.bhp_limit" in sheet.absent for level in well.levels)
         if rates.rate(well) and not is_declined and not sheet.value(well.key("thp_limit")):

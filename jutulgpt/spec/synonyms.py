@@ -53,6 +53,11 @@ _RENAMED = [
     (r"^fluid(?:\.oil)?\.(?i:api|api_gravity)$", "fluid.oil.api_gravity"),
     (r"^fluid\.(?:gas\.gravity|(?:oil\.)?gas_gravity)$", "fluid.gas.specific_gravity"),
     (r"\.efficiency(?:_factor)?$", ".uptime"),
+    (r"^(?:producer\.)?cooling_(?:threshold|limit)$", "rock.thermal.cooling_threshold"),
+    (
+        r"^(?:(?:rock|boundaries)\.(?:thermal\.)?)?(?:confining_beds|overburden_heat|heat_loss)$",
+        "rock.thermal.confining_beds",
+    ),
 ]
 _DATED = {"at": "date", "start": "start_date", "stop": "stop_date", "end": "end_date"}
 _BY_MASS = {"rate": "mass_rate", "total_rate": "total_mass_rate", "gas_injection_rate": "gas_injection_mass_rate"}

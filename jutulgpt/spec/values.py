@@ -121,7 +121,7 @@ def _unit(name: str, key: SpecKey, text: str) -> Unit:
     if unit.si != key.unit:
         wanted = "no unit" if key.unit == "1" else f"a unit such as {key.usual_unit}"
         raise UnclearError(f"`{name}` takes {wanted}, not {unit.name}.")
-    if name.endswith(".cooling"):
+    if name.endswith((".cooling", ".cooling_threshold")):
         # It is a difference, so 2 °C is 2 K.
         return Unit("degR" if unit.factor < 1 else "K", "K", unit.factor)
     return unit

@@ -7,4 +7,5 @@ rock: {porosity: 19 %, permeability: 400 mD}
 initial: {temperature: 78 °C, pressure: 225 bar}
 producer.rate: 200 m3/h
 injector: {rate: 200 m3/h, temperature: 32 °C}
+cooling_threshold: 2 °C
 schedule.duration: 50 years
