@@ -1,6 +1,7 @@
 """Seeded random specs on both engines. Each spec prints one line of JSON, and the last line sums them up.
 
-python -m benchmarks.random_specs [COUNT] [--first SEED] [--field] [--engine opm] [--out DIR], from the top of a checkout.
+From the top of a checkout:
+python -m benchmarks.random_specs [COUNT] [--first SEED] [--field] [--engine opm] [--out DIR]
 
 Two valid runs disagree where `jutulgpt crosscheck` would say so: by over 1 % in the headline result, in an amount that
 was produced, injected or stored, or in the mean pressure. Both are then run again with ever shorter time steps, and

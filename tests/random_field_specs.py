@@ -58,10 +58,10 @@ class FieldDrawing(Drawing):
             self.injected = "gas"
         nx, ny, _ = self.cells
         places = {"PROD": (nx, ny), "PROD2": (nx - 1, 1)}
-        self.has_injector = self.chance(0.7)
+        self.has_injector, self.drawdown = self.chance(0.7), self.pressure * self.between(0.1, 0.3)
         for name, cell in (places | {"INJ": (1, 1)} if self.has_injector else places).items():
             kind = "injector" if name == "INJ" else "producer"
-            keys = {"kind": kind, "cell": list(cell), **self.control(kind)}
+            keys = {"kind": kind, "cell": list(cell), **self.control(kind, name)}
             self.values |= {f"wells.{name}.{key}": value for key, value in keys.items()}
             self.maybe(0.15, f"wells.{name}.uptime", self.between(0.7, 0.98))
         self.one_of(self.timed_events, self.timed_events, self.limits, self.conditions, self.groups)()
@@ -71,12 +71,12 @@ class FieldDrawing(Drawing):
         expansion = self.pressure if phase == "gas" else 1
         return f"{self.between(0.03, 0.3) * self.pore_volume * expansion / self.days:.3g} m^3/day"
 
-    def control(self, kind):
-        rise = self.pressure * self.between(0.1, 0.3)
+    def control(self, kind, name=None):
+        """A well that starts late has the lowest pressure, so that it can flow."""
         if kind == "injector":
-            bhp = f"{self.pressure + rise / 2 + 0.12 * (self.size[2] + self.relief):.1f} bar"
+            bhp = f"{self.pressure + self.drawdown / 2 + 0.12 * (self.size[2] + self.relief):.1f} bar"
             return {"phase": self.injected, "rate": self.rate(self.injected), "bhp_limit": bhp}
-        bhp = f"{self.pressure - rise:.1f} bar"
+        bhp = f"{self.pressure - self.drawdown * (1.3 if name == 'PROD2' else 1):.1f} bar"
         target = self.one_of("gas" if self.system == "water_gas" else self.one_of("oil", "liquid"), "reservoir", None)
         return {f"{target}_rate": self.rate(target), "bhp_limit": bhp} if target else {"bhp": bhp}
 
