@@ -75,7 +75,7 @@ def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
         rise = (result.fields["pressure"][:, cells] - case.pressure[cells]).clip(min=0)
         floor = np.minimum(water.saturation[cells], connate) * (1 - _MOST_COMPRESSIBLE * rise) - 1e-4
         drained = float(((floor - saturations[:, cells]).clip(min=0) @ case.pore_volume[cells]).max())
-        if drained > _NOTABLE * moved:
+        if drained > max(_NOTABLE * moved, 1e-4 * case.pore_volume[cells].sum()):
             yield error(
                 "aquifer_backflow",
                 f"The pressure rose above that of the aquifer {aquifer.name}, which then took {drained:.3g} m³ of "

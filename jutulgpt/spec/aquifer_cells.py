@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from jutulgpt.grids.corner_points import Floats
+from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.spec import brine
 from jutulgpt.spec.aquifers import Aquifer
 from jutulgpt.spec.fluid_systems import Brine, Fluid
@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 
 Integers = NDArray[np.int64]
 
-MOST_PARTS = 30
-"""Of all aquifers together. OPM Flow can say of no more which cells they feed."""
-_SAME_HEAD = 500.0
-"""Cells whose water differs by less than this many pascals from one hydrostatic column share a part."""
+MOST_PARTS = 1000
+"""Of one aquifer. OPM Flow passes over the whole grid for each part in each step."""
+_SAME_HEAD_IN_WATER, _SAME_HEAD = 2000.0, 1.0
+"""Cells share a part if their water is within this many pascals of one column. Beside oil or gas, any more drives water
+round through them."""
 _WITHOUT_END = 1e5
 """An aquifer at constant pressure is one that takes this many times the run's duration to deplete."""
 
@@ -62,15 +63,34 @@ def outermost(number: Integers, side: Side) -> Integers:
     return np.sort(cells[cells >= 0])
 
 
-def aquifer_faces(spec: Spec, number: Integers, depths: Floats, permeability: Floats) -> dict[str, Integers]:
+def _exposed(geometry: Geometry, number: Integers, side: Side) -> Integers:
+    """Return the outermost cells whose face on that side is not pinched out, nor thrown against other active cells."""
+    cells, (axis, is_far) = outermost(number, side), divmod(SIDES.index(side), 2)
+    if axis == 2:
+        return cells
+    k, j, i = np.argwhere(number >= 0)[cells].T
+    # By (across, along, k, end across, end along, top or bottom), where "across" is the side's own axis.
+    depths = geometry.depths.transpose((4, 2, 0, 5, 3, 1) if axis == 0 else (2, 4, 0, 3, 5, 1))
+    is_active = (number >= 0).transpose((2, 1, 0) if axis == 0 else (1, 2, 0))
+    across, along = (i, j) if axis == 0 else (j, i)
+    beyond = (across + (1 if is_far else -1)).clip(0, len(depths) - 1)
+    own, others = depths[across, along, k, is_far][:, None], depths[beyond, along, :, 1 - is_far]
+    overlap = np.minimum(own[..., 1], others[..., 1]) - np.maximum(own[..., 0], others[..., 0])
+    covers = is_active[beyond, along] & (beyond != across)[:, None]
+    bare = own[:, 0, :, 1] - own[:, 0, :, 0] - (overlap.clip(min=0) * covers[..., None]).sum(axis=1)
+    return cells[bare.max(axis=1) > 1e-6]
+
+
+def aquifer_faces(spec: Spec, geometry: Geometry, number: Integers, permeability: Floats) -> dict[str, Integers]:
     """Return each aquifer's faces, as `fault_faces` numbers them. `number` is -1 in an inactive cell.
 
     An aquifer adjoins the water leg where its side has one. A cell has one aquifer, and an edge goes before the bottom.
     """
     faces: dict[str, Integers] = {}
+    depths = geometry.centroids[number >= 0, 2]
     is_free, contact = np.ones(depths.size, dtype=bool), spec.initial.contact_depth
     for name in sorted(spec.aquifers, key=lambda name: spec.aquifers[name].side == "bottom"):
-        own = np.concatenate([6 * outermost(number, side) + SIDES.index(side) for side in spec.aquifers[name].sides])
+        own = np.concatenate([6 * _exposed(geometry, number, side) + SIDES.index(side) for side in spec.aquifers[name].sides])
         own = own[permeability[own // 6, own % 6 // 2] > 0]
         if contact is not None and (is_under := depths[own // 6] >= contact).any():
             own = own[is_under]
@@ -95,7 +115,8 @@ def aquifer_parts(spec: Spec, arrays: Arrays) -> list[AquiferPart]:
         swelling = spec.fluid.phases["water"].surface_density / density
         storage, time_constant = _constants(spec, aquifer, float(weights.sum()))
         influence = influence_table(aquifer, spec.schedule.duration) if aquifer.kind == "carter_tracy" else None
-        levels = _levels(pressure - density * GRAVITY * arrays.centroids[cells, 2], MOST_PARTS // len(spec.aquifers))
+        width = _SAME_HEAD_IN_WATER if arrays.water_saturation[cells].min() > 0.999 else _SAME_HEAD
+        levels = _levels(pressure - density * GRAVITY * arrays.centroids[cells, 2], width)
         for level in np.unique(levels):
             own = levels == level
             sides, shares = [SIDES[side] for side in faces[first[own]] % 6], weights[own] / weights[own].sum()
@@ -122,10 +143,9 @@ def _constants(spec: Spec, aquifer: Aquifer, transmissibility: float) -> tuple[f
     return storage, storage / index
 
 
-def _levels(potential: Floats, most: int) -> Integers:
-    """Return the number of each cell's level, where the levels are as narrow as their greatest number allows."""
-    order, width = np.argsort(potential), _SAME_HEAD
-    ordered = potential[order]
+def _levels(potential: Floats, width: float) -> Integers:
+    """Return the number of each cell's level, with wider levels only where there would be too many."""
+    ordered, most = np.sort(potential), MOST_PARTS
     while True:
         starts = [0]
         while len(starts) <= most and (end := np.searchsorted(ordered, ordered[starts[-1]] + width)) < ordered.size:

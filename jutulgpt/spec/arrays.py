@@ -132,7 +132,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         faults={
             name: built_faces(fault_faces(geology, name, fault), active, factors) for name, fault in spec.faults.items()
         },
-        aquifers=aquifer_faces(spec, number, centroids[:, 2], permeability),
+        aquifers=aquifer_faces(spec, geometry, number, permeability),
         multipliers=None if multipliers is None else refined_multipliers(multipliers, factors)[active],
         pore_volume_multiplier=None if (swelling == 1).all() else swelling,
     )

@@ -19,7 +19,7 @@ from jutulgpt.spec.aquifer_cells import aquifer_parts
 from jutulgpt.spec.assignments import parse_block, write_block
 from jutulgpt.spec.influence import linear_pressure, radial_pressure
 from tests.engines.solving import solved_plan
-from tests.spec.planned import BAR, DAY, MD, entries, planned
+from tests.spec.planned import BAR, DAY, MD, entries, grdecl, planned
 
 ENGINES = [pytest.param(name, marks=getattr(pytest.mark, name)) for name in ("opm", "jutuldarcy")]
 # So permeable that the reservoir is a tank, which is what the analytic solutions are for.
@@ -150,8 +150,12 @@ TWO = "aquifers.edge.side = west; aquifers.edge.kind = carter_tracy; aquifers.bo
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     "text",
-    [SYSTEMS["gas"], f"{SYSTEMS['oil']}; initial.contact_depth = 2020 m; curves.entry_pressure = 0.1 bar"],
-    ids=["beside_gas", "under_a_contact"],
+    [
+        SYSTEMS["gas"],
+        "initial.contact_depth = 2020 m; curves.entry_pressure = 0.1 bar",
+        "grid.structure = dome; grid.relief = 80 m; grid.cells = 12, 11, 3",
+    ],
+    ids=["beside_gas", "under_a_contact", "dome_of_oil"],
 )
 def test_aquifers_start_in_equilibrium(engine, text, settings, tmp_path):
     text = f"{BOX}{TWO}{text}; aquifers.north.kind = constant_pressure; pattern = none; schedule.duration = 1 year"
@@ -247,6 +251,14 @@ def test_an_edge_aquifer_adjoins_the_water_leg_and_is_measured_by_the_oil_zone()
     assert made.spec.aquifers["west"].volume == pytest.approx(10 * 600 * 400 * 20 * 0.25)
 
 
+def test_a_face_that_is_thrown_against_active_cells_takes_no_water(tmp_path):
+    # The last column lies a whole layer lower and has only its top active, so it covers its neighbours' lower cells.
+    text = grdecl(actnum="1 1 1 1 1 1 1 1 0 1 1 0").replace("1012", "1015").replace("1007", "1010")
+    (tmp_path / "block.grdecl").write_text(text.replace("1002", "1005"))
+    arrays = planned("grid.file = block.grdecl; aquifers.east.volume_ratio = 5", tmp_path).arrays
+    assert arrays.ijk[arrays.aquifers["east"] // 6].tolist() == [[2, 0, 0], [2, 1, 0]]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_aquifer_replays_and_keeps_its_water_under_refinement(seed, tmp_path):
     pick = np.random.default_rng(seed).choice
@@ -257,7 +269,7 @@ def test_a_random_aquifer_replays_and_keeps_its_water_under_refinement(seed, tmp
     made, finer = planned(text), planned(text + "grid.refinement = 2, 2, 2")
     assert plan(parse_block(write_block(made.spec))[0], tmp_path).spec == made.spec == plan(made.ledger, tmp_path).spec
     coarse, fine = (aquifer_parts(each.spec, each.arrays) for each in (made, finer))
-    assert len(fine) <= 30 and all(part.shares.sum() == pytest.approx(1) for part in fine)
+    assert all(part.shares.sum() == pytest.approx(1) for part in fine)
     if kind != "constant_pressure":
         assert sum(part.storage for part in fine) == pytest.approx(sum(part.storage for part in coarse), rel=1e-3)
 

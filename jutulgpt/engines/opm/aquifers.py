@@ -1,11 +1,13 @@
 """The aquifers that Flow built, from its INIT file and its first report step, and what they supplied."""
 
 import numpy as np
+from opm.io.ecl import EclFile
 
 from jutulgpt.engines.aquifers import joined_aquifers
 from jutulgpt.engines.case import Aquifer, AquiferKind
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import well_records
+from jutulgpt.engines.opm.grid import active_cells, cell_numbers
 from jutulgpt.engines.opm.outputs import Outputs
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
@@ -18,8 +20,8 @@ _KINDS: dict[str, AquiferKind] = {
 }
 _BITS = 31
 """Flow marks a cell with one bit of an integer for each aquifer, so it cannot mark those with higher numbers."""
-_SINGLES, _DOUBLES = 43, 44
-"""At these places INTEHEAD gives how many values each aquifer has in the arrays SAAQ and XAAQ."""
+_SINGLES, _DOUBLES, _CONNECTIONS = 43, 44, 45
+"""At these places INTEHEAD gives how many values an aquifer has in SAAQ and XAAQ, and a connection in ICAQ."""
 
 
 def built_aquifers(outputs: Outputs, is_solved: bool = False) -> list[Aquifer] | None:
@@ -30,17 +32,39 @@ def built_aquifers(outputs: Outputs, is_solved: bool = False) -> list[Aquifer] |
         for record, _ in well_records(keyword)
     }
     init, names, aquifers = outputs.arrays("INIT"), _names(outputs.deck), []
+    constants = _constants(outputs, kinds) if is_solved else {}
+    listed = _listed_cells(outputs, is_solved) if names and len(kinds) > _BITS else None
     for number, kind in sorted(kinds.items()):
         array = "AQUIFERN" if kind == "numerical" else "AQUIFERA"
-        if array not in init or not 1 <= number <= _BITS:
+        if listed is not None:
+            connected, own = np.unique(listed.get(number, [])), np.zeros(0, dtype=int)
+        elif array not in init or not 1 <= number <= _BITS:
             return None
-        marks, bit = init.get(array).astype(int), 1 << (number - 1)
-        # A numerical aquifer's own cells have its bit with a minus sign.
-        connected, own = np.flatnonzero(marks.clip(min=0) & bit), np.flatnonzero(marks == -bit)
+        else:
+            marks, bit = init.get(array).astype(int), 1 << (number - 1)
+            # A numerical aquifer's own cells have its bit with a minus sign.
+            connected, own = np.flatnonzero(marks.clip(min=0) & bit), np.flatnonzero(marks == -bit)
         aquifer = Aquifer(name=names.get(number, str(number)), kind=kind, connected_cells=connected, own_cells=own)
-        aquifer.storage, aquifer.time_constant = _constants(outputs, number, kind, is_solved)
+        aquifer.storage, aquifer.time_constant = constants.get(number, (None, None))
         aquifers.append(aquifer)
     return joined_aquifers(aquifers)
+
+
+def _listed_cells(outputs: Outputs, is_solved: bool) -> dict[int, list[int]]:
+    """Return the cells of each of a rendered deck's aquifers: as Flow lists them or, until it has, as the deck does."""
+    numbers, cells = cell_numbers(active_cells(outputs)), dict[int, list[int]]()
+    if is_solved:
+        file = EclFile(str(outputs.path("X0001")))
+        width = file["INTEHEAD"][_CONNECTIONS]
+        for index in (index for index, (name, *_) in enumerate(file.arrays) if name == "ICAQNUM"):
+            ijk = np.reshape(file[index + 1], (-1, width))[:, :3]
+            cells[int(file[index][0])] = numbers[tuple(ijk[ijk[:, 0] > 0].T - 1)].tolist()
+        return cells
+    for keyword in outputs.deck.all("AQUANCON"):
+        for record, _ in well_records(keyword):
+            i, j, k = (keyword.integer(item, record) - 1 for item in (1, 3, 5))
+            cells.setdefault(keyword.integer(0, record), []).append(int(numbers[i, j, k]))
+    return cells
 
 
 def _names(deck: Deck) -> dict[int, str]:
@@ -50,24 +74,20 @@ def _names(deck: Deck) -> dict[int, str]:
     return {int(words[2]): words[4] for words in comments if words[2].isdecimal()}
 
 
-def _constants(outputs: Outputs, number: int, kind: AquiferKind, is_solved: bool) -> tuple[float | None, float | None]:
-    """Return the storage and the time constant that Flow holds for an analytical aquifer.
-
-    Flow writes them with each report step, so they are None before the solve.
-    """
-    if kind not in ("fetkovich", "carter_tracy") or not is_solved or "SAAQ" not in (state := outputs.state(0)):
-        return None, None
-    units = outputs.deck.units
-    sizes = state.get("INTEHEAD").astype(int)
-    single, double = (
-        state.get(name).reshape(-1, sizes[at])[number - 1] for name, at in (("SAAQ", _SINGLES), ("XAAQ", _DOUBLES))
-    )
-    storage, time = (
-        (single[0] * single[1], single[3]) if kind == "fetkovich" else (double[5], 1 / double[4] if double[4] else 0)
-    )
-    if not time:
-        return None, None
-    return float(storage * units["liquid_volume"].factor / units["pressure"].factor), float(time * units["time"].factor)
+def _constants(outputs: Outputs, kinds: dict[int, AquiferKind]) -> dict[int, tuple[float, float]]:
+    """Return the storage and the time constant of each analytical aquifer, which Flow writes with each report step."""
+    if not kinds or "SAAQ" not in (state := outputs.state(0)):
+        return {}
+    sizes, units = state.get("INTEHEAD").astype(int), outputs.deck.units
+    singles, doubles = state.get("SAAQ").reshape(-1, sizes[_SINGLES]), state.get("XAAQ").reshape(-1, sizes[_DOUBLES])
+    found = {}
+    for number, (single, double) in enumerate(zip(singles, doubles, strict=True), start=1):
+        if kinds.get(number) == "fetkovich":
+            found[number] = single[0] * single[1], single[3]
+        elif kinds.get(number) == "carter_tracy" and double[4]:
+            found[number] = double[5], 1 / double[4]
+    per_pascal, seconds = units["liquid_volume"].factor / units["pressure"].factor, units["time"].factor
+    return {number: (float(storage * per_pascal), float(time * seconds)) for number, (storage, time) in found.items()}
 
 
 def aquifer_influx(deck: Deck, summary: Summary) -> dict[str, Floats]:
