@@ -10,7 +10,8 @@ from jutulgpt.formats.keywords import Keyword
 from jutulgpt.formats.scanner import Scanner, read_keyword_file
 from jutulgpt.limits import MAX_DATA_BYTES, MAX_INCLUDES, MAX_NESTING
 
-_INCLUDE = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*INCLUDE[ \t]*(?:['\"]|--|\r?$)")
+_INCLUDE = re.compile(rb"(?i)(?:^|[\r\n])(?:\xef\xbb\xbf)?[ \t]*INCLUDE(?:\s|--)")
+_TABLES = (".csv", ".tsv", ".xlsx", ".npy")
 _FILE_NAME = re.compile(r"""(?:\s|--[^\n]*)*(?:'([^'\n]*)'|"([^"\n]*)"|([^\s'"]*[^\s'"/]))""")
 
 
@@ -22,8 +23,8 @@ def file_name_in(keyword: Keyword) -> re.Match[str]:
 
 
 def has_includes(path: Path) -> bool:
-    """Return whether the file has an INCLUDE keyword."""
-    if not path.stat().st_size:
+    """Return whether the file is one of keywords, and has an INCLUDE keyword."""
+    if path.suffix.lower() in _TABLES or not path.stat().st_size:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return _INCLUDE.search(content) is not None

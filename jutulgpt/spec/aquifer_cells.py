@@ -90,7 +90,9 @@ def aquifer_faces(spec: Spec, geometry: Geometry, number: Integers, permeability
     depths = geometry.centroids[number >= 0, 2]
     is_free, contact = np.ones(depths.size, dtype=bool), spec.initial.contact_depth
     for name in sorted(spec.aquifers, key=lambda name: spec.aquifers[name].side == "bottom"):
-        own = np.concatenate([6 * _exposed(geometry, number, side) + SIDES.index(side) for side in spec.aquifers[name].sides])
+        own = np.concatenate(
+            [6 * _exposed(geometry, number, side) + SIDES.index(side) for side in spec.aquifers[name].sides]
+        )
         own = own[permeability[own // 6, own % 6 // 2] > 0]
         if contact is not None and (is_under := depths[own // 6] >= contact).any():
             own = own[is_under]

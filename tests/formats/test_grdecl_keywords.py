@@ -106,7 +106,6 @@ def test_a_spec_builds_what_flow_builds_from_the_same_file_in_a_deck(engine, uni
     assert ours.permeability / MD == pytest.approx(theirs.permeability / MD, rel=1e-5)
     assert ours.connections.cells.tolist() == theirs.connections.cells.tolist()
     ratios = ours.connections.transmissibility / theirs.connections.transmissibility
-    print("GRDECL", engine, ratios)
     # JutulDarcy measures to the middle of the part of a thrown face that two cells share.
     assert ratios == pytest.approx(1, rel=1e-4 if engine == "opm" else 0.1)
     assert np.median(ratios) == pytest.approx(1, rel=1e-4)
@@ -127,11 +126,22 @@ def test_the_files_faults_are_in_the_ledger_and_can_be_set(tmp_path):
         planned(SPEC + "faults.thrwn.multiplier = 0.5", tmp_path)
 
 
-def test_a_run_keeps_the_included_files_and_replays_without_them(tmp_path):
+@pytest.mark.parametrize(
+    ("line_end", "include"),
+    [
+        ("\n", "INCLUDE\n 'more/edits.inc'"),
+        ("\r\n", 'include "more\\edits.inc"'),
+        ("\r", "INCLUDE -- Ø\n more/edits.inc"),
+    ],
+    ids=["unix", "windows", "old_mac"],
+)
+def test_a_run_keeps_the_included_files_and_replays_without_them(line_end, include, tmp_path):
     write(tmp_path)
+    text = grdecl(extra=PROPERTIES.replace("INCLUDE\n 'more/edits.inc'", include)).replace("\n", line_end)
+    (tmp_path / "block.grdecl").write_bytes(text.encode("latin-1"))
     made = planned(SPEC, tmp_path)
     write_arrays(made.arrays, tmp_path / "run")
-    write(tmp_path, edits=EDITS.replace("0.05", "0.06"))
+    (tmp_path / "more" / "edits.inc").write_text(EDITS.replace("0.05", "0.06"))
     assert plan(made.ledger, tmp_path).spec == made.spec != planned(SPEC, tmp_path).spec
     shutil.rmtree(tmp_path / "more")
     for base in (tmp_path, tmp_path / "run"):

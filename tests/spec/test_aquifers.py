@@ -64,13 +64,6 @@ def test_a_finite_aquifer_follows_fetkovich(engine, settings, tmp_path):
     assert influx(result)[late] == pytest.approx(exact[late], rel=0.03)
     fall = (RATE * result.times - exact) / TANK_STORAGE
     assert 250 * BAR - result.mean_pressure[late] == pytest.approx(fall[late], rel=0.03)
-    print(
-        "FETKOVICH",
-        engine,
-        np.abs(influx(result) / exact - 1)[late].max(),
-        influx(result)[-1] / exact[-1] - 1,
-        np.abs((250 * BAR - result.mean_pressure) / fall - 1)[late].max(),
-    )
     water = result.balances["water"]
     assert (water.inflow - water.outflow) / 980 == pytest.approx(influx(result)[-1], rel=1e-4)
     assert metrics(simulation.case, result)["aquifer_influx"] == pytest.approx(exact[-1] / SWELLING, rel=0.03)
@@ -118,12 +111,6 @@ def test_carter_tracy_follows_the_superposition_of_the_exact_solution(engine, se
         weights = response[ages - 1] + ages * DAY / TANK_STORAGE
         changes[day] = (RATE * (day + 1) * DAY / TANK_STORAGE - changes[:day] @ weights[:-1]) / weights[-1]
     exact = np.cumsum(changes).sum() * DAY
-    print(
-        "CT",
-        engine,
-        influx(result)[-1] / exact - 1,
-        (250 * BAR - result.mean_pressure[-1]) / ((RATE * 200 * DAY - exact) / TANK_STORAGE) - 1,
-    )
     assert influx(result)[-1] == pytest.approx(exact, rel=0.01)
     assert 250 * BAR - result.mean_pressure[-1] == pytest.approx((RATE * 200 * DAY - exact) / TANK_STORAGE, rel=0.05)
 
@@ -173,7 +160,6 @@ def test_the_engines_agree_on_the_influx_into_each_fluid(system, settings, tmp_p
     text += "wells.P.perforations = 1, 1; schedule.duration = 200 day; solver.max_step = 2 day"
     flow, jutul = (run(name, text, settings, tmp_path / name).result for name in ("opm", "jutuldarcy"))
     for name, rates in flow.aquifer_influx.items():
-        print("AGREE", system, name, jutul.aquifer_influx[name] @ jutul.steps / (rates @ flow.steps) - 1)
         assert jutul.aquifer_influx[name] @ jutul.steps == pytest.approx(rates @ flow.steps, rel=0.01)
         assert rates @ flow.steps > 1000
 
