@@ -107,7 +107,7 @@ def test_a_group_holds_its_wells_and_a_shortfall_is_reported(flow, tmp_path):
 @pytest.mark.parametrize(
     ("control", "said"),
     [
-        ("GCONINJE\n G WATER VREP 3* 0.8 /\n/", None),
+        ("GCONINJE\n G WATER VREP 3* 0.8 /\n/\nWCONPROD\n OUT OPEN ORAT 2 4* 50 /\n/", None),
         ("GCONPROD\n G RESV 4* RATE 6* 15 /\n/", None),
         ("GCONINJE\n FIELD WATER VREP 3* 2 /\n/", r"FIELD gave 5\d% of its voidage replacement target"),
         ("GCONPROD\n G RESV 4* RATE 6* 40 /\n/", r"G gave 5\d% of its reservoir-volume rate"),
