@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 from jutulgpt.checks.edited_events import events_as_asked
+from jutulgpt.checks.edited_rates import rates_of_their_phase
 from jutulgpt.checks.edits import CHECK, edited_as_asked
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.program import Program
@@ -35,7 +36,7 @@ def edit_findings(
         attempt.simulations[0].case,
         attempt.simulations[0].result,
     )
-    findings = edited_as_asked(before, case, requested, asked)
+    findings = [*edited_as_asked(before, case, requested, asked), *rates_of_their_phase(case, result, edits, asked)]
     return [*findings, *(events_as_asked(before, case, result, asked) if result else [])]
 
 

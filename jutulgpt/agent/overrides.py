@@ -11,6 +11,7 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.origins import Override
 from jutulgpt.spec.assignments import OVERRIDE, parse_assignment
 from jutulgpt.spec.keys import lookup
+from jutulgpt.spec.synonyms import meant_key
 from jutulgpt.units.registry import NUMBER, UnitError, parse_quantity
 
 
@@ -29,6 +30,7 @@ def is_file_key(key: str) -> bool:
 def parse_override(text: str) -> Entry:
     """Return the edit in `KEY=VALUE`, whose value is a quantity, a factor such as `x1.2`, or JSON data in SI units."""
     key, equals, raw = (part.strip() for part in text.partition("="))
+    key = meant_key(key, raw)
     entry = Entry(key=key, value=raw, unit="", source="user", origin=Override(f"{OVERRIDE} {text}"))
     if factor := re.fullmatch(rf"[x×*]\s*({NUMBER})", raw):
         if not 0 < float(factor[1]) < math.inf:

@@ -56,11 +56,10 @@ def edited_as_asked(
     cells = _common_cells(before, after)
     asked = asked or ScheduleEdits()
     regions = region_edits(edits.values(), before.grid.dims) if before.grid.dims else []
-    if lost := [region.name for region in regions if region.fipnum and _cells_in(before, region) is None]:
-        return [not_checked(CHECK, f"The simulator does not tell which cells are in region {lost[0]}.")]
+    lost = [f"which cells are in {each.name}" for each in regions if _cells_in(before, each) is None]
     wells = EditedWells(before, after, asked, edits)
     faults = [
-        *_rock(before, after, cells, edits, regions),
+        *([] if lost else _rock(before, after, cells, edits, regions)),
         *_well_indices(before, after, edits, reworked_wells(asked, edits)),
         *_fluids(before, after, cells, edits),
         *_times(before, after, edits, asked),
@@ -69,8 +68,8 @@ def edited_as_asked(
         *wells.faults(),
     ]
     found = [*_other_values_kept(after, edits, asked), *_actions_kept(before, asked)]
-    if wells.unknown:
-        found.append(not_checked(CHECK, f"The built case does not show {'; '.join(dict.fromkeys(wells.unknown))}."))
+    if unknown := dict.fromkeys([*lost, *wells.unknown]):
+        found.append(not_checked(CHECK, f"The built case does not show {'; '.join(unknown)}."))
     if moved := before.porosity.size + after.porosity.size - 2 * cells.layers.size:
         if _changes(edits, "porosity"):
             message = f"With the new porosity, {moved:,} cells cross the least pore volume of an active cell."

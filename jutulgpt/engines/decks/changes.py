@@ -1,7 +1,8 @@
 """Changes to ledger keys, made as edits to a deck."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from jutulgpt.engines.decks.deck import Deck
@@ -30,6 +31,7 @@ def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[En
     """Return the edited deck, with an entry for each changed key that says what was done, and for each assumption."""
     if not changes:
         return deck, []
+    _refuse_second_edits(deck, changes)
     deck, numbers, others = _with_numbers(deck, changes)
     ledger = by_key(deck_ledger(deck))
     for edit in numbers:
@@ -75,6 +77,19 @@ def _reservoir_rates(deck: Deck, made: list[Edit]) -> list[Edit]:
     following = following_edits({edit.key: edit for edit in made})
     keys = _editors(deck) if following else {}
     return [edit for edit in following if edit.key in keys]
+
+
+def _refuse_second_edits(deck: Deck, keys: Iterable[str]) -> None:
+    """Refuse an event or a multiplier that this copy of a deck already has, since the new one would come on top."""
+    names = {".".join(Key(key).parts[:2]) for key in keys if Key(key).section == "events"}
+    names |= {key for key in keys if key.endswith("_multiplier")}
+    for name in sorted(names):
+        earlier = re.compile(rf"^-- Changed: (.*, )?{re.escape(name)}(?![\w-])", re.MULTILINE)
+        if any(earlier.search(keyword.text) for keyword in deck.keywords if "-- Changed: " in keyword.text):
+            raise UnclearError(
+                f"`{name}` is already written into this copy of {deck.name}. To change it, run the original deck "
+                "with all of its keys. To add to it, use another name."
+            )
 
 
 def _checked(edit: Edit) -> Edit:

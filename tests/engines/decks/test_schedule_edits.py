@@ -150,6 +150,29 @@ def test_an_edit_that_misses_is_an_error(tmp_path, monkeypatch, asked, made, fau
     assert found.header.verdict == "invalid" and fault in " ".join(faults(found))
 
 
+@pytest.mark.opm
+@pytest.mark.parametrize(("unit", "verdict"), [("Mscf/d", "invalid"), ("stb/d", "planned")])
+def test_a_rate_must_be_of_the_phase_that_its_unit_names(tmp_path, unit, verdict):
+    found = run(write(tmp_path), NEW.replace("m3/d", unit), dry_run=True)
+    assert found.header.verdict == verdict
+    assert ("that rate of P2 is of oil" in " ".join(faults(found))) == (verdict == "invalid")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "events.a.at=9 days; events.a.wells=OUT; events.a.action=shut",
+        "events.a.when=wc > 50 %; events.a.action=shut",
+        "regions.a.layers=1; regions.a.porosity_multiplier=1.1",
+    ],
+)
+def test_an_edited_copy_does_not_take_the_same_edit_on_top(tmp_path, text):
+    deck, _ = edited(tmp_path, text)
+    apply_changes(deck, changes(text.replace(".a.", ".ab.")))
+    with pytest.raises(UnclearError, match="already written into this copy"):
+        apply_changes(deck, changes(text))
+
+
 def test_what_a_new_well_leaves_open_is_assumed_from_the_other_wells(tmp_path):
     deck, entries = edited(tmp_path, NEW, ("3 2 1 3 /", "2 2 1 2 /"))
     assumed = {

@@ -9,6 +9,7 @@ import numpy as np
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import Schedule, Setting, date_record, read_schedule, unconditional, well_records
 from jutulgpt.engines.decks.writing.text import report_steps
+from jutulgpt.engines.schedule_edits import GroupEvent, WellEvent
 from jutulgpt.formats.keywords import Item, Keyword, added
 from jutulgpt.units.constants import DAY
 
@@ -63,6 +64,11 @@ class Timeline:
         for block, keywords in new:
             edits.setdefault(block.clock, [block.clock])[-1:-1] = [_marked(keyword, why) for keyword in keywords]
         return self.deck.replaced(edits)
+
+
+def keys_of(events: Iterable[WellEvent | GroupEvent], *others: str) -> str:
+    """Return the keys that an edit is made for, as its comment names them."""
+    return ", ".join(dict.fromkeys([*(event.key for event in events), *others]))
 
 
 def _marked(keyword: Keyword, why: str) -> Keyword:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from jutulgpt.engines.case import SURFACE_RATES, PhaseName, Target
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.blocks import Block, Timeline, without_records
+from jutulgpt.engines.decks.edits.blocks import Block, Timeline, keys_of, without_records
 from jutulgpt.engines.decks.schedule import CONTROLS, names_connections
 from jutulgpt.engines.decks.writing.controls import (
     TABLE_ITEM,
@@ -119,7 +119,7 @@ def planned_records(timeline: Timeline, well: str, changes: Sequence[WellEvent])
 
 def with_controls(deck: Deck, well: str, changes: Sequence[WellEvent]) -> Deck:
     """Return the deck with timed events that open or shut one well or change its control, given in order of time."""
-    timeline, why = Timeline(deck), f"{', '.join(dict.fromkeys(change.key for change in changes))}"
+    timeline, why = Timeline(deck), keys_of(changes)
     for keyword in deck.all(*_NO_WAY_TO_FOLLOW)[:1]:
         raise UnclearError(f"`{why}` cannot be followed: {keyword.name} ({keyword.place}) sets wells' controls too.")
     new: list[tuple[Block, Iterator[Keyword]]] = []
@@ -160,4 +160,4 @@ def with_uptimes(deck: Deck, well: str, changes: Sequence[WellEvent]) -> Deck:
         uptime = own[-1] if own else uptime
         if uptime and (own or any(timeline.records(block, well, "WEFAC"))):
             new.append((block, uptime_keywords({well: uptime})))
-    return timeline.with_keywords(new, ", ".join(change.key for change in changes))
+    return timeline.with_keywords(new, keys_of(changes))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.blocks import Block, Timeline, with_break, with_room
+from jutulgpt.engines.decks.edits.blocks import Block, Timeline, keys_of, with_break, with_room
 from jutulgpt.engines.decks.edits.controls import with_controls, with_uptimes
 from jutulgpt.engines.decks.edits.deck_wells import DeckWells
 from jutulgpt.engines.decks.edits.editors import editable
@@ -134,7 +134,7 @@ def _with_targets(timeline: Timeline, events: Sequence[GroupEvent]) -> Deck:
             if any(change.group == group for change in own) or restates_targets(block, group):
                 change = SetTargets(block.time, group, tuple(streams.values()))
                 new.append((block, target_keywords(change, [], deck.phases, deck.units)))
-    return timeline.with_keywords(new, ", ".join(dict.fromkeys(each.key for each in events)))
+    return timeline.with_keywords(new, keys_of(events))
 
 
 def _with_room_for_wells(deck: Deck) -> Deck:

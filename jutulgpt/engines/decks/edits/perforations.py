@@ -5,7 +5,7 @@ from functools import partial
 
 from jutulgpt.engines.decks.cells import CellArrays
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.blocks import Block, Timeline
+from jutulgpt.engines.decks.edits.blocks import Block, Timeline, keys_of
 from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new_number, own_record
 from jutulgpt.engines.decks.schedule import Schedule, names_connections, unconditional
 from jutulgpt.engines.decks.writing.text import Record, listed
@@ -157,7 +157,7 @@ def is_reconnected(timeline: Timeline, block: Block, well: str) -> bool:
 
 def with_workovers(deck: Deck, well: str, changes: Sequence[WellEvent]) -> Deck:
     """Return the deck with timed changes to one well's perforations and skin, stated again after each of the deck's."""
-    why = ", ".join(dict.fromkeys(change.key for change in changes))
+    why = keys_of(changes)
     original = Timeline(deck)
     layers, skin = None, None
     for block in original.since_definition(well):

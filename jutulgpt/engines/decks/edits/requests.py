@@ -182,10 +182,7 @@ class Requests:
         wells = named_wells(f"{key}.wells", names, self.wells.kinds, self.wells.groups) if names else []
         condition = stated_condition(stated, wells, self.wells)
         if (condition is None) == (time is None):
-            raise UnclearError(
-                f"`{key}` takes either a time or a date in `at`, or a condition in `when`. On a deck, give the whole "
-                "event with the deck itself, since a run's copy has it written in."
-            )
+            raise UnclearError(f"`{key}` takes either a time or a date in `at`, or a condition in `when`.")
         targets = stated.take_all(GroupTargets.model_fields, under="targets.") | stated.take_all(INJECTION_TARGETS)
         if not wells and (group or not (condition and condition.of in self.wells.kinds)):
             targets |= stated.take_all((*PHASE_RATES, "reservoir_rate"))

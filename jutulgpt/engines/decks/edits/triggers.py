@@ -6,12 +6,12 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from jutulgpt.engines.decks.deck import Deck
-from jutulgpt.engines.decks.edits.blocks import Block, Timeline, with_room
+from jutulgpt.engines.decks.edits.blocks import Block, Timeline, keys_of, with_room
 from jutulgpt.engines.decks.edits.controls import STATUS_KEYWORDS, changed_record, status_keywords
 from jutulgpt.engines.decks.edits.perforations import is_reconnected, perforation_keywords, restated_skin
 from jutulgpt.engines.decks.schedule import well_records
 from jutulgpt.engines.decks.writing import actions
-from jutulgpt.engines.decks.writing.controls import control_keywords, stated_record, uptime_keywords
+from jutulgpt.engines.decks.writing.controls import control_keywords, possible_rates, stated_record, uptime_keywords
 from jutulgpt.engines.decks.writing.targets import target_keywords
 from jutulgpt.engines.schedule_edits import GroupEvent, ScheduleEdits, WellEvent
 from jutulgpt.errors import UnclearError
@@ -47,7 +47,9 @@ def with_triggers(deck: Deck, asked: ScheduleEdits) -> Deck:
     for number, (name, threshold, block, body) in enumerate(bodies, start=len(deck.all("ACTIONX")) + 1):
         trigger = Trigger(name, threshold, ())
         new.append((block, actions.action_keywords(trigger, number, body, deck.phases, deck.units)))
-    deck = timeline.with_keywords(new, "a conditional event")
+    events: list[WellEvent | GroupEvent] = [*asked.well_events, *asked.group_events]
+    conditional = [each for each in events if each.threshold]
+    deck = timeline.with_keywords(new, keys_of(conditional, *(f"events.{name}" for name in asked.stops)))
     if len(new) > len(bodies):
         sizes = deck.last("WELLDIMS")
         more = {item: (sizes.integer(item, default=1) if sizes else 1) + 1 for item in (_LISTS_OF_A_WELL, _LISTS)}
@@ -82,7 +84,7 @@ def _well_body(timeline: Timeline, block: Block, change: WellEvent, asked: Sched
     if change.sets_control:
         before = stated_record(block.settings[well], deck.units)
         record = changed_record(before, change, deck.phases)
-        yield from control_keywords({well: record}, deck.units, in_action=True)
+        yield from control_keywords({well: record}, deck.units, possible_rates(deck.phases))
         if change.is_open is None and well in _shuttable(asked):
             yield from actions.still_shut()
     if change.is_open:

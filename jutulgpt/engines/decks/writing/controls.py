@@ -55,6 +55,12 @@ def surface_rate(kind: Kind, stream: Stream, phases: Collection[PhaseName]) -> T
     return _PRODUCED[stream]
 
 
+def possible_rates(phases: Collection[PhaseName]) -> list[Target]:
+    """Return the rates that a model has. Flow aborts on a limit for a phase that is not there."""
+    liquid: list[Target] = ["liquid_rate"] if {"oil", "water"} <= set(phases) else []
+    return ["rate", "reservoir_rate", *(_PRODUCED[phase] for phase in phases), *liquid]
+
+
 def injected(stream: Stream) -> PhaseName:
     return "gas" if stream == "gas" else "oil" if stream == "oil" else "water"
 
@@ -90,10 +96,13 @@ def stated_record(setting: Setting, units: Units) -> WellRecord:
     return WellRecord(kind, setting.phase, target, values, setting.is_open, later)
 
 
-def control_keywords(wells: Mapping[str, WellRecord], units: Units, in_action: bool = False) -> Iterator[Keyword]:
+def control_keywords(
+    wells: Mapping[str, WellRecord], units: Units, unreachable: Collection[Target] = ()
+) -> Iterator[Keyword]:
     """Yield the keywords that give wells their controls at one time.
 
-    Flow keeps a well on a rate that an action defaults, so there each rate that is no limit is stated out of reach.
+    Flow keeps a well on a rate that an action defaults, so there the `unreachable` rates that are no limit are
+    stated out of reach.
     """
     rates, pressure = rate_units(units), units["pressure"].shown
     about = {
@@ -102,11 +111,11 @@ def control_keywords(wells: Mapping[str, WellRecord], units: Units, in_action: b
         f"BHP and THP in {pressure}",
     }
     for kind, name in (("injector", "WCONINJE"), ("producer", "WCONPROD")):
-        records = [_record(well, record, units, in_action) for well, record in wells.items() if record.kind == kind]
+        records = [_record(well, record, units, unreachable) for well, record in wells.items() if record.kind == kind]
         yield from listed(name, about[kind], records)
 
 
-def _record(well: str, control: WellRecord, units: Units, in_action: bool) -> Record:
+def _record(well: str, control: WellRecord, units: Units, unreachable: Collection[Target]) -> Record:
     start = [well, *([control.phase.upper()] if control.phase else []), "OPEN" if control.is_open else "SHUT"]
     items: dict[int, Item | float] = {**control.items, **dict(enumerate([*start, _WORDS[control.target]]))}
     for target, item in ITEMS[control.kind].items():
@@ -114,7 +123,7 @@ def _record(well: str, control: WellRecord, units: Units, in_action: bool) -> Re
         if target in control.values:
             unit = units["pressure" if is_pressure else quantity_of(target, control.phase)]
             items[item] = control.values[target] / unit.factor
-        elif in_action and not is_pressure:
+        elif target in unreachable:
             items[item] = OUT_OF_REACH
     return [items.get(item) for item in range(max(items) + 1)]
 

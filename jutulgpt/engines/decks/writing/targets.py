@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.schedule import quantity_of
-from jutulgpt.engines.decks.writing.controls import OUT_OF_REACH, injected, surface_rate
+from jutulgpt.engines.decks.writing.controls import OUT_OF_REACH, injected, possible_rates, surface_rate
 from jutulgpt.engines.decks.writing.text import Record, listed, rate_units
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.spec.events import GroupTarget, SetTargets
@@ -46,7 +46,8 @@ def target_keywords(
     for stream, items in streams.items():
         if stream is None:
             items |= {1: "NONE", _CUT_BACK_ITEM: "RATE"}
-            items |= {item: OUT_OF_REACH for _, item, _ in _PRODUCTION.values() if in_action}
+            rates = [rate for rate in possible_rates(phases) if rate in _PRODUCTION and in_action]
+            items |= {_PRODUCTION[rate][1]: OUT_OF_REACH for rate in rates}
         else:
             modes = {"rate", "reservoir_rate", *(target.mode for target in earlier if _stream(target) == stream)}
             items |= {1: stream.upper(), 2: "NONE"} | {_INJECTION[mode][1]: OUT_OF_REACH for mode in modes if in_action}

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from jutulgpt.engines.decks.schedule import date_record
 from jutulgpt.engines.decks.writing import actions
-from jutulgpt.engines.decks.writing.controls import control_keywords, record_of, uptime_keywords
+from jutulgpt.engines.decks.writing.controls import control_keywords, possible_rates, record_of, uptime_keywords
 from jutulgpt.engines.decks.writing.targets import guide_keywords, target_keywords
 from jutulgpt.engines.decks.writing.text import Record, listed, report_steps
 from jutulgpt.engines.opm.rendering import tracers, wells
@@ -105,7 +105,7 @@ class RenderedSchedule:
             change.well: record_of(change.control, phases, self._tables.number(change.well, change.control))
             for change in changes
         }
-        yield from control_keywords(records, _UNITS, in_action)
+        yield from control_keywords(records, _UNITS, possible_rates(phases) if in_action else ())
         uptimes = {change.well: change.control.uptime or 1.0 for change in changes if change.well in self._with_uptime}
         yield from uptime_keywords(uptimes)
         if not all(change.reopens for change in shuttable):
