@@ -1,8 +1,8 @@
 """The events of a spec that a deck for Flow cannot state."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from jutulgpt.spec.events import Action, EventSchedule, Perforate, SetSkin
+from jutulgpt.spec.events import Action, EventSchedule, Perforate, SetSkin, SetTargets
 
 
 def events_beyond_flow(schedule: EventSchedule) -> Iterator[str]:
@@ -21,6 +21,13 @@ def events_beyond_flow(schedule: EventSchedule) -> Iterator[str]:
     if unknown:
         wells = ", ".join(sorted(unknown))
         yield f"a new skin and new perforations for one well, where a condition decides which comes first ({wells})"
+
+
+def targets_beyond_flow(schedule: EventSchedule, phases: Collection[str]) -> Iterator[str]:
+    """Yield a phrase for a target on which Flow would abort as soon as the wells fell short of it."""
+    targets = [target for action in schedule.actions if isinstance(action, SetTargets) for target in action.targets]
+    if "oil" not in phases and any(target.mode == "reservoir_rate" for target in targets):
+        yield "a group's reservoir_rate in a model without oil"
 
 
 def _wells_of(actions: Iterable[Action], kind: type[Perforate] | type[SetSkin]) -> set[str]:

@@ -61,6 +61,8 @@ class WellReport:
         self._closures = {closure.step: closure.cause for closure in events.closures if closure.well == name}
         middles = times - np.diff(times, prepend=0.0) / 2
         self._periods = np.searchsorted([period.end for period in case.periods[:-1]], middles).tolist()
+        self._last_ordered: Control | None = None
+        """The well last flowed on this control from an action, which it keeps while it cannot flow."""
         self._vectors: dict[str, Floats] = {}
         self._status = summary.well("WSTAT", name).astype(int).tolist()
         self._uptime = summary.well("WEFFG", name)
@@ -148,12 +150,15 @@ class WellReport:
         steered = self._steered_from is not None and step >= self._steered_from
         if self._status[step] not in (_PRODUCING, _INJECTING):
             failed = [cause for at, cause in self._closures.items() if at < step][-1:] == ["physical"]
-            return Control(kind="shut") if closed or (steered and not failed) else planned
+            if closed or (steered and not failed):
+                return Control(kind="shut")
+            return self._last_ordered if ordered and self._last_ordered else planned
         if planned.kind == "shut" and not steered:
             return planned
         injects = self._status[step] == _INJECTING
         if ordered and ordered.kind == ("injector" if injects else "producer"):
-            return self._reported(step, ordered, held, steered, knows_thp=not has_network)
+            self._last_ordered = self._reported(step, ordered, held, steered, knows_thp=not has_network)
+            return self._last_ordered
         if planned.kind != ("injector" if injects else "producer"):
             keyword = "WCONINJE" if injects else "WCONPROD"
             planned = Control(kind="injector" if injects else "producer", target="other", keyword=keyword)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.interpolate import RegularGridInterpolator
 
+from jutulgpt.engines.opm.rendering import lift as lift_keywords
 from jutulgpt.errors import UsageError
 from jutulgpt.interfaces import api
 from jutulgpt.spec.lift import read_lift_tables
@@ -152,6 +153,22 @@ def test_a_well_on_tubing_head_pressure_follows_its_lift_table(tmp_path):
 def test_a_tubing_head_pressure_needs_a_table_that_covers_it(tmp_path, more, words):
     (tmp_path / "lift.csv").write_text(CSV)
     assert words in run(tmp_path, f"wells.PRODUCER-1.thp_limit: 40 bar\n{more}", "unclear")
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize(("factor", "said"), [(1.1, "off its lift table"), (1, "outside its lift table")])
+def test_a_well_that_leaves_its_lift_table_is_reported(tmp_path, monkeypatch, factor, said):
+    (tmp_path / "lift.csv").write_text(CSV if factor > 1 else CSV.replace("\n10,", "\n90,"))
+    monkeypatch.setattr(lift_keywords, "BAR", BAR / factor)
+    (path := tmp_path / "case.yaml").write_text(FLOOD + "wells.PRODUCER-1: {lift_table: lift.csv, thp_limit: 29 bar}")
+    (found,) = api.run(path, engine="opm", model="none", out=tmp_path / "runs")
+    assert said in " ".join(each.message for each in found.findings if each.check == "lift_table")
+
+
+@pytest.mark.opm
+def test_a_skin_whose_perforations_a_condition_decides_is_refused(tmp_path):
+    events = "events: [{at: 99 days, wells: PRODUCER-1, skin: 2}, {when: PRODUCER-1 wc > 9 %, perforations: 1}]"
+    assert "a new skin and new perforations for one well" in run(tmp_path, events, "unclear")
 
 
 def test_a_keyword_file_in_field_units_is_the_same_table(tmp_path):

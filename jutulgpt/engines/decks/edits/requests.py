@@ -277,6 +277,8 @@ class Requests:
             stated.require_phases(part, part)
         change = SetTargets(time, group, typed_targets(group, targets, injected))
         for target in change.targets:
+            if target.mode == "reservoir_rate" and "oil" not in self.wells.deck.phases:
+                raise UnclearError(f"`{stated.key}`: OPM Flow cannot hold a group to a reservoir rate without oil.")
             if target.phase not in injected if target.kind == "injector" else "producer" not in dict(roles):
                 who = f"{target.phase} injector" if target.kind == "injector" else "producer"
                 raise UnclearError(f"`{stated.key}` gives {group} a target, but it has no {who} to follow it.")

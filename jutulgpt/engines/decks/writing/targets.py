@@ -47,7 +47,10 @@ def target_keywords(
         if stream is None:
             items |= {1: "NONE", _CUT_BACK_ITEM: "RATE"}
             rates = [rate for rate in possible_rates(phases) if rate in _PRODUCTION and in_action]
-            items |= {_PRODUCTION[rate][1]: OUT_OF_REACH for rate in rates}
+            # Flow aborts on a group's reservoir rate in a model without oil.
+            items |= {
+                _PRODUCTION[rate][1]: OUT_OF_REACH for rate in rates if rate != "reservoir_rate" or "oil" in phases
+            }
         else:
             modes = {"rate", "reservoir_rate", *(target.mode for target in earlier if _stream(target) == stream)}
             items |= {1: stream.upper(), 2: "NONE"} | {_INJECTION[mode][1]: OUT_OF_REACH for mode in modes if in_action}

@@ -56,6 +56,9 @@ class RenderedSchedule:
             yield keyword("START", "The date of day 0", date_record(self._start))
         if self._schedule.triggers:
             yield keyword("ACTDIMS", "Actions, lines, letters, conditions", actions.action_sizes(self._keywords))
+        if self._targets:
+            # After its default of three, Flow leaves injectors a little short of the voidage, and the pressure drifts.
+            yield keyword("NUPCOL", "Iterations in which wells' shares of a target are brought up to date", [12])
         yield from self._tables.sizes()
 
     def text(self) -> Iterator[str]:
