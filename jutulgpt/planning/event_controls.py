@@ -7,7 +7,7 @@ from jutulgpt.planning.events import CONTROL_KEYS, prefixes, wells_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.permits import LIMIT, allowed_pressure
 from jutulgpt.planning.well_controls import phase_in_key, refuse_gas_as_liquid, usual_phase
-from jutulgpt.planning.well_periods import PHASE_RATES
+from jutulgpt.planning.well_periods import PHASE_RATES, refuse_wrong_side
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, TARGETS, Kind
 
@@ -98,7 +98,8 @@ def _plan_change(sheet: Worksheet, model: Model, event: str, wells: list[str], a
     sheet.accept(f"{event}.kind", f"{event}.phase", f"{event}.composition")
     if not amount and sheet.stated(key := f"{event}.control"):
         raise UnclearError(f"{sheet.cite(key)} needs the value to hold. To shut a well, write `action: shut`.")
-    kind = kind_before(sheet, model, event, wells) if amount or sheet.stated(f"{event}.phase") else "producer"
+    needs_kind = amount or sheet.first([event], "phase", "bhp_limit")
+    kind = kind_before(sheet, model, event, wells) if needs_kind else "producer"
     if amount and (named := phase_in_key(sheet, amount, model.phases)):
         is_only_a_unit = not amount.endswith(PHASE_RATES)
         sheet.derive(f"{event}.phase", named, f"what {amount} is of", using=[amount], unless_stated=is_only_a_unit)
@@ -119,6 +120,7 @@ def _plan_options(sheet: Worksheet, model: Model, event: str, kind: Kind, wells:
     if phase and phase not in model.phases and (kind == "injector" or phase not in _totals(model)):
         raise UnclearError(f"{sheet.cite(key)} must be one of the model's phases: {', '.join(model.phases)}.")
     sheet.accept(*(f"{event}.{name}" for name in (*LIMITS, "uptime")))
+    refuse_wrong_side(sheet, event, kind)
     if amount is None:
         return
     is_new = sheet.get(f"{event}.action") == "convert"

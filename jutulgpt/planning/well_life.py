@@ -56,7 +56,10 @@ def _may_be_choked(sheet: Values) -> bool:
 
 def _limit_injectors(sheet: Worksheet, model: Model) -> None:
     """Give each injector on rate a pressure limit, without which it would pump into a closed reservoir without end."""
-    rates, reason = model.rates, "short of fracturing unless its rate needs more, for when producers are shut or held back"
+    rates, reason = (
+        model.rates,
+        "short of fracturing unless its rate needs more, for when producers are shut or held back",
+    )
     highest = []
     for well in rates.flowing("injector"):
         capacity, rise = rates.capacity(well.period), rates.allowed_rise([well])

@@ -53,6 +53,8 @@ class WellPeriod:
 
 def targets_and_limits(sheet: Worksheet, model: Model) -> None:
     """Where a well is given both a rate and a pressure, make one the target and the other its limit."""
+    for key in sheet.ending_in("min_bhp", "max_bhp"):
+        sheet.expand(key, f"{Key(key).owner}.bhp_limit", sheet.get(key), key)
     for pressure in [*sheet.ending_in("bhp"), *sheet.ending_in("thp")]:
         owner, name = Key(pressure).owner, Key(pressure).name
         targets = (*RATES, "reservoir_rate", *(["thp"] if name == "bhp" else []))
@@ -103,7 +105,15 @@ def _well_period(sheet: Worksheet, site: Site, period: str, is_first: bool) -> W
             return replace(well, is_shut=True, control_key=control_key)
         control_key = None
     amounts = _amount_keys(sheet, levels, control_key)
-    return replace(well, control_key=control_key, amount_keys=amounts, option_keys=_option_keys(sheet, levels))
+    options = _option_keys(sheet, levels)
+    refuse_wrong_side(sheet, Key(options.get("bhp_limit", "")).owner, kind)
+    return replace(well, control_key=control_key, amount_keys=amounts, option_keys=options)
+
+
+def refuse_wrong_side(sheet: Values, prefix: str, kind: Kind) -> None:
+    """Refuse a lowest pressure for an injector, and a highest for a producer."""
+    if sheet.stated(key := f"{prefix}.{'min' if kind == 'injector' else 'max'}_bhp"):
+        raise UnclearError(f"{sheet.cite(key)} fits no {kind}. An injector has a max_bhp, and a producer a min_bhp.")
 
 
 def _amount_keys(sheet: Worksheet, levels: list[str], control_key: str | None) -> list[str]:

@@ -17,6 +17,8 @@ _RENAMED = [
     (r"^(events\.[^.]+)\.to$", r"\1.kind"),
     (r"^schedule\.(start|end)$", r"schedule.\1_date"),
     (r"^(?:schedule\.)?(events|history)(?:[._](?:file|table))?$", r"schedule.\1_file"),
+    (r"\.max_rate$", ".rate_limit"),
+    (r"\.max_(?:wc|wct|watercut)$", ".max_water_cut"),
     (r"\.max_gor$", ".max_gas_oil_ratio"),
     (r"\.vrr$", ".voidage_replacement"),
     (r"^economics\.discount$", "economics.discount_rate"),

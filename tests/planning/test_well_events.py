@@ -82,7 +82,8 @@ def test_a_change_keeps_the_limits_and_a_conversion_starts_afresh(flood):
 
 def test_a_rate_says_by_its_key_or_its_unit_what_it_is_of():
     assert planned("producer.oil_rate = 50 m3/d").spec.wells["PROD"].phase == "oil"
-    assert planned("producer.rate = 50 BOPD").spec.wells["PROD"].phase == "oil"
+    well = planned("producer.rate = 50 BOPD; producer.min_bhp = 50 bar").spec.wells["PROD"]
+    assert (well.phase, well.bhp_limit) == ("oil", 50 * BAR)
     spec = planned("fluid.system = co2_brine; injector.rate = 1 Mt/year").spec
     assert spec.wells["INJ"].rate * spec.fluid.phases["gas"].surface_density * YEAR == pytest.approx(1e9)
 
@@ -223,6 +224,8 @@ def test_the_fracture_limit_caps_a_converted_well(flood):
             "events: [{when: fpr < 150 bar, well: P1, action: shut}, {when: fpr > 180 bar, well: P1, action: open}]",
             "could be spent",
         ),
+        ("events: [{at: 1 year, well: I1, min_bhp: 100 bar}]", "fits no injector"),
+        ("wells.P2: {kind: producer, cell: [5, 1], rate: 5 m3/d, max_bhp: 300 bar}", "fits no producer"),
         ("wells.I1.max_water_cut: 90 %", "has no effect"),
         ("wells.P1.thp_limit: 20 bar", "lift_table"),
         ("field: {oil_rate: 5 m3/d, liquid_rate: 9 m3/d}", "both given"),

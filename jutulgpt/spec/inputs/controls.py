@@ -15,6 +15,8 @@ class Rates(Part):
     water_rate: float = _phase_rate("water")
     gas_rate: float = _phase_rate("gas")
     liquid_rate: float = _phase_rate("oil and water")
+    min_bhp: float = about("Pa", "A producer's `bhp_limit`.", "positive", glossary="hidden")
+    max_bhp: float = about("Pa", "An injector's `bhp_limit`.", "positive", glossary="hidden")
 
 
 class Dates(Part):
