@@ -179,7 +179,7 @@ def _well_charts(case: Case, result: Result, units: Units) -> list[Chart]:
     charts = [chart("Bottom-hole pressure" if bhp else "Pressure", "pressure", bhp)]
     for place, name in enumerate(flows if len(flows) <= len(SERIES) else ()):
         if curve := _shut_in_pressure(case, result, name):
-            charts[0].lines.append(curve.line(f"rock at {name}, while shut", units, SERIES[place], "--"))
+            charts[0].lines.append(curve.line("rock, while shut", units, SERIES[place], "--"))
     charts[0].lines.append(_mean_pressure(case, result).line("reservoir mean", units, INK, ":"))
     if len(producers) > 1 and produced:
         rates = {name: flows[name].produced[produced[0]] for name in producers}
