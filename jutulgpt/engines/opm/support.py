@@ -9,7 +9,7 @@ import numpy as np
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.schedule import unconditional, well_records
-from jutulgpt.engines.opm.event_support import events_beyond_flow
+from jutulgpt.engines.opm.event_support import events_beyond_flow, targets_beyond_flow
 from jutulgpt.engines.opm.phases import absent_phases
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, error, note, warning
@@ -143,6 +143,7 @@ def _beyond_flow(spec: Spec) -> Iterator[str]:
         # The multiplier that narrows an open face would also narrow a fault's connections through that face.
         yield "rock.net_to_gross on the open sides of a grid file"
     yield from events_beyond_flow(schedule := event_schedule(spec))
+    yield from targets_beyond_flow(schedule, fluid.phases)
     controls = [(event.well, event.control) for event in schedule.control_events]
     mixed = {name for name, control in controls if control.phase == "total" and (control.rate or control.rate_limit)}
     if mixed and fluid.nonwetting == "gas":
