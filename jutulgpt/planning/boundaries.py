@@ -52,12 +52,11 @@ def _sides_to_open(sheet: Values, grid: Grid, wells: list[WellPeriod]) -> list[S
 def insulation(sheet: Worksheet, model: Model) -> None:
     """Say that no heat comes from the rock above and below a geothermal model that holds none of that rock."""
     kinds = [sheet.value(f"regions.{name}.kind") for name in model.regions]
-    if model.system == "geothermal" and "caprock" not in kinds:
+    if model.system == "geothermal" and "caprock" not in kinds and not sheet.value("rock.thermal.confining_beds"):
         thickness = model.grid.size[2]
         message = (
             f"No heat crosses the top and bottom of this {thickness:.3g} m reservoir. Real rock above and below "
-            "warms the cooled water, from about 30 m away in 30 years, so the real reservoir cools later. Coarse "
-            "cells make the breakthrough early too: `jutulgpt refine` says by how much."
+            "warms the cooled water, from about 30 m away in 30 years, so the real reservoir cools later."
         )
-        fix = "To count that heat, add layers of tight rock above and below as regions of the kind caprock."
+        fix = "To count that heat, set rock.thermal.confining_beds to true."
         sheet.report(note("insulated_reservoir", message, fix))

@@ -8,6 +8,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.formats.grdecl import MULTIPLIERS, read_properties
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.planning.conflicts import ImpossibleError
+from jutulgpt.planning.heat import assume_heat
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, needed_kh
@@ -137,5 +138,5 @@ def whole_rock(sheet: Worksheet, model: Model) -> None:
         if not (key == "rock.net_to_gross" and "NTG" in model.rock_arrays):
             sheet.assume(key, value, reason)
     if model.system == "geothermal":
-        sheet.assume_defaults("rock.thermal")
+        assume_heat(sheet)
     model.rock = sheet.part(Rock, "rock")

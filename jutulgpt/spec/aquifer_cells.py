@@ -78,7 +78,7 @@ def _exposed(geometry: Geometry, number: Integers, side: Side) -> Integers:
     overlap = np.minimum(own[..., 1], others[..., 1]) - np.maximum(own[..., 0], others[..., 0])
     covers = is_active[beyond, along] & (beyond != across)[:, None]
     bare = own[:, 0, :, 1] - own[:, 0, :, 0] - (overlap.clip(min=0) * covers[..., None]).sum(axis=1)
-    return cells[bare.max(axis=1) > 1e-6]
+    return np.asarray(cells[bare.max(axis=1) > 1e-6])
 
 
 def aquifer_faces(spec: Spec, geometry: Geometry, number: Integers, permeability: Floats) -> dict[str, Integers]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from jutulgpt.spec.curves import Curves
 from jutulgpt.spec.fields import DataFile, Part, PerLayer, Span, about
 from jutulgpt.spec.ranges import Range, Reservoir, between, times
+from jutulgpt.spec.thermal import Thermal
 from jutulgpt.units.constants import BAR, MILLIDARCY
 
 FRACTURE_GRADIENT = 1.6e4
@@ -82,33 +83,6 @@ class Heterogeneity(Part):
         assumed=(1, "any fixed seed makes the fields repeatable"),
         plausible=Range("two other realisations", lambda _key, seed, _: [seed + 1, seed + 2]),
         glossary="hidden",
-    )
-
-
-class Thermal(Part):
-    density: float = about(
-        "kg/m^3",
-        "Density of the rock grains.",
-        "positive",
-        label="density",
-        assumed=(2650.0, "quartz grains"),
-        plausible=between("the span of minerals", 2500.0, 2850.0),
-    )
-    heat_capacity: float = about(
-        "J/kg/K",
-        "Specific heat capacity of the rock.",
-        "positive",
-        label="heat capacity",
-        assumed=(900.0, "a typical sandstone"),
-        plausible=between("the span of sedimentary rock", 750.0, 1100.0),
-    )
-    conductivity: float = about(
-        "W/m/K",
-        "Thermal conductivity of the rock.",
-        "positive",
-        label="conductivity",
-        assumed=(3.0, "a typical sandstone"),
-        plausible=between("shale to quartz sandstone", 1.5, 5.0),
     )
 
 

@@ -125,7 +125,7 @@ def _well(capture: Capture, name: str) -> Well:
 
 def _period(capture: Capture, stretch: Stretch) -> Period:
     forces = stretch.forces
-    boundary = forces.on_reservoir("bc")
+    boundary = [condition for condition in forces.on_reservoir("bc") if condition.get("trans_flow") != 0]
     return Period(
         start=stretch.start,
         end=stretch.end,
