@@ -125,8 +125,8 @@ class Reservoir:
         if not own:
             return math.inf
         near = max(math.log(0.2 * cell / radius) + skin, 0.5) / (2 * math.pi) / own / fraction
-        indices = [np.arange(count)[along] for along, count in zip(cells[1:], (ny, nx), strict=True)]
-        edges = sum(bool(np.isin([0, count - 1], along).any()) for along, count in zip(indices, (ny, nx), strict=True))
+        rows = ((np.arange(ny)[cells[1]], ny), (np.arange(nx)[cells[2]], nx))
+        edges = sum(bool(np.isin([0, count - 1], along).any()) for along, count in rows)
         across = max(min(nx, ny), min(length, width) / cell) if min(nx, ny) > 1 else 1
         radial = math.log(across) * 2**edges / (2 * math.pi) / min(own, field)
         linear = max(length / width, width / length) / 2 / field

@@ -156,7 +156,8 @@ def test_aquifers_start_in_equilibrium(engine, text, settings, tmp_path):
 @pytest.mark.jutuldarcy
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_engines_agree_on_the_influx_into_each_fluid(system, settings, tmp_path):
-    text = f"{BOX}{SYSTEMS[system]}; aquifers.A.side = west; aquifers.A.volume_ratio = 50; wells.P.kind = producer; wells.P.cell = 5, 2; wells.P.bhp = 120 bar;"
+    text = f"{BOX}{SYSTEMS[system]}; aquifers.A.side = west; aquifers.A.volume_ratio = 50;"
+    text += "wells.P.kind = producer; wells.P.cell = 5, 2; wells.P.bhp = 120 bar;"
     text += "wells.P.perforations = 1, 1; schedule.duration = 200 day; solver.max_step = 2 day"
     flow, jutul = (run(name, text, settings, tmp_path / name).result for name in ("opm", "jutuldarcy"))
     for name, rates in flow.aquifer_influx.items():
