@@ -61,9 +61,19 @@ def mean_fractions(solved: Solved, steps: slice = slice(None)) -> dict[str, floa
 
 
 def stored_component(solved: Solved) -> str | None:
-    """Return the component of which the most moles were injected, or None where none were."""
-    moles = {name: rate @ solved.result.steps for name, rate in molar_rates(solved, sign=1).items()}
-    return max(moles, key=lambda name: moles[name]) if any(moles.values()) else None
+    """Return the component that sets the last gas injected most apart from the gas in place, or None if none was.
+
+    A cushion goes in first, and so is not taken for what is stored.
+    """
+    rates = molar_rates(solved, sign=1)
+    total = sum(rates.values(), np.zeros_like(solved.result.times))
+    if not solved.result.balances or not total.any():
+        return None
+    last = np.flatnonzero(total > 1e-3 * total.max())[-1]
+    held = {name: solved.result.balances[name].initial / mass for name, mass in solved.case.molar_masses.items()}
+    injected = {name: rate[last] / total[last] for name, rate in rates.items() if rate[last]}
+    excess = {name: round(share - held[name] / sum(held.values()), 4) for name, share in injected.items()}
+    return max(injected, key=lambda name: (excess[name], injected[name]))
 
 
 def breakthrough_time(solved: Solved, component: str) -> float | None:

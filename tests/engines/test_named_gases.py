@@ -10,6 +10,7 @@ from jutulgpt.reporting.answers import answer
 from jutulgpt.reporting.units import Units
 from jutulgpt.runs.exports import write_streams
 from jutulgpt.runs.metrics import metrics
+from jutulgpt.runs.purity import stored_component
 from jutulgpt.runs.solved import Solved
 from jutulgpt.settings import load_settings
 from tests.engines.solving import planned, solved_plan
@@ -111,3 +112,10 @@ def test_another_gas_than_the_named_one_is_found(mixed, change, words):
     spec = planned(values=TANK | {"initial.composition": "methane"} | change).spec
     messages = [finding.message for finding in gases_as_named(spec, mixed[1].case, mixed[1].result)]
     assert [words in message for message in messages] == ([True] if words else [])
+
+
+@pytest.mark.jutuldarcy
+def test_a_cushion_is_not_taken_for_what_is_stored(mixed):
+    result = mixed[1].result.model_copy(deep=True)
+    result.wells["INJ"].component_rates["methane"][0] = 2000.0
+    assert stored_component(Solved(mixed[1].case, result)) == "hydrogen"
