@@ -142,11 +142,14 @@ def _gridded(top: Row, rows: list[Row], delimiter: str) -> LiftTable:
         # The units stand on a row of their own.
         units = itertools.chain(rows.pop(0), itertools.repeat(Cell("", 0)))
         top = [Cell(f"{cell.text} {unit.text}".strip(), cell.line) for cell, unit in zip(top, units, strict=False)]
-    columns = dict(_columns(top))
     rows = [row for row in rows if any(map(is_number, row))]
+    columns = dict(_columns(top, {place for row in rows for place, cell in enumerate(row) if is_number(cell)}))
     if short := next((row for row in rows if len(row) <= max(place for place, _ in columns.values())), None):
         raise UsageError(f"Line {short[0].line} has too few cells. Fill in every column.")
-    mark = decimal_mark((row[place] for row in rows for place, _ in columns.values()), delimiter)
+    cells = [row[place] for row in rows for place, _ in columns.values()]
+    if gap := next((cell for cell in cells if not is_number(cell)), None):
+        raise UsageError(f"{gap} is not a number. A lift table has no gaps.")
+    mark = decimal_mark(cells, delimiter)
     values = {name: np.zeros(len(rows)) for name in _COLUMNS}
     for name, (place, heading) in columns.items():
         values[name] = np.array([_value(row[place], number(row[place], mark), heading) for row in rows])
@@ -167,13 +170,13 @@ def _gridded(top: Row, rows: list[Row], delimiter: str) -> LiftTable:
     return LiftTable(kind, None, next(_FLOWS[word] for word in words if word in _FLOWS), rates, thp, water, gas, bhp)
 
 
-def _columns(top: Row) -> Iterator[tuple[str, tuple[int, Heading]]]:
-    """Yield each column's meaning, with its place and its heading."""
+def _columns(top: Row, with_numbers: set[int]) -> Iterator[tuple[str, tuple[int, Heading]]]:
+    """Yield each column's meaning, with its place and its heading. One of remarks is passed over."""
     names = []
     for place, heading in enumerate(read_heading(cell.text, ()) for cell in top):
-        if not heading.text:
+        if (name := _column(heading)) is None and not (heading.text and place in with_numbers):
             continue
-        if (name := _column(heading)) is None or name in names:
+        if name is None or name in names:
             raise UsageError(
                 f"Its column '{heading.text:.40}' is unknown or comes twice. A lift table has one rate of oil, liquid, "
                 "gas or water, THP and BHP, and may have water cut and GOR."
