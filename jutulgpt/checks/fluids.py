@@ -40,9 +40,14 @@ def viscosity_range(case: Case) -> Iterator[Finding]:
             yield warning("viscosity_range", f"{message} Was that number meant in cP?")
 
 
+def _has_flashed_oil(case: Case) -> bool:
+    """Return whether an equation of state decides what is oil and what is gas, so that either can have any density."""
+    return case.physics == "compositional" and case.phase("oil") is not None
+
+
 def density_range(case: Case) -> Iterator[Finding]:
     """Report a liquid's density that is out of range, downhole or at the surface, and a gas as heavy as water."""
-    if case.physics == "compositional":
+    if _has_flashed_oil(case):
         yield not_checked("density_range", "Densities come from the equation of state, and were not judged.")
         return
     ledger = by_key(case.ledger)
@@ -73,7 +78,7 @@ def surface_densities(case: Case) -> Iterator[Finding]:
     """Report water that is lighter, or oil that is heavier, than any at the surface. Together they were swapped."""
     water, oil = case.phase("water"), case.phase("oil")
     # What is under 100 kg/m³ is a unit or a default, which `density_range` judges.
-    if water is None or water.surface_density < 100 or case.physics == "compositional":
+    if water is None or water.surface_density < 100 or _has_flashed_oil(case):
         return
     said = f"The surface density of water is {water.surface_density:.4g} kg/m³"
     is_light = water.surface_density < LIGHTEST_WATER

@@ -21,7 +21,8 @@ def measure(solved: Solved) -> dict[str, float]:
     found = {"total_gas_in_place": balance.initial / gas.surface_density}
     bubble_point = solved.value("fluid.oil.bubble_point")
     pressures, times = np.append(initial_mean_pressure(case), result.mean_pressure), np.append(0.0, result.times)
-    if isinstance(bubble_point, float) and pressures.min() < bubble_point < pressures[0]:
+    # Oil beside free gas is saturated from the start, whatever the mean pressure is.
+    if isinstance(bubble_point, float) and not gas.saturation.any() and pressures.min() < bubble_point < pressures[0]:
         found["bubble_point_time"] = _crossing(times, pressures, bubble_point)
     return found
 
