@@ -143,8 +143,9 @@ def _well_cell(sheet: Worksheet, owners: list[str], diffusivity: float, nearest_
     skin = min(max(sheet.get(sheet.first(owners, "skin") or "") or 0.0, -20.0), 0.0)
     periods = [sheet.get(key) for key in sheet.under(PERIODS) if key.endswith(".duration") and sheet.stated(key)]
     spread = math.sqrt(diffusivity * min(periods or [sheet.get(DURATION)]))
-    widest = min(spread / 20, nearest_side / 8)
     narrowest = radius * math.exp(-skin)
+    # Radial flow must have time to show between the settling of the well's cell and the first boundary.
+    widest = min(spread / 20, nearest_side / 8, max(nearest_side / 60, 11 * narrowest))
     cell = max(min(max(spread / math.sqrt(_CROSSINGS), 16 * narrowest), widest), 6 * narrowest)
     cell = sheet.assume("grid.well_cell", rounded(cell), "narrow enough for the early times, and wide beside the bore")
     if cell > nearest_side / 2:

@@ -39,19 +39,11 @@ class Transient:
         return np.asarray(np.gradient(self.change, self.superposition))
 
     def level_stretches(self) -> list[slice]:
-        """Return the flattest part of each stretch in which the derivative is level, in the order of time."""
-        halves = dict(self._level_windows(_HALF_DECADE))
-        decades, stretches = dict(self._level_windows(10.0)), []
-        for _, run in itertools.groupby(enumerate(halves), key=lambda pair: pair[1] - pair[0]):
-            starts = [start for _, start in run]
-            windows = [decades[start] for start in starts if start in decades] or [halves[start] for start in starts]
-            stretches.append(min(windows, key=self._spread))
-        return stretches
-
-    def _level_windows(self, ratio: float) -> list[tuple[int, slice]]:
-        ends = np.searchsorted(self.elapsed, ratio * self.elapsed).tolist()
-        windows = [(start, slice(start, end + 1)) for start, end in enumerate(ends) if start + 2 < end < len(ends)]
-        return [(start, window) for start, window in windows if self._spread(window) < _LEVEL]
+        """Return the flattest half decade of each stretch in which the derivative is level, in the order of time."""
+        ends = np.searchsorted(self.elapsed, _HALF_DECADE * self.elapsed).tolist()
+        windows = [slice(start, end + 1) for start, end in enumerate(ends) if start + 2 < end < len(ends)]
+        runs = itertools.groupby(windows, key=lambda window: self._spread(window) < _LEVEL)
+        return [min(run, key=self._spread) for is_level, run in runs if is_level]
 
     def _spread(self, window: slice) -> float:
         values = self.derivative[window]

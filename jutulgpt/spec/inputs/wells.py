@@ -56,7 +56,7 @@ DOWN_FLANK = 0.6, "well down the flank, and clear of the model's side"
 
 
 class Survey(Part):
-    file: DataFile = about("", "A CSV or xlsx table of measured depth, inclination and azimuth.")
+    file: DataFile | None = about("", "A CSV or xlsx table of measured depth, inclination and azimuth.")
     measured_depth: list[float] = about("m", "Measured depth of each station.", "not_negative")
     inclination: list[float] = about("rad", "Angle from the vertical at each station.", "not_negative")
     azimuth: list[float] = about("rad", "Angle clockwise from north, which is y, at each station.")

@@ -59,9 +59,17 @@ def _connections(spec: Spec, arrays: Arrays, name: str) -> list[Record]:
 
 
 def stops(spec: Spec, names: Iterable[str]) -> Iterator[str]:
-    """Yield the keyword that shuts these wells at the surface only, if the spec is a well test."""
-    if spec.well_test and (records := list[Record]([name, "STOP"] for name in names)):
-        yield listing("WELOPEN", "Shut at the surface, so that the well's pressure follows the reservoir's", records)
+    """Yield the keyword that shuts these wells at the surface only, if the spec is a well test.
+
+    Flow refills a stopped producer with equal parts of all phases at each step, and passes those on to the well's
+    cell. A stopped injector stays full of its own phase.
+    """
+    phases = spec.fluid.phases
+    usual = next(phase for phase in ("oil", "gas", "water") if phase in phases)
+    held = {name: spec.wells[name].phase if spec.wells[name].phase in phases else usual for name in names}
+    if spec.well_test and held:
+        records: list[Record] = [[name, phase.upper(), "STOP", "RATE", 0] for name, phase in held.items()]
+        yield listing("WCONINJE", "Shut at the surface and full of this phase, so that the pressure is known", records)
 
 
 def segmented(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
