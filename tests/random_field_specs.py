@@ -58,7 +58,9 @@ class FieldDrawing(Drawing):
             self.injected = "gas"
         nx, ny, _ = self.cells
         places = {"PROD": (nx, ny), "PROD2": (nx - 1, 1)}
-        self.has_injector, self.drawdown = self.chance(0.7), self.pressure * self.between(0.1, 0.3)
+        # On Flow, an injector would press connate water into an aquifer that has no water leg.
+        may_inject = "aquifers.A.kind" not in self.values or "initial.contact_depth" in self.values
+        self.has_injector, self.drawdown = self.chance(0.7) and may_inject, self.pressure * self.between(0.1, 0.3)
         for name, cell in (places | {"INJ": (1, 1)} if self.has_injector else places).items():
             kind = "injector" if name == "INJ" else "producer"
             keys = {"kind": kind, "cell": list(cell), **self.control(kind, name)}

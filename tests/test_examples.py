@@ -36,7 +36,9 @@ def run(tmp_path):
 
 def test_no_example_is_left_out():
     tested = Path(__file__).read_text()
-    assert [path.name for path in EXAMPLES.rglob("*.*") if f'{path.name}"' not in tested] == []
+    tested += (Path(__file__).parent / "engines" / "test_black_oil.py").read_text()
+    examples = [path for path in EXAMPLES.rglob("*.*") if path.suffix != ".csv"]
+    assert [path.name for path in examples if f'{path.name}"' not in tested] == []
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -46,6 +48,15 @@ def test_a_waterflood_produces_what_it_injects(run, example, engine):
     metrics = flood.header.metrics
     assert metrics["oil_produced"] + metrics["water_produced"] == pytest.approx(metrics["water_injected"], rel=0.02)
     assert (flood.folder / "report.html").is_file()
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_readmes_field_model_answers_both_of_its_questions(run, engine):
+    spec = (EXAMPLES / "field.yaml").read_text("utf-8").partition("\n")[2]
+    assert spec in (EXAMPLES.parent / "README.md").read_text("utf-8")
+    (field,) = run("field.yaml", engine)
+    assert "NPV" in field.header.answer and "bubble point" in field.header.answer
+    assert not field.result.wells["P2"].total_rate[field.result.times <= 2 * YEAR].any()
 
 
 @pytest.mark.jutuldarcy
