@@ -26,7 +26,7 @@ def tracer_balance(case: Case, result: Result) -> Iterator[Finding]:
                 f"The tracer {name} does not balance: {abs(gap):.1%} of it {'is missing' if gap > 0 else 'is extra'}.",
                 "OPM Flow loses tracer that crosses between layers through a well: use --engine jutuldarcy.",
             )
-        if (held := _held_back(case, result, result.fields.get(f"tracer_{name}")) / entered) > TOLERANCE:
+        if (held := _held_back(case, result, name) / entered) > TOLERANCE:
             yield error(
                 "tracer_balance",
                 f"The tracer {name} reaches an open side or an aquifer, where up to {min(held, 1):.0%} of it should "
@@ -35,13 +35,14 @@ def tracer_balance(case: Case, result: Result) -> Iterator[Finding]:
             )
 
 
-def _held_back(case: Case, result: Result, concentrations: Floats | None) -> float:
-    """Return the most kilograms of marked fluid that can have been in what left the model."""
-    if concentrations is None or not concentrations.size:
+def _held_back(case: Case, result: Result, tracer: str) -> float:
+    """Return the most kilograms of marked fluid that can have been in what left the model of the tracer's carrier."""
+    concentrations, carrier = result.fields.get(f"tracer_{tracer}"), case.tracers[tracer]
+    if concentrations is None or not concentrations.size or carrier not in result.balances:
         return 0.0
     highest = concentrations.max(axis=0)
-    through_sides = sum(result.boundary_outflow.values(), np.zeros_like(highest))
-    into_aquifers = sum(balance.outflow for balance in result.balances.values()) - through_sides.sum()
+    through_sides = result.boundary_outflow.get(carrier, np.zeros_like(highest))
+    into_aquifers = result.balances[carrier].outflow - through_sides.sum()
     at_aquifers = max((highest[aquifer.connected_cells].mean() for aquifer in case.aquifers or ()), default=0.0)
     return float(through_sides @ highest + max(into_aquifers, 0.0) * at_aquifers)
 

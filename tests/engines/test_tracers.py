@@ -117,3 +117,11 @@ def test_a_gas_tracer_stays_for_the_gas_in_place_over_the_rate(tmp_path):
     found = measured(solve("opm", CHANNEL | gas | conditions, tmp_path)[1])
     expansion = PropsSI("D", "P", 1e7, "T", 323.15, "Nitrogen") / PropsSI("D", "P", 101325, "T", 288.15, "Nitrogen")
     assert found["tracer_residence_time.Dye"] == pytest.approx(0.8 * PORE_VOLUME * expansion / 1e4 * DAY, rel=0.01)
+
+
+@pytest.mark.opm
+def test_uptime_lengthens_the_residence_time(tmp_path):
+    idle = {"fluid.phase": "water", "injector.uptime": 0.8, "producer.uptime": 0.6}
+    found = measured(solve("opm", CHANNEL | idle, tmp_path)[1])
+    assert found["tracer_residence_time.Dye"] == pytest.approx(PORE_VOLUME / 80 * DAY, rel=0.01)
+    assert found["tracer_recovered.Dye"] == pytest.approx(1, abs=2e-3)

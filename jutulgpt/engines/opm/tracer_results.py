@@ -16,7 +16,8 @@ def with_tracers(result: Result, outputs: Outputs, summary: Summary) -> Result:
         density = outputs.surface_density(phase)
         for well, history in result.wells.items():
             injected, produced = (summary.well(f"WT{way}RF{code}", well, "liquid_rate") for way in "IP")
-            history.tracer_rates[name] = (injected - produced) * summary.well("WEFFG", well) * density
+            # Unlike Flow's other rates, these already count the well's uptime.
+            history.tracer_rates[name] = (injected - produced) * density
         result.fields[f"tracer_{name}"] = np.array([state.get(f"{code}F") for state in states])
         in_place = states[-1].get(f"FIP{phase[:3].upper()}", volume_of(phase)) * density
         final = float(result.fields[f"tracer_{name}"][-1] @ in_place)
