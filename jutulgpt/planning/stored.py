@@ -9,14 +9,18 @@ from jutulgpt.spec.keys import generic, lookup
 
 _FRESH_WATER = 998.20715
 _AS_STORED = Stored("as in the stored run")
+_EARLIER_HEAT = {"rock.thermal.confining_beds": False, "rock.thermal.advection": "upwind"}
 _IN_PORE_VOLUMES = ("targets.pore_volumes_injected", "schedule.snapshot_pore_volumes")
 _IN_EVERY_RESOLVED_SPEC = ("grid.refinement", "initial.temperature_gradient", "boundaries.bottom", "solver.max_cuts")
 
 
 def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
-    """Return the entries, with those added that fix what a resolved spec without well fractions meant."""
+    """Return the entries, with those added that fix what a resolved spec of an earlier release meant."""
     known = by_key(entries)
     kinds = {generic(key) for key in known}
+    if kinds >= {*_IN_EVERY_RESOLVED_SPEC, "rock.thermal.density"}:
+        unsaid = {key: value for key, value in _EARLIER_HEAT.items() if key not in known}
+        entries = entries + [Entry(key=k, value=v, unit="", source="derived", origin=_AS_STORED) for k, v in unsaid.items()]
     if not kinds >= {*_IN_EVERY_RESOLVED_SPEC, "wells.*.toe"} or "wells.*.fraction" in kinds:
         return entries
     entries = [entry for entry in entries if not _is_fresh_density_of_brine(entry, known)]

@@ -33,7 +33,7 @@ class Thermal(Part):
     )
     confining_beds: bool = about(
         "",
-        "Whether the rock above and below the model conducts heat to it. Without that, its top and bottom are insulated.",
+        "Whether the rock above and below the model conducts heat to it. If not, its top and bottom are insulated.",
         default=False,
         assumed=(True, "the rock above and below warms the cooled reservoir"),
         glossary="explained",

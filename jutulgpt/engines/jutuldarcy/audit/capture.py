@@ -61,6 +61,16 @@ class Forces:
         return [forces] if isinstance(forces, Node) else [] if forces is None else list(forces)
 
     @cached_property
+    def open_faces(self) -> list[Node]:
+        """The boundary conditions through which fluid can flow."""
+        return [condition for condition in self.on_reservoir("bc") if condition.get("trans_flow") != 0]
+
+    @cached_property
+    def heated_faces(self) -> list[Node]:
+        """The boundary conditions that only conduct heat."""
+        return [condition for condition in self.on_reservoir("bc") if condition.get("trans_flow") == 0]
+
+    @cached_property
     def content(self) -> Any:
         return as_data(self.parts)
 

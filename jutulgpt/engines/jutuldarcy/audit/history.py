@@ -113,7 +113,7 @@ class History:
         steps, capture = self._steps, self._capture
         reports = [step.fields for step in steps if step.fields is not None]
         times = np.cumsum([step.dt for step in steps])
-        is_open = any(forces.on_reservoir("bc") for forces in capture.forces)
+        is_open = any(forces.open_faces for forces in capture.forces)
         self.effort.seconds = time.perf_counter() - self._started
         result = Result(
             times=times,

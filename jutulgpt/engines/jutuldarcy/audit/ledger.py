@@ -27,6 +27,7 @@ _SECTIONS = {
     "the saturation curves": curve_readings,
     "the initial state": initial_readings,
     "the boundaries": schedule_readings.boundary_readings,
+    "the heat from outside": schedule_readings.heat_readings,
     "the wells": well_readings,
     "the time steps": schedule_readings.time_readings,
     "the parameters": model_readings.parameter_readings,

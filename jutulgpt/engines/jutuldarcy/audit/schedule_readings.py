@@ -7,7 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from jutulgpt.engines.jutuldarcy.audit.built_case import axial_permeability
-from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture, Forces
+from jutulgpt.engines.jutuldarcy.audit.capture import RESERVOIR, Capture
 from jutulgpt.engines.jutuldarcy.audit.controls import forces_call
 from jutulgpt.engines.jutuldarcy.audit.messages import Node, as_data, condensed, described, floats, leaves
 from jutulgpt.engines.jutuldarcy.audit.provenance import Provenance
@@ -51,6 +51,7 @@ _CONDITION_FIELDS = {
     "trans_thermal": ("thermal_transmissibility", "W/K"),
     "density": ("density", "kg/m^3"),
 }
+_BED_UNITS = {"bed_conductivity": "W/m/K", "bed_heat_capacity": "J/kg/K", "bed_density": "kg/m^3"}
 BUILDS_A_CONDITION = {
     "bc": ("FlowBoundaryCondition", "flow_boundary_condition", "flow_boundary_condition!"),
     "sources": ("SourceTerm",),
@@ -82,7 +83,7 @@ def time_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]
 
 
 def boundary_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
-    if not any(forces.on_reservoir("bc") for forces in capture.forces):
+    if not any(forces.open_faces for forces in capture.forces):
         call = forces_call(capture, capture.forces[0])
         credit = inherited(f"no boundary conditions are given to {call or capture.handover}")
         can_open = capture.grid.ijk is not None and capture.physics in ("single_phase", "immiscible", "co2_brine")
@@ -91,15 +92,25 @@ def boundary_readings(capture: Capture, provenance: Provenance) -> Iterator[Read
     first = capture.stretches[0].forces
     for kind in first.parts.get(RESERVOIR) or {}:
         prefix = "boundaries" if kind == "bc" else kind
-        yield from _conditions(capture, first, kind, prefix)
+        yield from _conditions(capture, first.open_faces if kind == "bc" else first.on_reservoir(kind), kind, prefix)
         settings = [as_data(stretch.forces.on_reservoir(kind)) for stretch in capture.stretches]
         if any(setting != settings[0] for setting in settings):
             call = forces_call(capture, capture.stretches[-1].forces) or capture.handover
             yield Reading(f"{prefix}.schedule", described(settings), "", call.at(kind).credit)
 
 
-def _conditions(capture: Capture, forces: Forces, kind: str, prefix: str) -> Iterator[Reading]:
-    conditions = forces.on_reservoir(kind)
+def heat_readings(capture: Capture, provenance: Provenance) -> Iterator[Reading]:
+    """Yield the faces that only conduct heat, and the properties of the beds by which a rendered script sets them."""
+    faces = capture.stretches[0].forces.heated_faces
+    for reading in _conditions(capture, faces, "bc", "boundaries.heat"):
+        yield replace(reading, editor=None)
+    beds = capture.message["config"].get("post_iteration_hook")
+    if faces and isinstance(beds, Node) and beds.type == "ConfiningBeds":
+        for name, unit in _BED_UNITS.items():
+            yield Reading(f"rock.thermal.{name}", beds[name], unit, capture.handover.place.credit)
+
+
+def _conditions(capture: Capture, conditions: list[Node], kind: str, prefix: str) -> Iterator[Reading]:
     if not conditions:
         return
     maker = capture.case_reader or capture.trace.maker(conditions[0], *BUILDS_A_CONDITION.get(kind, ()))

@@ -10,7 +10,8 @@ from jutulgpt.engines.jutuldarcy.rendering import cells, controls, literals, mix
 from jutulgpt.engines.jutuldarcy.rendering.events import event_list
 from jutulgpt.spec import brine
 from jutulgpt.spec.aquifer_cells import aquifer_parts
-from jutulgpt.spec.arrays import load_arrays
+from jutulgpt.spec.arrays import Arrays, load_arrays
+from jutulgpt.spec.events import EventSchedule
 from jutulgpt.spec.live_oil import whole_table
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables, pvt_table
@@ -44,6 +45,15 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
+def _segmented_wells(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> list[str]:
+    """Return the wells whose bore can hold both gas and liquid, so that its weight changes along it."""
+    wells = schedule.gas_injectors if len(spec.fluid.phases) > 1 else set()
+    if spec.fluid.system == "black_oil" and not spec.tracers:
+        producers = {event.well for event in schedule.control_events if event.control.kind == "producer"}
+        wells |= {name for name in producers if np.ptp(arrays.centroids[arrays.wells[name], 2]) > 0}
+    return [name for name in spec.wells if name in wells]
+
+
 def render(spec: Spec, folder: Path) -> Path:
     """Write the script into a folder whose `arrays/` the spec has filled."""
     arrays = load_arrays(folder)
@@ -65,10 +75,11 @@ def render(spec: Spec, folder: Path) -> Path:
             tables=tables,
             capillary=any(table.has_capillary_pressure for table in tables),
             keeps_multigrid=arrays.porosity.size >= KEEP_MULTIGRID_FROM,
-            segmented=[name for name in spec.wells if name in schedule.gas_injectors and len(spec.fluid.phases) > 1],
+            segmented=_segmented_wells(spec, arrays, schedule),
             forces=forces,
             blocks=blocks,
             event_list=listed,
+            has_beds=bool(spec.rock.thermal and spec.rock.thermal.confining_beds),
             storage_volume=functools.partial(storage_volume, spec),
             pvt_table=functools.partial(pvt_table, spec),
             whole_table=whole_table,
