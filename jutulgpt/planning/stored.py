@@ -20,7 +20,9 @@ def with_stored_meaning(entries: list[Entry]) -> list[Entry]:
     kinds = {generic(key) for key in known}
     if kinds >= {*_IN_EVERY_RESOLVED_SPEC, "rock.thermal.density"}:
         unsaid = {key: value for key, value in _EARLIER_HEAT.items() if key not in known}
-        entries = entries + [Entry(key=k, value=v, unit="", source="derived", origin=_AS_STORED) for k, v in unsaid.items()]
+        entries = entries + [
+            Entry(key=k, value=v, unit="", source="derived", origin=_AS_STORED) for k, v in unsaid.items()
+        ]
     if not kinds >= {*_IN_EVERY_RESOLVED_SPEC, "wells.*.toe"} or "wells.*.fraction" in kinds:
         return entries
     entries = [entry for entry in entries if not _is_fresh_density_of_brine(entry, known)]

@@ -33,6 +33,7 @@ MOST_PERIODS = 12
 MOST_RATES = 6
 """A well that takes more rates than this under one kind of control has them as a table."""
 _MOST_RUNS_OF_STEPS = 12
+_ONE_LINE = 80
 _STREAMS: tuple[Stream, ...] = ("water", "oil", "gas", "liquid", "total")
 
 
@@ -55,7 +56,7 @@ class EventList:
     triggers: list[str]
     steps: str
     groups: dict[str, list[str]]
-    shares: str
+    shares: dict[str, float]
     skins: dict[str, list[float]]
     """Each well whose skin changes has, for each cell, the logarithm of the equivalent radius over its own."""
     phase_rows: dict[Stream, list[int]]
@@ -63,8 +64,6 @@ class EventList:
     has_targets: bool
     shares_rates: bool
     """The script has to work out some wells' surface rates within each step."""
-    is_managed: bool
-    """The script has a hook that follows the run."""
 
     @property
     def source(self) -> str:
@@ -77,13 +76,13 @@ def event_list(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> EventList
     controls = [event.control for event in schedule.control_events]
     has_targets = any(isinstance(action, SetTargets) for action in actions)
     shares_rates = has_targets or any(control.control == "reservoir_rate" for control in controls)
-    is_managed = (
+    needs_manager = (
         shares_rates
         or bool(schedule.triggers)
         or any(control.uptime not in (None, 1) for control in controls)
         or any(isinstance(action, Perforate | SetSkin) for action in actions)
     )
-    if not schedule.wells or not (is_managed or _is_long(stages)):
+    if not schedule.wells or not (needs_manager or _is_long(stages)):
         return None
     writer = _Writer(spec, arrays)
     timed, tables = writer.timed(stages)
@@ -96,13 +95,12 @@ def event_list(spec: Spec, arrays: Arrays, schedule: EventSchedule) -> EventList
         triggers=[writer.trigger(trigger) for trigger in schedule.triggers],
         steps=_steps([step for stage in stages for step in stage.steps]),
         groups={name: schedule.members(name) for name in (FIELD, *schedule.groups) if name in named},
-        shares=", ".join(f"{symbol(well)} => {number(schedule.shares.get(well, 1.0))}" for well in schedule.wells),
+        shares={well: schedule.shares.get(well, 1.0) for well in schedule.wells},
         skins={well: _log_radius_ratios(spec, arrays, well) for well in skinned},
         phase_rows={stream: _rows(stream, list(spec.fluid.phases)) for stream in _STREAMS},
         produced_limits={stream: produced_stream(stream, spec.fluid)[1] for stream in _STREAMS},
         has_targets=has_targets,
         shares_rates=shares_rates,
-        is_managed=is_managed,
     )
 
 
@@ -207,7 +205,11 @@ class _Writer:
         if event.reopens:
             keywords.append("reopens = true")
         arguments = f"{symbol(event.well)}, {control_source(control, self.spec.fluid, rate)}"
-        return f"SetControl({arguments}; {', '.join(keywords)})" if keywords else f"SetControl({arguments})"
+        if not keywords:
+            return f"SetControl({arguments})"
+        options = ", ".join(keywords)
+        gap = " " if len(arguments + options) < _ONE_LINE else "\n    "
+        return f"SetControl({arguments};{gap}{options})"
 
     def trigger(self, trigger: Trigger) -> str:
         threshold = trigger.threshold
