@@ -17,8 +17,11 @@ from jutulgpt.planning.trajectories import SHAPES, stated_points, straight_point
 from jutulgpt.planning.well_columns import well_column
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.geology import Mask
+from jutulgpt.spec.inputs.wells import DEPTHS
 from jutulgpt.spec.well_index import equivalent_radius
 
+_MOVED = 0.35
+"""A horizontal well is reported if its cells shift it by more than this share of its stand-off."""
 _LEFT_OUTSIDE = 0.02
 """A well is refused if more than this share of a length that was stated for it lies outside the active cells."""
 
@@ -56,7 +59,21 @@ def plan_path(
     axis = "xyz"[crossed.along[is_active].sum(axis=0).argmax()]
     sheet.derive(f"{prefix}.direction", axis, "the axis that the path mostly follows", using[0], unless_stated=True)
     i, j, k = (ijk - 1).T
+    if not site.stated_key(sheet, "inclination"):
+        centres = model.geometry.centroids[k, j, i, 2]
+        _report_depth(sheet, site, np.average(centres, weights=crossed.lengths[is_active]) - points[:, 2].mean())
     return k, j, i
+
+
+def _report_depth(sheet: Worksheet, site: Site, shift: float) -> None:
+    """Warn where a horizontal well's cells are centred so far below it, or above, that its stand-off is another."""
+    key = site.stated_key(sheet, *(name for name in DEPTHS if name != "depth"))
+    if key and abs(shift) > _MOVED * abs(sheet.get(key)) > 0:
+        message = (
+            f"{site.name} flows as if it lay at the centres of its cells, {abs(shift):.2g} m "
+            f"{'below' if shift > 0 else 'above'} where {sheet.cite(key)} puts it."
+        )
+        sheet.report(warning("well_moved", message, "Use thinner cells, or leave their number along z open."))
 
 
 def refuse_wide_bore(sheet: Values, model: Model, name: str) -> None:

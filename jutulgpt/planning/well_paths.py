@@ -201,7 +201,7 @@ def _plan_bore(sheet: Worksheet, site: Site, grid: Grid, extents: np.ndarray) ->
     elif key:
         sheet.copy(f"{prefix}.radius", key)
     across = np.delete(extents / grid.refinement, "xyz".index(sheet.value(f"{prefix}.direction")), axis=1).min()
-    if across >= 2.5:
+    if across >= 2.5 or (sheet.mentions("well_test") and "grid.well_cell" in sheet.ledger):
         sheet.assume(f"{prefix}.radius", 0.1, "a usual wellbore")
     else:
         sheet.assume(f"{prefix}.radius", rounded(0.04 * across), "narrow enough for its cells")

@@ -94,6 +94,10 @@ def _box(sheet: Worksheet, owners: list[str], margin: float) -> tuple[list[float
         return _stated_box(sheet, owners)
     if placed := _placed_on_the_map(sheet, owners):
         raise UnclearError(f"{sheet.cite(placed)} needs `grid.size`. For a fault beside a tested well, give `{_ONE}`.")
+    if not sheet.stated("grid.margin") and (sheet.value("grid.margin") or margin) < margin / 2:
+        # A study keeps what its first run assumed, but this member would feel those sides.
+        sheet.withdraw("grid.margin")
+        sheet.withdraw("grid.reach")
     margin = sheet.assume("grid.margin", rounded(margin), "so far beyond the test's reach that the sides are not felt")
     west, east, south, north = [*bounds, *[margin] * 4][:4]
     formula, inputs = "the distances to the boundaries, or else grid.margin", [key, "grid.margin"]

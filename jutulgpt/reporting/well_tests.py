@@ -30,6 +30,8 @@ def figure(solved: Solved, units: Units) -> Figure | None:
     name, second = period_name(period), "Horner plot" if period.rate == 0 else "Semi-log plot"
     caption = f"The {name} of {test.well}. "
     caption += "Dashes mark the radial flow that was read." if test.radial else "It shows no radial flow to read."
+    if not solved.value("well_test.wellbore_storage"):
+        caption += " The derivative's first fall comes from the size of the well's cell, and not from the reservoir."
     drawn, width = new_figure(caption, _HEIGHT), WIDTH / 2
     boxes = [(column * width + 0.85, 0.35, width - 1.1, _HEIGHT - 0.9) for column in range(2)]
     _log_log(new_axes(drawn, boxes[0], "Log-log plot"), test, period, units)

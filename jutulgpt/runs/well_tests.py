@@ -115,7 +115,7 @@ def _radial_flow(
     pay, thickness = _pay(case, well)
     window = stretches[0 if np.isin(pay, well.cells).all() else -1]
     (slope, intercept), viscosity = period.line(window), float(phase.viscosity[heel])
-    rate = abs(period.rate_change) * phase.surface_density / float(phase.density[heel])
+    rate = abs(period.rate_change) * _surface_mass(solved, well, phase) / float(phase.density[heel])
     permeability, skin, extrapolated = rate * viscosity / (4 * math.pi * slope * thickness.sum()), None, None
     if compressibility := _total_compressibility(solved, int(heel)):
         diffusivity = permeability / (np.average(case.porosity[pay], weights=thickness) * viscosity * compressibility)
@@ -124,6 +124,17 @@ def _radial_flow(
         extrapolated = float(np.polyfit(period.horner[window], period.pressure[window], 1)[1])
         extrapolated = extrapolated if scale is None else float(np.interp(extrapolated, *scale[::-1]))
     return RadialFlow(window, slope, float(permeability), skin, extrapolated)
+
+
+def _surface_mass(solved: Solved, well: Well, phase: Phase) -> float:
+    """Return the kilograms that flow in the reservoir for each surface m³. Live oil carries its dissolved gas."""
+    gas, rates = solved.case.phase("gas"), solved.result.wells[well.name].rates
+    if solved.case.physics != "black_oil" or phase.name != "oil" or not gas:
+        return phase.surface_density
+    first = np.flatnonzero(rates["oil"])[0]
+    # Free gas adds to what is produced, and is no part of the oil.
+    ratio = min(rates["gas"][first] / rates["oil"][first], solved.value("fluid.oil.gas_oil_ratio") or math.inf)
+    return float(phase.surface_density + ratio * gas.surface_density)
 
 
 def _total_compressibility(solved: Solved, cell: int) -> float:

@@ -58,6 +58,8 @@ def _shorter_steps(run: Run, times: int) -> dict[str, Any]:
     assert run.case and run.result
     longest = usual_step(run.result.times) / times
     if is_from_spec(run):
+        if growth := by_key(run.plan).get("well_test.step_growth"):
+            return {growth.key: growth.value / times}
         return {"solver.max_step": longest}
     if "schedule.report_steps" in run.case.changeable:
         parts = max(times, round(usual_step(run.case.report_times) / longest))
