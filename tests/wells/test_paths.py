@@ -21,7 +21,8 @@ from tests.spec.planned import planned
 
 BOX = "grid.size = 1200, 500, 30 m; grid.top_depth = 1100 m; injector.count = 0;"
 SLANTED = (
-    "grid.size = 400, 300, 40 m; grid.cells = 8, 5, 4; grid.top_depth = 1100 m; rock.permeability = 300, 40, 90, 500 mD;"
+    "grid.size = 400, 300, 40 m; grid.cells = 8, 5, 4; grid.top_depth = 1100 m;"
+    "rock.permeability = 300, 40, 90, 500 mD;"
     "rock.kv_kh = 0.2; fluid.phase = oil; wells.P.kind = producer; wells.P.bhp = 80 bar; wells.P.skin = 1.5;"
     "wells.P.path = 30, 40, 1100.5, 330, 215, 1139 m; schedule.duration = 2 days; schedule.steps = 4"
 )

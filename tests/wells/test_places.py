@@ -66,7 +66,8 @@ def test_a_cell_that_moves_a_well_from_its_distance_is_reported():
 
 def test_graded_cells_are_narrowest_at_injectors_on_the_flanks():
     dome = planned(
-        "fluid.system = co2_brine; grid.size = 8000, 8000, 70 m; grid.relief = 120 m; injector.count = 2; injector.place = flanks"
+        "fluid.system = co2_brine; grid.size = 8000, 8000, 70 m; grid.relief = 120 m;"
+        "injector.count = 2; injector.place = flanks"
     )
     cells = [cells[0] for cells in dome.arrays.wells.values()]
     assert dome.arrays.centroids[cells, :2] == pytest.approx(np.array([[6400, 4000], [1600, 4000]]), abs=1)
@@ -86,7 +87,8 @@ def test_graded_cells_are_narrowest_at_injectors_on_the_flanks():
         ),
         ("producer.distance_from = PROD; producer.distance = 100 m", "circle"),
         (
-            "grid.dip = 1 deg; initial.contact_depth = 1900 m; producer.distance_from = contact; producer.distance = 9 m",
+            "grid.dip = 1 deg; initial.contact_depth = 1900 m;"
+            "producer.distance_from = contact; producer.distance = 9 m",
             "does not meet",
         ),
     ],
@@ -141,7 +143,8 @@ def test_a_staggered_line_drive_of_equal_spacings_is_a_five_spot(solve):
 @pytest.mark.opm
 def test_a_shut_well_reads_the_pressure_of_a_closed_tank(solve):
     tank = planned(
-        "grid.size = 200, 200, 10 m; grid.cells = 5, 5, 1; fluid.phase = water; fluid.total_compressibility = 1e-4 1/bar;"
+        "grid.size = 200, 200, 10 m; grid.cells = 5, 5, 1; fluid.phase = water;"
+        "fluid.total_compressibility = 1e-4 1/bar;"
         "rock.porosity = 0.25; initial.pressure = 200 bar; injector.count = 0; producer.rate = 10 m3/d;"
         "schedule.periods.flow.duration = 10 days; schedule.periods.rest.duration = 10 days;"
         "schedule.periods.rest.kind = shut; schedule.steps = 8"

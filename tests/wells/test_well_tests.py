@@ -1,5 +1,6 @@
 """Well tests against the line source, its images, and van Everdingen and Hurst's well with storage."""
 
+import itertools
 import math
 from pathlib import Path
 
@@ -182,7 +183,7 @@ def test_superposition_makes_every_period_of_a_line_source_one_straight_line(see
     random = np.random.default_rng(seed)
     rates = [1.0, *random.permutation([0.0, 0.4, 1.7, 2.5])[: random.integers(1, 5)]]
     starts = np.cumsum([0, *random.uniform(2, 50, len(rates)) * HOUR])
-    times = np.concatenate([a + np.geomspace(60, b - a, 40) for a, b in zip(starts, starts[1:], strict=False)])
+    times = np.concatenate([a + np.geomspace(60, b - a, 40) for a, b in itertools.pairwise(starts)])
     changes = zip(starts, np.diff(rates, prepend=0), strict=False)
     pressures = INITIAL - sum(change * line_source(times - start - 1e-6) for start, change in changes)
     periods = transients(times, np.repeat(rates, 40), pressures, INITIAL)
