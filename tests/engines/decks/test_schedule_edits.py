@@ -299,9 +299,17 @@ def test_spe1_takes_a_second_producer_after_two_years(decks, tmp_path):
 
 
 @pytest.mark.opm
-def test_spe1_injects_water_in_the_place_of_gas(decks, tmp_path):
+def test_spe1_injects_water_in_the_place_of_gas(decks, tmp_path, settings):
     overrides = {"wells.INJ.phase": "water", "wells.INJ.rate": "30000 stb/d"}
     (found,) = api.run(decks / "SPE1" / "SPE1CASE2.DATA", engine="opm", model="none", out=tmp_path, set=overrides)
     assert (found.header.verdict, faults(found)) == ("valid", [])
     rates = found.result.wells["INJ"].rates
-    assert not rates["gas"].any() and rates["water"] @ found.result.steps > 1e6
+    text = (decks / "SPE1" / "SPE1CASE2.DATA").read_text()
+    (by_hand := tmp_path / "HAND.DATA").write_text(
+        text.replace("'GAS'\t'OPEN'\t'RATE'\t100000", "WATER OPEN RATE 30000")
+    )
+    expected = attempt(OpmFlow(settings), by_hand).simulations[0].result
+    assert not rates["gas"].any()
+    assert rates["water"] @ found.result.steps == pytest.approx(
+        expected.wells["INJ"].rates["water"] @ expected.steps, rel=1e-4
+    )
