@@ -9,13 +9,14 @@ import numpy as np
 from jutulgpt.engines.case import Group, GroupControl, GroupTarget, PhaseName
 from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.schedule import Schedule, quantity_of, well_records
+from jutulgpt.engines.decks.writing.controls import OUT_OF_REACH
 from jutulgpt.engines.group_tree import wells_under
 from jutulgpt.engines.opm.boundaries import statements
 from jutulgpt.engines.opm.parsed import Parsed
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
-from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.keywords import Keyword, format_item
 from jutulgpt.ledger.findings import Finding, not_checked, note, warning
 from jutulgpt.units.systems import Quantity
 
@@ -94,7 +95,7 @@ def _control(deck: Deck, keyword: Keyword, record: int, start: float | None) -> 
     mode = keyword.word(2 if injects else 1, record, "NONE")
     values: dict[GroupTarget, float | None] = {}
     for target, item in _ITEMS[keyword.name].items():
-        if stated := keyword.item(item, record):
+        if (stated := keyword.item(item, record)) and stated != format_item(OUT_OF_REACH):
             unit = deck.units[_quantity(target, phase)].factor
             values[target] = None if stated[0].isalpha() else keyword.to_number(stated) * unit
     held: GroupTarget | None = None if mode == "NONE" else _MODES.get(mode, "other")

@@ -200,6 +200,22 @@ def test_an_event_goes_into_the_included_schedule_in_the_decks_units(tmp_path):
     assert f"'OUT' 'OPEN' 'LRAT' 1* 1* 1* {100 / BARREL:.6f}" in (tmp_path / "edited" / "steps.inc").read_text()
 
 
+def test_a_group_keeps_its_limits_beside_a_new_target(tmp_path):
+    own = before("TSTEP", "GCONPROD\n G ORAT 15 8 2* WELL /\n/")
+    deck, _ = edited(tmp_path, "groups.G.liquid_rate=12 m3/d", own)
+    assert deck.last("GCONPROD").records[0] == ["G", "LRAT", None, "8", None, "12", "WELL"]
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("more", ["events.a.action=drill", "events.a.action=open; wells.P2.control=shut"])
+def test_a_new_well_waits_for_its_condition(tmp_path, more):
+    found = run(write(tmp_path), f"{NEW}; events.a.when=OUT water cut > 1 %; events.a.wells=P2; {more}")
+    assert found.header.verdict == "valid", faults(found)
+    is_open = found.result.times > found.result.fired["a.P2"]
+    assert -found.result.wells["P2"].rates["oil"][~is_open] == pytest.approx(0)
+    assert -found.result.wells["P2"].rates["oil"][is_open][0] * DAY == pytest.approx(5, rel=1e-3)
+
+
 def test_a_forecast_replaces_a_history_from_its_date(tmp_path):
     history = "WCONHIST\n OUT OPEN ORAT {} /\n/\nTSTEP\n 50 /\n"
     text = "events.a.at=50 days; events.a.wells=OUT; events.a.bhp=120 bar"
@@ -251,6 +267,7 @@ def test_stated_connection_factors_follow_a_skin_and_a_region(tmp_path):
         ("events.a.at=9 days; events.a.wells=OUT", "say what changes"),
         ("events.a.when=wc > 50 %; events.a.bhp=90 bar", r"WCONPROD \(SMALL.DATA:\d+\) would undo"),
         ("wells.IN.stop=9 days; events.a.at=20 days; events.a.wells=IN; events.a.rate=1 m3/d", "is shut from then on"),
+        ("events.a.at=9 days; events.a.wells=OUT; events.a.action=open", "which nothing shuts before"),
         ("groups.NORTH.oil_rate=5 m3/d", "The groups are FIELD, G"),
         ("regions.a.permeability_multiplier=2", "Say where region a lies"),
         ("regions.FIPNUM_2.porosity=0.1", "does not state FIPNUM"),
@@ -272,7 +289,7 @@ def test_boxes_cover_each_marked_cell_once(marks):
 @settings(max_examples=40)
 @given(st.dictionaries(st.integers(0, 199), st.sampled_from(["shut", "open", 110, 120, 130]), min_size=1, max_size=4))
 def test_a_well_follows_its_events_whatever_the_deck_restates(tmp_path_factory, orders):
-    orders[199.5] = "open"
+    orders |= {199.2: "shut", 199.5: "open"}
     text = "; ".join(
         f"events.e{index}.at={day} days; events.e{index}.wells=OUT; events.e{index}."
         + (f"action={order}" if isinstance(order, str) else f"bhp={order} bar")

@@ -8,7 +8,7 @@ from jutulgpt.engines.decks.edits.controls import with_controls, with_uptimes
 from jutulgpt.engines.decks.edits.deck_wells import DeckWells
 from jutulgpt.engines.decks.edits.editors import editable
 from jutulgpt.engines.decks.edits.perforations import COMPDAT_ITEMS, connections, moved, require_active, with_workovers
-from jutulgpt.engines.decks.edits.triggers import restates_targets, with_triggers
+from jutulgpt.engines.decks.edits.triggers import group_records, restates_targets, with_triggers
 from jutulgpt.engines.decks.schedule import well_records
 from jutulgpt.engines.decks.writing.actions import gas_oil_unit
 from jutulgpt.engines.decks.writing.targets import target_keywords
@@ -133,7 +133,8 @@ def _with_targets(timeline: Timeline, events: Sequence[GroupEvent]) -> Deck:
         for group, streams in held.items():
             if any(change.group == group for change in own) or restates_targets(block, group):
                 change = SetTargets(block.time, group, tuple(streams.values()))
-                new.append((block, target_keywords(change, [], deck.phases, deck.units)))
+                stated = group_records(timeline, block, group)
+                new.append((block, target_keywords(change, [], deck.phases, deck.units, stated=stated)))
     return timeline.with_keywords(new, keys_of(events))
 
 

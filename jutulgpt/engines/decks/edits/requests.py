@@ -84,8 +84,7 @@ class Requests:
         start, stop = stated.time("start", "start_date"), stated.time("stop", "stop_date")
         if start is not None and stop is not None and stop <= start:
             raise UnclearError(f"`{stated.key}.stop` is not after the well starts.")
-        fields = stated.control() | stated.take_all(["uptime"])
-        is_shut = fields.get("control") == "shut" and fields.pop("control")
+        is_shut, fields = stated.shuts(), stated.control() | stated.take_all(["uptime"])
         if well not in self.wells.timeline.schedule.wells:
             self._add_well(stated, well, fields, start)
         else:
@@ -210,10 +209,9 @@ class Requests:
     def _read_well_event(
         self, stated: Stated, action: str | None, wells: list[str], time: float | None, condition: Condition | None
     ) -> None:
+        action = "shut" if stated.shuts() else action
         fields = stated.control() | stated.take_all(["uptime", "skin"])
         fields |= {"perforations": layers} if (layers := stated.layers()) else {}
-        if fields.get("control") == "shut":
-            action, _ = "shut", fields.pop("control")
         for well in wells:
             threshold = watched(stated.key, condition, well, self.wells) if condition else None
             meant = action or ("drill" if self._drills.get(well) is stated else "change")
@@ -286,6 +284,18 @@ class Requests:
             threshold = watched(stated.key, condition, group, self.wells) if condition else None
             self.asked.group_events.append(GroupEvent(stated.key, change, threshold))
 
+    def _is_always_open(self, change: WellEvent) -> bool:
+        setting, own = self.wells.setting(change.well, change.time), self.asked.well_events
+        is_shut = any(each.is_open is False for each in own if each.well == change.well)
+        is_event = Key(change.key).section == "events"
+        return (
+            is_event
+            and setting is not None
+            and setting.is_open
+            and not is_shut
+            and change.well not in self.asked.limits
+        )
+
     def _finish(self) -> None:
         self.asked.well_events.sort(key=lambda change: change.time)
         self.asked.group_events.sort(key=lambda each: each.change.time)
@@ -294,6 +304,11 @@ class Requests:
                 raise UnclearError(
                     f"`{change.key}` comes before {change.well} has its first control, on day "
                     f"{self._start(change.well) / 86400:.6g}. To drill it earlier, edit the deck or add a new well."
+                )
+            if change.event.action == "open" and not change.sets_control and self._is_always_open(change):
+                raise UnclearError(
+                    f"`{change.key}` opens {change.well}, which nothing shuts before. To keep it shut until then, "
+                    "use `action=drill`."
                 )
         for well in self.asked.limits:
             if "producer" not in self.wells.roles(well):

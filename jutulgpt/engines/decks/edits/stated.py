@@ -68,6 +68,11 @@ class Stated:
             raise UnclearError(f"`{self.key}.cell` must be an i up to {nx} and a j up to {ny}, not {cell}.")
         return int(cell[0]), int(cell[1])
 
+    def shuts(self) -> bool:
+        """Return whether the control is `shut`. Any target beside it is then the one for when the well opens."""
+        is_shut = "control" in self._left and self._left["control"].amount == "shut"
+        return bool(is_shut and self.take("control"))
+
     def control(self) -> dict[str, Any]:
         """Return the fields of an event that state a control, with a phase's rate as a `rate` and its `phase`."""
         fields = self.take_all(CONTROL_PARTS)

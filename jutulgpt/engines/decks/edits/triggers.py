@@ -5,7 +5,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from jutulgpt.engines.decks.deck import Deck
+from jutulgpt.engines.case import PhaseName
+from jutulgpt.engines.decks.deck import PHASES, Deck
 from jutulgpt.engines.decks.edits.blocks import Block, Timeline, keys_of, with_room
 from jutulgpt.engines.decks.edits.controls import STATUS_KEYWORDS, changed_record, status_keywords
 from jutulgpt.engines.decks.edits.perforations import is_reconnected, perforation_keywords, restated_skin
@@ -15,7 +16,7 @@ from jutulgpt.engines.decks.writing.controls import control_keywords, possible_r
 from jutulgpt.engines.decks.writing.targets import target_keywords
 from jutulgpt.engines.schedule_edits import GroupEvent, ScheduleEdits, WellEvent
 from jutulgpt.errors import UnclearError
-from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.keywords import Item, Keyword
 from jutulgpt.ledger.keys import Key
 from jutulgpt.spec.events import FIELD, Threshold, Trigger
 
@@ -121,7 +122,20 @@ def _group_body(timeline: Timeline, first: Block, event: GroupEvent) -> Iterator
     stated = {item for keyword in timeline.deck.all("GCONINJE") for record in keyword.records for item in record[2:3]}
     modes = [mode for mode, word in _BY_PRODUCTION.items() if word in map(str.upper, filter(None, stated))]
     earlier = [replace(each, mode=mode) for each in event.change.targets if each.kind == "injector" for mode in modes]
-    return target_keywords(event.change, earlier, timeline.deck.phases, timeline.deck.units, in_action=True)
+    return target_keywords(
+        event.change, earlier, timeline.deck.phases, timeline.deck.units, True, group_records(timeline, first, group)
+    )
+
+
+def group_records(timeline: Timeline, until: Block, group: str) -> dict[PhaseName | None, list[Item]]:
+    """Return a group's last record of GCONPROD (under None), and of GCONINJE for each phase, by a block."""
+    found: dict[PhaseName | None, list[Item]] = {}
+    keywords = (keyword for block in timeline.blocks if block.time <= until.time for keyword in block.keywords)
+    for keyword in (keyword for keyword in keywords if keyword.name in ("GCONPROD", "GCONINJE")):
+        for record in (record for record, name in well_records(keyword) if fnmatchcase(group, name)):
+            injected = [phase for phase in PHASES if keyword.word(1, record)[:1] == phase[0].upper()]
+            found[injected[0] if injected and keyword.name == "GCONINJE" else None] = keyword.records[record]
+    return found
 
 
 def restates_targets(block: Block, group: str) -> bool:

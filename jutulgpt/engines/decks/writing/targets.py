@@ -1,12 +1,12 @@
 """Groups' targets as GCONPROD and GCONINJE, and how their wells share them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from jutulgpt.engines.case import PhaseName, Target
 from jutulgpt.engines.decks.schedule import quantity_of
 from jutulgpt.engines.decks.writing.controls import OUT_OF_REACH, injected, possible_rates, surface_rate
 from jutulgpt.engines.decks.writing.text import Record, listed, rate_units
-from jutulgpt.formats.keywords import Keyword
+from jutulgpt.formats.keywords import Item, Keyword
 from jutulgpt.spec.events import GroupTarget, SetTargets
 from jutulgpt.units.systems import Units
 
@@ -36,11 +36,13 @@ def target_keywords(
     phases: Collection[PhaseName],
     units: Units,
     in_action: bool = False,
+    stated: Mapping[PhaseName | None, Sequence[Item]] | None = None,
 ) -> Iterator[Keyword]:
     """Yield the keywords that give a group its targets, and take away any of the `earlier` that it no longer has.
 
     After an action Flow holds a group to its old kind of target until it passes another. So an action states the old
-    one out of reach, where a default would be zero.
+    one out of reach, where a default would be zero. `stated` has a deck's own record for the group's production (None)
+    and for each injected phase, of which all but the target stays.
     """
     streams: dict[PhaseName | None, Items] = {_stream(target): {} for target in (*earlier, *change.targets)}
     for stream, items in streams.items():
@@ -54,6 +56,11 @@ def target_keywords(
         else:
             modes = {"rate", "reservoir_rate", *(target.mode for target in earlier if _stream(target) == stream)}
             items |= {1: stream.upper(), 2: "NONE"} | {_INJECTION[mode][1]: OUT_OF_REACH for mode in modes if in_action}
+        record = (stated or {}).get(stream, [])
+        mode = str(record[2 if stream else 1]).upper() if len(record) > (2 if stream else 1) else ""
+        targets = [each[1] for each in (_INJECTION if stream else _PRODUCTION).values() if each[0] == mode]
+        kept = (item for item in range(3 if stream else 2, len(record)) if item not in targets)
+        items |= {item: text for item in kept if (text := record[item]) and text.upper() != "NONE"}
     for target in change.targets:
         is_produced = target.kind == "producer"
         streams[_stream(target)] |= _production(target, phases, units) if is_produced else _injection(target, units)
