@@ -52,12 +52,19 @@ def _columns(row: Row) -> list[int] | None:
     return [place for (place,) in found]
 
 
+def _is_comment(row: Row) -> bool:
+    """Return whether a row is commented out. A spreadsheet's error, such as #N/A, starts in the same way."""
+    return row[0].text.startswith("#") and not re.fullmatch(r"#[A-Z/0]+[!?]?", row[0].text)
+
+
 def _survey(rows: list[Row], columns: list[int], delimiter: str) -> Survey:
     head = list(itertools.takewhile(lambda row: not any(map(is_number, row)), rows)) or rows[:1]
-    body = [row for row in rows[len(head) :] if any(map(is_number, row)) and not row[0].text.startswith("#")]
+    body = [row for row in rows[len(head) :] if any(map(is_number, row)) and not _is_comment(row)]
     for row in body:
         if len(row) <= max(columns) or any(cell.text for cell in row[len(head[0]) :]):
             raise UsageError(f"Line {row[0].line} has {len(row)} cells under {len(head[0])} headings.")
+        if unread := [row[place] for place in columns if not is_number(row[place])]:
+            raise UsageError(f"{unread[0]} is not a number. Give every station all three values, without units.")
     mark = decimal_mark([row[place] for row in body for place in columns], delimiter)
     values = []
     for place, units in zip(columns, (_LENGTHS, _ANGLES, _ANGLES), strict=True):

@@ -6,7 +6,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.ledger.findings import warning
 from jutulgpt.planning.conflicts import OutsideGridError
-from jutulgpt.planning.distances import place_at_distance, reference_well
+from jutulgpt.planning.distances import bearing, place_at_distance, reference_well
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import LOCATIONS, Site
 from jutulgpt.planning.places import place_on_map, sharers
@@ -60,6 +60,10 @@ def derive_position(
 def report_move(sheet: Worksheet, site: Site, built: Floats) -> None:
     """Warn where a vertical well's cell is so wide that the well is not at its stated distance."""
     key, position = site.stated_key(sheet, "distance"), sheet.value(f"wells.{site.name}.position")
-    if key and position and (moved := float(np.linalg.norm(built - position))) > _MOVED * abs(sheet.get(key)) > 0:
+    if not (key and position):
+        return
+    side = sheet.value(site.stated_key(sheet, "side") or f"wells.{site.name}.side")
+    moved = abs(float((built - position) @ bearing(side) if side else np.linalg.norm(built - position)))
+    if moved > _MOVED * abs(sheet.get(key)) > 0:
         message = f"{site.name} lies at the centre of its cell, {moved:.3g} m from where {sheet.cite(key)} puts it."
         sheet.report(warning("well_moved", message, "Use narrower cells."))

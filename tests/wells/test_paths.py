@@ -126,6 +126,7 @@ def test_a_survey_file_gives_the_completed_part_of_the_well(tmp_path, content):
         ("MD,Inc,Azi\n0,0,0\n9,0,0", "has no unit"),
         ("x,y\n1,2", "no table"),
         ("MD (m),Inc,Azi\n0,0,0\n9,?,0", "not a number"),
+        ("MD (m),Inc,Azi\n0,0,0\n#N/A,4,0", "not a number"),
     ],
 )
 def test_a_survey_file_that_cannot_be_read_says_why(tmp_path, text, cause):
