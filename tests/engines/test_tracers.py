@@ -101,6 +101,8 @@ def test_a_tracer_that_went_in_otherwise_is_found(channel, change, words):
 def test_each_of_four_injectors_gives_its_tracer_alike_to_the_producer_of_a_flood(engine, tmp_path):
     values = {"pattern": "peripheral", "grid.cells": [7, 7, 1], "targets.pore_volumes_injected": 2, "schedule.steps": 5}
     values |= {"tracers.west.well": "INJ1", "tracers.east.well": "INJ3"}
+    periods = {"flood.duration": "8 years", "rest.duration": "1 month", "rest.kind": "shut"}
+    values |= {f"schedule.periods.{key}": value for key, value in periods.items()}
     solved = solve(engine, values, tmp_path)[1]
     found = measured(solved)
     assert found["tracer_recovered.west"] == pytest.approx(found["tracer_recovered.east"], rel=1e-3)
