@@ -132,11 +132,12 @@ def _derive_sigmas(sheet: Worksheet) -> None:
             sheet.derive(f"{_RANDOM}.{name}", sigma.tolist(), f"sqrt(ln(1 + ({key} / {mean})²))", key, using=[mean])
 
 
+@Assumes("rock.thermal.advection", needs=["grid.structure", "grid.file"])
 def whole_rock(sheet: Worksheet, model: Model) -> None:
     """Assume the rock's other properties, with the thermal ones where the model carries heat, and build the rock."""
     for key, (value, reason) in declared_assumptions("rock").items():
         if not (key == "rock.net_to_gross" and "NTG" in model.rock_arrays):
             sheet.assume(key, value, reason)
     if model.system == "geothermal":
-        assume_heat(sheet)
+        assume_heat(sheet, model.grid)
     model.rock = sheet.part(Rock, "rock")

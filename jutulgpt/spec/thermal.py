@@ -64,7 +64,6 @@ class Thermal(Part):
         "The scheme that carries heat between cells: second-order `weno`, or first-order `upwind`.",
         default="upwind",
         role="numerical",
-        assumed=("weno", "first-order upwinding smears the cold front, which then arrives a quarter too early"),
         glossary="hidden",
     )
     cooling_threshold: float | None = about(

@@ -84,6 +84,7 @@ def test_injected_water_takes_up_its_true_heat(settings, tmp_path, salinity, flu
         "rock.permeability": "5 D",
         "rock.thermal.density": 2500,
         "rock.thermal.heat_capacity": 900,
+        "rock.thermal.confining_beds": False,
         "wells.INJ.kind": "injector",
         "wells.INJ.cell": [1, 1],
         "wells.INJ.rate": "200 m3/day",

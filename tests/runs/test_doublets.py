@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from jutulgpt.engines.case import Grid
-from jutulgpt.runs.doublets import analytic_breakthrough, front_is_resolved
-from jutulgpt.spec.rock import Thermal
+from jutulgpt.runs.doublets import analytic_breakthrough, cooled_share, front_is_resolved
+from jutulgpt.spec.thermal import Thermal
 from tests.checks.sound import BAR, CASE, RESULT, WATER, changed, history, well
 
 YEAR = 365.25 * 86400
@@ -39,3 +39,10 @@ def test_only_an_early_breakthrough_is_a_warning():
     (finding,) = front_is_resolved(*doublet(), ROCK)
     assert "39.6 years" in finding.message and "55.6" in finding.message
     assert not list(front_is_resolved(*doublet(cools_after=(0, 0, 0, 10)), ROCK))
+
+
+def test_without_beds_the_producer_cools_as_its_stream_tubes_arrive():
+    # The tube that leaves at right angles has three times the straight one's area, and half of the flow inside it.
+    assert cooled_share(0.999, 0.0) == 0
+    assert cooled_share(3.0, 0.0) == pytest.approx(0.5, abs=1e-3)
+    assert cooled_share(3.0, 0.3) < cooled_share(3.0, 0.1) < 0.5

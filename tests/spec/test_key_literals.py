@@ -11,7 +11,7 @@ from jutulgpt.spec.keys import CATALOGUE, GROUPS
 
 PACKAGE = Path(__file__).parents[2] / "jutulgpt"
 OF_ENGINES = {
-    "boundaries": "aquifers cells open",
+    "boundaries": "aquifers cells heat open",
     "curves": "capillary_pressure relative_permeability tables.* three_phase_oil total_residual",
     "fluid": "correlations density_model diffusion equation_of_state_form model phases salts table_temperature "
     "thermal.conductivity thermal.heat_capacity viscosity_model",

@@ -146,3 +146,49 @@ def test_the_engines_agree(run, name):
         assert volume == pytest.approx(wanted[well, phase, sign], abs=0.01 * whole + 1), (well, phase)
     pressures = [np.trapezoid(each.mean_pressure, each.times) / np.ptp(each.times) for each in (ours, theirs)]
     assert pressures[0] == pytest.approx(pressures[1], rel=0.01)
+
+
+@pytest.mark.jutuldarcy
+def test_the_audit_reads_what_held_each_well(run):
+    simulation = run(CASES["conditional"])
+    case, result = simulation.case, simulation.result
+    assert all(control.provisional for control in case.periods[0].controls.values())
+    assert [control.kind for control in result.wells["P3"].in_force.values()] == ["shut", "producer", "injector"]
+    before, after = result.wells["P2"].well_indices.values()
+    assert 0 < after[0] < before[0] and not after[1:].any()
+    assert result.field_times[-1] == result.times[-1] == result.fired["end"]
+    assert case.changeable == []
+
+
+@pytest.mark.jutuldarcy
+def test_replaced_voidage_holds_the_pressure(run):
+    simulation = run(CASES["voidage of wells on pressure"])
+    assert simulation.result.mean_pressure == pytest.approx(simulation.case.pressure.mean(), abs=0.5 * BAR)
+    (field,) = simulation.case.groups
+    assert [(each.target, each.value) for each in field.controls] == [("voidage_replacement", 1)]
+
+
+@pytest.mark.jutuldarcy
+def test_an_edited_script_runs_as_edited_and_no_longer_passes_for_its_spec(settings, tmp_path):
+    plan, script = script_of(CASES["conditional"], tmp_path, settings)
+    text = script.read_text().replace(":P1, :water_cut, >, 0.6,", ":P1, :water_cut, >, 0.7,")
+    script.write_text(text.replace("sort!(events;", "at(95.5*day, SetSkin(:P2, 1.0))\nsort!(events;"))
+    (simulation,) = attempt(engine_named("jutuldarcy", settings), script).simulations
+    assert simulation.case.periods[1].start == pytest.approx(95.5 * DAY)
+    found = errors(list(against_spec(SpecRun(plan.spec, plan.arrays, simulation.case, simulation.result))))
+    assert any("`max_water_cut` of P1 happened only after" in finding.message for finding in found)
+
+
+def test_a_history_is_written_as_a_table(settings, tmp_path):
+    rows = "".join(f"{30 * month},P1,{100 + month}\n" for month in range(60))
+    (tmp_path / "rates.csv").write_text("time (day),well,oil rate (m3/day)\n" + rows)
+    wells = "wells.P1: {kind: producer, cell: [8, 8], phase: oil, bhp_limit: 50 bar}\nhistory: rates.csv\n"
+    text = script_of(FLOOD + wells, tmp_path, settings)[1].read_text()
+    assert text.count("ProducerControl(") == 1
+    assert "100.0, 101.0, 102.0" in text
+
+
+def test_tubing_head_pressure_is_refused_by_name():
+    lifted = Control(kind="producer", control="thp", phase="oil", thp=20 * BAR)
+    schedule = EventSchedule(["P"], {}, [SetControl(0.0, "P", lifted)], DAY, DAY)
+    assert refused_events(schedule) == ["tubing-head pressure (thp, thp_limit)"]

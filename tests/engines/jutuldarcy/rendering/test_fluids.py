@@ -132,6 +132,7 @@ def test_cold_water_cools_rock_with_less_heat_capacity_sooner(solve):
         "boundaries.all": "closed",
         "rock.porosity": 0.2,
         "rock.thermal.density": 2500,
+        "rock.thermal.confining_beds": False,
         "schedule.duration": "3 year",
         "schedule.steps": 3,
     }
