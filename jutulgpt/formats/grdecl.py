@@ -1,6 +1,7 @@
 """Grids and cell properties from GRDECL files, and properties from plain lists of numbers."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +28,27 @@ _LAYOUT = {"SPECGRID", "DIMENS", "GRIDUNIT"}
 _WITHOUT_DATA = {"GRID", "ECHO", "NOECHO", "METRIC", "FIELD", "LAB", "NEWTRAN", "INIT"}
 # These place the grid on a map or label its cells, and change no flow.
 _LABELS = {"MAPAXES", "MAPUNITS", "GDORIENT", "COORDSYS", "GRIDFILE", "FIPNUM", "FLUXNUM", "MULTNUM", "FAULTDIM"}
+_LABELS |= {
+    "FACIES",
+    "ZONE",
+    "ZONES",
+    "SEGMENT",
+    "SEGMENTS",
+    "REGION",
+    "LAYER",
+    "LAYERS",
+    "VSH",
+    "VSHALE",
+    "VCL",
+    "VCLAY",
+}
 _UNITS = {"METRES": "metres", "METRIC": "metres", "FEET": "feet", "FIELD": "feet"}
 _UNITS |= {"CM": "centimetres", "LAB": "centimetres"}
 _PINCH_THRESHOLD = 0.001
 _PINCH_OPTIONS = {1: "GAP", 3: "TOPBOT", 4: "TOP"}
 _MAX_VALUES = 8 * MAX_CELLS
+TURNED = 0.5**0.5
+"""This is the cosine of the angle beyond which an axis lies nearer to another point of the compass."""
 
 
 class Grdecl:
@@ -86,9 +103,25 @@ class Grdecl:
         if coord is None or zcorn is None:
             raise UsageError(f"{self.name} is not a corner-point grid: it needs both COORD and ZCORN.")
         actnum = self.cell_arrays(self.dims).get("ACTNUM")
+        # An axis that points west or south on the map is mirrored, so that east and north are the true ones.
+        map_axes = self._map_axes(metres)
+        signs = np.where(np.diag(map_axes[1:]) < -TURNED, -1.0, 1.0)
+        map_axes[1:] *= signs[:, None]
+        coord = (coord.reshape(-1, 3) * [*signs, 1.0]).ravel()
         geometry = Geometry.from_keywords(self.dims, metres * coord, metres * zcorn, actnum)
         _remove_overlaps(geometry)
-        return geometry
+        return replace(geometry, map_axes=map_axes)
+
+    def _map_axes(self, metres: float) -> Floats:
+        """Return the place on the map of the file's zero in m, and the directions there of its x and y."""
+        keyword, grid_unit = self.records.get("MAPAXES"), self.records.get("GRIDUNIT")
+        stated = np.array([keyword.number(item) or 0.0 for item in range(6)] if keyword else [0.0] * 6)
+        on_y, zero, on_x = stated.reshape(3, 2)
+        axes = np.array([on_x - zero, on_y - zero])
+        if not np.linalg.det(axes) or (grid_unit and grid_unit.word(1) == "MAP"):
+            return np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]])
+        unit = _UNITS.get(self.records["MAPUNITS"].word(0)) if "MAPUNITS" in self.records else None
+        return np.array([zero * (size_of(unit) if unit else metres), *axes / np.linalg.norm(axes, axis=1)[:, None]])
 
 
 def _remove_overlaps(geometry: Geometry) -> None:

@@ -25,6 +25,8 @@ class Geometry:
     """(nz, 2, ny, 2, nx, 2): the depth of each cell's corners."""
     flagged: NDArray[np.bool_]
     """The cells that the grid itself counts as active."""
+    map_axes: Floats | None = None
+    """(3, 2): where x = y = 0 lies on the map of a grid from a file, and the steps there for 1 m along x and y."""
 
     @classmethod
     def from_keywords(cls, dims: Index, coord: Floats, zcorn: Floats, actnum: ArrayLike | None = None) -> Self:

@@ -11,7 +11,7 @@ from jutulgpt.planning.conflicts import ImpossibleError, TooLargeError
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.aquifer_cells import outermost, aquifer_viscosity
+from jutulgpt.spec.aquifer_cells import aquifer_viscosity, outermost, sides_of_cells
 from jutulgpt.spec.aquifers import SIDE_SPELLINGS, sides_of
 from jutulgpt.spec.fluids import compressibility_at
 from jutulgpt.spec.grid import SIDES, Side
@@ -81,7 +81,7 @@ def _measure(sheet: Worksheet, prefix: str, model: Model, sides: tuple[Side, ...
     geology, geometry, active = model.geology, model.geometry, model.geology.active
     number = np.where(active, np.arange(active.size).reshape(active.shape), -1)
     area = capacity = 0.0
-    for side in sides:
+    for side in sides_of_cells(geometry, sides):
         cells, axis = np.unravel_index(outermost(number, side), active.shape), SIDES.index(side) // 2
         net = geology.net_to_gross[cells] if axis < 2 else 1.0
         areas = geometry.volumes[cells] / geometry.extents[cells][:, axis] * net
@@ -145,7 +145,9 @@ class _AquiferPlan:
             sheet.assume(ratio, _STRENGTHS["moderate"], "a moderate water drive")
         if not self._sizes or sheet.stated(ratio):
             formula = f"{ratio} × the reservoir's pore volume"
-            self._derive_volume(sheet.value(ratio) * self._around.pore_volume, formula, ratio, *self._stated("strength"))
+            self._derive_volume(
+                sheet.value(ratio) * self._around.pore_volume, formula, ratio, *self._stated("strength")
+            )
         if self._is_linear:
             for key in self._stated("thickness" if self._is_bottom else "length"):
                 self._derive_volume(sheet.get(key) * self._section(), f"{key} × porosity × the area of contact", key)
@@ -162,7 +164,9 @@ class _AquiferPlan:
         others = [size for size in self._sizes if size in sheet.ledger and size not in (key, *sources)]
         if others and sheet.value(key) and not math.isclose(volume, sheet.value(key), rel_tol=0.01):
             sheet.conflict(f"{sheet.cite(sources[0])} contradicts {sheet.cite(others[0])}.", others[0], sources)
-        self._derive("volume", volume, formula, *sources, using=("porosity", "thickness", "radius", "rock.porosity", "grid.size"))
+        self._derive(
+            "volume", volume, formula, *sources, using=("porosity", "thickness", "radius", "rock.porosity", "grid.size")
+        )
 
     def _volume_of_ring(self) -> None:
         sheet, ratio, outer = self._sheet, self._key("radius_ratio"), self._key("outer_radius")
@@ -172,7 +176,9 @@ class _AquiferPlan:
             if sheet.get(ratio) <= 1:
                 raise ImpossibleError(f"{sheet.cite(ratio)} leaves no aquifer: its outer radius must exceed its inner.")
             volume = self._inner_volume() * (sheet.get(ratio) ** 2 - 1)
-            self._derive_volume(volume, "porosity × thickness × angle / 2 × (re² − ro²)", ratio, *self._stated("outer_radius"))
+            self._derive_volume(
+                volume, "porosity × thickness × angle / 2 × (re² − ro²)", ratio, *self._stated("outer_radius")
+            )
 
     def _porosity(self) -> float:
         return self._stated_or("porosity", self._around.porosity, "the model's mean porosity", ["rock.porosity"])
@@ -182,7 +188,9 @@ class _AquiferPlan:
         return self._stated_or("permeability", self._around.permeability, formula, ["rock.permeability", "rock.kv_kh"])
 
     def _thickness(self) -> float:
-        return self._stated_or("thickness", self._around.thickness, "the model's mean net thickness", ["rock.net_to_gross", "grid.size"])
+        return self._stated_or(
+            "thickness", self._around.thickness, "the model's mean net thickness", ["rock.net_to_gross", "grid.size"]
+        )
 
     def _angle(self) -> float:
         sides = len(sides_of(self._sheet.value(self._key("side"))))
@@ -220,8 +228,7 @@ class _AquiferPlan:
         return total
 
     def _mobility(self) -> float:
-        return self._permeability() / aquifer_viscosity(self._model.reservoir.fluid, self._model.initial.temperature
-        )
+        return self._permeability() / aquifer_viscosity(self._model.reservoir.fluid, self._model.initial.temperature)
 
     def _is_given(self, name: str) -> bool:
         """Accept a constant that is stated, unless the permeability that would give it is stated too."""

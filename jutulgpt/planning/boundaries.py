@@ -1,12 +1,13 @@
 """Which sides of the model are open, which depends on what the wells do."""
 
+from jutulgpt.grids.compass import side_by_index
 from jutulgpt.ledger.findings import note
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import REPEATING
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.well_periods import WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.grid import SIDES, Grid, Side
+from jutulgpt.spec.grid import SIDES, Side
 
 LATERAL_SIDES = [f"boundaries.{side}" for side in SIDES[:4]]
 
@@ -25,7 +26,7 @@ def open_sides(sheet: Worksheet, model: Model) -> None:
     has_wells_on_sides = sheet.value("pattern") in REPEATING
     is_open = needs_outlet or (model.system in ("co2_brine", "geothermal") and not has_wells_on_sides)
     is_chosen = sheet.mentions("aquifers") or any(sheet.get(f"boundaries.{side}") == "open" for side in SIDES)
-    opened = _sides_to_open(sheet, model.grid, model.well_periods) if is_open and not is_chosen else []
+    opened = _sides_to_open(sheet, model, model.well_periods) if is_open and not is_chosen else []
     for side in SIDES:
         key = f"boundaries.{side}"
         if side in opened:
@@ -36,13 +37,13 @@ def open_sides(sheet: Worksheet, model: Model) -> None:
     sheet.assume_defaults("boundaries")
 
 
-def _sides_to_open(sheet: Values, grid: Grid, wells: list[WellPeriod]) -> list[Side]:
+def _sides_to_open(sheet: Values, model: Model, wells: list[WellPeriod]) -> list[Side]:
     """Return the lateral sides without a well on them, which would flow straight through. Failing those, return all."""
     heels = [sheet.value(f"wells.{well.name}.heel") for well in wells]
     sides, free = [], []
     for position, side in enumerate(SIDES[:4]):
-        axis, is_far = divmod(position, 2)
-        if (count := grid.unrefined[axis]) > 1:
+        axis, is_far = divmod(side_by_index(model.geometry, position), 2)
+        if (count := model.grid.unrefined[axis]) > 1:
             sides.append(side)
             if all(heel[axis] != (count if is_far else 1) for heel in heels):
                 free.append(side)

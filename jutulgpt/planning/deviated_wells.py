@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.grids.compass import from_corner
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.grids.crossings import crossings
 from jutulgpt.ledger.findings import warning
@@ -104,7 +105,9 @@ def _anchor(sheet: Worksheet, site: Site, model: Model, reservoir: Mask) -> Floa
         raise UnclearError(f"{sheet.cite(key)} is for a well through whole cells. Give {site.name} a `position`.")
     if key and key.endswith(".position"):
         sheet.accept(key)
-        return np.array(sheet.get(key))
+        # A surveyed well may start outside the grid.
+        within = from_corner(geometry, stated := np.array(sheet.get(key)))
+        return stated if within is None else within
     i, j = well_column(sheet, site, key, model.grid, model.geology, reservoir)
     centre = geometry.centroids[0, j - 1, i - 1, :2] - geometry.origin
     point = np.array(PLACES.get(sheet.get(key or "")) or (not key and site.point) or (0.0, 0.0))

@@ -4,9 +4,10 @@ import math
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.grids.corner_points import Floats
+from jutulgpt.grids.corner_points import CORNERS, Floats
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import PLACES, Site
 from jutulgpt.planning.places import flank
@@ -103,6 +104,8 @@ def _trace(sheet: Values, model: Model, key: str) -> Floats | None:
         return None
     if trace := sheet.value(f"{prefix}.trace"):
         return np.reshape(trace, (-1, 2))
+    if (faces := model.geology.file_faults.get(prefix.removeprefix("faults.").upper())) is not None:
+        return _line_of_faces(sheet, model, key, faces)
     spans = [sheet.value(f"{prefix}.{index}") for index in "ij"]
     planes = [axis for axis, span in enumerate(spans) if span and span[0] == span[1]]
     if prefix.startswith("regions") or len(planes) != 1:
@@ -110,6 +113,21 @@ def _trace(sheet: Values, model: Model, key: str) -> Floats | None:
     axis, corners = planes[0], model.geometry.pillars[..., :2].mean(axis=2) - model.geometry.origin
     first, last = spans[1 - axis] or (1, model.grid.unrefined[1 - axis])
     return np.asarray(np.take(corners, spans[axis][0], axis=1 - axis)[first - 1 : last + 1])
+
+
+def _line_of_faces(sheet: Values, model: Model, key: str, faces: NDArray[np.int64]) -> Floats:
+    """Return the ends of the straight line that best follows a fault's faces on the map, through their middle third."""
+    cells, sides = np.divmod(faces[faces % 6 < 4], 6)
+    if not cells.size:
+        raise UnclearError(f"{sheet.cite(key)} lies between layers, so it has no line on the map. Give a `position`.")
+    corners = model.geometry.corners(np.column_stack(np.unravel_index(cells, model.geometry.dims[::-1])[::-1]))
+    is_on_face = CORNERS.T[sides // 2] == (sides % 2)[:, None]
+    points = corners[is_on_face][:, :2] - model.geometry.origin
+    way = np.linalg.eigh(np.cov(points.T))[1][:, -1]
+    way *= np.sign(way[np.abs(way).argmax()])
+    along, across = points @ way, points - np.outer(points @ way, way)
+    is_middle = np.abs(along - along.mean()) <= max(np.ptp(along) / 6, np.abs(along - along.mean()).min() + 1e-6)
+    return np.asarray(across[is_middle].mean(axis=0) + np.outer([along.min(), along.max()], way))
 
 
 def _along(trace: Floats, share: float) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from jutulgpt.errors import UnclearError
-from jutulgpt.formats.grdecl import Grdecl
+from jutulgpt.formats.grdecl import TURNED, Grdecl
 from jutulgpt.grids.corner_points import Geometry
 from jutulgpt.ledger.findings import warning
 from jutulgpt.planning.box import SEAL_ON_TOP, WIDTHS, Box
@@ -170,6 +170,9 @@ def _measure_file(sheet: Worksheet, file: Grdecl) -> tuple[Grid, Geometry]:
         message = f"{file.name} does not name its unit of length, so it is read as metres."
         sheet.report(warning("grid_unit", message, "Set grid.file_unit to metres or feet."))
     geometry = file.geometry(sheet.assume("grid.file_unit", "metres", "the format's default"))
+    if geometry.map_axes is not None and np.diag(geometry.map_axes[1:]).min() < TURNED:
+        message = f"MAPAXES turns {file.name} by over 45°. East and north here are the file's own x and y."
+        sheet.report(warning("map_axes", message, "Place wells by `cell`, or by their `position` on the map."))
     depths = geometry.depths.transpose(0, 2, 4, 1, 3, 5)[geometry.flagged]
     if not depths.size or not geometry.volumes[geometry.flagged].any():
         raise ImpossibleError(f"`grid.file`: {file.name} has no active cell with a volume.")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from jutulgpt.errors import UnclearError
+from jutulgpt.grids.compass import from_corner, shares_by_index
 from jutulgpt.planning.conflicts import OutsideGridError
 from jutulgpt.planning.patterns import PLACES, Point, Site
 from jutulgpt.planning.worksheet import Values, Worksheet
@@ -31,17 +32,17 @@ def well_column(
     if key.endswith("cell"):
         refuse_outside(sheet, key, value, grid)
         return list(value)
-    if not all(-1e-9 <= along / size <= 1 + 1e-9 for along, size in zip(value, grid.size, strict=False)):
+    if (position := from_corner(geology.geometry, np.array(value))) is None:
         message = f"{sheet.cite(key)} puts the well outside the grid of {grid.size[0]:g} m × {grid.size[1]:g} m."
         raise OutsideGridError(message)
-    return _column_at(value, geology)
+    return _column_at(position.tolist(), geology)
 
 
 def _column_of(sheet: Values, point: Point, grid: Grid, geology: Geology, reservoir: Mask) -> list[int]:
     """Return the column at a fraction of the map. Where the planner graded the grid, a cell is centred there."""
     if "grid.reach" in sheet.ledger:
         return _column_at([point[0] * grid.size[0], point[1] * grid.size[1]], geology)
-    return _nearest_column(point, reservoir)
+    return _nearest_column(shares_by_index(geology.geometry, point), reservoir)
 
 
 def _column_at(position: list[float], geology: Geology) -> list[int]:

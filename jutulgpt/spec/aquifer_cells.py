@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jutulgpt.grids.compass import side_by_index
 from jutulgpt.grids.corner_points import Floats, Geometry
 from jutulgpt.spec import brine
 from jutulgpt.spec.aquifers import Aquifer
@@ -55,6 +57,11 @@ def aquifer_viscosity(fluid: Fluid, temperature: float) -> float:
     return salt * viscosity_at(fluid, "water", temperature)
 
 
+def sides_of_cells(geometry: Geometry, sides: Iterable[Side]) -> list[Side]:
+    """Return sides of the map as those of the cells, where xmin is towards a lower i and ymin a lower j."""
+    return [SIDES[side_by_index(geometry, SIDES.index(side))] for side in sides]
+
+
 def outermost(number: Integers, side: Side) -> Integers:
     """Return the outermost active cell of each row, so that a side follows a ragged outline."""
     axis, is_far = divmod(SIDES.index(side), 2)
@@ -90,9 +97,8 @@ def aquifer_faces(spec: Spec, geometry: Geometry, number: Integers, permeability
     depths = geometry.centroids[number >= 0, 2]
     is_free, contact = np.ones(depths.size, dtype=bool), spec.initial.contact_depth
     for name in sorted(spec.aquifers, key=lambda name: spec.aquifers[name].side == "bottom"):
-        own = np.concatenate(
-            [6 * _exposed(geometry, number, side) + SIDES.index(side) for side in spec.aquifers[name].sides]
-        )
+        sides = sides_of_cells(geometry, spec.aquifers[name].sides)
+        own = np.concatenate([6 * _exposed(geometry, number, side) + SIDES.index(side) for side in sides])
         own = own[permeability[own // 6, own % 6 // 2] > 0]
         if contact is not None and (is_under := depths[own // 6] >= contact).any():
             own = own[is_under]

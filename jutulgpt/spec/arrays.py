@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 
 from jutulgpt.errors import UsageError
 from jutulgpt.grids.corner_points import Floats, refined, split_cells
-from jutulgpt.spec.aquifer_cells import aquifer_faces, outermost
+from jutulgpt.spec.aquifer_cells import aquifer_faces, outermost, sides_of_cells
 from jutulgpt.spec.equilibrium import initial_state
 from jutulgpt.spec.fault_faces import built_faces, face_multipliers, fault_faces, refined_multipliers
 from jutulgpt.spec.files import ARRAYS, stored_content
 from jutulgpt.spec.geology import Geology
-from jutulgpt.spec.grid import Side
+from jutulgpt.spec.grid import SIDES, Side
 from jutulgpt.spec.layers import widths
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.tables import curve_tables
@@ -69,7 +69,7 @@ class Arrays:
     wells: dict[str, Integers]
     """From heel to toe."""
     boundaries: dict[Side, Integers]
-    """The cells that have a face on each open side."""
+    """The cells that have a face on each open side, which is named as the cells are counted: ymax is a higher j."""
     inputs: dict[str, Path] = dataclasses.field(default_factory=dict)
     """The user's data files, by the names of their copies."""
     faults: dict[str, Integers] = dataclasses.field(default_factory=dict)
@@ -86,6 +86,10 @@ class Arrays:
     def pore_volume(self) -> Floats:
         swelling = 1.0 if self.pore_volume_multiplier is None else self.pore_volume_multiplier
         return self.porosity * self.net_to_gross * self.volumes * swelling
+
+    @property
+    def open_sides(self) -> list[Side]:
+        return [side for side in SIDES if side in self.boundaries]
 
     @property
     def is_all_net(self) -> bool:
@@ -127,7 +131,7 @@ def make_arrays(spec: Spec, geology: Geology, inputs: Mapping[str, Path]) -> Arr
         **vars(state),
         regions={name: np.flatnonzero(cells(mask)) for name, mask in geology.regions.items()},
         wells={name: perforated_cells(number, geometry, spec.grid, well) for name, well in spec.wells.items()},
-        boundaries={side: outermost(number, side) for side in spec.boundaries.open_sides},
+        boundaries={side: outermost(number, side) for side in sides_of_cells(geometry, spec.boundaries.open_sides)},
         inputs=dict(inputs),
         faults={
             name: built_faces(fault_faces(geology, name, fault), active, factors) for name, fault in spec.faults.items()

@@ -74,7 +74,7 @@ def open_sides(spec: Spec, arrays: Arrays) -> tuple[str, str]:
     """Return BCCON, which names the faces, and BCPROP, which says what lies outside them."""
     faces: list[Record] = []
     numbers: dict[float | None, int] = {}
-    for side in spec.boundaries.open_sides:
+    for side in arrays.open_sides:
         cells = arrays.boundaries[side]
         outside = _outside_pressure(spec, arrays, side)
         ijk = (arrays.ijk[cells] + 1).tolist()
