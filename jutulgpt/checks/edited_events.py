@@ -1,6 +1,7 @@
 """Reading the conditional events and economic limits that were put into a deck back from its result."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -56,6 +57,7 @@ def _as_run(case: Case, result: Result, asked: ScheduleEdits) -> EventSchedule:
             # An action is written where its well has been defined.
             defined = next((each.start for each in case.periods if change.well in each.well_indices), 0.0)
             triggers.append(Trigger(change.name, change.threshold, (), defined))
+    triggers = [replace(each, start=max(each.start, asked.forecast_start)) for each in triggers]
     groups = {group.name: wells_under(group.name, case.groups or []) for group in case.groups or []}
     return EventSchedule(list(result.wells), groups, events, case.duration, case.duration, triggers)
 
@@ -69,6 +71,7 @@ def _limits_passed(replay: Replay, case: Case, asked: ScheduleEdits) -> Iterator
         for limit in limits:
             values = watched_values(replay, limit)
             is_past = (values - limit.value) * (1 if limit.is_above else -1) > TOLERANCE * limit.value
+            is_past &= result.times > asked.forecast_start * (1 + 1e-6)
             if (flowed_on := is_past[:-1] & ~is_restated[:-1] & ~np.isnan(values[1:])).any():
                 quantity, time = limit.quantity.replace("_", " "), result.times[flowed_on.argmax()]
                 yield f"well {well} flowed on past its limit on the {quantity} after {in_time(time)}"

@@ -207,6 +207,7 @@ def _times(before: Case, after: Case, edits: Edits, asked: ScheduleEdits) -> Ite
 
 def _wells(before: Case, after: Case, edits: Edits, asked: ScheduleEdits) -> Iterator[str]:
     first_kinds: dict[str, str] = {}
+    observed = _observed_wells(before)
     for time in moments([before, after], asked):
         old, new = controls_at(before, time), controls_at(after, time)
         for well, control in old.items():
@@ -217,9 +218,15 @@ def _wells(before: Case, after: Case, edits: Edits, asked: ScheduleEdits) -> Ite
                 if not ("shut" in (edited.kind, control.kind) and _may_open_or_shut(well, edits)):
                     yield f"well {well} has another control at {in_time(time)}"
             elif control.kind != "shut":
-                is_first_kind = first_kinds.setdefault(well, control.kind) == control.kind
+                is_planned = time > asked.forecast_start or well not in observed
+                is_first_kind = is_planned and first_kinds.setdefault(well, control.kind) == control.kind
                 for fault in _control(well, control, edited, edits, is_first_kind):
                     yield f"at {in_time(time)}, {fault}"
+
+
+def _observed_wells(case: Case) -> set[str]:
+    """Return the wells that follow a history at some time."""
+    return {well for period in case.periods for well, control in period.controls.items() if control.observed}
 
 
 def _actions_kept(before: Case, asked: ScheduleEdits) -> Iterator[Finding]:
@@ -233,10 +240,11 @@ def _actions_kept(before: Case, asked: ScheduleEdits) -> Iterator[Finding]:
 
 def _other_values_kept(after: Case, edits: Edits, asked: ScheduleEdits) -> Iterator[Finding]:
     """Warn where a well's target or limit was set, and the deck goes on to another value for it."""
-    warned = set()
+    warned, observed = set(), _observed_wells(after)
     for period in after.periods:
         for well, control in period.controls.items():
-            is_own = control.kind != "shut" and not is_replaced(asked, well, period.end, control)
+            is_history = well in observed and (period.start + period.end) / 2 < asked.forecast_start
+            is_own = control.kind != "shut" and not is_history and not is_replaced(asked, well, period.end, control)
             numbers = flowing_numbers(control) if is_own else {}
             for target, key in _ledger_keys(well, control, numbers).items():
                 edit, value = edits.get(key), numbers[target]

@@ -17,6 +17,8 @@ class WellEvent:
     event: StatedEvent
     threshold: Threshold | None = None
     """An event without one happens at its time."""
+    is_assumed: bool = False
+    """Whether it only keeps the well's limit at that of the deck's other wells."""
 
     @property
     def name(self) -> str:
@@ -67,6 +69,8 @@ class ScheduleEdits:
     group_events: list[GroupEvent] = field(default_factory=list)
     stops: dict[str, Threshold] = field(default_factory=dict)
     """Each of these events ends the run."""
+    forecast_start: float = 0.0
+    """The deck's history ends at this time. Economic limits and conditions hold from then on."""
 
     def timed(self, well: str) -> list[WellEvent]:
         return [change for change in self.well_events if change.well == well and change.threshold is None]

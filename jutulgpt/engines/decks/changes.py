@@ -56,7 +56,7 @@ def _with_numbers(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Ed
     """Return the deck with the edits of numbers that it states, those edits, and the others, which add to it."""
     edits = [Edit.of(key, value) for key, value in changes.items()]
     adding = schedule_keys(edits, read_schedule(deck).wells) | {edit.key for edit in edits if Key(edit.key).region}
-    numbers = [_checked(edit) for edit in edits if edit.key not in adding]
+    numbers = [edit for edit in edits if edit.key not in adding]
     numbers += _reservoir_rates(deck, numbers)
     for edit in numbers:
         editor = _editors(deck).get(edit.key)
@@ -64,7 +64,7 @@ def _with_numbers(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Ed
             raise UnclearError(f"{edit.key} cannot be changed in {deck.name}. {_alternatives(edit.key, deck)}")
         if isinstance(editor, str):
             raise UnclearError(f"{edit.key} cannot be changed in {deck.name}: {editor}. Edit the deck instead.")
-        deck = editor(deck, edit)
+        deck = editor(deck, _checked(edit))
     return deck, numbers, [edit for edit in edits if edit.key in adding]
 
 

@@ -146,7 +146,7 @@ def _wells(deck: Deck, schedule: Schedule) -> Iterator[Entry]:
             for well in schedule.matching(pattern):
                 completions[well].append((keyword, record))
     for well in schedule.wells:
-        if settings := schedule.settings(well):
+        if settings := schedule.planned_settings(well):
             yield from _control(deck, f"wells.{well}", settings[0])
         yield from _completion(deck, f"wells.{well}", completions[well])
 

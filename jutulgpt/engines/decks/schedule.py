@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from jutulgpt.engines.case import PhaseName, Target
@@ -69,6 +71,10 @@ class Setting:
     """WELTARG has since given these for THP, VFP or LIFT."""
 
     @property
+    def is_history(self) -> bool:
+        return self.keyword.name in HISTORIES
+
+    @property
     def later_keywords(self) -> dict[Target, str]:
         """The name of the keyword that states each number which has been replaced since the control was set."""
         return {target: one.keyword.name for target, one in self.values.items() if one.keyword is not self.keyword}
@@ -101,6 +107,30 @@ class Schedule:
 
     def settings(self, well: str) -> list[Setting]:
         return [stage[well] for stage in self.stages.values() if well in stage]
+
+    @cached_property
+    def forecast_step(self) -> int:
+        """The report step at which controls take over from the last observed rates, or 0 if they never do."""
+        observed, taken_over = 0, []
+        for (_, before), (step, after) in pairwise([(0, dict[str, Setting]()), *self.stages.items()]):
+            for well, setting in after.items():
+                earlier = before.get(well)
+                if setting.is_history and not (earlier and earlier.keyword is setting.keyword):
+                    observed = step
+                elif not setting.is_history and earlier and earlier.is_history:
+                    taken_over.append(step)
+        return next((step for step in taken_over if step > observed), observed if observed in taken_over else 0)
+
+    @property
+    def forecast_start(self) -> float:
+        return self.times[self.forecast_step - 1] if self.forecast_step else 0.0
+
+    def planned_settings(self, well: str) -> list[Setting]:
+        """Return a well's controls, without those of a history that a forecast for the well follows."""
+        every = self.settings(well)
+        later = [stage[well] for step, stage in self.stages.items() if step >= self.forecast_step and well in stage]
+        planned = [setting for setting in later if not setting.is_history]
+        return planned if self.forecast_step and planned and any(each.is_history for each in every) else every
 
     def matching(self, pattern: str) -> list[str]:
         """Return the wells that a name, a pattern such as 'P*' or a list such as '*NORTH' stands for."""

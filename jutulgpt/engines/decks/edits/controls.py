@@ -137,7 +137,7 @@ def with_controls(deck: Deck, well: str, changes: Sequence[WellEvent]) -> Deck:
             new.append((block, status_keywords(well, record.is_open)))
     for change in changes:
         is_ever_open = any(record.is_open for block, record in planned if block.time >= timeline.at(change.time).time)
-        if change.sets_control and change.is_open is None and not is_ever_open:
+        if change.sets_control and change.is_open is None and not (is_ever_open or change.is_assumed):
             raise UnclearError(f"`{change.key}` has no effect, since {well} is shut from then on. Use `action=open`.")
     return without_records(timeline.with_keywords(new, why), dropped, why)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from jutulgpt.engines.case import SURFACE_RATES
@@ -14,8 +15,10 @@ from jutulgpt.ledger.entries import Entry
 from jutulgpt.ledger.origins import Assumption
 from jutulgpt.spec.events import FIELD
 from jutulgpt.spec.keys import declaration
+from jutulgpt.units.constants import DAY
 
 _USUAL_RADIUS = 0.1
+_FORECAST = "schedule.forecast_start"
 Value = TypeVar("Value", bound=Hashable)
 
 
@@ -27,9 +30,9 @@ class DeckWells:
     def __init__(self, deck: Deck) -> None:
         self.deck, self.timeline = deck, Timeline(deck)
         schedule = self.timeline.schedule
-        self._first = {well: settings[0] for well in schedule.wells if (settings := schedule.settings(well))}
+        self._first = {well: settings[0] for well in schedule.wells if (settings := schedule.planned_settings(well))}
         self.kinds: dict[str, str] = {well: setting.kind for well, setting in self._first.items()}
-        """Each well that has a control starts as this. The wells that an edit adds join them."""
+        """Each well that has a control starts as this, after any history. The wells that an edit adds join them."""
         self._group_of: dict[str, str] = {}
         self._parents: dict[str, str] = {}
         for keyword in deck.all("WELSPECS", "GRUPTREE"):
@@ -84,12 +87,28 @@ class DeckWells:
             return float(self.assume(key, radius, "as most of the deck's perforations have"))
         return float(self.assume(key, _USUAL_RADIUS, "a usual bore, since the deck states none"))
 
-    def usual_pressure_limit(self, key: str, kind: str) -> float | None:
-        """Return the bottom-hole pressure that most of the deck's wells of a kind have as a target or a limit."""
-        pressures = (each.values.get("bhp") for each in self._first.values() if each.kind == kind)
-        if limit := _commonest(stated.value for stated in pressures if stated):
-            return float(self.assume(key, limit, f"as most of the deck's {kind}s have"))
-        return None
+    def usual_pressure_limits(self, kind: str, since: float) -> list[tuple[float, float]]:
+        """Return the bottom-hole pressure that most wells of a kind have as a target or a limit, by when it changes.
+
+        The first is that at the time or, where none has one then, the next or the last that the deck states.
+        """
+        changes: list[tuple[float, float]] = []
+        for block in self.timeline.blocks:
+            pressures = (each.values.get("bhp") for each in block.settings.values() if each.kind == kind)
+            limit = _commonest(stated.value for stated in pressures if stated)
+            if limit and not (changes and changes[-1][1] == limit):
+                changes.append((block.time, limit))
+        now = self.timeline.at(since).time
+        return [each for each in changes if each[0] <= now][-1:] + [each for each in changes if each[0] > now]
+
+    def undated(self, earliest: float = 0.0) -> float:
+        """Return when a change that states no time begins, which is not before the deck's history ends."""
+        schedule = self.timeline.schedule
+        if schedule.forecast_start > earliest and all(entry.key != _FORECAST for entry in self.assumed):
+            day = (schedule.start + timedelta(seconds=schedule.forecast_start)).date().isoformat()
+            when = day if self.deck.last("START") else f"day {schedule.forecast_start / DAY:.6g}"
+            self.assume(_FORECAST, when, "the history ends then, and a change without a time leaves it as it is")
+        return max(earliest, schedule.forecast_start)
 
     def usual_phase(self, key: str, kind: str) -> str:
         """Return what an injector injects, or what a producer's rate counts."""

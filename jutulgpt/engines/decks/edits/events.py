@@ -89,12 +89,15 @@ def _with_preferred_phase(deck: Deck, change: WellEvent) -> Deck:
 
 
 def _with_limits(timeline: Timeline, limits: dict[str, list[Threshold]]) -> Deck:
-    """Return the deck with a WECON where each well is defined, and after each of the deck's own for it."""
+    """Return the deck with a WECON where each well is defined or its history ends, and after each of the deck's own."""
     records: dict[float, list[Record]] = {}
     for well, own in limits.items():
-        for index, block in enumerate(timeline.since_definition(well)):
-            stated = list(timeline.records(block, well, "WECON"))
-            if stated or not index:
+        stated: list[tuple[Keyword, int]] = []
+        blocks = timeline.since_definition(well)
+        first = max(blocks[0].time, timeline.schedule.forecast_start)
+        for block in blocks:
+            stated += (anew := list(timeline.records(block, well, "WECON")))
+            if block.time == first or (anew and block.time > first):
                 records.setdefault(block.time, []).append(_wecon(timeline.deck, well, own, stated[-1:]))
     about = "Name, least oil and gas rates, highest water cut, gas-oil ratio and water-gas ratio, what is shut"
     new = [(timeline.at(time), listed("WECON", about, each)) for time, each in records.items()]

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.conditions import stated_condition, watched
 from jutulgpt.engines.decks.edits.deck_wells import DeckWells
+from jutulgpt.engines.decks.edits.pressure_limits import assume_pressure_limits
 from jutulgpt.engines.decks.edits.stated import CONTROL_PARTS, PHASE_RATES, Stated
 from jutulgpt.engines.schedule_edits import GroupEvent, NewWell, ScheduleEdits, WellEvent
 from jutulgpt.errors import UnclearError
@@ -35,6 +36,8 @@ def schedule_keys(edits: Iterable[Edit], wells: Iterable[str]) -> set[str]:
     """Return the keys that ask for a change of the schedule, and not of one number in the deck."""
     keys, known = [Key(edit.key) for edit in edits], set(wells)
     restated = {key.well for key in keys if key.section == "wells" and key.name in _NEW_CONTROL}
+    if any(key.section in _ROLES and key.name == "bhp_limit" for key in keys):
+        restated |= {key.well for key in keys if key.section == "wells" and key.name in ("bhp", "bhp_limit")}
     placed = {key.well for key in keys if key.section == "wells" and key.name in ("cell", "kind")} - known
     drilled = any(key.section == "events" and key.name == "cell" for key in keys)
 
@@ -51,7 +54,12 @@ class Requests:
     """It reads the edits into `asked`. What it has to assume is in `wells.assumed`."""
 
     def __init__(self, deck: Deck, edits: Iterable[Edit]) -> None:
-        self.wells, self.asked = DeckWells(deck), ScheduleEdits()
+        self.wells = DeckWells(deck)
+        self.asked = ScheduleEdits(forecast_start=self.wells.timeline.schedule.forecast_start)
+        self._unlimited: set[tuple[str, str]] = set()
+        """The key and the well of each event that drills or converts, and states no pressure limit."""
+        self._waiting: set[str] = set()
+        """These new wells have no start of their own."""
         owners: dict[str, list[Edit]] = {}
         for edit in edits:
             parts = Key(edit.key).parts
@@ -73,7 +81,8 @@ class Requests:
         for stated in sorted(events, key=lambda stated: (times[stated] is None, times[stated] or 0.0)):
             self._read_event(stated, events[stated], times[stated])
         for stated in self._under("groups"):
-            self._add_targets(stated, Key(stated.key).name, stated.take_all(GroupTargets.model_fields), 0.0, None)
+            targets = stated.take_all(GroupTargets.model_fields)
+            self._add_targets(stated, Key(stated.key).name, targets, self.wells.undated(), None)
             stated.refuse_the_rest("a group there is one of the deck's own, and takes only targets")
         self._finish()
 
@@ -89,7 +98,9 @@ class Requests:
             self._add_well(stated, well, fields, start)
         else:
             self._change_well(stated, well, fields, start)
-        for time in (time for time in (self._first_time(well) if is_shut else None, stop) if time is not None):
+        for time in (
+            time for time in (self.wells.undated(self._start(well)) if is_shut else None, stop) if time is not None
+        ):
             self._add(stated.key, well, {"action": "shut", "at": time})
         self._read_limits(stated, [well])
         stated.refuse_the_rest(f"a well that is added to a deck is vertical, and takes {_OF_NEW_WELLS}")
@@ -104,10 +115,10 @@ class Requests:
         if cell := stated.cell():
             self.asked.moves[well] = cell
         if layers := stated.layers():
-            fields["perforations"] = layers
-        first, is_converted = self._first_time(well), self._is_conversion(well, fields, 0.0)
+            self._add(stated.key, well, {"action": "change", "at": self._first_time(well), "perforations": layers})
         if fields:
-            action = "convert" if is_converted else "change"
+            first = self.wells.undated(self._first_time(well))
+            action = "convert" if self._is_conversion(well, fields, first) else "change"
             self._add(stated.key, well, {"action": action, "at": first, **fields})
             self.wells.kinds[well] = fields.get("kind", self.wells.kinds[well])
         if start is not None:
@@ -135,6 +146,10 @@ class Requests:
         place = drill or stated
         fields |= drill.control() if drill else {}
         cell, twins = place.cell(), [name for name in wells.kinds if name.lower() == well.lower()]
+        if stated.has("heel", "toe", "path", "length", "position", "place"):
+            raise UnclearError(f"`{key}` is added to a deck, so it is vertical. Place it by `cell` and `layers`.")
+        if cell and "kind" in fields and "control" not in fields and not twins:
+            raise UnclearError(f"The new well {well} needs a target. Give `{place.key}.rate` or `{place.key}.bhp`.")
         if twins or not (cell and {"kind", "control"} <= fields.keys() and re.fullmatch(NAME_PATTERN, well)):
             raise UnclearError(
                 f"{wells.deck.name} has no well {well}. Its wells are {', '.join(wells.kinds):.300}. To add one, give "
@@ -152,16 +167,23 @@ class Requests:
             raise UnclearError(f"`{key}.group` must be the name of a group under {FIELD}.")
         self.asked.new_wells[well] = NewWell(cell, (layers[0], layers[1]), radius, skin, str(group))
         wells.add(well, fields["kind"], str(group))
-        self._add(key, well, {"action": "drill", "at": start or 0.0, **fields})
+        if start is None:
+            self._waiting.add(well)
+            start = self.asked.forecast_start if drill else wells.undated()
+        self._add(key, well, {"action": "drill", "at": start, **fields})
 
     def _read_role(self, stated: Stated) -> None:
         wells = named_wells(stated.key, [stated.key], self.wells.kinds, {})
-        uptime = stated.take("uptime")
-        for well in wells if uptime else []:
-            if not any(change.event.uptime for change in self.asked.timed(well)):
-                self._add(f"{stated.key}.uptime", well, {"action": "change", "at": self._start(well), "uptime": uptime})
+        for part, value in stated.take_all(["uptime", "bhp_limit"]).items():
+            own = (part, part.removesuffix("_limit"))
+            for well in wells:
+                if not any(getattr(change.event, name) for change in self.asked.timed(well) for name in own):
+                    time = self.wells.undated(self._start(well))
+                    self._add(f"{stated.key}.{part}", well, {"action": "change", "at": time, part: value})
         self._read_limits(stated, wells)
-        stated.refuse_the_rest("all wells of a kind take only `uptime` and economic limits. Use an event for the rest")
+        stated.refuse_the_rest(
+            "all wells of a kind take only `bhp_limit`, `uptime` and economic limits. Use an event for the rest"
+        )
 
     def _start(self, well: str) -> float:
         """Return the time from which a well, which may be a new one, has a control."""
@@ -172,6 +194,7 @@ class Requests:
             quantity: Any = part[4:] if part != "min_rate" else economic_rate(self.wells.deck.phases)
             stated.require_phases(part, quantity)
             for well in wells:
+                self.wells.undated(self._start(well))
                 own = self.asked.limits.setdefault(well, [])
                 if all(limit.quantity != quantity for limit in own):
                     own.append(Threshold(quantity, part != "min_rate", value, well))
@@ -182,6 +205,9 @@ class Requests:
         condition = stated_condition(stated, wells, self.wells)
         if (condition is None) == (time is None):
             raise UnclearError(f"`{key}` takes either a time or a date in `at`, or a condition in `when`.")
+        time = self.wells.undated() if time is None else time
+        if stated.has(*_ECONOMIC_LIMITS):
+            raise UnclearError(f"`{key}` takes no economic limit. Put it under `producer` or `wells.NAME`.")
         targets = stated.take_all(GroupTargets.model_fields, under="targets.") | stated.take_all(INJECTION_TARGETS)
         if not wells and (group or not (condition and condition.of in self.wells.kinds)):
             targets |= stated.take_all((*PHASE_RATES, "reservoir_rate"))
@@ -190,9 +216,10 @@ class Requests:
                 raise UnclearError(f"`{key}` stops the whole run on a condition. For a time, set `schedule.duration`.")
             self.asked.stops[Key(key).name] = watched(key, condition, None, self.wells)
         elif targets and not wells:
-            self._add_targets(stated, group or FIELD, targets, time or 0.0, condition)
+            self._add_targets(stated, group or FIELD, targets, time, condition)
         elif not targets:
-            self._read_well_event(stated, action, wells or self._implied(key, group, condition), time, condition)
+            wells = wells or self._implied(key, group, condition)
+            self._read_well_event(stated, action, wells, None if condition else time, condition)
         else:
             raise UnclearError(f"`{key}` sets a group's target, so it takes no `wells`.")
         stated.refuse_the_rest("this event has no use for it")
@@ -215,7 +242,7 @@ class Requests:
         for well in wells:
             threshold = watched(stated.key, condition, well, self.wells) if condition else None
             meant = action or ("drill" if self._drills.get(well) is stated else "change")
-            if meant == "change" and self._is_conversion(well, fields, time or 0.0):
+            if meant == "change" and self._is_conversion(well, fields, self._or_forecast(time)):
                 meant = "convert"
             if (meant == "shut" and fields) or (meant in ("change", "perforate", "convert") and not fields):
                 raise UnclearError(f"`{stated.key}` must either shut its wells, or say what changes of them.")
@@ -226,21 +253,26 @@ class Requests:
 
     def _opens_first(self, well: str) -> bool:
         """Return whether a new well has no start of its own, and so waits for an event that opens it."""
-        return well in self.asked.new_wells and [each.time for each in self.asked.timed(well)] == [0]
+        return well in self._waiting and all(each.is_open is not False for each in self.asked.timed(well))
+
+    def _or_forecast(self, time: float | None) -> float:
+        return self.asked.forecast_start if time is None else time
 
     def _drill(self, key: str, well: str, time: float | None) -> None:
         """Keep a well shut until an event drills it. A new one is defined at the time, where that is known."""
         if time is not None and self._opens_first(well):
-            (first,) = self.asked.timed(well)
-            later = replace(first, event=first.event.model_copy(update={"at": time}))
-            self.asked.well_events[self.asked.well_events.index(first)] = later
+            for first in self.asked.timed(well):
+                if first.time == self.asked.forecast_start and Key(first.key).section != "events":
+                    later = replace(first, event=first.event.model_copy(update={"at": time}))
+                    self.asked.well_events[self.asked.well_events.index(first)] = later
+            self._waiting.remove(well)
         elif time is None or time > self._start(well):
             self._add(key, well, {"action": "shut", "at": self._start(well)})
 
     def _add(self, key: str, well: str, fields: dict[str, Any], threshold: Threshold | None = None) -> None:
         """Add an event, with what a well that is new or of a new kind needs besides."""
         if fields["action"] in ("convert", "drill"):
-            before, _ = self._role(well, fields["at"] or 0.0)
+            before, _ = self._role(well, self._or_forecast(fields["at"]))
             is_new_fluid = before == "injector" and fields.get("phase") in ("water", "gas")
             kind = fields.setdefault("kind", before if is_new_fluid else _ROLES[before == "producer"])
             self.wells.converted.setdefault(well, set()).add(kind)
@@ -248,8 +280,8 @@ class Requests:
             if "phase" not in fields and (kind == "injector" or fields.keys() & {"rate", "rate_limit"}):
                 fields["phase"] = self.wells.usual_phase(f"{key}.phase", kind)
             if is_new and fields.get("control") != "bhp" and "bhp_limit" not in fields:
-                fields["bhp_limit"] = self.wells.usual_pressure_limit(f"{key}.bhp_limit", kind)
-        if self._role(well, fields["at"] or 0.0)[0] == fields.get("kind") and fields["action"] == "change":
+                self._unlimited.add((key, well))
+        if self._role(well, self._or_forecast(fields["at"]))[0] == fields.get("kind") and fields["action"] == "change":
             del fields["kind"]
         if fields.get("kind") == "injector" and fields.get("phase") in ("liquid", "total"):
             raise UnclearError(f"`{key}.phase` must be what the well injects, such as water or gas.")
@@ -297,6 +329,7 @@ class Requests:
         )
 
     def _finish(self) -> None:
+        assume_pressure_limits(self.asked, self.wells, self._unlimited)
         self.asked.well_events.sort(key=lambda change: change.time)
         self.asked.group_events.sort(key=lambda each: each.change.time)
         for change in self.asked.well_events:

@@ -62,9 +62,10 @@ def _first_block(timeline: Timeline, threshold: Threshold, well: str | None = No
     wells = {name for name in (well, threshold.well) if name}
     groups = {name for name in (group, threshold.group) if name} - {FIELD}
     for block in timeline.blocks:
+        is_forecast = block.time >= timeline.schedule.forecast_start
         for keyword in (keyword for keyword in block.keywords if keyword.name in ("WELSPECS", "GRUPTREE")):
             groups -= {name for record in keyword.records for name in record[:2]}
-        if wells <= block.settings.keys() and not groups:
+        if is_forecast and wells <= block.settings.keys() and not groups:
             return block
     raise UnclearError(
         f"{timeline.deck.name} does not define {', '.join(sorted(wells | groups))} before its last step."

@@ -11,7 +11,6 @@ from jutulgpt.engines.decks.edits.editors import Editors, comment, editable, new
 from jutulgpt.engines.decks.ledger import control_values
 from jutulgpt.engines.decks.schedule import (
     CONTROLS,
-    HISTORIES,
     Schedule,
     Setting,
     Stated,
@@ -54,7 +53,7 @@ def well_editors(deck: Deck, schedule: Schedule) -> Editors:
     return {
         f"wells.{well}.{name}": obstacle or places.obstacle or partial(_edit_well, well, places.values)
         for well in schedule.wells
-        for name, places in _places(deck, well, schedule.settings(well), actions).items()
+        for name, places in _places(deck, well, schedule.planned_settings(well), actions).items()
     }
 
 
@@ -100,7 +99,7 @@ def _places(deck: Deck, well: str, settings: list[Setting], actions: list[_Actio
     uncertain = {(action.keyword, action.record) for action in own if well not in action.certain}
     found: dict[str, _Places] = {}
     for setting in (setting for setting in settings if setting.kind == settings[0].kind):
-        limit = {} if setting.keyword.name in HISTORIES else setting.missing_limit
+        limit = {} if setting.is_history else setting.missing_limit
         for name, stated in (limit | control_values(setting)).items():
             places = found.setdefault(name, _Places())
             places.values.append(stated)
@@ -109,7 +108,7 @@ def _places(deck: Deck, well: str, settings: list[Setting], actions: list[_Actio
         for target, keyword in setting.computed.items():
             reason = f"{keyword.name} ({keyword.place}) takes it from a user-defined quantity"
             found.setdefault(names[target], _Places()).obstacle = reason
-        if setting.keyword.name in HISTORIES:
+        if setting.is_history:
             reason = f"the well follows an observed history ({setting.keyword.name}, {setting.keyword.place})"
             found.setdefault(names[setting.target], _Places()).obstacle = reason
     return found
