@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from jutulgpt.checks.against_spec import SpecRun, against_spec
+from jutulgpt.engines.jutuldarcy.rendering.refused_events import refused_events
 from jutulgpt.engines.registry import engine_named
 from jutulgpt.ledger.findings import errors
 from jutulgpt.spec.arrays import write_arrays
-from jutulgpt.units.constants import DAY
-from tests.engines.solving import planned, solved_plan
+from jutulgpt.spec.controls import Control
+from jutulgpt.spec.events import EventSchedule, SetControl
+from jutulgpt.units.constants import BAR, DAY
+from tests.engines.solving import attempt, planned, solved_plan
 
 FLOOD = """
 grid: {size: 600 x 600 x 21 m, cells: 8 x 8 x 3}
