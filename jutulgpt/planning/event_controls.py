@@ -3,7 +3,7 @@
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.keys import Key
 from jutulgpt.planning import gases
-from jutulgpt.planning.events import CONTROL_KEYS, prefixes, wells_of
+from jutulgpt.planning.events import CONTROL_KEYS, converted_kind, kinds_before, prefixes, wells_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.permits import LIMIT, allowed_pressure
 from jutulgpt.planning.well_controls import phase_in_key, refuse_gas_as_liquid, usual_phase
@@ -37,21 +37,11 @@ def _never_flows(model: Model, well: str) -> bool:
 
 
 def kind_before(sheet: Values, model: Model, event: str, wells: list[str]) -> Kind:
-    """Return what the wells are when the event comes: what they start as, or what an earlier event made them."""
-    time = sheet.get(f"{event}.at") or 0.0
-    kinds: dict[str, Kind] = {site.name: site.kind for site in model.sites if site.name in wells}
-    conversions = [other for other in prefixes(sheet) if sheet.get(f"{other}.action") == "convert"]
-    times = {other: at for other in conversions if (at := sheet.get(f"{other}.at")) is not None and at < time}
-    for other in sorted(times, key=times.__getitem__):
-        for well in set(wells_of(sheet, model, other)) & set(wells):
-            kinds[well] = sheet.get(f"{other}.kind") or _opposite(kinds[well])
-    if len(set(kinds.values())) > 1:
+    """Return what the wells all are when the event comes."""
+    kinds = kinds_before(sheet, model, event)
+    if len({kinds[well] for well in wells}) > 1:
         raise UnclearError(f"`{event}` gives one control to producers and injectors. Write an event for each.")
-    return kinds[wells[0]]
-
-
-def _opposite(kind: Kind) -> Kind:
-    return "injector" if kind == "producer" else "producer"
+    return "injector" if kinds[wells[0]] == "injector" else "producer"
 
 
 def _plan_conversion(sheet: Worksheet, model: Model, event: str, wells: list[str]) -> None:
@@ -59,9 +49,9 @@ def _plan_conversion(sheet: Worksheet, model: Model, event: str, wells: list[str
     kind_key, phase_key = f"{event}.kind", f"{event}.phase"
     if not sheet.stated(kind_key):
         before = kind_before(sheet, model, event, wells)
-        is_new_fluid = before == "injector" and sheet.get(phase_key) in ("water", "gas")
-        formula = "an injector of another fluid" if is_new_fluid else f"the other kind than {before}"
-        sheet.derive(kind_key, before if is_new_fluid else _opposite(before), formula, using=[f"{event}.wells"])
+        after = converted_kind(before, sheet.get(phase_key))
+        formula = "an injector of another fluid" if after == before else f"the other kind than {before}"
+        sheet.derive(kind_key, after, formula, using=[f"{event}.wells"])
     sheet.accept(kind_key)
     kind = sheet.value(kind_key)
     if not (amount := sheet.first([event, kind], *_OWN_AMOUNTS)):

@@ -9,9 +9,10 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.well_periods import AMOUNTS, OPTIONS, PHASE_RATES
 from jutulgpt.planning.worksheet import Values, Worksheet
 from jutulgpt.spec.conditions import OF_ONE_WELL
+from jutulgpt.spec.controls import Kind
 from jutulgpt.spec.events import FIELD
 from jutulgpt.spec.groups import INJECTION_TARGETS, PRODUCTION_TARGETS
-from jutulgpt.spec.selection import named_wells
+from jutulgpt.spec.selection import named_wells, names_a_kind
 from jutulgpt.spec.stated_events import implied_action
 
 CONTROL_KEYS = ("control", *AMOUNTS, *OPTIONS)
@@ -59,7 +60,28 @@ def _describe_new_wells(sheet: Worksheet, event: str) -> None:
 def wells_of(sheet: Values, model: Model, event: str) -> list[str]:
     """Return the wells that an event acts on."""
     names = sheet.get(key := f"{event}.wells")
-    return [] if names is None else named_wells(key, names, first_kinds(model), members(sheet, model))
+    if names is None:
+        return []
+    kinds = kinds_before(sheet, model, event) if names_a_kind(names) else first_kinds(model)
+    return named_wells(key, names, kinds, members(sheet, model))
+
+
+def kinds_before(sheet: Values, model: Model, event: str) -> dict[str, str]:
+    """Return what each well is when the event comes: what it starts as, or what an earlier event made it."""
+    time, kinds, groups = sheet.get(f"{event}.at") or 0.0, first_kinds(model), members(sheet, model)
+    conversions = [other for other in prefixes(sheet) if sheet.get(f"{other}.action") == "convert"]
+    times = {other: at for other in conversions if (at := sheet.get(f"{other}.at")) is not None and at < time}
+    for other in sorted(times, key=times.__getitem__):
+        key = sheet.first([other], "wells", "group") or f"{other}.wells"
+        names = [sheet.get(key)] if key.endswith(".group") else sheet.get(key) or ()
+        for well in named_wells(key, names, kinds, groups):
+            kinds[well] = sheet.get(f"{other}.kind") or converted_kind(kinds[well], sheet.get(f"{other}.phase"))
+    return kinds
+
+
+def converted_kind(before: str, phase: str | None) -> Kind:
+    """Return what a conversion that states no kind makes of a well. An injector that is given a fluid stays one."""
+    return "injector" if before == "producer" or phase in ("water", "gas") else "producer"
 
 
 def times_and_subjects(sheet: Worksheet, model: Model) -> None:

@@ -49,7 +49,7 @@ def starts_and_limits(sheet: Worksheet, model: Model) -> None:
 def _may_be_choked(sheet: Values) -> bool:
     """Return whether the run itself may shut producers or hold them back."""
     shuts = [event for event in prefixes(sheet) if sheet.get(f"{event}.action") in ("shut", "convert")]
-    has_target = any(key.startswith("groups.") for key in sheet.ending_in(*PRODUCTION_TARGETS))
+    has_target = any(key.startswith("groups.") or ".targets." in key for key in sheet.ending_in(*PRODUCTION_TARGETS))
     is_watched = any(sheet.mentions(f"{event}.condition") for event in shuts)
     return bool(has_target or is_watched or sheet.ending_in(*_ECONOMIC_LIMITS))
 

@@ -8,8 +8,13 @@ from jutulgpt.errors import UnclearError
 _BY_KIND = {"producers": "producer", "injectors": "injector", "producer": "producer", "injector": "injector"}
 
 
+def names_a_kind(names: Iterable[str]) -> bool:
+    """Return whether the names hold `producers` or `injectors`, which stand for other wells after a conversion."""
+    return any(name.lower() in _BY_KIND for name in names)
+
+
 def named_wells(key: str, names: Iterable[str], kinds: Mapping[str, str], groups: Mapping[str, list[str]]) -> list[str]:
-    """Return the wells, once each. `kinds` has what every well starts as.
+    """Return the wells, once each. `kinds` has what every well is at the time.
 
     A name, in any case, is that of a well or a group, a pattern such as P*, or `producers`, `injectors` or `all`.
     """

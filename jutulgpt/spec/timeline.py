@@ -1,9 +1,11 @@
 """A spec's periods, cycles, limits, groups and stated events, written out as one schedule."""
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from jutulgpt.errors import UnclearError
 from jutulgpt.spec.controls import Control
 from jutulgpt.spec.events import (
     FIELD,
@@ -25,6 +27,7 @@ from jutulgpt.spec.group_timelines import group_timeline, stated_targets
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.schedule import Period
 from jutulgpt.spec.selection import named_wells
+from jutulgpt.spec.shared_events import reaching
 from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.well_timelines import WellTimeline
 
@@ -55,7 +58,32 @@ def event_schedule(spec: Spec) -> EventSchedule:
 
     Raises UnclearError for events that cannot happen as they are stated. Planning has refused those.
     """
-    schedule, wells = spec.schedule, well_timelines(spec)
+    schedule = _written_out(spec, well_timelines(spec))
+    led_from = _handovers(spec, schedule)
+    return _written_out(spec, well_timelines(spec, led_from)) if led_from else schedule
+
+
+def _handovers(spec: Spec, schedule: EventSchedule) -> dict[str, float]:
+    """Return the time at which a group's target takes over from each history that one follows."""
+    found: dict[str, float] = {}
+    changes = sorted((event for event in schedule.events if isinstance(event, SetTargets)), key=lambda each: each.time)
+    for change in changes:
+        for name in schedule.members(change.group):
+            well = spec.wells[name]
+            phases = [target.phase for target in change.targets if target.kind == well.kind]
+            if not well.history or not phases or (well.kind == "injector" and well.phase not in phases):
+                continue
+            if change.time < well.history.times[-1] * (1 - SAME_TIME):
+                raise UnclearError(
+                    f"A target of the group {change.group} would override the recorded rates of {name}. Start it after "
+                    "the history's last row, in an event such as `{at: 2030-01-01, group: field, oil_rate: 900 m3/d}`."
+                )
+            found.setdefault(name, max(change.time, well.history.times[-1]))
+    return found
+
+
+def _written_out(spec: Spec, wells: list[WellTimeline]) -> EventSchedule:
+    schedule = spec.schedule
     events: list[Event] = [Snapshot(time) for time in schedule.snapshots or ()]
     for name, start, _ in spans(schedule.periods, schedule.cycles, schedule.duration):
         period = schedule.periods.get(name)
@@ -83,17 +111,41 @@ def group_members(spec: Spec) -> dict[str, list[str]]:
     return {name: named_wells(f"groups.{name}.wells", wells, kinds, {}) for name, wells in listed.items()}
 
 
-def well_timelines(spec: Spec) -> list[WellTimeline]:
+def _acted_on(spec: Spec) -> dict[str, list[str]]:
+    """Return the wells that each event names. `producers` are those that produce just before its time."""
     kinds, groups = {name: well.kind for name, well in spec.wells.items()}, group_members(spec)
-    events: dict[str, dict[str, StatedEvent]] = {well: {} for well in spec.wells}
-    for name, event in spec.events.items():
-        for acted_on in named_wells(f"events.{name}.wells", event.wells, kinds, groups) if event.wells else ():
-            events[acted_on][name] = event
+    on_wells = sorted((name for name in spec.events if spec.events[name].wells), key=lambda n: spec.events[n].at or 0.0)
+    found = {}
+    for _, names in itertools.groupby(on_wells, key=lambda name: spec.events[name].at or 0.0):
+        before = dict(kinds)
+        for name in names:
+            event = spec.events[name]
+            found[name] = named_wells(f"events.{name}.wells", event.wells or (), before, groups)
+            if event.action == "convert" and event.kind and event.at is not None:
+                kinds |= dict.fromkeys(found[name], event.kind)
+    return found
+
+
+def _events_of_wells(spec: Spec) -> dict[str, dict[str, StatedEvent]]:
+    acted_on = _acted_on(spec)
+    events = {}
+    for well in spec.wells:
+        named = {name: event for name, event in spec.events.items() if well in acted_on.get(name, ())}
+        events[well] = reaching(well, spec.wells[well], named)
+    for name, wells in acted_on.items():
+        if not any(name in events[well] for well in wells):
+            raise UnclearError(f"`events.{name}` comes before the start, or after the stop, of all of its wells.")
+    return events
+
+
+def well_timelines(spec: Spec, led_from: Mapping[str, float] | None = None) -> list[WellTimeline]:
+    events = _events_of_wells(spec)
     by_periods, phases, refinement = _by_periods(spec), tuple(spec.fluid.phases), spec.grid.refinement[2]
     timelines = []
     for name, well in spec.wells.items():
         watched = {each: _threshold(spec, event, name) for each, event in events[name].items() if event.condition}
-        timelines.append(WellTimeline(name, well, by_periods[name], events[name], watched, phases, refinement))
+        led = (led_from or {}).get(name, math.inf)
+        timelines.append(WellTimeline(name, well, by_periods[name], events[name], watched, phases, refinement, led))
     return timelines
 
 

@@ -9,6 +9,7 @@ from jutulgpt.errors import UnclearError
 from jutulgpt.spec.conditions import economic_rate
 from jutulgpt.spec.controls import FITTING_LIMITS, LIMITS, RATE_FIELDS, TARGETS, Control
 from jutulgpt.spec.events import SAME_TIME, Action, Perforate, SetControl, SetSkin, ShutWell, Threshold, Trigger
+from jutulgpt.spec.shared_events import changes_only_limits, names_well
 from jutulgpt.spec.stated_events import StatedEvent
 from jutulgpt.spec.wells import Well
 
@@ -56,6 +57,8 @@ class WellTimeline:
     phases: tuple[str, ...]
     refinement: int
     """The number of layers that each layer of the grid is split into."""
+    led_from: float = math.inf
+    """The time from which a group's target takes the place of the last rate of the well's history."""
     changes: list[SetControl | Perforate | SetSkin] = field(default_factory=list)
     triggers: list[Trigger] = field(default_factory=list)
     opened: float = 0.0
@@ -82,8 +85,10 @@ class WellTimeline:
             return
         if len(self.by_periods) > 1:
             raise UnclearError(f"{self.name} follows a history, so periods cannot change its control too.")
+        first = self.by_periods[0.0]
         for time, rate in ({0.0: 0.0} | dict(zip(history.times, history.rates, strict=True))).items():
-            yield time, self.by_periods[0.0].model_copy(update={"rate": rate} if rate else {"control": "shut"})
+            # A recorded rate is a mean over time, which already counts the downtime.
+            yield time, first.model_copy(update={"rate": rate / (first.uptime or 1)} if rate else {"control": "shut"})
 
     def _find_first_opening(self) -> str | None:
         """Return the event until which the well is shut: one that drills it, or opens it before anything shuts it."""
@@ -106,7 +111,8 @@ class WellTimeline:
             raise UnclearError(f"`wells.{self.name}.stop` is not after the well starts.")
         control, is_held, last = self._planned[0.0], self.opened > 0, None
         self._first_flowing: Control | None = None
-        for time in sorted({*self._planned, *(at for at, _, _ in self._timed), self.opened, stop} - {math.inf}):
+        times = {*self._planned, *(at for at, _, _ in self._timed), self.opened, self.led_from, stop}
+        for time in sorted(times - {math.inf}):
             control, reopens = self._planned.get(time, control), False
             is_held = is_held and time != self.opened
             for name, event in ((name, event) for at, name, event in self._timed if at == time):
@@ -116,6 +122,8 @@ class WellTimeline:
                     is_held, reopens = False, name != self.first_opening
                     self._refuse_without_target(name, control)
                 is_held = is_held or event.action == "shut"
+            if time == self.led_from and time < stop:
+                control = self._released(control)
             is_shut = is_held or time >= stop
             if control.control != "shut" and not self._first_flowing:
                 self._first_flowing = control
@@ -124,8 +132,22 @@ class WellTimeline:
                 self.changes.append(SetControl(time, self.name, now, reopens and not is_shut))
             last = now
 
+    def _released(self, control: Control) -> Control:
+        """Return the control of a well whose group takes over from its history. Only its pressure limit holds it."""
+        if control.control == "shut" or any(event.control for at, _, event in self._timed if at <= self.led_from):
+            return control
+        if control.bhp_limit:
+            return control.model_copy(update={"control": "bhp", "bhp": control.bhp_limit, "rate": None})
+        if control.thp_limit:
+            return control.model_copy(update={"control": "thp", "thp": control.thp_limit, "rate": None})
+        raise UnclearError(
+            f"After its history, {self.name} follows a group's target as far as its pressure allows. "
+            f"Give `{control.kind}.bhp_limit`, or an event that gives {self.name} a target of its own."
+        )
+
     def _refuse_untimely(self, name: str, event: StatedEvent, time: float, stop: float) -> None:
-        if time < self.opened:
+        holds_later = changes_only_limits(event) and not names_well(event, self.name) and self.opened < math.inf
+        if time < self.opened and not holds_later:
             why = "a condition opens" if self.opened == math.inf else "it comes before the start of"
             raise UnclearError(f"`events.{name}` cannot act at its time, since {why} {self.name}.")
         if time >= stop:
@@ -177,7 +199,9 @@ class WellTimeline:
         ]
         controls = [change for change in self.changes if isinstance(change, SetControl)]
         again = [change.time for change in controls if change.reopens and change.control.kind == "producer"]
-        for number, start in enumerate([0.0, *again], start=1):
+        # A limit is for the forecast. It does not shut a well that is known to have gone on producing.
+        first = well.history.times[-1] if well.history else 0.0
+        for number, start in enumerate([first, *(time for time in again if time > first)], start=1):
             for key, quantity, value in limits:
                 if value:
                     name = f"{key}.{self.name}" + (f".{number}" if number > 1 else "")
