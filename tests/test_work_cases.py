@@ -28,7 +28,9 @@ def keys_meant(key, ledger):
     kind, _, rest = key.partition(".")
     if kind not in ("injector", "producer"):
         return [key]
-    return [name.removesuffix("kind") + rest for name in ledger if name.endswith(".kind") and ledger[name].value == kind]
+    return [
+        name.removesuffix("kind") + rest for name in ledger if name.endswith(".kind") and ledger[name].value == kind
+    ]
 
 
 @pytest.mark.parametrize("case", cases("requests.jsonl"))

@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.ledger.keys import Key
+from jutulgpt.planning.dates import time_of
 from jutulgpt.planning.model import Model
+from jutulgpt.planning.periods import DURATION
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.keys import keys_in
@@ -17,6 +19,7 @@ _BY_PHASE = {
     "heat": ("heat_price",),
 }
 _ALWAYS = ("capex", "well_cost", "opex", "royalty", "tax_rate")
+_VALUED_FROM = ("valuation_date", "valuation_time")
 _NOT_COUNTED = "it was not given, so it is not counted"
 
 
@@ -30,6 +33,14 @@ def prices_and_costs(sheet: Worksheet, model: Model) -> None:
     if model.system == "geothermal":
         flowing.append("heat")
     complete_economics(sheet, flowing)
+    for key in filter(sheet.stated, sheet.ending_in("cost")):
+        if not sheet.mentions("economics"):
+            raise UnclearError(f"{sheet.cite(key)} needs prices, such as `economics.oil_price`: $70/bbl.")
+        sheet.accept(key)
+    if start := sheet.first(["economics"], *_VALUED_FROM):
+        time = time_of(sheet, sheet.get(start), sheet.cite(start)) if start.endswith("date") else sheet.get(start)
+        if time >= sheet.value(DURATION):
+            raise UnclearError(f"{sheet.cite(start)} is not before the end of the run, {sheet.cite(DURATION)}.")
 
 
 def complete_economics(sheet: Worksheet, flowing: Collection[str]) -> None:
@@ -41,6 +52,9 @@ def complete_economics(sheet: Worksheet, flowing: Collection[str]) -> None:
     if not set(stated) & set(amounts):
         raise UnclearError(f"{sheet.cite(stated[0])} needs a price or a cost, such as `economics.oil_price`: $70/bbl.")
     sheet.accept(*stated)
+    date, time = (f"economics.{name}" for name in _VALUED_FROM)
+    if sheet.stated(date) and sheet.stated(time):
+        raise UnclearError(f"{sheet.cite(date)} and {sheet.cite(time)} are both given. Keep one.")
     for name in (*(name for what in flowing for name in _BY_PHASE[what]), *_ALWAYS):
         sheet.assume(f"economics.{name}", 0.0, _NOT_COUNTED)
     is_other_gas = any(Key(key).section != "fluid" for key in sheet.ending_in("composition"))

@@ -40,8 +40,9 @@ def tables(solved: Solved, units: Units) -> Iterator[Table]:
     years = [str(year) for year in range(cash.year_ends.size + 1)]
     terms = cash.economics
     note = (
-        f"Year 0 is the start. Operating cash is discounted at {percentage(terms.discount_rate)} a year "
-        f"{CONVENTIONS[terms.discounting]}, and capital from when it is paid. economics.csv has every column."
+        f"Year 0 is the {'valuation date' if cash.start else 'start'}. Operating cash is discounted at "
+        f"{percentage(terms.discount_rate)} a year {CONVENTIONS[terms.discounting]}, and capital from when it is "
+        "paid. economics.csv has every column."
     )
     rows = list(zip(years, *columns.values(), strict=True))
     yield Table(f"Cash flow ({money.label})", ["Year", *columns], rows, note, folded=len(rows) > 32)

@@ -7,9 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.keys import Key
 from jutulgpt.runs.flows import TRICKLE, Flows, heat_rate
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.storage import co2_balance, co2_rates, leaked_by_step
+from jutulgpt.spec.dates import seconds_between
 from jutulgpt.spec.economics import Economics
 from jutulgpt.units.constants import YEAR
 
@@ -31,6 +33,8 @@ COSTS = {
     "co2_cost": "co2_injected",
 }
 """For each key of `economics`, the quantity that it is paid on."""
+_SAME_TIME = 1e-6
+"""A simulator's clock has single precision, so two times this close are one."""
 _SLIVER = 0.02
 """A last year that is shorter than this, as leap days leave one, joins the year before it."""
 _RATES_TRIED = np.expm1(np.linspace(math.log(0.05), math.log(1001), 400))
@@ -40,6 +44,27 @@ _RATES_TRIED = np.expm1(np.linspace(math.log(0.05), math.log(1001), 400))
 def economics_of(solved: Solved) -> Economics | None:
     stated = solved.under("economics")
     return Economics.model_validate(stated) if stated else None
+
+
+def valuation_time(solved: Solved, economics: Economics) -> float | None:
+    """Return the time from which cash counts, or None where the stated one is not within the run."""
+    time = economics.valuation_time or 0.0
+    if economics.valuation_date:
+        if not solved.case.start_date:
+            return None
+        time = seconds_between(solved.case.start_date, economics.valuation_date)
+    return time if 0 <= time < solved.result.times[-1] * (1 - _SAME_TIME) else None
+
+
+def event_costs(solved: Solved) -> list[tuple[float, float]]:
+    """Return the time and the cost of each event that has a cost and took place. A condition pays at each firing."""
+    paid = []
+    for key, entry in solved.ledger.items():
+        if Key(key).section == "events" and Key(key).name == "cost" and entry.value:
+            event, at = Key(Key(key).owner).name, solved.value(f"{Key(key).owner}.at")
+            fired = [time for name, time in solved.result.fired.items() if name.partition(".")[0] == event]
+            paid += [(time, entry.value) for time in (fired if at is None else [at]) if time <= solved.result.times[-1]]
+    return paid
 
 
 def priced_rates(solved: Solved) -> dict[str, Floats]:
@@ -79,7 +104,7 @@ class CashFlow:
 
     economics: Economics
     edges: Floats
-    """The times, in seconds, at which the intervals start and end."""
+    """The times, in seconds from `start`, at which the intervals start and end."""
     year_ends: Floats
     quantities: dict[str, Floats]
     revenue: Floats
@@ -88,13 +113,16 @@ class CashFlow:
     tax: Floats
     capital: Floats
     """It is paid at an instant, so there is one amount for each of the `edges`."""
+    start: float = 0.0
+    """The time in the run to which cash is discounted. What came before it is sunk."""
 
     @classmethod
     def of(cls, solved: Solved, economics: Economics) -> Self:
-        times, amount = solved.result.times, {name: value or 0.0 for name, value in economics}
+        start = valuation_time(solved, economics) or 0.0
+        times, amount = solved.result.times - start, {name: value or 0.0 for name, value in economics}
         years = max(math.ceil(times[-1] / YEAR - _SLIVER), 1)
         year_ends = np.append(YEAR * np.arange(1, years), times[-1])
-        edges = np.unique(np.concatenate([[0.0], times, year_ends]))
+        edges = np.unique(np.concatenate([[0.0], times[times > _SAME_TIME * start], year_ends]))
         lengths, middles = np.diff(edges), (edges[:-1] + edges[1:]) / 2
         step = np.searchsorted(times, middles)
         quantities = {name: rate[step] * lengths for name, rate in priced_rates(solved).items()}
@@ -103,19 +131,27 @@ class CashFlow:
             amounts = (amount[key] * quantities[name] for key, name in on.items() if name in quantities)
             return sum(amounts, np.zeros_like(lengths))
 
-        lives, capital = working_lives(solved), np.zeros_like(edges)
+        capital = np.zeros_like(edges)
+
+        def spend(time: float, dollars: float) -> None:
+            if time >= -_SAME_TIME * start:
+                capital[np.abs(edges - time).argmin()] += dollars
+
+        lives = {name: (first - start, last - start) for name, (first, last) in working_lives(solved).items()}
         closing = max((last for _, last in lives.values()), default=times[-1])
         fixed = amount["opex"] * (middles < closing)
         for name, (first, last) in lives.items():
             share = solved.value(f"wells.{name}.fraction") or 1.0
             fixed = fixed + share * amount["well_opex"] * ((first < middles) & (middles < last))
-            if first or not economics.first_wells_paid:
-                capital[np.abs(edges - first).argmin()] += share * amount["well_cost"]
-        capital[0] += amount["capex"]
-        capital[np.abs(edges - closing).argmin()] += amount["abandonment_cost"]
+            if first + start or not economics.first_wells_paid:
+                spend(first, share * amount["well_cost"])
+        for time, dollars in event_costs(solved):
+            spend(time - start, dollars)
+        spend(0.0, amount["capex"])
+        spend(max(closing, 0.0), amount["abandonment_cost"])
         revenue, cost = paid(PRICES), paid(COSTS) + fixed * lengths
         royalty = amount["royalty"] * revenue
-        untaxed = cls(economics, edges, year_ends, quantities, revenue, royalty, cost, 0 * lengths, capital)
+        untaxed = cls(economics, edges, year_ends, quantities, revenue, royalty, cost, 0 * lengths, capital, start)
         return replace(untaxed, tax=untaxed._tax(amount["tax_rate"]))
 
     def _year(self, times: Floats) -> np.ndarray:

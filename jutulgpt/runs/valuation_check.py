@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jutulgpt.ledger.findings import Finding, note, warning
-from jutulgpt.runs.economics import COSTS, PRICES, CashFlow, economics_of, priced_rates
+from jutulgpt.ledger.findings import Finding, error, note, warning
+from jutulgpt.runs.economics import COSTS, PRICES, CashFlow, economics_of, priced_rates, valuation_time
 from jutulgpt.runs.solved import Solved
 
 CHECK = "unpriced"
@@ -16,6 +16,13 @@ def prices_fit(solved: Solved) -> Iterator[Finding]:
     """Warn of a price that is paid on nothing, and of a run none of whose products has a price."""
     if (economics := economics_of(solved)) is None:
         return
+    if valuation_time(solved, economics) is None:
+        key = "valuation_date" if economics.valuation_date else "valuation_time"
+        yield error(
+            CHECK,
+            f"`economics.{key}` is not within the run, so the net present value cannot be counted from it.",
+            "Give a time before the run's end. A date needs a run with a start date.",
+        )
     totals = {name: float(rate @ solved.result.steps) for name, rate in priced_rates(solved).items()}
     largest = max(total for name, total in totals.items() if name != "heat")
     flowing = {name for name, total in totals.items() if total > _TRACE * largest}

@@ -67,6 +67,10 @@ class Economics(Part):
         shown_in="%",
         plausible=between("utilities to risky ventures", 0.05, 0.15),
     )
+    valuation_date: str | None = about("", "The date to which cash is discounted. What comes before it is not counted.")
+    valuation_time: float | None = about(
+        "s", "The same as a time from the start of the run.", "not_negative", label="time of valuation"
+    )
     discounting: Discounting = about("", "When in each year its operating cash counts as received.")
 
 

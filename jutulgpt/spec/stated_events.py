@@ -10,11 +10,13 @@ from jutulgpt.spec.groups import GroupTargets
 
 Verb = Literal["drill", "open", "reopen", "shut", "convert", "change", "perforate", "stop"]
 _VERBS = {
-    "drill": "add start",
-    "shut": "shut_in shutin close abandon",
+    "drill": "add start new_well infill online on_stream onstream",
+    "shut": "shut_in shutin close abandon plug p&a",
     "reopen": "re_open restart",
-    "change": "set control change_control set_control set_rate change_rate skin set_skin change_skin stimulate",
-    "perforate": "reperforate re_perforate recomplete re_complete",
+    "change": "set control change_control set_control set_rate change_rate skin set_skin change_skin stimulate "
+    "workover work_over stimulation acid acidize acidise",
+    "convert": "conversion",
+    "perforate": "reperforate re_perforate recomplete re_complete recompletion",
     "stop": "stop_run stop_the_run end end_run exit",
 }
 _SPELLINGS = {word: verb for verb, words in _VERBS.items() for word in words.split()}
@@ -23,7 +25,7 @@ _CLUES: dict[Verb, tuple[str, ...]] = {
     "convert": ("kind",),
     "perforate": ("perforations", "layers"),
 }
-_SAYING_NOTHING = ("at", "date", "when", "condition", "wells", "group")
+_SAYING_NOTHING = ("at", "date", "when", "condition", "wells", "group", "cost")
 
 
 def implied_action(stated: Collection[str]) -> tuple[Verb, str] | None:
@@ -64,5 +66,6 @@ class StatedEvent(Part):
     temperature: float | None = about("K", "New temperature of the injected water.", "positive")
     perforations: Span | None = about("1", "First and last cell from the top that is open from then on.", "positive")
     skin: float | None = about("1", "New skin factor.")
+    cost: float | None = about("USD", "Capital that is spent when the event happens.", "not_negative", shown_in="MMUSD")
     group: str | None = about("", "The group whose targets change.")
     targets: GroupTargets | None = about("", "A new target replaces the group's one to produce, or to inject.")

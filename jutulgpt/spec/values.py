@@ -80,7 +80,7 @@ def parse_value(name: str, text: str) -> tuple[Any, str | None]:
     if not key.unit:
         return checked(name, text if key.is_file else _SWITCHES.get(word, text)), None
     try:
-        text = plain_amount(name, text) if name.startswith("economics.") else text
+        text = plain_amount(name, text) if name.startswith("economics.") or key.unit == "USD" else text
     except UnitError as error:
         raise UnclearError(f"`{name}`: {error}") from None
     numbers, unit = _numbers(name, key, plain_salinity(text) if name == "fluid.salinity" else text)

@@ -112,5 +112,5 @@ def test_what_cannot_happen_as_stated_is_refused(field, more, cause):
 
 def test_a_forecast_on_a_field_target_needs_a_pressure_limit(field):
     more = HISTORY + "events.plateau: {at: 2 years, group: field, oil_rate: 400 m3/d}"
-    with pytest.raises(UnclearError, match="Give `producer.bhp_limit`"):
+    with pytest.raises(UnclearError, match=r"Give `producer\.bhp_limit`"):
         field(more, FIELD.replace("producer.bhp_limit: 100 bar\n", ""))

@@ -72,7 +72,7 @@ def test_another_name_never_runs_with_the_table_of_a_stored_spec(tmp_path):
     first = planned(STORE + "fluid.gas.name = hydrogen")
     (tmp_path / "spec.yaml").write_text(write_spec(first.spec, first.ledger))
     stored = read_spec(tmp_path / "spec.yaml")[0].entries
-    with pytest.raises(UnclearError, match="fluid.gas"):
+    with pytest.raises(UnclearError, match=r"fluid\.gas"):
         plan([*stored, *entries("--set fluid.composition=nitrogen")], tmp_path)
 
 

@@ -71,6 +71,25 @@ def test_a_well_is_paid_for_when_it_opens_in_proportion_to_its_fraction():
     assert sunk["npv"] == pytest.approx(-100 / 1.1**2)
 
 
+def test_what_comes_before_the_valuation_is_sunk_and_capital_is_paid_then():
+    terms = "oil_price = $1/m3; capex = $50; well_cost = $30; discounting = end year; valuation_time = 2 years"
+    found = measure(valued(terms, OLD=well([900, 900, 200, 100]), NEW=well([0, 0, 0, 10])))
+    assert found["npv"] == pytest.approx(-50 + (200 - 30) / 1.1 + 110 / 1.1**2)
+
+
+def test_a_valuation_date_that_the_run_cannot_place_is_an_error():
+    [finding] = prices_fit(valued("oil_price = $1/m3; valuation_date = 2030-01-01", P=well([9, 9])))
+    assert finding.severity == "error" and "not within the run" in finding.message
+
+
+def test_an_event_is_paid_for_when_it_happens_and_not_if_it_never_does():
+    times = {"acid": 2 * YEAR, "late": 9 * YEAR}
+    more = [entry(f"events.{name}.at", time, "s") for name, time in times.items()]
+    more += [entry(f"events.{name}.cost", 40.0, "USD") for name in (*times, "unfired")]
+    cash = cash_flow(valued("oil_price = $1/m3", more=more, P=well([9, 9, 9])))
+    assert cash.dollars()["capital"] == pytest.approx([0, 0, 40, 0])
+
+
 def test_royalty_comes_off_revenue_and_tax_waits_until_the_losses_are_made_good():
     terms = "oil_price = $1/m3; water_cost = $2/m3; capex = $1000; royalty = 20 %; tax_rate = 50 %"
     account = cash_flow(valued(terms, P=well([1000, 1000, 100, 500], [0, 50, 140, 0]))).dollars()
