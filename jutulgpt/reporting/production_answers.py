@@ -4,19 +4,16 @@ import re
 
 import numpy as np
 
-from jutulgpt.engines.case import PhaseName
-from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.asked import Asked
+from jutulgpt.reporting.field_answers import first_at, product
 from jutulgpt.reporting.stream_answers import purity
 from jutulgpt.reporting.units import shown
-from jutulgpt.reporting.values import listed, metric_text, number, percentage, quantity
+from jutulgpt.reporting.values import listed, number, percentage, quantity
 from jutulgpt.runs import flows
-from jutulgpt.runs.flows import PHASES, Flows
-from jutulgpt.runs.metrics import recovered_component
+from jutulgpt.runs.flows import Flows
 from jutulgpt.runs.states import initial_mean_pressure
 from jutulgpt.units.registry import NUMBER
 
-_BY_VALUE: tuple[PhaseName, ...] = ("oil", "gas", "water")
 _PLATEAU_BAND = 0.01
 _OFF_RATE = ("bhp", "thp", "shut", "stopped")
 _DEGREES = re.compile(
@@ -25,28 +22,12 @@ _DEGREES = re.compile(
 )
 
 
-def _first_at(times: Floats, values: Floats, level: float) -> float | None:
-    """Return when a curve first reaches a level from below."""
-    times, values = times[np.isfinite(values)], values[np.isfinite(values)]
-    if not (above := np.flatnonzero(values >= level)).size:
-        return None
-    crossing = slice(max(above[0] - 1, 0), above[0] + 1)
-    return float(np.interp(level, values[crossing], times[crossing]))
-
-
-def _product(asked: Asked) -> PhaseName | None:
-    """Return the produced phase that the question names or, where it names none, the most valuable one."""
-    produced = [phase for phase in _BY_VALUE if asked.metrics.get(f"{phase}_produced")]
-    named = [phase for phase in produced[:2] if asked.mentions(rf"\b{phase}\b") and phase != "water"]
-    return next(iter(named or produced), None)
-
-
 def plateau(asked: Asked) -> str | None:
-    result, phase = asked.solved.result, _product(asked)
+    result, phase = asked.solved.result, product(asked)
     if phase is None:
         return None
-    rate, on_rate = Flows.of(result).produced[phase], np.zeros(result.times.size, dtype=bool)
-    for history in result.wells.values():
+    rate, on_rate = asked.flows.produced[phase], np.zeros(result.times.size, dtype=bool)
+    for history in (result.wells[name] for name in asked.wells or result.wells):
         on_rate |= (history.total_rate < 0) & ~np.isin(history.control, _OFF_RATE)
     if not on_rate.any():
         return "There is no plateau: the producers are held by their pressures from their first step on."
@@ -55,7 +36,7 @@ def plateau(asked: Asked) -> str | None:
     first = int(is_on.argmax())
     start = f"from {asked.when(result.times[first - 1])} on " if first else ""
     unit = asked.units["gas_rate" if phase == "gas" else "liquid_rate"]
-    holds = f"The {phase} rate holds at {quantity(level, unit)} {start}"
+    holds = f"{asked.whose if asked.wells else 'The'} {phase} rate holds at {quantity(level, unit)} {start}"
     if is_on[first:].all():
         return f"{holds}to the end of the run, at {asked.duration}."
     last = first + int(is_on[first:].argmin()) - 1
@@ -66,7 +47,7 @@ def _pressure_reaches(asked: Asked, level: float, name: str) -> str:
     result, start = asked.solved.result, initial_mean_pressure(asked.solved.case)
     sign, verb = (1, "rise") if level > start else (-1, "fall")
     pressures = np.append(start, result.mean_pressure)
-    if (time := _first_at(np.append(0.0, result.times), sign * pressures, sign * level)) is not None:
+    if (time := first_at(np.append(0.0, result.times), sign * pressures, sign * level)) is not None:
         return f"The mean pressure {verb}s to {name} after {asked.when(time)}."
     nearest = quantity(sign * (sign * pressures).max(), asked.units["pressure"])
     return f"The mean pressure does not {verb} to {name} in the run's {asked.duration}: it gets as far as {nearest}."
@@ -90,7 +71,11 @@ def pressure(asked: Asked) -> str | None:
     unit = asked.units["pressure"]
     if (level := asked.amount("Pa")) and asked.mentions(r"when|how long") and not asked.mentions(r"\bby\b"):
         return _pressure_reaches(asked, level, quantity(level, unit))
-    start = quantity(initial_mean_pressure(asked.solved.case), unit)
+    start, result = quantity(initial_mean_pressure(asked.solved.case), unit), asked.solved.result
+    if time := asked.earlier_time:
+        pressures = np.append(initial_mean_pressure(asked.solved.case), result.mean_pressure)
+        then = quantity(np.interp(time, np.append(0.0, result.times), pressures), unit)
+        return f"The mean pressure goes from {start} to {then} in the first {asked.when(time)}."
     highest = f" The injectors reach {asked.text('max_injector_bhp')}." if asked.has("max_injector_bhp") else ""
     return f"The mean pressure goes from {start} to {asked.text('mean_pressure')} in {asked.duration}.{highest}"
 
@@ -113,25 +98,13 @@ def breakthrough(asked: Asked) -> str | None:
             return f"The producers make water from the start, at a cut of {percentage(first[0])} that does not rise."
     else:
         return None
-    named = {name: time for name, time in times.items() if asked.mentions(rf"\b{re.escape(name)}\b")}
+    named = {name: time for name, time in times.items() if name in asked.wells}
+    if not named and (dry := [name for name in asked.wells if Flows.of(result, [name]).producing.any()]):
+        return f"{what} does not break through at {listed(dry)} in the run's {asked.duration}."
     if not times:
         return f"{what} does not break through in the run's {asked.duration}."
     arrivals = sorted((named or times).items(), key=lambda arrival: arrival[1])[:4]
     return f"{what} breaks through {listed([f'at {name} after {asked.when(time)}' for name, time in arrivals])}."
-
-
-def water_cut(asked: Asked) -> str | None:
-    if not asked.has("water_cut"):
-        return None
-    result, ending = asked.solved.result, f"ends at {asked.text('water_cut')}"
-    cuts = Flows.of(result).water_cut
-    if level := asked.amount("1"):
-        if (time := _first_at(result.times, cuts, level)) is None:
-            return f"The field's water cut stays under {percentage(level)} for {asked.duration}, and {ending}."
-        return f"The field's water cut reaches {percentage(level)} after {asked.when(time)}."
-    if (time := _earlier_time(asked)) and np.isfinite(cut := np.interp(time, result.times, cuts)):
-        return f"The field's water cut is {percentage(float(cut))} after {asked.when(time)}."
-    return f"The field's water cut {ending}, in a run of {asked.duration}."
 
 
 def cooling(asked: Asked) -> str | None:
@@ -155,7 +128,7 @@ def cooling(asked: Asked) -> str | None:
             else asked.solved.value("rock.thermal.cooling_threshold") or flows.COOLING
         )
         change = f"by {number(drop / degree)} {unit.label}"
-    time = _first_at(result.times, np.fmax.accumulate(temperature) - temperature, drop)
+    time = first_at(result.times, np.fmax.accumulate(temperature) - temperature, drop)
     course = f"It goes from {quantity(known.max(), unit)} to {quantity(known[-1], unit)} in {asked.duration}."
     if time is None:
         return f"The produced water does not cool {change} within the run. {course}"
@@ -170,33 +143,3 @@ def heat(asked: Asked) -> str | None:
         f"The wells produce {asked.text('heat_produced')} of heat in {asked.duration}, a mean of {power}. "
         f"Production ends at {asked.text('production_temperature')}."
     )
-
-
-def _earlier_time(asked: Asked) -> float | None:
-    """Return the time that the question names, if that lies well within the run."""
-    time = asked.amount("s")
-    return time if time and time < 0.99 * asked.solved.result.times[-1] else None
-
-
-def recovery(asked: Asked) -> str | None:
-    result, phase = asked.solved.result, _product(asked)
-    if phase is None or phase == "water" or (not asked.question and phase != recovered_component(result)):
-        return None
-    name, field = f"{phase}_produced", Flows.of(result)
-    is_counted = phase == recovered_component(result) and asked.has("recovery_factor")
-    factor = f": a recovery factor of {asked.text('recovery_factor')}" if is_counted else ""
-    whole = f"The wells produce {asked.text(name)} of {phase} in {asked.duration}{factor}."
-    if time := _earlier_time(asked):
-        so_far = np.interp(time, np.append(0.0, result.times), np.append(0.0, field.cumulative(field.produced[phase])))
-        return f"{whole} Of that, {metric_text(name, float(so_far), asked.units)} come in the first {asked.when(time)}."
-    return whole
-
-
-def volumes(asked: Asked) -> str | None:
-    largest = max(asked.metrics.get(f"{phase}_{side}", 0.0) for phase in PHASES for side in ("injected", "produced"))
-    clauses = []
-    for side, verb in (("injected", "inject"), ("produced", "produce")):
-        moved = [phase for phase in PHASES if asked.metrics.get(f"{phase}_{side}", 0.0) > 1e-7 * largest]
-        if amounts := listed([f"{asked.text(f'{phase}_{side}')} of {phase}" for phase in moved]):
-            clauses.append(f"{verb} {amounts}")
-    return f"In {asked.duration} the wells {', and '.join(clauses)}." if clauses else None

@@ -38,6 +38,10 @@ def answered(question, case=None, ledger=(), **changes):
         ("How much oil by 30 days?", "120 m³ come in the first 30 days"),
         ("What is the recovery in year 20?", "The run ends after 100 days, before"),
         ("When does the pressure get to 102.5 bar?", "rises to 102.5 bar after 60 days"),
+        ("What are the STOIIP and the peak oil rate?", "640 m³ of oil. The field's oil rate peaks at 4 m³/day"),
+        ("When does the oil rate fall below 3 m3/day?", "for good after 50 days"),
+        ("How much water does INJ inject?", "INJ injects 400 m³ of water"),
+        ("How much oil by 2030?", "no `schedule.start_date`"),
         ("What is the NPV at $70/bbl?", "has no prices"),
         ("Which spacing gives the best recovery?", "One run cannot settle that"),
         ("Will the casing corrode?", "cannot be answered"),
@@ -49,6 +53,20 @@ def answered(question, case=None, ledger=(), **changes):
 )
 def test_questions_about_a_flood(question, said):
     assert said in answered(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("How much oil in February 2027?", "94 m³ come between 31 days (2027-02-01) and 59 days (2027-03-01)"),
+        ("How much oil by February 2027?", "124 m³ come in the first 31 days"),
+        ("How much oil is left after January 2027?", "and 176 m³ later"),
+        ("How much oil by 2025?", "The run starts after"),
+        ("When does the pressure get to 2000 psi?", "does not rise to"),
+    ],
+)
+def test_a_question_can_name_a_date(question, said):
+    assert said in answered(question, flood_case().model_copy(update={"start_date": "2027-01-01"}))
 
 
 def test_a_well_on_pressure_has_no_plateau():
