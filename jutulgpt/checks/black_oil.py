@@ -11,9 +11,10 @@ from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, not_checked
 from jutulgpt.spec.arrays import Arrays
 from jutulgpt.spec.equilibrium import State, in_place
-from jutulgpt.spec.fluid_systems import BlackOil, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil
 from jutulgpt.spec.live_oil import along, highest_pressure, oil_properties, saturated_ratio
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.tables import curve_tables
 
 CHECK = "black_oil_as_planned"

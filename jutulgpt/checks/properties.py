@@ -12,10 +12,11 @@ from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, warning
 from jutulgpt.spec import brine, co2, gases
 from jutulgpt.spec.compositions import parse_composition
-from jutulgpt.spec.fluid_systems import BlackOil, Brine, Compositional, Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil, Brine, Compositional, Fluid
 from jutulgpt.spec.fluids import brine_density, density_at, water_viscosity
 from jutulgpt.spec.live_oil import along, oil_properties
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.units.constants import BAR
 
 HIGHEST_TABULATED = 1000 * BAR

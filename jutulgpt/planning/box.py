@@ -10,7 +10,6 @@ from jutulgpt.formats.grdecl import Grdecl
 from jutulgpt.ledger.findings import warning
 from jutulgpt.ledger.origins import Formula
 from jutulgpt.limits import MAX_CELLS
-from jutulgpt.planning.aquifers import named_side
 from jutulgpt.planning.conflicts import TooLargeError
 from jutulgpt.planning.flow_distances import FlowDistances, kind_of_flow
 from jutulgpt.planning.grading import (
@@ -24,15 +23,13 @@ from jutulgpt.planning.grading import (
 )
 from jutulgpt.planning.initial_conditions import likely_depth, likely_pressure, likely_temperature
 from jutulgpt.planning.layering import TOP_CELL, Layering, is_free, plan_layering
-from jutulgpt.planning.levels import well_depth_keys
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.oil import likely_viscosity
-from jutulgpt.planning.patterns import KINDS, SPOTS, Outline, Site, plan_sites
-from jutulgpt.planning.regions import region_kind
+from jutulgpt.planning.patterns import KINDS, Outline, Site, plan_sites
 from jutulgpt.planning.rules import Assumes
-from jutulgpt.planning.scenarios import STATED_FLOW, Demand, Scenario, estimate_demand, needed_kh
-from jutulgpt.planning.worksheet import Values, Worksheet, rounded
-from jutulgpt.spec.geology import net_share
+from jutulgpt.planning.scenarios import STATED_FLOW, Scenario, estimate_demand
+from jutulgpt.planning.usual_box import usual_counts, usual_size
+from jutulgpt.planning.worksheet import Values, Worksheet
 
 COUNTS = ("grid.nx", "grid.ny", "grid.nz")
 LENGTHS = ("grid.length", "grid.width", "grid.thickness")
@@ -42,7 +39,6 @@ SEAL_ON_TOP = ["regions.*.kind", "regions.*.thickness"]
 """A caprock adds to the thickness of an assumed box, and moves its top."""
 
 _LISTS = (*WIDTHS, "grid.layer_cells", "grid.layer_thickness", "grid.cell_size")
-_CELLS_IN_A_ROW = 200
 _GRADING = ("grid.margin", "grid.reach", "grid.well_cell", "grid.top_cell")
 _SHAPE = [*COUNTS, *LENGTHS, "grid.layers", "grid.relief", "grid.dip", "initial.contact_depth", "regions.**"]
 _SHAPE += ["initial.gas_oil_contact_depth", "aquifers.*.side"]
@@ -102,7 +98,7 @@ def cells_and_size(sheet: Worksheet, model: Model) -> None:
 def _plan_box(sheet: Worksheet, model: Model) -> Box:
     cells_key, scenario, cell_size = model.cells_key, model.scenario, _cell_size(sheet)
     lengths, counts = _stated_lengths_and_counts(sheet, cells_key, cell_size)
-    usual = _usual_counts(sheet, counts, lengths, model.layers, scenario)
+    usual = usual_counts(sheet, counts, lengths, model.layers, scenario)
     owns_nz = not counts[2] and not cell_size[2] and is_free(sheet)
     even = _whole(sheet.scratch(), cells_key, COUNTS, counts, usual, "")
     refuse_large(even)
@@ -112,8 +108,8 @@ def _plan_box(sheet: Worksheet, model: Model) -> Box:
             lengths[axis] = sheet.derive(LENGTHS[axis], width * even[axis], formula, using=inputs)
     shape = [count or default for count, default in zip(counts, usual, strict=True)]
     pressure, _ = likely_pressure(sheet, likely_depth(sheet, scenario)[0])
-    usual_size, reason = _usual_size(sheet, shape, lengths, scenario, model.demand, pressure)
-    project = [length or default for length, default in zip(lengths, usual_size, strict=True)]
+    size_assumed, reason = usual_size(sheet, shape, lengths, scenario, model.demand, pressure)
+    project = [length or default for length, default in zip(lengths, size_assumed, strict=True)]
     sites = _likely_sites(sheet, scenario, shape)
     if not (flow := kind_of_flow(sheet, sites, model.phases)):
         size = _whole(sheet, "grid.size", LENGTHS, lengths, project, reason)
@@ -269,66 +265,3 @@ def _whole(
         value or sheet.assume(part, other, reason) for part, value, other in zip(parts, known, earlier, strict=True)
     ]
     return list(sheet.derive(key, values, ", ".join(parts), *parts))
-
-
-def _usual_counts(sheet: Values, counts: list[Any], lengths: list[Any], layers: int, scenario: Scenario) -> list[int]:
-    """Return the cells to assume along each axis: the scenario's, fitted to the shape and to what is placed."""
-    nx, ny, nz = scenario.cells
-    if sheet.get("pattern") in (*SPOTS, "staggered_line_drive"):
-        nx, ny = nx | 1, ny | 1
-    if counts[1] == 1:
-        nx = _CELLS_IN_A_ROW if counts[2] == 1 else 2 * nx + nx % 2
-    elif lengths[0] and lengths[1]:
-        aspect = math.sqrt(lengths[0] / lengths[1])
-        nx, ny = (min(max(1, round(nx * scale)), _CELLS_IN_A_ROW) | nx % 2 for scale in (aspect, 1 / aspect))
-        ny = 1 if aspect > 4 else ny
-    if bool(counts[0]) != bool(counts[1]) and counts[1] != 1:
-        nx = ny = counts[0] or counts[1]
-    keys = ("grid.relief", "grid.dip", "initial.contact_depth", "rock.kv_kh", "rock.vertical_permeability")
-    has_caprock = any(region_kind(sheet, name) == "caprock" for name in sheet.names("regions"))
-    is_section = sheet.get("grid.dimensions") == 2 and counts[1] == 1
-    is_shaped = sheet.get("grid.structure") not in (None, "flat") or has_caprock
-    if is_shaped or any(map(sheet.get, keys)) or sheet.get("grid.dimensions") == 3 or is_section:
-        nz = max(nz, 5)
-    if well_depth_keys(sheet) or sheet.every("path", "inclination", "measured_depth"):
-        nz = max(nz, 7)
-    if sheet.get("initial.contact_depth"):
-        nz = max(nz, 8)
-    if sheet.get("initial.gas_oil_contact_depth"):
-        nz = max(nz, 12)
-    if any(named_side(sheet, name) == "bottom" for name in sheet.names("aquifers")):
-        nz = max(nz, 5)
-    if layers > 1:
-        nz = layers * math.ceil(nz / layers)
-    indices = [[*cell, 1] for cell in sheet.every("cell")] + sheet.every("heel", "toe")
-    indices += [[1, 1, last] for _, last in sheet.every("perforations", "k")]
-    return [max(along) for along in zip((nx, ny, nz), *indices, strict=True)]
-
-
-def _usual_size(
-    sheet: Values, cells: list[int], lengths: list[Any], scenario: Scenario, demand: Demand, pressure: float
-) -> tuple[list[float], str]:
-    """Return the size to assume, with the reason: the scenario's, enlarged for the wells and the stated flow."""
-    nx, ny, nz = cells
-    length, width, thickness = scenario.size
-    if (nx, ny) != scenario.cells[:2]:
-        length, width = (length * max(count / max(nx, ny), 0.05) for count in (nx, ny))
-    if side := lengths[0] or lengths[1]:
-        scale = side / (length if lengths[0] else width)
-        length, width = lengths[0] or scale * length, lengths[1] or scale * width
-    reaches = [[1.1 * x, 1.1 * y] for x, y in sheet.every("position")]
-    reaches += [[2 * x, 0] for x in sheet.every("well_spacing")]
-    length, width = (max(along) for along in zip((length, width), *reaches, strict=True))
-    thickness = min(max(thickness, 2.0 * nz), length, 10 * width) + (sheet.get("regions.caprock.thickness") or 0)
-    permeability = sheet.get("rock.permeability") or scenario.permeability
-    permeability = sum(permeability) / len(permeability) if isinstance(permeability, list) else permeability
-    needed = needed_kh(demand.rate, demand, pressure, length / width) / (permeability or scenario.permeability)
-    needed /= net_share(sheet.get)
-    thick_enough = lengths[2] or max(thickness, min(needed, 100.0, length))
-    room = demand.most_pore_volumes * scenario.porosity * length * width * thick_enough * net_share(sheet.get)
-    scale = 1.0 if side else max(1.0, math.sqrt(demand.volume / room))
-    enlarged = (
-        ", enlarged to take the stated flow" if scale > 1 or (not lengths[2] and thick_enough > thickness) else ""
-    )
-    size = [rounded(scale * length), rounded(scale * width), rounded(thick_enough)]
-    return size, f"a usual size for {scenario.title}{enlarged}"

@@ -9,8 +9,9 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
 from jutulgpt.spec.curves import Curves
-from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName
+from jutulgpt.spec.fluid_systems import FLUIDS
 from jutulgpt.spec.keys import flatten
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.tables import immobile_saturation, sample
 from jutulgpt.units.constants import BAR, MILLIDARCY
 

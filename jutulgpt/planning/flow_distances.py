@@ -10,8 +10,8 @@ from jutulgpt.planning.gases import is_foreign_gas
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.scenarios import Demand, Scenario
 from jutulgpt.planning.worksheet import Values
-from jutulgpt.spec.fluid_systems import PhaseName
 from jutulgpt.spec.geology import net_share
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.units.constants import DAY, GRAVITY, YEAR
 
 Flow = Literal["plume", "doublet", "injection", "test", "depletion"]

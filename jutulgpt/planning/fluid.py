@@ -15,8 +15,9 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded, show
 from jutulgpt.spec import brine, fluids
-from jutulgpt.spec.fluid_systems import FLUIDS, Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import FLUIDS, Fluid
 from jutulgpt.spec.fluids import compressibility_at
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.tables import sample
 from jutulgpt.units.constants import BAR
 

@@ -13,8 +13,8 @@ from jutulgpt.planning.model import Model
 from jutulgpt.planning.rules import Assumes, in_any_period
 from jutulgpt.planning.scenarios import GEOTHERMAL_GRADIENT, SURFACE_TEMPERATURE, WATER_GRADIENT, Scenario
 from jutulgpt.planning.worksheet import Values, Worksheet, rounded
-from jutulgpt.spec.fluid_systems import PhaseName
 from jutulgpt.spec.initial import Initial
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.rock import FRACTURE_GRADIENT
 from jutulgpt.units.constants import ATMOSPHERE, BAR
 

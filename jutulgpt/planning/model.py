@@ -17,10 +17,11 @@ if TYPE_CHECKING:
     from jutulgpt.planning.well_periods import WellPeriod
     from jutulgpt.planning.well_rates import WellRates
     from jutulgpt.spec.curves import Curves
-    from jutulgpt.spec.fluid_systems import Fluid, PhaseName, System
+    from jutulgpt.spec.fluid_systems import Fluid, System
     from jutulgpt.spec.geology import Geology
     from jutulgpt.spec.grid import Grid
     from jutulgpt.spec.initial import Initial
+    from jutulgpt.spec.phases import PhaseName
     from jutulgpt.spec.rock import Rock
     from jutulgpt.spec.tables import SampledCurves
 

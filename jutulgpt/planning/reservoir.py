@@ -13,11 +13,12 @@ from jutulgpt.planning.scenarios import OVERPRESSURE, WATER_GRADIENT, Scenario
 from jutulgpt.planning.well_paths import Cells
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.equilibrium import State, initial_state, is_water_filled
-from jutulgpt.spec.fluid_systems import Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import Fluid
 from jutulgpt.spec.fluids import shrinkage_at, viscosity_at
 from jutulgpt.spec.geology import Geology
 from jutulgpt.spec.grid import Grid
 from jutulgpt.spec.initial import Initial
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.rock import FRACTURE_GRADIENT, Rock
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import BAR

@@ -6,8 +6,9 @@ from typing import Any
 
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.worksheet import Values, Worksheet
-from jutulgpt.spec.fluid_systems import FLUIDS, PhaseName, System
+from jutulgpt.spec.fluid_systems import FLUIDS, System
 from jutulgpt.spec.inputs.wells import Pattern
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.units.constants import MILLIDARCY, YEAR, ZERO_CELSIUS
 
 WATER_GRADIENT = 1e4

@@ -14,7 +14,7 @@ from jutulgpt.planning.well_fractions import wells_worth
 from jutulgpt.planning.well_periods import OPTIONS, PHASE_RATES, WellPeriod
 from jutulgpt.planning.worksheet import Values, Worksheet, show
 from jutulgpt.spec.controls import FITTING_LIMITS, TARGETS, Control
-from jutulgpt.spec.fluid_systems import PhaseName
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.units.constants import DAY, ZERO_CELSIUS
 
 GAS_SYSTEMS = ("water_gas", "compositional")

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jutulgpt.grids.corner_points import Floats
-from jutulgpt.spec.fluid_systems import BlackOil, Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil, Fluid
 from jutulgpt.spec.fluids import density_at, shrinkage_at
 from jutulgpt.spec.initial import Initial
 from jutulgpt.spec.live_oil import oil_properties, saturated_ratio
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.tables import SampledCurves
 from jutulgpt.units.constants import GRAVITY
 

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.spec import brine, co2, gases
 from jutulgpt.spec.compositions import parse_composition
-from jutulgpt.spec.fluid_systems import BlackOil, Brine, Compositional, Fluid, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil, Brine, Compositional, Fluid
 from jutulgpt.spec.live_oil import oil_properties
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.oil_correlations import PSI
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.timeline import event_schedule
 from jutulgpt.units.constants import ZERO_CELSIUS
 

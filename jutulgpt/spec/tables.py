@@ -7,9 +7,9 @@ import numpy as np
 
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.spec.curves import Corey, Curves
-from jutulgpt.spec.fluid_systems import PhaseName, PvtTable
 from jutulgpt.spec.fluids import density_at
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.phases import PhaseName, PvtTable
 from jutulgpt.spec.rock import Region
 from jutulgpt.units.constants import ATMOSPHERE
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from jutulgpt.spec.fields import DataFile, Part, about
-from jutulgpt.spec.fluid_systems import PhaseName
+from jutulgpt.spec.phases import PhaseName
 from jutulgpt.spec.ranges import between
 
 

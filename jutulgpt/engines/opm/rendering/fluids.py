@@ -7,9 +7,10 @@ import numpy as np
 from jutulgpt.engines.opm.rendering.text import cell_array, keyword, tables
 from jutulgpt.spec import brine
 from jutulgpt.spec.arrays import Arrays
-from jutulgpt.spec.fluid_systems import BlackOil, Phase, PhaseName
+from jutulgpt.spec.fluid_systems import BlackOil
 from jutulgpt.spec.live_oil import whole_table
 from jutulgpt.spec.model import Spec
+from jutulgpt.spec.phases import Phase, PhaseName
 from jutulgpt.spec.tables import curve_tables, pvt_table
 from jutulgpt.units.constants import BAR, CENTIPOISE, ZERO_CELSIUS
 
