@@ -95,7 +95,8 @@ def test_every_declared_key_exists_and_one_rule_assumes_it():
 
 def test_every_value_that_a_field_declares_is_assumed():
     text = "fluid.system = geothermal; rock.lognormal = both; schedule.injection_time = 2 years; regions.top.k = 1, 1"
-    found = {generic(e.key): e for each in (text, FLOOD, CO2) for e in planned(each).ledger if e.source == "assumed"}
+    cases = (text, FLOOD, CO2, "well_test.kind = drawdown")
+    found = {generic(e.key): e for each in cases for e in planned(each).ledger if e.source == "assumed"}
     declared = {name: key.assumed for name, key in CATALOGUE.items() if key.assumed and not key.input_only}
     assert len(declared) > 10
     assert {name: found[name].evidence for name in declared} == {name: reason for name, (_, reason) in declared.items()}

@@ -18,7 +18,7 @@ def test_every_declared_assumption_is_possible_and_is_what_planning_assumes():
     made = planned(
         "fluid.system = geothermal; rock.lognormal = both; schedule.injection_time = 1 year; pattern = doublet"
     )
-    entries = {generic(entry.key): entry for entry in made.ledger}
+    entries = {generic(entry.key): entry for entry in [*planned("well_test.kind = drawdown").ledger, *made.ledger]}
     for name, key in CATALOGUE.items():
         if key.assumed and not key.input_only:
             low, high, _ = BOUNDS[key.bounds]

@@ -19,7 +19,7 @@ OF_ENGINES = {
     "initial": "equilibrium gas_oil_contact_depth gas_pressure",
     "rock": "compaction compressibility_regions data.* ky_kx permeability_tensor permeability_y "
     "pore_volume reference_pressure transmissibility",
-    "schedule": "period_lengths report_steps start start_date step_lengths",
+    "schedule": "forecast_start period_lengths report_steps start start_date step_lengths",
     "solver": "added_phases flow.* method threads variables.*",
     "wells.*": "cells density schedule well_index",
 }
