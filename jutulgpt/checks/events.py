@@ -9,14 +9,14 @@ from jutulgpt.checks.event_replay import SAME_MOMENT, Replay, step_ending_at
 from jutulgpt.checks.planned import is_built_as
 from jutulgpt.checks.scales import in_time
 from jutulgpt.checks.well_targets import controls_in_force, listed
-from jutulgpt.checks.wording import pressure_text
+from jutulgpt.checks.wording import gas_oil_ratio_text, pressure_text, rate_text
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.packing import Floats
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, error, note, warning
 from jutulgpt.spec.controls import ECONOMIC_LIMITS
 from jutulgpt.spec.events import FIELD, Change, EventSchedule, StopRun, Threshold, Trigger
-from jutulgpt.units.constants import DAY, ZERO_CELSIUS
+from jutulgpt.units.constants import ZERO_CELSIUS
 
 TOLERANCE = 1e-3
 """A quantity within this share of its threshold may be taken to be on either side of it."""
@@ -115,13 +115,13 @@ def _state(case: Case, threshold: Threshold, value: float, time: float) -> str:
         return f"{subject} did not flow after {in_time(time)}"
     texts = {
         "water_cut": f"{value:.1%}",
-        "gas_oil_ratio": f"{value:.4g} m³/m³",
+        "gas_oil_ratio": gas_oil_ratio_text(case, value),
         "bhp": pressure_text(case, value),
         "mean_pressure": pressure_text(case, value),
         "temperature": f"{value - ZERO_CELSIUS:.4g} °C",
         "cooling": f"{value:.3g} K",
     }
-    text = texts.get(threshold.quantity, f"{value * DAY:.5g} m³/day")
+    text = texts.get(threshold.quantity, rate_text(case, value, threshold.quantity == "gas_rate"))
     return f"the {threshold.quantity.replace('_', ' ')} of {subject} was {text} after {in_time(time)}"
 
 

@@ -90,10 +90,9 @@ def _judged(replay: Replay, group: str, target: GroupTarget, in_force: NDArray[n
     is_short = in_force & ~has_spare & (-gap > TOLERANCE * wanted) & (wanted > 0)
     if is_short.any():
         first = int(is_short.argmax())
-        message = (
-            f"The wells' own controls kept them below the {title} for {in_time(float(result.steps[is_short].sum()))}, "
-            f"first after {in_time(result.times[first] - result.steps[first])}."
-        )
+        when = f"after {in_time(result.times[first - 1])}" if first else "at the start"
+        length = in_time(float(result.steps[is_short].sum()))
+        message = f"The wells' own controls kept them below the {title} for {length}, first {when}."
         is_never_met = is_short[in_force].all()
         fix = "Add wells, or ease their limits." if is_never_met else None
         yield (warning if is_never_met else note)("group_target", message, fix)

@@ -1,5 +1,7 @@
 """Findings in the input's own terms: its units, and fixes that can be typed into it."""
 
+import re
+
 from jutulgpt.checks.scales import in_bar
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.registry import program_kinds
@@ -72,3 +74,19 @@ def length_text(case: Case, metres: float) -> str:
     """Write a length in feet where the user does, and otherwise in metres."""
     unit = "ft" if _users_unit(case, "m") in ("ft", "foot", "feet") else "m"
     return f"{_rounded(from_si(metres, unit))} {unit}"
+
+
+def _has_oilfield_rates(case: Case) -> bool:
+    return bool(re.search("STB|bbl|RB|B.PD|bpd|scf", _users_unit(case, "m^3/s") or ""))
+
+
+def rate_text(case: Case, rate: float, is_gas: bool) -> str:
+    """Write a surface rate in oilfield units where the user does, and otherwise in cubic metres a day."""
+    unit = ("Mscf/day" if is_gas else "stb/day") if _has_oilfield_rates(case) else "m³/day"
+    return f"{_rounded(from_si(rate, unit))} {unit}"
+
+
+def gas_oil_ratio_text(case: Case, ratio: float) -> str:
+    if _has_oilfield_rates(case):
+        return f"{_rounded(from_si(ratio, 'scf/stb'))} scf/stb"
+    return f"{ratio:.4g} m³/m³"

@@ -1,15 +1,18 @@
 """Answers about a field's volumes and rates: of all wells or of those that are named, and at the time that is named."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from jutulgpt.engines.case import PhaseName
 from jutulgpt.engines.packing import Floats
 from jutulgpt.reporting.asked import Asked
 from jutulgpt.reporting.values import listed, metric_text, percentage, quantity
-from jutulgpt.runs.flows import PHASES, Flows
+from jutulgpt.runs.flows import PHASES, Flows, spells
 from jutulgpt.runs.metrics import recovered_component
 
 _MOST_WELLS = 8
+_MOST_INTERRUPTIONS = 3
 _LATER = r"\bremain|\bleft\b|\b(from|since|beyond)\b|\bafter (the end|\D{0,12}\d{4}|\d\d? \w+ \d{4})"
 
 
@@ -26,15 +29,20 @@ def in_place(asked: Asked) -> str | None:
     gas = "total_gas_in_place" if asked.has("total_gas_in_place") else "gas_in_place"
     names = {"oil_in_place": "oil", gas: "gas, free and dissolved" if gas.startswith("total") else "gas"}
     amounts = [f"{asked.text(name)} of {what}" for name, what in names.items() if asked.metrics.get(name)]
-    return f"At the start the model holds {listed(amounts)}." if amounts else None
+    free = f" Of the gas, {asked.text('free_gas_in_place')} is free." if asked.has("free_gas_in_place") else ""
+    return f"At the start the model holds {listed(amounts)}.{free}" if amounts else None
+
+
+def _volume(asked: Asked, rate: Floats, start: float, end: float | None) -> float:
+    times = np.append(0.0, asked.solved.result.times)
+    so_far = np.append(0.0, np.cumsum(rate * np.diff(times)))
+    before, after = np.interp([start, times[-1] if end is None else end], times, so_far)
+    return float(after - before)
 
 
 def _amount(asked: Asked, name: str, rate: Floats, start: float = 0.0, end: float | None = None) -> str:
     """Return the volume that a rate gives between two times, in the unit of the metric `name`."""
-    times = np.append(0.0, asked.solved.result.times)
-    so_far = np.append(0.0, np.cumsum(rate * np.diff(times)))
-    before, after = np.interp([start, times[-1] if end is None else end], times, so_far)
-    return metric_text(name, float(after - before), asked.units)
+    return metric_text(name, _volume(asked, rate, start, end), asked.units)
 
 
 def _part(asked: Asked, name: str, rate: Floats) -> str:
@@ -69,7 +77,18 @@ def recovery(asked: Asked) -> str | None:
     is_counted = phase == recovered_component(result) and asked.has("recovery_factor") and not asked.wells
     factor = f": a recovery factor of {asked.text('recovery_factor')}" if is_counted else ""
     whole = f"{_opening(asked, 'produce')} {_amount(asked, name, rate)} of {phase} in {asked.duration}{factor}."
+    if phase == "gas" and asked.mentions(r"\b(sold|sales?|sell|export\w*|net)\b"):
+        return whole + (_net_gas(asked) or _part(asked, name, rate))
     return whole + _part(asked, name, rate)
+
+
+def _net_gas(asked: Asked) -> str:
+    """Return a sentence on the gas that is left of the produced after injection, or nothing if none is injected."""
+    produced, injected = asked.flows.produced["gas"], asked.flows.injected["gas"]
+    if not injected.any():
+        return ""
+    put_back, net = _amount(asked, "gas_injected", injected), _amount(asked, "gas_produced", produced - injected)
+    return f" Less the {put_back} injected, that leaves {net}." + _part(asked, "gas_produced", produced - injected)
 
 
 def one_volume(asked: Asked) -> str | None:
@@ -118,6 +137,10 @@ def rate(asked: Asked) -> str | None:
         if above[-1] == times.size - 1:
             return f"{subject} is at or above {quantity(level, unit)} when the run ends, after {asked.duration}."
         return f"{subject} falls below {quantity(level, unit)} for good after {asked.when(times[above[-1]])}."
+    if asked.since is not None and asked.time is not None and asked.since < min(asked.time, times[-1]):
+        start, end = asked.since, min(asked.time, times[-1])
+        mean = quantity(_volume(asked, values, start, end) / (end - start), unit)
+        return f"{subject} averages {mean} between {asked.when(start)} and {asked.when(end)}."
     if time := asked.earlier_time:
         return f"{subject} is {quantity(_during(asked, values, time), unit)} after {asked.when(time)}."
     return f"{_peak(asked, subject, values, quantity(values.max(), unit))} It ends at {quantity(values[-1], unit)}."
@@ -171,8 +194,18 @@ def gas_oil_ratio(asked: Asked) -> str | None:
     return f"{subject} starts at {start}, is at most {peak} and ends at {end}."
 
 
+def interruptions(asked: Asked, is_on: np.ndarray) -> str:
+    """Return the times between the first and the last step that is on at which it is off, as "from A to B"."""
+    times = asked.solved.result.times
+    gaps = [(times[last], times[first - 1]) for (_, last), (first, _) in pairwise(spells(is_on))]
+    if len(gaps) > _MOST_INTERRUPTIONS:
+        total = quantity(sum(end - start for start, end in gaps), asked.units["time"], 3)
+        return f"{len(gaps)} times, for {total} in all"
+    return listed([f"from {asked.when(start)} to {asked.when(end)}" for start, end in gaps])
+
+
 def well_life(asked: Asked) -> str | None:
-    """Return when each well that is named, or else each well, first flows and last flows."""
+    """Return when each well that is named, or else each well, first flows, pauses and last flows."""
     result, sentences = asked.solved.result, []
     is_of_all = asked.mentions(r"\b(wells?|producers?|injectors?)\b") and len(result.wells) <= _MOST_WELLS
     if not (asked.wells or is_of_all):
@@ -180,11 +213,13 @@ def well_life(asked: Asked) -> str | None:
     for name in asked.wells or result.wells:
         flows = Flows.of(result, [name])
         moved = sum((*flows.produced.values(), *flows.injected.values()), np.zeros_like(result.times))
-        if not (steps := np.flatnonzero(moved > 1e-6 * moved.max(initial=0))).size:
+        is_flowing = moved > 1e-6 * moved.max(initial=0)
+        if not (steps := np.flatnonzero(is_flowing)).size:
             sentences.append(f"{name} never flows.")
             continue
         start = asked.when(result.times[steps[0] - 1]) if steps[0] else "the start"
         is_to_end = steps[-1] == result.times.size - 1
         end = "to the end of the run" if is_to_end else f"until {asked.when(result.times[steps[-1]])}"
-        sentences.append(f"{name} flows from {start} {end}.")
+        pauses = interruptions(asked, is_flowing)
+        sentences.append(f"{name} flows from {start} {end}" + (f", but stops {pauses}." if pauses else "."))
     return " ".join(sentences) or None

@@ -43,6 +43,8 @@ _DECISIVE_FIRST = (
 _HEADLINES = {"mean_pressure", "co2_leaked", "co2_in_place.above_seal", "co2_escaped"}
 """Metrics that are headlines wherever they apply, even at zero."""
 _TOPICAL = {name for declared, _ in TOPICS for name in declared}
+_DRIVES = {"aquifer_influx", "bubble_point_time"}
+"""These explain a field's production, so they follow it."""
 
 
 class Row(NamedTuple):
@@ -125,6 +127,10 @@ def is_whole(name: str, metrics: dict[str, float]) -> bool:
     return not part or (base in _TOPICAL and not is_native)
 
 
+def _is_leading(name: str) -> bool:
+    return name == "co2_leaked" or name.partition(".")[0] in _TOPICAL - _DRIVES
+
+
 def headlines(metrics: dict[str, float], units: Units, most: int = 10) -> dict[str, str]:
     """Return the results to read first, as text by title."""
     volumes = {name: value for name, value in metrics.items() if re.fullmatch(r"(oil|water|gas)_\w+ed", name)}
@@ -139,9 +145,7 @@ def headlines(metrics: dict[str, float], units: Units, most: int = 10) -> dict[s
         and (name in _HEADLINES or (value and is_whole(name, metrics) and not name.startswith("mean_")))
     ]
     # Neither what a run was made to find nor a leak must be the one that there is no room for.
-    names.sort(
-        key=lambda name: (name.partition(".")[0] not in _TOPICAL and name != "co2_leaked", not name.startswith("co2_"))
-    )
+    names.sort(key=lambda name: (not _is_leading(name), not name.startswith("co2_"), name not in {*volumes, *_DRIVES}))
     return {metric(name).title: metric_text(name, metrics[name], units) for name in names[:most]}
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from jutulgpt.reporting.asked import Asked
-from jutulgpt.reporting.field_answers import first_at, product
+from jutulgpt.reporting.field_answers import first_at, interruptions, product
 from jutulgpt.reporting.stream_answers import purity
 from jutulgpt.reporting.units import shown
 from jutulgpt.reporting.values import listed, number, percentage, quantity
@@ -37,10 +37,13 @@ def plateau(asked: Asked) -> str | None:
     start = f"from {asked.when(result.times[first - 1])} on " if first else ""
     unit = asked.units["gas_rate" if phase == "gas" else "liquid_rate"]
     holds = f"{asked.whose if asked.wells else 'The'} {phase} rate holds at {quantity(level, unit)} {start}"
-    if is_on[first:].all():
-        return f"{holds}to the end of the run, at {asked.duration}."
-    last = first + int(is_on[first:].argmin()) - 1
-    return f"{holds}until {asked.when(result.times[last])}, and is lower by {asked.when(result.times[last + 1])}."
+    last = int(np.flatnonzero(is_on)[-1])
+    if last == result.times.size - 1:
+        end = f"to the end of the run, at {asked.duration}"
+    else:
+        end = f"until {asked.when(result.times[last])}, and is lower by {asked.when(result.times[last + 1])}"
+    dips = interruptions(asked, is_on)
+    return f"{holds}{end}." + (f" In between it is lower {dips}." if dips else "")
 
 
 def _pressure_reaches(asked: Asked, level: float, name: str) -> str:
@@ -87,8 +90,10 @@ def breakthrough(asked: Asked) -> str | None:
     if case.thermal or not Flows.of(result).producing.any():
         return cooling(asked)
     is_gas = asked.mentions(r"\b(gas|CO2)\b") or not (asked.mentions("water") or asked.metrics.get("water_injected"))
-    if is_gas and asked.metrics.get("gas_injected"):
-        what, times = "Injected gas", flows.breakthroughs(result, "gas")
+    gas = case.phase("gas")
+    has_free_gas = bool(gas is not None and case.phase("oil") and gas.saturation.any())
+    if is_gas and (asked.metrics.get("gas_injected") or (has_free_gas and asked.mentions(r"\bgas\b"))):
+        what, times = "Gas", flows.arrivals(result, "gas")
     elif case.phase("water") and len(case.phases) > 1 and not asked.mentions(r"\b(gas|CO2)\b(?!.*water)"):
         what, times = "Water", flows.breakthroughs(result, "water")
         cuts = Flows.of(result).water_cut
@@ -104,7 +109,18 @@ def breakthrough(asked: Asked) -> str | None:
     if not times:
         return f"{what} does not break through in the run's {asked.duration}."
     arrivals = sorted((named or times).items(), key=lambda arrival: arrival[1])[:4]
-    return f"{what} breaks through {listed([f'at {name} after {asked.when(time)}' for name, time in arrivals])}."
+    places = listed([f"at {name} after {asked.when(time)}" for name, time in arrivals])
+    return f"{what} breaks through {places}." + (_whose_gas(asked, arrivals[0][1]) if what == "Gas" else "")
+
+
+def _whose_gas(asked: Asked, arrival: float) -> str:
+    """Return a sentence where the gas that arrives first is, or may be, not the injected gas."""
+    if arrival < flows.gas_injection_start(asked.solved.result):
+        return " No gas has been injected by then, so it is the reservoir's own."
+    gas = asked.solved.case.phase("gas")
+    if (gas is not None and gas.saturation.any()) or asked.metrics.get("bubble_point_time", np.inf) < arrival:
+        return " The reservoir has free gas of its own, which this run does not tell from the injected gas."
+    return ""
 
 
 def cooling(asked: Asked) -> str | None:

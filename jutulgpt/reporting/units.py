@@ -59,6 +59,8 @@ KINDS = {
     "time": _as_in_decks("time", "schedule.duration*"),
 }
 _OILFIELD = re.compile(r"psi|ft|feet|foot|stb|bbl|barrel|bpd|scf|degF|fahrenheit|°F|lb|acre", re.IGNORECASE)
+_PLAIN_UNITS = {"B[OWL]PD|bpd": "STB/day", "scfd": "scf/day", "RB": "STB", "R(?=c?m)": "S"}
+"""Units that name a fluid or a place, and shorthands for rates, with what stands for them in other results."""
 _LABELS = {"MMUSD": "million $", "GUSD": "billion $", "kUSD": "thousand $", "USD": "$"}
 _LABELS |= {"degC": "°C", "degF": "°F", "^2": "²", "^3": "³", "m3": "m³", "*": "·", "STB": "stb"}
 
@@ -97,6 +99,12 @@ def _written_unit(entry: Entry) -> str | None:
     except UnitError:
         return None
     return written.name if entry.shown_in and written.si == entry.unit else None
+
+
+def _plain(unit: str) -> str:
+    for particular, plain in _PLAIN_UNITS.items():
+        unit = re.sub(particular, plain, unit)
+    return unit
 
 
 def _gas_wells(entries: list[Entry]) -> set[str]:
@@ -138,7 +146,7 @@ class Units:
         for entry in [entry for entry in entries if entry.source == "user"] or entries:
             kind, unit = self._kind(entry.key, entry.unit, entry.shown_in or ""), _written_unit(entry)
             if kind and unit and any(fnmatchcase(entry.key, pattern) for pattern in KINDS[kind].stated_by):
-                stated.setdefault(kind, unit)
+                stated.setdefault(kind, _plain(unit))
         return stated
 
     def __getitem__(self, kind: str) -> Shown:

@@ -9,6 +9,7 @@ from jutulgpt.runs.states import initial_mean_pressure
 METRICS = {
     "bubble_point_time": Metric("Mean pressure below the bubble point after", "s"),
     "total_gas_in_place": Metric("Original gas in place, free and dissolved", "m^3", "gas", is_headline=False),
+    "free_gas_in_place": Metric("Original free gas in place", "m^3", "gas", is_headline=False),
 }
 
 
@@ -19,6 +20,8 @@ def measure(solved: Solved) -> dict[str, float]:
     if case.physics != "black_oil" or gas is None or balance is None:
         return {}
     found = {"total_gas_in_place": balance.initial / gas.surface_density}
+    if gas.density is not None and gas.saturation.any():
+        found["free_gas_in_place"] = float(case.pore_volume @ (gas.saturation * gas.density)) / gas.surface_density
     bubble_point = solved.value("fluid.oil.bubble_point")
     pressures, times = np.append(initial_mean_pressure(case), result.mean_pressure), np.append(0.0, result.times)
     # Oil beside free gas is saturated from the start, whatever the mean pressure is.

@@ -81,10 +81,27 @@ def first_rise(times: Floats, values: Floats, by: float, share: float = 0.0) -> 
     return float(np.interp(level, values[crossing], times[crossing]))
 
 
+def spells(is_on: np.ndarray) -> list[tuple[int, int]]:
+    """Return the first and the last step of each unbroken run of steps."""
+    edges = np.flatnonzero(np.diff(is_on, prepend=False, append=False))
+    return [(int(first), int(after) - 1) for first, after in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def gas_injection_start(result: Result) -> float:
+    """Return the time at which gas is first injected, which is infinite if it never is."""
+    rate = Flows.of(result).injected["gas"]
+    starts = np.append(0.0, result.times)[:-1]
+    return float(starts[rate > TRICKLE * rate.max(initial=0)].min(initial=np.inf))
+
+
 def breakthroughs(result: Result, kind: Breakthrough) -> dict[str, float]:
-    """Return the time at which water, injected gas or cooled fluid reached each producer that it did reach."""
-    if kind == "gas" and not Flows.of(result).injected["gas"].any():
-        return {}
+    """Return the arrivals, but for gas that came before any was injected."""
+    start = gas_injection_start(result) if kind == "gas" else 0.0
+    return {name: time for name, time in arrivals(result, kind).items() if time >= start}
+
+
+def arrivals(result: Result, kind: Breakthrough) -> dict[str, float]:
+    """Return the time at which water, gas or cooled fluid reached each producer that it did reach."""
     found = {}
     for name, history in result.wells.items():
         flows = Flows.of(result, [name])
