@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from jutulgpt.checks import aquifers, black_oil, compositions, operations, properties, stated, tracers, well_tests
+from jutulgpt.checks.histories import recorded_rates_kept
 from jutulgpt.checks.lift import lift_tables_followed
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
@@ -36,6 +37,11 @@ SPEC_CHECKS = (
     SpecCheck("event_time", lambda run: operations.event_times(*run), operations.has_events),
     SpecCheck("event_effect", lambda run: operations.event_effects(*run), operations.has_events),
     SpecCheck("group_target", lambda run: operations.group_targets(*run), operations.has_group_targets),
+    SpecCheck(
+        "history_missed",
+        lambda run: recorded_rates_kept(run.spec, run.result),
+        lambda spec: any(well.history for well in spec.wells.values()),
+    ),
     SpecCheck("target_missed", lambda run: stated.targets_reached(*run), lambda spec: any(dict(spec.targets).values())),
     SpecCheck(
         "beyond_table",

@@ -10,6 +10,7 @@ from jutulgpt.checks.well_targets import TOLERANCE, achieved, controls_in_force,
 from jutulgpt.engines.case import Case
 from jutulgpt.engines.result import Result
 from jutulgpt.ledger.findings import Finding, note, warning
+from jutulgpt.spec.model import Spec
 
 MATCH = 0.1
 """The total of a rate that the well does not control may differ by this share without remark."""
@@ -49,6 +50,38 @@ def history_kept(case: Case, result: Result) -> Iterator[Finding]:
             shortfalls.append(f"off its reservoir rate for {match.off_voidage / match.on_voidage:.0%} of the time")
         if gaps := shortfalls or list(_shares(match.free, MATCH)):
             (missed if shortfalls else unmatched)[f"{name} ({', '.join(gaps)})"] = match.keywords
+    yield from _findings(missed, unmatched)
+
+
+def recorded_rates_kept(spec: Spec, result: Result) -> Iterator[Finding]:
+    """Compare what each well of a spec moved during its history with what was recorded."""
+    missed: dict[str, set[str]] = {}
+    unmatched: dict[str, set[str]] = {}
+    for name, well in spec.wells.items():
+        if not (history := well.history) or name not in result.wells:
+            continue
+        times = np.minimum(history.times, result.times[-1])
+        seconds = np.diff(np.clip(np.append(0.0, result.times), times[0], times[-1])) / well.fraction
+        moved: dict[str, float] = {phase: abs(rate @ seconds) for phase, rate in result.wells[name].rates.items()}
+        followed = _followed_phases(well.phase, list(moved))
+        target = "rate" if well.kind == "injector" else f"{followed[0] if len(followed) == 1 else 'liquid'}_rate"
+        kept = _Totals(sum(moved[phase] for phase in followed), float(np.diff(times) @ history.rates[:-1]))
+        recorded = {phase: getattr(history, f"{phase}_produced") for phase in moved if times[-1] == history.times[-1]}
+        free = {f"{phase}_rate": _Totals(moved[phase], volume) for phase, volume in recorded.items() if volume}
+        shortfalls = list(_shares({target: kept}, TOLERANCE))
+        if gaps := shortfalls or list(_shares(free, MATCH)):
+            (missed if shortfalls else unmatched)[f"{name} ({', '.join(gaps)})"] = set()
+    yield from _findings(missed, unmatched)
+
+
+def _followed_phases(stream: str, phases: list[str]) -> list[str]:
+    if stream in phases:
+        return [stream]
+    return [phase for phase in phases if phase != "gas" or (stream == "total" and "oil" not in phases)]
+
+
+def _findings(missed: dict[str, set[str]], unmatched: dict[str, set[str]]) -> Iterator[Finding]:
+    """Report the wells that lost their target, and those whose other rates are off. Each has its deck's keywords."""
     if missed:
         yield warning(
             "history_missed",

@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NoReturn
 
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.formats.cells import Cell, Decimal, dates, decimal_mark, is_date, is_number, number
@@ -16,6 +17,7 @@ from jutulgpt.planning.validation import impossible_values
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.spec.assignments import make_entry
 from jutulgpt.spec.keys import keys_in
+from jutulgpt.spec.money import in_dollars
 from jutulgpt.units.registry import UnitError
 
 FILE = "schedule.events_file"
@@ -26,14 +28,22 @@ _HEADINGS = {
     "when": "condition if",
     "wells": "well well_name wellname",
     "action": "event operation activity",
-    "kind": "type to role",
+    "kind": "type to role well_type",
     "phase": "fluid",
     "bhp": "bottom_hole_pressure",
     "thp": "tubing_head_pressure",
     "skin": "skin_factor",
+    "rate": "injection_rate inj_rate",
+    "cost": "capex",
+    "uptime": "efficiency",
     "": "comment comments note notes remark remarks description name no id",
 }
 _KEYS = {heading: key for key, headings in _HEADINGS.items() for heading in headings.split()}
+_PAIRS = {"cell": ("i", "j"), "position": ("x", "y")}
+"""Keys whose two values may have a column each."""
+_WHOLE = {half: key for key, halves in _PAIRS.items() for half in halves}
+_FLUID_AND_KIND = re.compile(r"(oil|gas|water)[\s_-]+(\w+)", re.IGNORECASE)
+_MONEY_HEADING = re.compile(r"(.*)\(([^()]*\$[^()]*)\)")
 _USE_HISTORY = "Give rates that change often as `schedule.history_file`."
 _EXAMPLE = "date,well,action,rate (m3/day),bhp (bar)"
 
@@ -47,7 +57,7 @@ def listed_events(sheet: Worksheet, model: Model) -> None:
         return
     file = model.files[FILE].name
     try:
-        cells = list(_cells(*_table(model)))
+        cells = list(_as_keys(_cells(*_table(model))))
     except (UsageError, UnitError) as problem:
         raise UsageError(f"`{FILE}`: {file}: {str(problem).removeprefix(f'{file}: ')}") from None
     for name, cell in cells:
@@ -64,12 +74,15 @@ def listed_events(sheet: Worksheet, model: Model) -> None:
 
 
 def _column(text: str) -> Column | None:
+    if money := _MONEY_HEADING.fullmatch(text):
+        amount = f"$1{money[2][1:]}" if money[2].startswith("$") else f"1 {money[2]}"
+        text = f"{money[1]} ({in_dollars(amount).removeprefix('1 ')})"
     words, unit = without_unit(text)
     name = "_".join(re.findall(r"[^\W_]+", words.lower()))
     key = _KEYS.get(name, name)
     if key == "at" and not unit and name not in ("at", "time", "t"):
         unit = read_unit(name)
-    return (key, unit.name if unit else "") if key in ("", *keys_in("events.*")) else None
+    return (key, unit.name if unit else "") if key in ("", *_WHOLE, *keys_in("events.*")) else None
 
 
 def _table(model: Model) -> tuple[list[Column], list[Row], str]:
@@ -81,7 +94,7 @@ def _table(model: Model) -> tuple[list[Column], list[Row], str]:
             if len(keys) < 2 or not {"at", "date", "when"} & set(keys):
                 continue
             if None in columns:
-                raise UsageError(f"The heading {head[columns.index(None)]} is no key of an event, as in `{_EXAMPLE}`.")
+                _refuse_headings([cell for cell, column in zip(head, columns, strict=True) if column is None])
             if repeated := [key for key in keys if keys.count(key) > 1]:
                 raise UsageError(f"It has two columns for `{repeated[0]}`. Keep one.")
             rows = [row for row in itertools.islice(sheet.rows(), start + 1, None) if not _is_passed_over(row, head)]
@@ -97,6 +110,15 @@ def _table(model: Model) -> tuple[list[Column], list[Row], str]:
     raise UsageError(f"It has no headings such as `{_EXAMPLE}`.")
 
 
+def _refuse_headings(unknown: list[Cell]) -> NoReturn:
+    others = f" Nor is {' or '.join(repr(cell.text) for cell in unknown[1:]):.200}." if unknown[1:] else ""
+    known = ", ".join([*(key for key in keys_in("events.*") if "." not in key), *_WHOLE])
+    raise UsageError(
+        f"The heading {unknown[0]} is no key of an event.{others} "
+        f"A column headed `comment` is passed over, and the keys are {known}."
+    )
+
+
 def _is_passed_over(row: Row, head: Row) -> bool:
     return row[0].text.startswith(("#", "//")) or [cell.text for cell in row] == [cell.text for cell in head]
 
@@ -110,13 +132,35 @@ def _cells(columns: list[Column], rows: list[Row], delimiter: str) -> Iterator[t
     ]
     moments = dict(zip(dated, dates(dated), strict=True))
     is_amount = {key: known.unit and float in known.alternatives for key, known in keys_in("events.*").items()}
+    is_amount |= {half: key == "position" for half, key in _WHOLE.items()}
     decimal: Decimal = decimal_mark((cell for key, _, cell in filled if is_amount[key]), delimiter)
     for key, unit, cell in filled:
         if key in ("at", "date") and cell in moments:
             yield "date", Cell(moments[cell].isoformat(" "), cell.line)
         elif is_amount[key] and is_number(cell):
-            if not unit and keys_in("events.*")[key].unit != "1":
+            if not unit and keys_in("events.*")[_WHOLE.get(key, key)].unit != "1":
                 raise UsageError(f"{cell} has no unit. Put one in its heading, as in `{_EXAMPLE}`.")
             yield key, Cell(f"{number(cell, decimal)!r} {'%' if cell.text.endswith('%') else unit}", cell.line)
         else:
             yield key, cell
+
+
+def _as_keys(cells: Iterable[tuple[str, Cell]]) -> Iterator[tuple[str, Cell]]:
+    """Yield the cells with each pair of columns joined, and with a kind such as `water injector` taken apart."""
+    for line, cells_of_row in itertools.groupby(cells, key=lambda each: each[1].line):
+        row = {key: cell.text for key, cell in cells_of_row}
+        for key, halves in _PAIRS.items():
+            if not (values := [row.pop(half) for half in halves if half in row]):
+                continue
+            if len(values) < 2 or key in row:
+                raise UsageError(f"Line {line} needs either `{key}`, or both `{halves[0]}` and `{halves[1]}`.")
+            row[key] = ", ".join(values)
+        if named := _FLUID_AND_KIND.fullmatch(row.get("kind", "")):
+            fluid, row["kind"] = named[1].lower(), named[2]
+            if row["kind"].lower().startswith("inj") and row.setdefault("phase", fluid).lower() != fluid:
+                raise UsageError(f"Line {line} has a {fluid} injector inject {row['phase']}.")
+        for fluid in ("water", "gas"):
+            # Without a well, this is the target of a group.
+            if "wells" in row and f"{fluid}_injection_rate" in row and f"{fluid}_rate" not in row:
+                row[f"{fluid}_rate"] = row.pop(f"{fluid}_injection_rate")
+        yield from ((key, Cell(text, line)) for key, text in row.items())

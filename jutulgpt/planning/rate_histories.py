@@ -14,15 +14,13 @@ from jutulgpt.planning.dates import START, time_of
 from jutulgpt.planning.model import Model
 from jutulgpt.planning.patterns import Site
 from jutulgpt.planning.periods import DURATION, refuse_many_steps
+from jutulgpt.planning.volume_histories import Rates, monthly_rates
 from jutulgpt.planning.worksheet import Worksheet
 from jutulgpt.units.constants import DAY, YEAR
 from jutulgpt.units.registry import UnitError
 
 FILE = "schedule.history_file"
 _EXAMPLE = "date,well,oil rate (m3/day),water rate (m3/day)"
-
-Rates = dict[str, dict[float, float]]
-"""One well's rate of each phase at each time. The phase is "" where the heading names none."""
 
 
 def recorded_rates(sheet: Worksheet, model: Model) -> None:
@@ -78,6 +76,10 @@ def _state_history(sheet: Worksheet, model: Model, well: str, rates: Rates, gaps
         )
     sheet.derive(f"wells.{well}.history.times", times, FILE, using=[FILE])
     sheet.derive(f"wells.{well}.history.rates", [rates[phase][time] for time in times], FILE, using=[FILE])
+    for other in model.phases:
+        if site.kind == "producer" and other != phase and set(rates.get(other, ())) == set(times):
+            volume = sum(rates[other][start] * (end - start) for start, end in itertools.pairwise(times))
+            sheet.derive(f"wells.{well}.history.{other}_produced", volume, FILE, using=[FILE])
 
 
 def _first_rate(sheet: Worksheet, well: str) -> float:
@@ -89,11 +91,19 @@ def _first_rate(sheet: Worksheet, well: str) -> float:
             f"`wells.{well}.history` needs rising `times`, and as many `rates`, of which one is above zero."
         )
     refuse_many_steps(keys[0], len(times))
-    sheet.accept(*keys)
+    sheet.accept(*keys, *(f"wells.{well}.history.{phase}_produced" for phase in ("oil", "water", "gas")))
     sheet.derive(f"wells.{well}.rate", next(filter(None, rates)), f"the first of {keys[1]}", using=keys[1:])
     if sheet.stated(DURATION) and times[-1] >= sheet.get(DURATION) * (1 + 1e-9):
         sheet.report(note("history_file", f"The history of {well} goes on after the end of the run."))
     return float(2 * times[-1] - [0.0, *times][-2]) or YEAR
+
+
+def _is_plain_rate(heading: Heading) -> bool:
+    return heading.words - {"production", "injection", "well"} == {"rate"}
+
+
+def _is_rate(heading: Heading) -> bool:
+    return not heading.is_field and (_is_plain_rate(heading) or (heading.quantity(False) or "").endswith("_rate"))
 
 
 @dataclass
@@ -107,6 +117,9 @@ class _Reader:
         """The headings of the columns that hold no rate."""
         self.gaps: dict[str, set[float]] = defaultdict(set)
         """The times at which each well has an empty cell."""
+        self._is_monthly = not any(_is_rate(heading) for heading in self.table.headings)
+        """Whether the table is read for each month's volumes, as it has no rates."""
+        self._injected = {h.quantity(True) for h in self.table.headings if "injection" in h.words}
         self._sites = {site.name.lower(): site for site in self.model.sites}
 
     def read(self) -> dict[str, Rates]:
@@ -131,7 +144,9 @@ class _Reader:
             if cell.is_gap or (rate := number(cell, decimal)) in NO_VALUE:
                 self.gaps[site.name].add(times[cell.line])
                 continue
-            if not (rate or is_own_way):
+            # Beside a column of injection, an injector's zero in a plain one is what it produces.
+            is_beside = "injection" not in heading.words and heading.quantity(True) in self._injected
+            if not rate and (not is_own_way or (is_beside and site.kind == "injector")):
                 continue
             if rate < 0 or not is_own_way:
                 raise UsageError(
@@ -140,25 +155,29 @@ class _Reader:
             assert heading.unit is not None
             if found[site.name][phase].setdefault(times[cell.line], rate := heading.unit.to_si(rate)) != rate:
                 raise UsageError(f"{site.name} has two rates at one time, of which one is {cell}. Keep one.")
+        if self._is_monthly:
+            if unit:
+                raise UsageError(f"It has volumes but no dates. Give rates, as in `{_EXAMPLE}`.")
+            months = dict(zip((times[cell.line] for cell in cells), dates(cells), strict=True))
+            return {well: monthly_rates(well, volumes, months) for well, volumes in found.items()}
         return {well: dict(rates) for well, rates in found.items()}
 
     def _meaning(self, heading: Heading, name: str, cell: Cell) -> list[tuple[Site, str, bool]]:
         """Return a rate's well and phase, and whether it flows the well's way. Another quantity gives nothing."""
-        is_plain = heading.words - {"production", "injection", "well"} == {"rate"}
-        quantity = (
-            replace(heading, words=heading.words | {"water"}).quantity(False) if is_plain else heading.quantity(False)
-        )
-        if heading.is_field or not (quantity or "").endswith("_rate"):
+        is_volume = not heading.is_field and heading.unit is not None and heading.unit.si == "m^3"
+        quantity = replace(heading, words=heading.words - {"monthly"}).quantity(False) or ""
+        is_monthly = self._is_monthly and is_volume and quantity.endswith(("_produced", "_injected"))
+        if not (_is_rate(heading) or is_monthly):
             self.unused += [] if cell.is_gap else [heading.text or f"the column of {cell}"]
             return []
-        if heading.unit is None or heading.unit.si != "m^3/s":
+        if not is_monthly and (heading.unit is None or heading.unit.si != "m^3/s"):
             raise UsageError(f"Column '{heading.text}' needs the unit of a rate, such as (m3/day) or (STB/d).")
         name = heading.well or name or (next(iter(self._sites)) if len(self._sites) == 1 else "")
         if not (site := self._sites.get(name.lower())):
             wells = ", ".join(site.name for site in self._sites.values())
             raise UsageError(f"{cell} is of {name or 'no named well'}, which is not one of the wells {wells:.200}.")
         other_way = "injection" if site.kind == "producer" else "production"
-        phase = "" if is_plain else str(quantity).partition("_")[0]
+        phase = "" if _is_plain_rate(heading) else quantity.partition("_")[0]
         return [(site, phase, other_way not in heading.words)]
 
     def _times(self, cells: list[Cell], clock: int, decimal: Decimal) -> list[float]:

@@ -121,6 +121,9 @@ class History(Part):
 
     times: list[float] = about("s", "Time from which each rate holds.", "not_negative")
     rates: list[float] = about("m^3/s", "Surface rate from each time on; zero shuts the well.", "not_negative")
+    oil_produced: float | None = about("m^3", "Oil recorded from the first time to the last.", "not_negative")
+    water_produced: float | None = about("m^3", "Water recorded from the first time to the last.", "not_negative")
+    gas_produced: float | None = about("m^3", "Gas recorded from the first time to the last.", "not_negative")
 
 
 class Operation(Control):

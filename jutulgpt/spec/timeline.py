@@ -24,6 +24,7 @@ from jutulgpt.spec.events import (
     threshold_of,
 )
 from jutulgpt.spec.group_timelines import group_timeline, stated_targets
+from jutulgpt.spec.groups import INJECTION_TARGETS, PRODUCTION_TARGETS
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.schedule import Period
 from jutulgpt.spec.selection import named_wells
@@ -145,8 +146,19 @@ def well_timelines(spec: Spec, led_from: Mapping[str, float] | None = None) -> l
     for name, well in spec.wells.items():
         watched = {each: _threshold(spec, event, name) for each, event in events[name].items() if event.condition}
         led = (led_from or {}).get(name, math.inf)
-        timelines.append(WellTimeline(name, well, by_periods[name], events[name], watched, phases, refinement, led))
+        parts = name, well, by_periods[name], events[name], watched, phases, refinement
+        timelines.append(WellTimeline(*parts, is_led=_is_led(spec, name), led_from=led))
     return timelines
+
+
+def _is_led(spec: Spec, well: str) -> bool:
+    """Return whether a group of the well has a target for wells of its kind, from the start or by an event."""
+    groups = {FIELD, *(group for group, wells in group_members(spec).items() if well in wells)}
+    targets = [spec.groups.get(group) for group in groups]
+    names = {group.lower() for group in groups}
+    changes = [event.targets for event in spec.events.values() if (event.group or FIELD).lower() in names]
+    fitting = PRODUCTION_TARGETS if spec.wells[well].kind == "producer" else INJECTION_TARGETS
+    return any(name in fitting for each in (*targets, *changes) for name in stated_targets(each))
 
 
 def _by_periods(spec: Spec) -> dict[str, dict[float, Control]]:

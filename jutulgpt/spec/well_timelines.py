@@ -22,8 +22,11 @@ def control_fields(event: StatedEvent) -> dict[str, Any]:
     return {name: value for name in Control.model_fields if (value := getattr(event, name)) is not None}
 
 
-def changed_control(name: str, event: StatedEvent, before: Control) -> Control:
-    """Return the control after the event. A new target takes the place of the old, and the limits that fit it stay."""
+def changed_control(name: str, event: StatedEvent, before: Control, is_led: bool) -> Control:
+    """Return the control after the event. A new target takes the place of the old, and the limits that fit it stay.
+
+    The pressure of a well that `is_led` by a group's target is a limit, so a new limit replaces it.
+    """
     stated, kept = control_fields(event), dict(before)
     if event.action == "convert":
         kept = {each: kept[each] for each in _KEPT_BY_CONVERSION}
@@ -34,6 +37,8 @@ def changed_control(name: str, event: StatedEvent, before: Control) -> Control:
     if event.control:
         kept |= dict.fromkeys(TARGETS)
     values = kept | stated
+    if is_led and not event.control and (own_limit := f"{values['control']}_limit") in ("bhp_limit", "thp_limit"):
+        values[values["control"]] = stated.pop(own_limit, values[values["control"]])
     for limit in LIMITS:
         if limit in stated and limit not in FITTING_LIMITS[values["control"]]:
             raise UnclearError(f"`events.{name}.{limit}` does not fit a well whose control is {values['control']}.")
@@ -57,6 +62,8 @@ class WellTimeline:
     phases: tuple[str, ...]
     refinement: int
     """The number of layers that each layer of the grid is split into."""
+    is_led: bool
+    """Whether a group of the well has a target at some time."""
     led_from: float = math.inf
     """The time from which a group's target takes the place of the last rate of the well's history."""
     changes: list[SetControl | Perforate | SetSkin] = field(default_factory=list)
@@ -117,7 +124,7 @@ class WellTimeline:
             is_held = is_held and time != self.opened
             for name, event in ((name, event) for at, name, event in self._timed if at == time):
                 self._refuse_untimely(name, event, time, stop)
-                control = changed_control(name, event, control) if control_fields(event) else control
+                control = changed_control(name, event, control, self.is_led) if control_fields(event) else control
                 if event.action in _OPENING:
                     is_held, reopens = False, name != self.first_opening
                     self._refuse_without_target(name, control)
@@ -212,14 +219,14 @@ class WellTimeline:
         has_limits = bool(self.triggers)
         control = self._first_flowing or self._planned[0.0]
         if self.first_opening in self.watched:
-            control = changed_control(self.first_opening, self.events[self.first_opening], control)
+            control = changed_control(self.first_opening, self.events[self.first_opening], control, self.is_led)
         for name, threshold in self.watched.items():
             event = self.events[name]
             actions: list[Action] = [*self._workovers(0.0, event)]
             if event.action == "shut":
                 actions.append(ShutWell(0.0, self.name))
             elif event.action in _OPENING or control_fields(event):
-                after = changed_control(name, event, control)
+                after = changed_control(name, event, control, self.is_led)
                 self._refuse_without_target(name, after)
                 self._refuse_unknown_order(name, after, has_limits)
                 actions.append(SetControl(0.0, self.name, self._in_model(after), event.action in _OPENING))

@@ -90,3 +90,41 @@ def test_a_table_that_is_in_doubt_is_refused_with_the_cause(tmp_path, spec, cont
     write(tmp_path, content)
     with pytest.raises((UsageError, UnclearError), match=cause):
         planned(spec, tmp_path)
+
+
+@pytest.mark.parametrize(("headings", "place"), [("I,J", "2,3"), ("X (m),Y (m)", "150,250")])
+def test_a_drilling_schedule_as_it_is_kept_in_a_spreadsheet(tmp_path, headings, place):
+    head = f"Well,Date,Action,Type,{headings},Max BHP (bar),Cost (MM$)\n"
+    write(tmp_path, f"{head}WI-2,2025-01-01,Drill,Water injector,{place},300,9.5\n")
+    more = "; grid.size = 300, 300, 10 m; field.voidage_replacement = 1; economics.oil_price = $70/bbl"
+    made = planned(EVENTS + more, tmp_path)
+    control = timeline(made.spec)[-1].controls["WI-2"]
+    assert (control.kind, control.phase, control.bhp / BAR) == ("injector", "water", 300)
+    assert (made.spec.wells["WI-2"].heel[:2], made.spec.events["line2"].cost) == ((2, 3), 9.5e6)
+
+
+def test_every_unknown_heading_is_named_with_the_known_ones(tmp_path):
+    write(tmp_path, "date,well,action,rig,choke\n2024-03-15,PROD,shut,A,3\n")
+    with pytest.raises(UsageError, match=r"'rig'.*'choke'.*bhp_limit"):
+        planned(EVENTS, tmp_path)
+
+
+def volumes(*rows):
+    return "Month,Well,Oil (m3),Water (m3),Water injected (m3)\n" + "".join(f"2024-{row}\n" for row in rows)
+
+
+def test_monthly_volumes_are_spread_over_their_months_and_zeros_fill_the_other_columns(tmp_path):
+    write(tmp_path, volumes("01-01,PROD,3100,0,0", "01-01,INJ,0,0,620", "02-01,PROD,2610,145,0", "02-01,INJ,0,0,290"))
+    wells = planned(HISTORY.replace("injector.rate = 100 m3/d;", ""), tmp_path).spec.wells
+    assert [rate * DAY for name in ("PROD", "INJ") for rate in wells[name].history.rates] == pytest.approx([100, 95, 20, 10])
+    assert wells["PROD"].history.oil_produced == pytest.approx(3100)
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [("02-01,PROD,900,1,", "may be cumulative"), ("03-01,PROD,5,1,", "month after 2024-01"), ("01-31,PROD,5,1,", "no month")],
+)
+def test_volumes_that_may_not_be_monthly_are_refused(tmp_path, second, cause):
+    write(tmp_path, volumes("01-01,PROD,500,0,", second))
+    with pytest.raises(UsageError, match=cause):
+        planned(HISTORY, tmp_path)

@@ -114,3 +114,11 @@ def test_a_forecast_on_a_field_target_needs_a_pressure_limit(field):
     more = HISTORY + "events.plateau: {at: 2 years, group: field, oil_rate: 400 m3/d}"
     with pytest.raises(UnclearError, match=r"Give `producer\.bhp_limit`"):
         field(more, FIELD.replace("producer.bhp_limit: 100 bar\n", ""))
+
+
+def test_an_event_changes_the_pressure_limit_of_a_well_that_follows_a_group(field):
+    compression = "events.compress: {at: 4 years, well: P1, bhp_limit: 60 bar}\n"
+    found = controls(field("field.oil_rate: 200 m3/d\n" + compression), "P1")
+    assert [control.bhp / BAR for control in found.values()] == pytest.approx([100, 60])
+    with pytest.raises(UnclearError, match="does not fit"):
+        field("field.voidage_replacement: 1\nwells.P1.bhp: 150 bar\n" + compression, FIELD.replace("producer.", "wells.P2."))
