@@ -62,7 +62,11 @@ def scaled(edit: Entry, current: Any) -> Entry:
     elif isinstance(current, int | float):
         value = current * factor
     else:
-        raise UnclearError(f"{edit.key} has no number to multiply by {factor:g} ({edit.evidence}).")
+        message = f"{edit.key} has no number to multiply by {factor:g} ({edit.evidence})."
+        if edit.key in ("rock.permeability", "rock.porosity"):
+            multiplier = f"regions.all.{edit.key.removeprefix('rock.')}_multiplier={factor:g}"
+            message += f" To scale a file's values, set {multiplier}, with every layer in regions.all.k, such as 1-5."
+        raise UnclearError(message)
     return edit.model_copy(update={"value": value})
 
 

@@ -3,8 +3,10 @@
 from jutulgpt.agent.overrides import scaled
 from jutulgpt.agent.state import Draft, Task
 from jutulgpt.engines.case import Case
+from jutulgpt.engines.program import Program
 from jutulgpt.ledger.edits import Scale
 from jutulgpt.ledger.entries import Entry, by_key
+from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Assumption, StudyChoice
 from jutulgpt.planning.terms import is_term, plan_terms
 from jutulgpt.runs.footprint import USUAL_THRESHOLD
@@ -28,6 +30,17 @@ def with_terms(draft: Draft, task: Task) -> Draft:
 
     rest = {"given": others(draft.given), "edits": others(draft.edits), "ledger": others(draft.ledger)}
     return draft.updated(terms=plan_terms(given), **rest)
+
+
+def valuation_entries(terms: list[Entry], program: Program) -> list[Entry]:
+    """Return the start of a deck's forecast as the time of valuation, where there are prices and none is stated."""
+    keys = {entry.key for entry in terms if Key(entry.key).section == "economics"}
+    if not keys or keys & {"economics.valuation_date", "economics.valuation_time"}:
+        return []
+    if not (start := program.asked_of_schedule({}).forecast_start):
+        return []
+    origin = Assumption("the deck's history ends then, and what it earned and cost is past")
+    return [Entry(key="economics.valuation_time", value=start, unit="s", source="assumed", origin=origin)]
 
 
 def footprint_entries(case: Case, ledger: list[Entry]) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Edits to a deck's wells and schedule, as an editor makes them and as a check reads them back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from jutulgpt.spec.controls import LIMITS
@@ -19,6 +20,8 @@ class WellEvent:
     """An event without one happens at its time."""
     is_assumed: bool = False
     """Whether it only keeps the well's limit at that of the deck's other wells."""
+    lift: Mapping[int, str | None] = field(default_factory=dict)
+    """These items of its control, the tubing-head limit, the lift table and the lift, are copied from those wells."""
 
     @property
     def name(self) -> str:
@@ -30,7 +33,7 @@ class WellEvent:
 
     @property
     def sets_control(self) -> bool:
-        return any(getattr(self.event, name) for name in ("kind", "control", "phase", *LIMITS))
+        return bool(self.lift) or any(getattr(self.event, name) for name in ("kind", "control", "phase", *LIMITS))
 
     @property
     def is_open(self) -> bool | None:

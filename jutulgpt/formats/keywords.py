@@ -27,7 +27,7 @@ _NUMERICAL = re.compile(
 _COMMENT_OR_END = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(--|/)[^\n]*""")
 _COMMENT = re.compile(r"""('[^'\n]*'|"[^"\n]*")|--[^\n]*""")
 _LAST_SLASH = re.compile(r"/[^/\n]*$", re.M)
-_TOKEN = re.compile(r"""(?:(\d{1,18})\*)?(?:'([^']*)'|"([^"]*)"|([^\s,]*))""")
+_TOKEN = re.compile(r"""(?:(\d{1,18})\*)?(?:('[^']*'|"[^"]*")|([^\s,]*))""")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s*])-?\d+,\d+(?:[Ee][-+]?\d+)?(?!\S)")
 _LARGEST = 1e150
 """No quantity comes near this, and products of smaller ones stay finite."""
@@ -146,9 +146,7 @@ class Keyword:
             raise self.fault(f"has '{comma[0]}', which may be two values or a decimal comma. Use a point or a space")
         tokens = [token for token in _TOKEN.findall(body) if any(token)]
         counts = [int(token[0] or 1) for token in tokens]
-        return counts, [
-            None if bare == "*" else (single or double).strip() or bare or None for _, single, double, bare in tokens
-        ]
+        return counts, [None if bare == "*" else quoted[1:-1].strip() or bare or None for _, quoted, bare in tokens]
 
 
 def data_of(text: str, divides: bool = False) -> str:

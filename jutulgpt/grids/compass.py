@@ -1,6 +1,7 @@
 """Which way a grid's cells are counted on the map. In many exported grids, j runs from north to south."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jutulgpt.grids.corner_points import Floats, Geometry
 
@@ -32,9 +33,24 @@ def shares_by_index(geometry: Geometry, shares: tuple[float, float]) -> tuple[fl
 
 def from_corner(geometry: Geometry, place: Floats) -> Floats | None:
     """Return x and y from the grid's corner, for a place that is given so or on the map, or None if it lies outside."""
-    size = np.ptp(geometry.pillars[..., :2], axis=(0, 1, 2))
-    readings = [place]
+    return next((each for each in _readings(geometry, place) if _is_inside(geometry, each)), None)
+
+
+def path_from_corner(geometry: Geometry, points: Floats) -> Floats:
+    """Return (n, 3) points with x and y from the grid's corner. They may be given so or on the map, all alike."""
+    places = max(_readings(geometry, points[:, :2]), key=lambda each: _is_inside(geometry, each).sum())
+    return np.column_stack([places, points[:, 2]])
+
+
+def _readings(geometry: Geometry, places: Floats) -> list[Floats]:
+    """Return places as they are, and then as they lie from the grid's corner if they are on the map."""
+    readings = [places]
     if geometry.map_axes is not None:
         zero, *axes = geometry.map_axes
-        readings.append(np.linalg.solve(np.transpose(axes), place - zero) - geometry.origin)
-    return next((each for each in readings if (np.abs(each / size - 0.5) <= 0.5 + 1e-9).all()), None)
+        readings.append(np.linalg.solve(np.transpose(axes), (places - zero).T).T - geometry.origin)
+    return readings
+
+
+def _is_inside(geometry: Geometry, places: Floats) -> NDArray[np.bool_]:
+    size = np.ptp(geometry.pillars[..., :2], axis=(0, 1, 2))
+    return np.asarray((np.abs(places / size - 0.5) <= 0.5 + 1e-9).all(axis=-1))

@@ -36,7 +36,7 @@ def plan_path(
         raise UnclearError(f"{sheet.cite(rival)} and {sheet.cite(shape)} both say where {site.name} is open. Keep one.")
     is_surveyed = ".survey." in shape
     if shape.endswith(".path"):
-        points, keys = stated_points(sheet, shape), [shape]
+        points, keys = stated_points(sheet, model, shape), [shape]
         sheet.copy(f"{prefix}.path", shape)
     else:
         anchor = _anchor(sheet, site, model, reservoir)

@@ -6,6 +6,7 @@ import numpy as np
 
 from jutulgpt.errors import UnclearError
 from jutulgpt.formats.surveys import read_survey
+from jutulgpt.grids.compass import path_from_corner
 from jutulgpt.grids.corner_points import Floats
 from jutulgpt.grids.surveys import Survey, heading
 from jutulgpt.planning.conflicts import ImpossibleError, OutsideGridError, TooLargeError
@@ -24,14 +25,18 @@ _MOST_POINTS = 2000
 _FLAT = math.radians(89.99)
 
 
-def stated_points(sheet: Worksheet, key: str) -> Floats:
-    """Return a stated path as (n, 3) points."""
+def stated_points(sheet: Worksheet, model: Model, key: str) -> Floats:
+    """Return a stated path as (n, 3) points from the grid's corner. One that is on the map is restated so."""
     values = sheet.get(key)
     if len(values) % 3 or len(values) < 6:
         raise UnclearError(f"{sheet.cite(key)} needs x, y and depth for each of two or more points.")
     if len(values) > 3 * _MOST_POINTS:
         raise TooLargeError(f"`{key}` has {len(values) // 3:,} points; the limit is {_MOST_POINTS:,}.")
-    return np.reshape(values, (-1, 3))
+    stated = np.reshape(values, (-1, 3))
+    points = path_from_corner(model.geometry, stated)
+    if not np.array_equal(points, stated):
+        sheet.restate(key, np.round(points, 6).ravel().tolist(), "on the map, and here from the grid's corner")
+    return np.reshape(sheet.get(key), (-1, 3))
 
 
 def surveyed_points(sheet: Worksheet, model: Model, site: Site, wellhead: Floats) -> tuple[Floats, list[str]]:

@@ -221,6 +221,15 @@ class Worksheet(Values):
         self.imply(key, value, formula, shorthand, tolerance=tolerance)
         self._shorthands.setdefault(key, []).append(shorthand)
 
+    def restate(self, key: str, value: Any, how: str) -> None:
+        """Put what was given for a key in other terms, which its evidence then names. Its source stays."""
+        entry = self.given[key]
+        self.given[key] = entry.model_copy(
+            update={"value": checked(key, value), "origin": entry.origin.worded(f"{entry.evidence}, {how}")}
+        )
+        if key in self.ledger:
+            self.ledger[key] = self.given[key]
+
     def withdraw(self, key: str) -> None:
         """Take a key's value back, whether it was given or entered."""
         self.given.pop(key, None)

@@ -21,7 +21,7 @@ from jutulgpt.runs.economics import cash_flow
 from jutulgpt.runs.flows import PHASES, Flows
 from jutulgpt.runs.purity import purity_table
 from jutulgpt.runs.record import write_whole
-from jutulgpt.runs.shut_pressures import bottom_hole_pressure
+from jutulgpt.runs.shut_pressures import bottom_hole_pressure, tubing_head_pressure
 from jutulgpt.runs.solved import Solved
 from jutulgpt.runs.states import nearest_steps, regions, state_at
 from jutulgpt.runs.tracers import tracer_table
@@ -94,6 +94,8 @@ def well_columns(case: Case, result: Result) -> dict[str, Any]:
         table["date"] = [date and date.isoformat(" ") for date in dates] * len(names)
     table["control"] = [control for history in histories for control in history.control]
     table["bhp (bar)"] = stacked([bottom_hole_pressure(case, result, name) for name in names]) / BAR
+    if any(history.thp is not None for history in histories):
+        table["thp (bar)"] = stacked([tubing_head_pressure(result, name) for name in names]) / BAR
     for side, noun in (("produced", "production"), ("injected", "injection")):
         for phase in phases:
             rates = [getattr(flow, side)[phase] for flow in flows]

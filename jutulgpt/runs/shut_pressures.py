@@ -1,4 +1,4 @@
-"""A well's bottom-hole pressure, also while it is shut."""
+"""A well's pressures as they are reported: at the bottom hole, also while it is shut, and at the tubing head."""
 
 import numpy as np
 
@@ -26,3 +26,11 @@ def bottom_hole_pressure(case: Case, result: Result, name: str) -> Floats:
         :, cell
     ]
     return np.where(np.isnan(pressure) & np.maximum.accumulate(np.isfinite(pressure)), in_cell, pressure)
+
+
+def tubing_head_pressure(result: Result, name: str) -> Floats:
+    """Return the pressure at each solver step in Pa, with NaN where the well does not flow or has no lift table."""
+    history = result.wells[name]
+    if history.thp is None:
+        return np.full_like(history.bhp, np.nan)
+    return np.where((history.thp > 0) & (history.total_rate != 0), history.thp, np.nan)

@@ -81,3 +81,11 @@ def test_a_well_is_measured_from_a_fault_of_the_file(tmp_path):
 def test_a_grid_that_is_turned_on_the_map_says_that_north_is_its_own(tmp_path):
     made = on_grid(tmp_path, "j runs north", PRODUCER + "place = north", "MAPAXES\n-1 0 0 0 0 1 /\n")
     assert "map_axes" in [finding.check for finding in made.findings]
+
+
+@pytest.mark.parametrize("name", GRIDS)
+@pytest.mark.parametrize(("east", "north"), [(0, 0), (EAST, NORTH)])
+def test_a_path_lies_where_the_map_says(tmp_path, name, east, north):
+    path = f"path = {east + 120}, {north + 350}, 1002, {east + 380}, {north + 350}, 1008 m"
+    made = on_grid(tmp_path, name, PRODUCER + path)
+    assert on_map(made, made.arrays.wells["P"]) == [[150, 350], [250, 350], [350, 350]]

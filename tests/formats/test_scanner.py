@@ -138,3 +138,8 @@ def test_the_table_of_shapes_agrees_with_opm():
         if not reads_oil_after(name, complete[shape]) or (shape in short and reads_oil_after(name, short[shape]))
     ]
     assert not wrong, " ".join(wrong)
+
+
+def test_an_empty_string_is_an_item():
+    (keyword,) = keywords("WELSPECS\n P '' \"\" 2*'' ' ' 7 /\n/")
+    assert keyword.records[0] == ["P", None, None, None, None, None, "7"]

@@ -10,6 +10,7 @@ from jutulgpt.agent.models.calls import Models
 from jutulgpt.agent.models.estimate import cost_estimate
 from jutulgpt.agent.run_ledger import as_edited
 from jutulgpt.agent.state import Context, Draft, State, Task
+from jutulgpt.agent.terms import valuation_entries
 from jutulgpt.checks.planned import planned_case
 from jutulgpt.checks.verdict import before_solve, checks_made, made, waive
 from jutulgpt.checks.wording import SPEC
@@ -103,5 +104,7 @@ def _prepare_program(draft: Draft, folder: Path, task: Task, context: Context) -
     draft = draft.noting(*found).updated(program=prepared.path, ledger=ledger, checks=checks)
     if errors(found):
         return draft.ended("invalid")
-    choice = choose_engine(task, context, kind.open(prepared.path).unsupported_by, among)
+    program = kind.open(prepared.path)
+    draft = draft.updated(terms=[*draft.terms, *valuation_entries(draft.terms, program)])
+    choice = choose_engine(task, context, program.unsupported_by, among)
     return on_engine(draft, choice, task, "invalid")

@@ -26,6 +26,13 @@ from jutulgpt.ledger.keys import Key
 from jutulgpt.ledger.origins import Override
 from jutulgpt.spec.keys import declaration
 
+_OF_A_WELL = "It also takes cell, layers, kind, start, stop, uptime, max_water_cut, max_gas_oil_ratio and min_rate."
+_ADDITIONS = (
+    "A deck also takes new wells (wells.NAME.kind, .cell, .rate), events (events.NAME.at, .wells, .action), regions "
+    "(regions.NAME.layers, .permeability_multiplier), limits (producer.max_water_cut), targets (groups.FIELD.oil_rate) "
+    "and prices (economics.oil_price)."
+)
+
 
 def apply_changes(deck: Deck, changes: Mapping[str, Any]) -> tuple[Deck, list[Entry]]:
     """Return the edited deck, with an entry for each changed key that says what was done, and for each assumption."""
@@ -120,9 +127,9 @@ def _alternatives(key: str, deck: Deck) -> str:
     near = [other for other in keys if other.rpartition(".")[0] == key.rpartition(".")[0]] or keys
     listed = f"These can: {', '.join(near[:30])}{', …' if len(near) > 30 else ''}."
     if (well := Key(key).well) is None:
-        return f"{listed} For anything else, edit the deck."
+        return f"{listed} {_ADDITIONS} For anything else, edit the deck."
     if well in read_schedule(deck).wells:
-        return f"{listed} To hold the well to something else, set wells.{well}.control too."
+        return f"{listed} To hold the well to something else, set wells.{well}.control too. {_OF_A_WELL}"
     return f"{listed} To add a well {well}, give its `kind` and its `cell` too."
 
 

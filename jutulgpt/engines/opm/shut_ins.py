@@ -1,4 +1,4 @@
-"""Findings on the wells, connections and groups that economic limits shut, and on a run that the deck ends early."""
+"""Findings on the wells, connections and groups that Flow shuts, and on a run that the deck ends early."""
 
 import bisect
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from jutulgpt.engines.opm.events import Closure, Events
 from jutulgpt.engines.opm.summary import Summary
 from jutulgpt.engines.opm.well_controls import WellControls
 from jutulgpt.engines.packing import Floats
+from jutulgpt.engines.result import Result
 from jutulgpt.formats.keywords import Keyword
 from jutulgpt.ledger.findings import Finding, warning
 
@@ -72,6 +73,23 @@ class ShutIns:
             more = f"; and {len(texts) - _MOST_LISTED} more" if len(texts) > _MOST_LISTED else ""
             finding = warning("economic_limit", f"{kind}: {'; '.join(texts[:_MOST_LISTED])}{more}.")
             yield finding.model_copy(update={"repeats": tuple(f"{kind}: {text}." for text in texts[_MOST_LISTED:])})
+
+    def dead_wells(self, events: Events, result: Result) -> Iterator[Finding]:
+        """Warn of the wells that were shut because they could not flow, in a deck that never tries them again."""
+        last_steps = {closure.well: closure.step for closure in events.closures if closure.cause == "physical"}
+        dead = [
+            f"{well} {when(self.deck, self.schedule, float(self.times[step]))}"
+            for well, step in last_steps.items()
+            if step + 1 < self.times.size and not result.wells[well].total_rate[step + 1 :].any()
+        ]
+        if dead:
+            more = f"; and {len(dead) - _MOST_LISTED} more" if len(dead) > _MOST_LISTED else ""
+            yield warning(
+                "well_control",
+                "In a deck with lift tables and no WTEST, a well that once cannot flow stays shut, even if the "
+                f"reservoir's pressure recovers. That shut {'; '.join(dead[:_MOST_LISTED])}{more}.",
+                "To try such wells again, add WTEST with a record such as `'*' 30 'P' /` after their WELSPECS.",
+            )
 
     def _described(self, closure: Closure) -> tuple[str, str]:
         date = when(self.deck, self.schedule, float(self.times[closure.step]))

@@ -78,6 +78,8 @@ class Solution:
             )
         shut_ins = ShutIns(self._deck, self._schedule, self._controls, self._summary, result.times)
         yield from shut_ins.findings(self._events)
+        if not retries_wells(self._deck) and not self._deck.last("WTEST"):
+            yield from shut_ins.dead_wells(self._events, result)
         for name, history in result.wells.items() if self._events.triggers else []:
             lifted = self._controls.lifted.by_solver_step(name, result.times, self._events.triggers)
             yield from lifted_limit_kept(name, history.control, lifted)

@@ -1,5 +1,6 @@
 """Changes to a deck whose forecast follows a history, against the same deck edited by hand."""
 
+import pandas
 import pytest
 
 from jutulgpt.engines.decks.deck import read_deck
@@ -98,3 +99,47 @@ def test_a_forecast_starts_after_the_last_observed_rates(tmp_path, schedule, day
 def test_a_refusal_names_what_to_do(tmp_path, text, cause):
     with pytest.raises(UnclearError, match=cause):
         edited(tmp_path, text)
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize(("stated", "day", "wells"), [("", 50, 1), ("; economics.valuation_time=0 days", 0, 3)])
+def test_prices_value_the_forecast_unless_told_otherwise(tmp_path, stated, day, wells):
+    found = run(write(tmp_path, *MATCHED), f"{NEW}; economics.oil_price=100 USD/m3; economics.well_cost=$1MM{stated}")
+    table = pandas.read_csv(found.folder / "wells.csv").groupby("time (day)")["oil produced (m3)"].sum()
+    past = table[table.index < day + 0.01].to_numpy().max(initial=0)
+    assert found.header.metrics["revenue"] == pytest.approx(100 * (table.iloc[-1] - past), rel=1e-5)
+    assert found.header.metrics["capital_cost"] == pytest.approx(wells * 1e6)
+
+
+LIFT_TABLE = (
+    "VFPPROD\n 2 1500 LIQ WCT GOR THP '' METRIC BHP /\n 1 600 /\n 10 50 /\n 0 /\n 0 /\n 0 /\n"
+    " 1 1 1 1 120 130 /\n 2 1 1 1 160 170 /\n"
+)
+LIFTED = [
+    *MATCHED,
+    ("TABDIMS", "VFPPDIMS\n 2 2 1 1 1 2 /\nTABDIMS"),
+    ("WELSPECS", f"{LIFT_TABLE}WELSPECS"),
+    ("18 1* 130 /", "18 1* 130 25 2 /"),
+]
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize(
+    ("stated", "heads"), [("", [25, 15]), ("; wells.P2.thp_limit=22 bar", [22]), ("; wells.P2.bhp_limit=130 bar", [])]
+)
+def test_a_new_well_has_the_lift_table_and_the_tubing_head_limit_of_the_others(tmp_path, stated, heads):
+    deck = write(tmp_path, *LIFTED, ("OUT BHP 110 /", "OUT BHP 110 /\n OUT THP 15 /"))
+    found = run(deck, NEW.replace("5 m3/d", "500 m3/d") + stated)
+    assert faults(found) == []
+    well = found.result.wells["P2"]
+    held = [round(thp / 1e5) for thp, control in zip(well.thp, well.control, strict=True) if control == "thp"]
+    assert list(dict.fromkeys(held)) == heads
+
+
+@pytest.mark.opm
+@pytest.mark.parametrize("retry", ["", "WTEST\n '*' 1 P /\n/\n"])
+def test_a_well_that_dies_and_is_never_tried_again_is_reported(tmp_path, retry):
+    found = run(write(tmp_path, *LIFTED, ("130 25 2 /\n/\n", f"180 25 2 /\n/\n{retry}")), "wells.IN.skin=0")
+    flows_again = found.result.wells["OUT"].total_rate[-1] < 0
+    assert flows_again == bool(retry)
+    assert any("stays shut" in each.message for each in found.findings) != flows_again

@@ -36,6 +36,7 @@ def changed_record(before: WellRecord, change: WellEvent, phases: Collection[Pha
         kept: dict[Target, float] = {target: value for target, value in record.values.items() if target == "bhp"}
         record = WellRecord(kind, injected(event.phase), "bhp" if record.target == "bhp" else "other", kept)
         record = replace(record, is_open=before.is_open)
+    record = replace(record, items={**record.items, **change.lift})
     rate = _surface_rate(record, change, phases)
     values, target = dict(record.values), record.target
     if event.control and event.control != "shut":

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from jutulgpt.engines.decks.deck import Deck
 from jutulgpt.engines.decks.edits.conditions import stated_condition, watched
 from jutulgpt.engines.decks.edits.deck_wells import DeckWells
+from jutulgpt.engines.decks.edits.lift_tables import assume_lift_tables
 from jutulgpt.engines.decks.edits.pressure_limits import assume_pressure_limits
 from jutulgpt.engines.decks.edits.stated import CONTROL_PARTS, PHASE_RATES, Stated
 from jutulgpt.engines.schedule_edits import GroupEvent, NewWell, ScheduleEdits, WellEvent
@@ -329,6 +330,7 @@ class Requests:
         )
 
     def _finish(self) -> None:
+        assume_lift_tables(self.asked, self.wells, self._unlimited)
         assume_pressure_limits(self.asked, self.wells, self._unlimited)
         self.asked.well_events.sort(key=lambda change: change.time)
         self.asked.group_events.sort(key=lambda each: each.change.time)
