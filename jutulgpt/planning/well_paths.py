@@ -41,11 +41,10 @@ def well_sites(sheet: Worksheet, model: Model) -> None:
 @Assumes("wells.*.radius", needs=[*CELLS, "wells.*.direction"])
 @Assumes("wells.*.side", "wells.*.down_flank", needs=["wells.*.place", "wells.*.distance_from"])
 def paths_and_bores(sheet: Worksheet, model: Model) -> None:
-    """Lay each well through the cells, and give it its bore. A well keeps out of caprocks unless it is told not to."""
+    """Lay each well through the cells, and give it its bore. A well keeps under caprocks unless it is told not to."""
     grid, geology, paths = model.grid, model.geology, dict[str, Cells]()
     seals = [geology.regions[name] for name in model.regions if sheet.value(f"regions.{name}.kind") == "caprock"]
-    unsealed = geology.active & ~np.any(seals, axis=0)
-    reservoir = unsealed if unsealed.any() else geology.active
+    reservoir = _under_caprocks(geology.active, np.any(seals, axis=0)) if seals else geology.active
     owners: dict[tuple[int, ...], str] = {}
     worded, placed = plan_positions(sheet, model), dict[str, Floats]()
     for site in in_placing_order(sheet, model.sites):
@@ -76,6 +75,16 @@ def paths_and_bores(sheet: Worksheet, model: Model) -> None:
     model.paths = {site.name: paths[site.name] for site in model.sites}
     if list(paths) != list(model.paths) or worded:
         sheet.put_in_order("wells", list(model.paths))
+
+
+def _under_caprocks(active: Mask, seal: Mask) -> Mask:
+    """Return the deepest stretch of each column that no caprock breaks. What lies above a caprock is overburden."""
+    unsealed = active & ~seal
+    if not unsealed.any():
+        return active
+    seal_cells_above = np.cumsum(seal, axis=0)
+    deepest = np.max(seal_cells_above, axis=0, where=unsealed, initial=0)
+    return np.asarray(unsealed & (seal_cells_above == deepest))
 
 
 def _pay(sheet: Values, site: Site, model: Model, reservoir: Mask) -> Mask:

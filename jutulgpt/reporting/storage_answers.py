@@ -9,7 +9,7 @@ from jutulgpt.reporting.values import listed, mass, metric_text, percentage, qua
 from jutulgpt.runs.flows import Flows
 from jutulgpt.runs.footprint import footprint
 from jutulgpt.runs.solved import Solved
-from jutulgpt.runs.states import seal_cells
+from jutulgpt.runs.states import ABOVE_SEAL, regions, seal_cells
 from jutulgpt.runs.storage import co2_rates, injection_time
 
 _TRACE = 1e-9
@@ -63,10 +63,22 @@ def _against_limit(asked: Asked) -> str:
         return excess
     limit = asked.solved.value("fracture.limit")
     if (time := asked.metrics.get("limit_reached_time")) is not None:
+        held = _first_on_pressure(asked.solved, time)
+        verb = "The pressure comes close to" if held is None else "Injection is held back by"
+        time = time if held is None else held
         when = f"after {asked.when(time)}" if time else "from the start"
-        return f"Injection is held back by the limit of {percentage(limit)} of the fracture pressure {when}."
+        return f"{verb} the limit of {percentage(limit)} of the fracture pressure {when}."
     under = f", under the limit of {percentage(limit)}" if limit else ""
     return f"The pressure reaches {asked.text('fracture_share')} of the fracture pressure{under}."
+
+
+def _first_on_pressure(solved: Solved, since: float) -> float | None:
+    """Return the first time from `since` on at which an injector's pressure, and not its rate, is in control."""
+    result, times = solved.result, []
+    for history in result.wells.values():
+        is_held = (np.array(history.control) == "bhp") & (history.total_rate > 0) & (result.times >= since)
+        times += (result.times - result.steps)[is_held][:1].tolist()
+    return max(min(times), since) if times else None
 
 
 def injection_pressure(asked: Asked) -> str | None:
@@ -91,9 +103,22 @@ def seal(asked: Asked) -> str | None:
     fields, cells = asked.solved.result.fields, seal_cells(asked.solved.case)
     free = sum(fields[name][-1, cells].sum() for name in ("co2_mobile", "co2_trapped") if name in fields)
     form = ", all of it dissolved in brine" if free <= _TRACE * injected < inside else ""
-    passed = "The model has nothing above the caprock." if above is None else f"{mass(above)} have passed through it."
+    passed = _past_the_seal(asked.solved, above, injected)
     share = f"{percentage(inside / injected)} of the {mass(injected)} injected"
     return f"After {asked.duration} the caprock holds {mass(inside)} of CO2{form}: {share}. {passed}"
+
+
+def _past_the_seal(solved: Solved, above: float | None, injected: float) -> str:
+    overburden = regions(solved.case).get(ABOVE_SEAL)
+    if overburden is None:
+        return "The model has nothing above the caprock."
+    if above is None:
+        return "The engine does not tell how much of the CO2 that left the model had passed it."
+    amount = f"{mass(above)}, or {percentage(above / injected)},"
+    for well in solved.case.wells:
+        if np.isin(well.cells, overburden).any() and np.setdiff1d(well.cells, overburden).size:
+            return f"{amount} got above it, but {well.name} is open there, so that need not have crossed the rock."
+    return f"{amount} have passed through it." if above else "None has passed through it."
 
 
 def footprint_sentence(solved: Solved, units: Units) -> str | None:

@@ -9,6 +9,8 @@ import numpy as np
 from jutulgpt.engines.packing import Floats
 from jutulgpt.ledger.keys import Key
 from jutulgpt.runs.flows import TRICKLE, Flows, heat_rate
+from jutulgpt.runs.gas_masses import mass_rates
+from jutulgpt.runs.purity import co2_share
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.storage import co2_balance, co2_rates, leaked_by_step
 from jutulgpt.spec.dates import seconds_between
@@ -76,10 +78,11 @@ def priced_rates(solved: Solved) -> dict[str, Floats]:
     if co2_balance(case, result):
         injected, produced = co2_rates(case, result)
         rates |= {"co2_injected": injected, "co2_stored": injected - produced - leaked_by_step(case, result)}
-    elif co2 := [
-        rate for well in result.wells.values() for name, rate in well.component_rates.items() if name.lower() == "co2"
-    ]:
-        rates |= {"co2_injected": np.maximum(co2, 0).sum(axis=0), "co2_stored": np.sum(co2, axis=0)}
+    elif np.any(mass_rates(solved, 1).get("co2", 0.0)):
+        injected, produced = (mass_rates(solved, sign)["co2"] for sign in (1, -1))
+        rates |= {"co2_injected": injected, "co2_stored": injected - produced}
+        # CO2 that comes back is not sold as gas.
+        rates["gas_produced"] = rates["gas_produced"] * (1 - co2_share(solved))
     if case.physics == "co2_brine":
         del rates["gas_produced"], rates["gas_injected"]
     return rates | ({"heat": heat_rate(case, result)} if case.thermal else {})

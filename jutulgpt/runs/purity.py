@@ -6,6 +6,7 @@ import numpy as np
 
 from jutulgpt.engines.packing import Floats
 from jutulgpt.runs.flows import TRICKLE, first_rise
+from jutulgpt.runs.gas_masses import fixed_composition, mass_rates
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.units.constants import DAY
 
@@ -76,6 +77,15 @@ def stored_component(solved: Solved) -> str | None:
     return max(injected, key=lambda name: (excess[name], injected[name]))
 
 
+def co2_share(solved: Solved) -> Floats | float:
+    """Return the mole fraction of CO2 in the gas that is produced in each step."""
+    rates = {name.lower(): rate for name, rate in molar_rates(solved).items()}
+    if "co2" not in rates:
+        return fixed_composition(solved).get("co2", 0.0)
+    total = sum(rates.values(), np.zeros_like(solved.result.times))
+    return np.asarray(np.divide(rates["co2"], total, out=np.zeros_like(total), where=total > 0))
+
+
 def breakthrough_time(solved: Solved, component: str) -> float | None:
     """Return when a component first reaches a well that never injects."""
     times = []
@@ -88,6 +98,8 @@ def breakthrough_time(solved: Solved, component: str) -> float | None:
 
 def measure(solved: Solved) -> dict[str, float]:
     """Return each component's metrics as NAME.COMPONENT."""
+    if fixed_composition(solved):
+        return _masses_of_a_fixed_gas(solved)
     found: dict[str, float | None] = {}
     fractions = mole_fractions(solved)
     means = mean_fractions(solved) if fractions else {}
@@ -107,6 +119,16 @@ def measure(solved: Solved) -> dict[str, float]:
                 f"component_recovered.{name}": balance.produced / (balance.initial + balance.injected or np.inf),
             }
     return {name: value for name, value in found.items() if value is not None}
+
+
+def _masses_of_a_fixed_gas(solved: Solved) -> dict[str, float]:
+    """Return what was injected and produced of each component of a gas that is stored."""
+    found, produced, steps = {}, mass_rates(solved, -1), solved.result.steps
+    for name, rate in mass_rates(solved, 1).items():
+        if rate.any():
+            found[f"component_injected.{name}"] = float(rate @ steps)
+            found[f"component_produced.{name}"] = float(produced[name] @ steps)
+    return found
 
 
 def purity_table(solved: Solved) -> dict[str, list[str] | Floats]:

@@ -71,6 +71,14 @@ def _first_seen(times: Floats, share: Floats) -> float:
     return float(np.interp(level, share[step - 1 : step + 1], [before, times[step]]))
 
 
+def first_injected(solved: Solved, tracer: str) -> float:
+    """Return the start of the first step in which a well injects the tracer."""
+    result = solved.result
+    rate = np.max([history.tracer_rates[tracer] for history in result.wells.values()], axis=0)
+    step = int(np.argmax(rate > TRICKLE * rate.max()))
+    return float(result.times[step - 1]) if step else 0.0
+
+
 def residence_time(solved: Solved, tracer: str) -> float | None:
     """Return the mean time from injection to production, or None until nearly all of the tracer has come back."""
     result = solved.result

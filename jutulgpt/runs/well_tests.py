@@ -8,17 +8,27 @@ from numpy.typing import NDArray
 
 from jutulgpt.engines.case import Case, Phase, Well
 from jutulgpt.engines.packing import Floats
+from jutulgpt.ledger.keys import Key
 from jutulgpt.runs.solved import Metric, Solved
 from jutulgpt.runs.transients import Transient, transients
+from jutulgpt.spec.curves import Curves
+from jutulgpt.spec.keys import nest
+from jutulgpt.spec.tables import sample
 
 METRICS = {
     "test_permeability": Metric("Permeability from the test", "m^2"),
     "test_skin": Metric("Skin from the test", "1"),
-    "test_extrapolated_pressure": Metric("Extrapolated pressure p*", "Pa", is_headline=False),
+    "test_extrapolated_pressure": Metric("Extrapolated pressure p*", "Pa"),
+    "test_slope": Metric("Semilog slope, per log cycle", "Pa", "pressure_difference"),
+    "test_boundary_distance": Metric("Distance to a boundary, from the test", "m"),
     "test_flowing_pressure": Metric("Last flowing pressure", "Pa"),
 }
 _PAY = 1e-3
 """A cell is pay if its permeability is over this share of the highest in the well's column."""
+_FELT = 1.3
+"""The distance to a boundary is read where the derivative has risen to this multiple of its level."""
+_DOUBLED = 2.1
+"""A derivative that rises above this multiple of its level has met more than one boundary."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,7 @@ class RadialFlow:
     """It is None where the total compressibility is not known."""
     extrapolated: float | None
     """Only a shut-in has this pressure, at which its straight line meets a Horner ratio of one."""
+    diffusivity: float | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,35 @@ class Interpretation:
     built_permeability: float
     """The model's own at the well: √(kx ky), averaged over the net thickness."""
     flowing_pressure: float
+    net_thickness: float
+    relative_permeability: float
+    """That of the tested phase at the well, at the start. A test reads the rock's permeability times this."""
+
+    def late_derivative(self) -> tuple[Floats, Floats] | None:
+        """Return the times of the first flow that follow radial flow, and its derivative as a multiple of that level.
+
+        The first flow shows a boundary plainly, where a shut-in's derivative also depends on the flow's length.
+        """
+        if not (self.analysed and self.radial and self.periods[0].rate):
+            return None
+        first = self.periods[0]
+        level = self.radial.slope * abs(first.rate_change / self.analysed.rate_change)
+        is_late = first.elapsed > self.analysed.elapsed[self.radial.window][-1]
+        return (first.elapsed[is_late], first.derivative[is_late] / level) if is_late.any() else None
+
+    @property
+    def boundary_distance(self) -> float | None:
+        """The distance L to one sealing boundary, whose image well raises the derivative by exp(−L² / (η t))."""
+        late = self.late_derivative()
+        if late is None or not (self.radial and self.radial.diffusivity):
+            return None
+        times, ratios = late
+        if not _FELT < ratios[-1] < _DOUBLED:
+            return None
+        felt = np.argmax(ratios > _FELT)
+        return (
+            math.sqrt(-self.radial.diffusivity * times[felt] * math.log(ratios[felt] - 1)) if ratios[felt] < 2 else None
+        )
 
 
 def interpret(solved: Solved) -> Interpretation | None:
@@ -68,8 +108,28 @@ def interpret(solved: Solved) -> Interpretation | None:
     built = np.average(np.sqrt(case.permeability[column, :2].prod(axis=1)), weights=thickness)
     last = np.flatnonzero(np.abs(rates) > 1e-3 * np.abs(rates).max())[-1]
     return Interpretation(
-        well.name, periods, analysed, radial, scale is not None, is_vertical, float(built), float(history.bhp[last])
+        well.name,
+        periods,
+        analysed,
+        radial,
+        scale is not None,
+        is_vertical,
+        float(built),
+        float(history.bhp[last]),
+        float(thickness.sum()),
+        _relative_permeability(solved, phase, column, thickness),
     )
+
+
+def _relative_permeability(solved: Solved, phase: Phase, cells: list[int], thickness: Floats) -> float:
+    """Return the phase's relative permeability against water at the start, from the model's own curves."""
+    water = solved.case.phase("water")
+    values = {key: value for key, value in solved.under("curves").items() if Key(key).section in Curves.model_fields}
+    if not water or not values:
+        return 1.0
+    curves = sample(Curves.model_validate(nest(values)))
+    curve = curves.water if phase.name == "water" else curves.nonwetting
+    return float(np.average(np.interp(water.saturation[cells], curves.saturation, curve), weights=thickness))
 
 
 def _mass(phase: Phase, rates: Floats) -> float:
@@ -116,14 +176,15 @@ def _radial_flow(
     window = stretches[0 if np.isin(pay, well.cells).all() else -1]
     (slope, intercept), viscosity = period.line(window), float(phase.viscosity[heel])
     rate = abs(period.rate_change) * _surface_mass(solved, well, phase) / float(phase.density[heel])
-    permeability, skin, extrapolated = rate * viscosity / (4 * math.pi * slope * thickness.sum()), None, None
+    permeability = rate * viscosity / (4 * math.pi * slope * thickness.sum())
+    skin = extrapolated = diffusivity = None
     if compressibility := _total_compressibility(solved, int(heel)):
         diffusivity = permeability / (np.average(case.porosity[pay], weights=thickness) * viscosity * compressibility)
         skin = (intercept / slope - math.log(4 * diffusivity / well.radius[0] ** 2) + np.euler_gamma) / 2
     if period.rate == 0:
         extrapolated = float(np.polyfit(period.horner[window], period.pressure[window], 1)[1])
         extrapolated = extrapolated if scale is None else float(np.interp(extrapolated, *scale[::-1]))
-    return RadialFlow(window, slope, float(permeability), skin, extrapolated)
+    return RadialFlow(window, slope, float(permeability), skin, extrapolated, diffusivity)
 
 
 def _surface_mass(solved: Solved, well: Well, phase: Phase) -> float:
@@ -154,5 +215,6 @@ def measure(solved: Solved) -> dict[str, float]:
     found: dict[str, float | None] = {"test_flowing_pressure": test.flowing_pressure}
     if radial := test.radial:
         found |= {"test_permeability": radial.permeability, "test_skin": radial.skin}
-        found["test_extrapolated_pressure"] = radial.extrapolated
+        found |= {"test_extrapolated_pressure": radial.extrapolated, "test_slope": radial.slope * math.log(10)}
+        found["test_boundary_distance"] = test.boundary_distance
     return {name: value for name, value in found.items() if value is not None}

@@ -119,3 +119,22 @@ def test_a_cushion_is_not_taken_for_what_is_stored(mixed):
     result = mixed[1].result.model_copy(deep=True)
     result.wells["INJ"].component_rates["methane"][0] = 2000.0
     assert stored_component(Solved(mixed[1].case, result)) == "hydrogen"
+
+
+@pytest.mark.parametrize(
+    ("engine", "in_place"),
+    [
+        pytest.param("opm", "CO2", marks=pytest.mark.opm),
+        pytest.param("jutuldarcy", "methane", marks=pytest.mark.jutuldarcy),
+    ],
+)
+def test_stored_co2_earns_its_price_and_what_comes_back_is_not_sold(engine, in_place, tmp_path):
+    gases = {"injector.composition": "CO2", "initial.composition": in_place, "question": "How much CO2 is stored?"}
+    prices = {"economics.co2_price": "$60/t", "economics.gas_price": "0.3 USD/m3"}
+    solved = solve(engine, TANK | gases | prices, tmp_path)[1]
+    found = metrics(solved.case, solved.result, solved.ledger.values())
+    injected, share = moles("CO2", INJECTED) * 0.04401, found.get("purity.co2", 1.0)
+    assert found["component_injected.co2"] == pytest.approx(injected, rel=1e-3)
+    sold = 0.3 * INJECTED / 2 * (1 - share)
+    assert found["revenue"] == pytest.approx(0.06 * injected * (1 - share / 2) + sold, rel=3e-3)
+    assert "in store" in answer(solved, found)

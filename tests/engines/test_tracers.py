@@ -70,7 +70,11 @@ def test_a_tracer_is_reported_and_exported(channel, tmp_path):
     assert (tmp_path / "tracers.csv").read_text().startswith("tracer,well,time (day),concentration (ppm),recovered")
     assert [chart.title for chart in report.charts(solved, units)] == ["Tracer Dye (ppm)"]
     assert next(report.tables(solved, units)).rows[0][::4] == ["Dye", "100 %"]
-    assert answer(solved, measured(solved)).startswith("The tracer Dye reaches PROD after")
+    found = measured(solved)
+    told = answer(solved, found)
+    assert told.startswith("The tracer Dye reaches PROD after")
+    assert f"{found['tracer_breakthrough_time.Dye'] / DAY - 50:.3g} days after it first goes in" in told
+    assert "highest concentration" in told
 
 
 def test_a_lost_tracer_fails_its_balance(channel):

@@ -68,3 +68,16 @@ def test_a_fault_much_narrower_than_its_cells_is_refused():
             f"{BOX}; regions.fault.trace = 150, 0, 150, 300 m; regions.fault.width = 5 m;"
             "regions.fault.permeability = 1 mD"
         )
+
+
+@pytest.mark.parametrize(
+    ("more", "ends"),
+    [
+        ("", (3, 4)),
+        ("regions.base.kind = caprock; regions.base.k = 4, 4", (3, 3)),
+        ("injector.perforations = 1, 4", (1, 4)),
+    ],
+)
+def test_a_well_is_open_only_under_the_caprock_unless_it_is_told_otherwise(more, ends):
+    well = planned(f"{BOX}; {CAPROCK}; {more}").spec.wells["INJ"]
+    assert (well.heel[2], well.toe[2]) == ends

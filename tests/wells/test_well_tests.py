@@ -73,6 +73,8 @@ def test_a_build_up_follows_the_line_source_and_gives_back_the_rock(solve, engin
     found = measure(solved)
     assert found["test_permeability"] == pytest.approx(50 * MD, rel=0.01, abs=0)
     assert found["test_skin"] == pytest.approx(SKIN, abs=0.15)
+    assert found["test_slope"] == pytest.approx(162.6 * 500 * 1.25 * 1.2 / (50 * 40) * PSI, rel=0.01)
+    assert "test_boundary_distance" not in found
     assert found["test_extrapolated_pressure"] == pytest.approx(INITIAL, abs=0.2 * BAR)
     table = well_columns(solved.case, solved.result)
     assert np.isfinite(table["bhp (bar)"]).all()
@@ -103,6 +105,7 @@ def test_a_sealing_fault_doubles_the_derivative(solve, engine):
     assert period.change[3:] == pytest.approx(exact[3:], rel=0.015)
     assert period.derivative[-2] == pytest.approx(2 * SLOPE, rel=0.03)
     assert measure(solved)["test_permeability"] == pytest.approx(50 * MD, rel=0.03, abs=0)
+    assert measure(solved)["test_boundary_distance"] == pytest.approx(60, rel=0.08)
     assert "One sealing boundary would double it" in list(well_test_words.sentences(solved, Units()))[-1]
 
 
@@ -125,6 +128,17 @@ def test_a_multi_rate_gas_test_is_read_in_pseudo_pressure(solve, engine):
     assert found["test_flowing_pressure"] < 160 * BAR
     assert found["test_permeability"] == pytest.approx(8 * MD, rel=0.03, abs=0)
     assert found["test_skin"] == pytest.approx(2, abs=0.4)
+
+
+@pytest.mark.opm
+def test_a_test_above_connate_water_reads_the_effective_permeability_and_says_so(solve):
+    test = planned(
+        "fluid.system = water_gas; well_test.rate = 2 MMscf/d; well_test.flow_time = 8 h; grid.thickness = 12 m;"
+        "rock.permeability = 10 mD; initial.water_saturation = 0.3; curves.gas.endpoint = 0.7; grid.nz = 1"
+    )
+    solved = solve(test)
+    assert measure(solved)["test_permeability"] == pytest.approx(7 * MD, rel=0.03, abs=0)
+    assert next(well_test_words.sentences(solved, Units())).endswith("relative permeability of 0.7 from `curves`.")
 
 
 @pytest.mark.opm
