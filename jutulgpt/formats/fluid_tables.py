@@ -84,8 +84,6 @@ def read_fluid_table(path: Path, kind: TableKind) -> tuple[dict[str, list[float]
         table = _without_gaps(table, kind, path.name)
         unread = [text for text in others if not any(is_heading_of(text, each) for each in _COLUMNS.values())]
     if "formation_volume_factor" in table:
-        table.pop("density", None)
-    if table.keys() & {"formation_volume_factor", "density"}:
         table.pop("z_factor", None)
     order = np.lexsort([table[name] for name in ("saturation", "pressure", "gas_oil_ratio") if name in table])
     return {name: column[order].tolist() for name, column in table.items()}, unread

@@ -149,7 +149,8 @@ def _plan_gas(sheet: Worksheet, needs_table: bool) -> None:
 
     Gas that comes out of oil expands many times over, so it `needs_table`, which is scaled to what is stated.
     """
-    usual = (0.91875, "a solution gas of gravity 0.75") if needs_table else (0.735, "a natural gas of gravity 0.6")
+    in_oil = fluids.SOLUTION_GAS_DENSITY, "a solution gas of gravity 0.75"
+    usual = in_oil if needs_table else (0.735, "a natural gas of gravity 0.6")
     surface = sheet.assume("fluid.gas.surface_density", *usual)
     if sheet.mentions("fluid.gas.pvt"):
         return _plan_table(sheet, "gas")

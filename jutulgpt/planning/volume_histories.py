@@ -23,7 +23,8 @@ def monthly_rates(well: str, volumes: Rates, months: Mapping[float, datetime]) -
     for time, following in itertools.pairwise(times):
         if following - time > lengths[time] + DAY / 2:
             raise UsageError(f"{well} has no volume for the month after {months[time]:%Y-%m}. Write 0 if it was shut.")
-    steps = [b - a for series in volumes.values() for a, b in itertools.pairwise(map(series.__getitem__, sorted(series)))]
+    in_order = [[series[time] for time in sorted(series)] for series in volumes.values()]
+    steps = [later - earlier for series in in_order for earlier, later in itertools.pairwise(series)]
     if any(steps) and min(steps) >= 0:
         raise UsageError(f"The volumes of {well} never fall, so they may be cumulative. {_GIVE_RATES}")
     return {phase: {time: each / lengths[time] for time, each in series.items()} for phase, series in volumes.items()}

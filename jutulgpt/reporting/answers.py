@@ -10,6 +10,7 @@ from jutulgpt.reporting import (
     production_answers,
     storage_answers,
     stream_answers,
+    well_pressure_answers,
     well_test_words,
 )
 from jutulgpt.reporting.asked import Answer, Asked
@@ -44,9 +45,11 @@ ANSWERS = [
     Answer(r"trapp|dissol|mobile|residual", storage_answers.trapping),
     Answer(rf"capacity|\bstor|\bfits?\b|injectivity|{_HOW_MUCH_CO2}", storage_answers.stored, True),
     Answer(rf"capacity|\bstor|\bfits?\b|{_HOW_MUCH_CO2}", stream_answers.masses),
+    well_pressure_answers.ANSWER,
     Answer(r"\bfrac(tur\w*)?\b|throttl|\blimit|\bsafe|\bbhp\b|bottom.?hole", storage_answers.injection_pressure),
     Answer(r"hydrogen|\b(h2|co2)\b", stream_answers.purity),
     Answer(r"\bheat\b|energy|power", production_answers.heat, True),
+    Answer(r"pore.?volume", field_answers.pore_volume),
     Answer(r"\b(stoiip|stooip|ooip|giip|ogip)\b|\bin.place", field_answers.in_place),
     Answer(r"\b(oil|gas|water|production) rate|peak (oil|gas|rate|production)", field_answers.rate),
     Answer(r"how much|cumulative|total|volume", field_answers.one_volume),

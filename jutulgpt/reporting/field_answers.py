@@ -33,6 +33,15 @@ def in_place(asked: Asked) -> str | None:
     return f"At the start the model holds {listed(amounts)}.{free}" if amounts else None
 
 
+def pore_volume(asked: Asked) -> str | None:
+    if asked.mentions(r"recover|produc|water.?cut|\bwhen\b|\bafter\b|hydrocarbon"):
+        return None
+    said = f"The pore volume is {asked.text('pore_volume')} at the start."
+    if asked.mentions("inject") and asked.has("pore_volumes_injected"):
+        said += f" The wells inject {asked.text('pore_volumes_injected')} times that in {asked.duration}."
+    return said
+
+
 def _volume(asked: Asked, rate: Floats, start: float, end: float | None) -> float:
     times = np.append(0.0, asked.solved.result.times)
     so_far = np.append(0.0, np.cumsum(rate * np.diff(times)))

@@ -7,15 +7,14 @@ from typing import Any
 from jutulgpt.errors import UnclearError, UsageError
 from jutulgpt.ledger.entries import Entry, Source, by_key
 from jutulgpt.ledger.origins import Origin, Override, Quote
-from jutulgpt.spec.keys import CATALOGUE, flatten, lookup
+from jutulgpt.spec.keys import SECTIONS, flatten, lookup
 from jutulgpt.spec.model import Spec
 from jutulgpt.spec.synonyms import meant_key
 from jutulgpt.spec.values import checked, format_value, parse_value
 
 OVERRIDE = "--set"
 
-_SECTIONS = "|".join({name.partition(".")[0] for name in CATALOGUE if "." in name})
-_LINE = re.compile(rf"\s*((?:{_SECTIONS})\.[\w.-]+|pattern|well_spacing|question)\s*=(.*)")
+_LINE = re.compile(rf"\s*((?:{'|'.join(SECTIONS)})\.[\w.-]+|pattern|well_spacing|question)\s*=(.*)")
 
 
 def make_entry(key: str, raw: Any, source: Source, origin: Origin) -> Entry:

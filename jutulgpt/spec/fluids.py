@@ -20,6 +20,8 @@ from jutulgpt.units.constants import ZERO_CELSIUS
 
 GAS_CONSTANT = 8.314462618
 AIR_MOLAR_MASS = 0.028965
+SOLUTION_GAS_DENSITY = 0.91875
+"""That of the gas in an oil, where none is stated: a gravity of 0.75."""
 AIR_DENSITY = 1.225
 """At 15 °C and one atmosphere, which are our surface conditions."""
 CO2_SURFACE_DENSITY = 1.868048

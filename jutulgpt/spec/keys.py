@@ -5,7 +5,7 @@ import functools
 import re
 import types
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -94,6 +94,8 @@ def _alternatives(annotation: Any) -> tuple[Any, ...]:
 
 
 def _in_words(kind: Any) -> str:
+    if str in (kind, *typing.get_args(kind)):
+        return "text"
     if parts := typing.get_args(kind):
         count = len(parts) if typing.get_origin(kind) is tuple else "a list of"
         return f"{count} {'whole ' if parts[0] is int else ''}numbers"
@@ -145,6 +147,7 @@ _EVERY = [*_walk([Spec], "", Declaration(), False), *_walk([Inputs], "", Declara
 CATALOGUE = {key.name: key for key in _EVERY if not key.is_group}
 GROUPS = {key.name: key for key in reversed(_EVERY) if key.is_group}
 """The only value that a group takes is none, which removes what was given under it."""
+SECTIONS = {name.partition(".")[0] for name in CATALOGUE if "." in name}
 
 
 @functools.lru_cache(maxsize=_REMEMBERED_KEYS)
@@ -189,7 +192,17 @@ def _suggestion(key: str, name: str) -> str:
     nearest = (endings or difflib.get_close_matches(name, CATALOGUE, n=1, cutoff=0))[0]
     for given, part in zip(key.split("."), name.split("."), strict=True):
         nearest = nearest.replace("*", given, 1) if part == "*" else nearest
-    return f"The nearest is `{nearest.replace('*', 'NAME')}`."
+    section = f" {name.partition('.')[0]}" if name.partition(".")[0] in SECTIONS else ""
+    return f"The nearest is `{nearest.replace('*', 'NAME')}`, and `jutulgpt keys{section}` lists them."
+
+
+def matching(words: Iterable[str]) -> list[SpecKey]:
+    """Return the keys under a section, or else those that have all the words in their name or their meaning."""
+    words = [generic(word).lower() for word in words]
+    if len(words) == 1 and (inside := [key for name, key in CATALOGUE.items() if name.startswith(f"{words[0]}.")]):
+        return inside
+    texts = {name: f"{name} {name.replace('_', ' ')} {key.description}".lower() for name, key in CATALOGUE.items()}
+    return [CATALOGUE[name] for name, text in texts.items() if all(word in text for word in words)]
 
 
 def flatten(part: Part, prefix: str = "") -> dict[str, Any]:

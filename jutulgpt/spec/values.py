@@ -55,7 +55,7 @@ def checked(name: str, value: Any) -> Any:
             raise ValueError
         return None if value is None else key.validated(value)
     except (ValidationError, ValueError):
-        if key.shape == "none":
+        if key.is_group:
             raise UnclearError(f"`{name}` holds other keys. Give each by itself, as `{name}.KEY`.") from None
         raise UnclearError(f"`{name}` must be {key.shape}, not {value!r:.80}.") from None
 

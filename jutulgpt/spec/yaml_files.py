@@ -19,6 +19,7 @@ from jutulgpt.spec.model import Spec
 # Every scalar stays text, so YAML's own guesses (`no`, `1e-5`, `010`) never apply.
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _LIST = re.compile(r"\[[-+.\w, ]*\]( \S+)?")
+_MOST_FAULTS = 8
 _MAX_VALUES = MAX_REQUEST_BYTES // 5
 """Aliases can make a small file hold more values than the largest allowed file could."""
 
@@ -119,14 +120,20 @@ class _Reader:
         """Return the entries. Events without a name are numbered on from `listed_events`."""
         self.listed_events = listed_events
         found: dict[str, Entry] = {}
+        faults: list[str] = []
         for key, node in self.leaves(items, "", 0):
             try:
                 entry = make_entry(key, self.text(key, node), "user", Line(self.where(node)))
             except UnclearError as error:
-                raise UnclearError(f"{self.where(node)}: {error}") from None
+                faults.append(f"{self.where(node)}: {error}")
+                if len(faults) == _MOST_FAULTS:
+                    break
+                continue
             if earlier := found.get(entry.key):
                 raise UnclearError(f"{entry.evidence}: `{key}` is also given at {earlier.evidence}. Keep one.")
             found[entry.key] = entry
+        if faults:
+            raise UnclearError("\n".join(faults))
         return list(found.values())
 
     def leaves(self, items: dict[str, yaml.Node], prefix: str, depth: int) -> Iterator[tuple[str, yaml.Node]]:

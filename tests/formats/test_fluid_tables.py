@@ -80,3 +80,15 @@ def test_a_faulty_file_is_refused_with_the_cause(tmp_path, text, words):
     (tmp_path / "pvt.txt").write_text(text)
     with pytest.raises(UsageError, match=words):
         read_fluid_table(tmp_path / "pvt.txt", "oil")
+
+
+@pytest.mark.parametrize(
+    ("stated", "density", "warns"),
+    [("", 900, False), ("fluid.oil.api_gravity = 26", 897.5, False), ("fluid.oil.api_gravity = 40", 824.2, True)],
+)
+def test_a_laboratorys_densities_give_the_stock_tank_oil(tmp_path, stated, density, warns):
+    rows = "1,0,1.05,2,0.8571\n150,90,1.3,0.8,0.7559\n300,90,1.27,0.95,0.7738\n"
+    (tmp_path / "pvt.csv").write_text(f"p (bar),Rs (Sm3/Sm3),Bo,viscosity (cP),Density (g/cm3)\n{rows}")
+    made = planned(f"fluid.oil.pvt.file = pvt.csv; initial.pressure = 250 bar; {stated}", tmp_path)
+    assert made.spec.fluid.oil.surface_density == pytest.approx(density, abs=0.1)
+    assert ("unread_column" in [finding.check for finding in made.findings]) == warns

@@ -43,6 +43,15 @@ def test_the_example_is_validated_and_recorded_without_jutuldarcy(monkeypatch, t
     assert [Path(run["run"]).name for run in lines(jutulgpt("runs", "--json"))] == [folder.name]
 
 
+def test_keys_are_found_by_section_or_by_topic():
+    assert "aquifers.NAME.side (one of xmin" in jutulgpt("keys", "aquifers").stdout
+    (line,) = lines(jutulgpt("keys", "Water", "cut", "--json"))
+    found = {row["key"]: (row["takes"], row["unit"]) for row in line["keys"]}
+    assert (found["producer.max_water_cut"], found["events.NAME.when"]) == (("a number or none", "%"), ("text", ""))
+    assert "rock.porosity" not in found
+    assert "No key matches" in jutulgpt("keys", "choke").stdout
+
+
 def test_a_dry_run_shows_the_ledger_and_the_program():
     done = jutulgpt("run", "-p", SMALL, "--dry-run", "--set", "fluid.oil.viscosity=20 cP", "--engine", "jutuldarcy")
     assert done.returncode == 0

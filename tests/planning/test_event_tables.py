@@ -116,13 +116,19 @@ def volumes(*rows):
 def test_monthly_volumes_are_spread_over_their_months_and_zeros_fill_the_other_columns(tmp_path):
     write(tmp_path, volumes("01-01,PROD,3100,0,0", "01-01,INJ,0,0,620", "02-01,PROD,2610,145,0", "02-01,INJ,0,0,290"))
     wells = planned(HISTORY.replace("injector.rate = 100 m3/d;", ""), tmp_path).spec.wells
-    assert [rate * DAY for name in ("PROD", "INJ") for rate in wells[name].history.rates] == pytest.approx([100, 95, 20, 10])
+    assert [rate * DAY for name in ("PROD", "INJ") for rate in wells[name].history.rates] == pytest.approx(
+        [100, 95, 20, 10]
+    )
     assert wells["PROD"].history.oil_produced == pytest.approx(3100)
 
 
 @pytest.mark.parametrize(
     ("second", "cause"),
-    [("02-01,PROD,900,1,", "may be cumulative"), ("03-01,PROD,5,1,", "month after 2024-01"), ("01-31,PROD,5,1,", "no month")],
+    [
+        ("02-01,PROD,900,1,", "may be cumulative"),
+        ("03-01,PROD,5,1,", "month after 2024-01"),
+        ("01-31,PROD,5,1,", "no month"),
+    ],
 )
 def test_volumes_that_may_not_be_monthly_are_refused(tmp_path, second, cause):
     write(tmp_path, volumes("01-01,PROD,500,0,", second))

@@ -121,4 +121,7 @@ def test_an_event_changes_the_pressure_limit_of_a_well_that_follows_a_group(fiel
     found = controls(field("field.oil_rate: 200 m3/d\n" + compression), "P1")
     assert [control.bhp / BAR for control in found.values()] == pytest.approx([100, 60])
     with pytest.raises(UnclearError, match="does not fit"):
-        field("field.voidage_replacement: 1\nwells.P1.bhp: 150 bar\n" + compression, FIELD.replace("producer.", "wells.P2."))
+        field(
+            "field.voidage_replacement: 1\nwells.P1.bhp: 150 bar\n" + compression,
+            FIELD.replace("producer.", "wells.P2."),
+        )

@@ -42,6 +42,7 @@ def test_variants_follow_the_common_entries(tmp_path):
 @pytest.mark.parametrize(
     ("text", "error", "cause"),
     [
+        ("rock.poro: 0.2\ngrid.nx: many", UnclearError, r"case.yaml:1.*`jutulgpt keys rock`.*\ncase.yaml:2"),
         ("rock:\n  porosty: 0.2", UnclearError, r"case.yaml:2.*nearest is `rock.porosity`"),
         ("rock:\n  porosity: 0.2\n  porosity: 0.3", UnclearError, "case.yaml:3.*twice"),
         ("rock: {porosity: 0.2}\nrock.porosity: 0.3", UnclearError, "also given at case.yaml:1"),

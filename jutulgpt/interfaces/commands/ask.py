@@ -1,4 +1,4 @@
-"""Commands that look things up: in the documentation, and among past fixes."""
+"""Commands that look things up: in the documentation, among a spec's keys, and among past fixes."""
 
 from typing import Any
 
@@ -32,6 +32,28 @@ def ask(question: tuple[str, ...], limit: int, as_json: bool, **flags: Any) -> N
         from rich.markdown import Markdown
 
         Console().print(Markdown(reply.answer, code_theme="ansi_dark"))
+
+
+@command
+@click.argument("words", nargs=-1)
+def keys(words: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """List a spec's keys: those of a section, such as `wells`, or those that match some words."""
+    from jutulgpt.spec.keys import SECTIONS, matching
+
+    rows = [
+        {"key": key.name.replace("*", "NAME"), "unit": key.usual_unit, "takes": key.shape, "meaning": key.description}
+        for key in matching(words)
+    ]
+    if as_json:
+        print_json({"keys": rows})
+    elif not words or not rows:
+        click.echo(
+            f"{'No key matches. ' if words else ''}Name some words, or a section: {', '.join(sorted(SECTIONS))}."
+        )
+    else:
+        for row in rows:
+            takes = row["takes"] if row["unit"] in ("", "1") else f"{row['takes']}, in a unit such as {row['unit']}"
+            click.echo(f"{click.style(row['key'], bold=True)} ({takes})\n    {row['meaning']}")
 
 
 @command
