@@ -57,7 +57,7 @@ def test_variants_follow_the_common_entries(tmp_path):
         ("rock: " + "[" * 100_000, UsageError, "nest"),
         ("rock: &a {more: *a}", UsageError, "levels deep"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_mistakes_are_named(tmp_path, text, error, cause):
     with pytest.raises(error, match=cause):
