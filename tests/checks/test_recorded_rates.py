@@ -11,7 +11,7 @@ from tests.spec.planned import planned
     ("later", "found"),
     [
         ("2,2", []),
-        ("3.5,0.5", [("note", "PROD (400% of the observed water, 80% of the observed oil)")]),
+        ("3.5,0.5", [("note", "PROD (80% of the observed oil, 400% of the observed water)")]),
         ("6,6", [("warning", "PROD (50% of the observed liquid)")]),
     ],
 )
