@@ -139,7 +139,9 @@ def test_a_new_well_has_the_lift_table_and_the_tubing_head_limit_of_the_others(t
 @pytest.mark.opm
 @pytest.mark.parametrize("retry", ["", "WTEST\n '*' 1 P /\n/\n"])
 def test_a_well_that_dies_and_is_never_tried_again_is_reported(tmp_path, retry):
-    found = run(write(tmp_path, *LIFTED, ("130 25 2 /\n/\n", f"180 25 2 /\n/\n{retry}")), "wells.IN.skin=0")
+    """The pressure is below the producer's limit until the injector, which idles for 80 days, raises it."""
+    idle = [("RATE 19", "RATE 0.01"), ("OUT BHP 110", "IN WRAT 19")]
+    found = run(write(tmp_path, *LIFTED, *idle, ("130 25 2 /\n/\n", f"270 25 2 /\n/\n{retry}")), "wells.IN.skin=0")
     flows_again = found.result.wells["OUT"].total_rate[-1] < 0
     assert flows_again == bool(retry)
     assert any("stays shut" in each.message for each in found.findings) != flows_again
