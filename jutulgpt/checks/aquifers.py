@@ -80,6 +80,6 @@ def takes_only_mobile_water(case: Case, result: Result) -> Iterator[Finding]:
                 "aquifer_backflow",
                 f"The pressure rose above that of the aquifer {aquifer.name}, which then took {drained:.3g} m³ of "
                 "connate water from cells in which water cannot flow.",
-                "Give that side a water leg with initial.contact_depth, or use --engine jutuldarcy, whose aquifers "
+                "Give that side a water leg with initial.contact_depth, or choose with --engine one whose aquifers "
                 "take back only water that can flow.",
             )

@@ -24,7 +24,7 @@ def tracer_balance(case: Case, result: Result) -> Iterator[Finding]:
             yield error(
                 "tracer_balance",
                 f"The tracer {name} does not balance: {abs(gap):.1%} of it {'is missing' if gap > 0 else 'is extra'}.",
-                "OPM Flow loses tracer that crosses between layers through a well: use --engine jutuldarcy.",
+                "An engine may lose tracer that crosses between layers through a well: try another --engine.",
             )
         if (held := _held_back(case, result, name) / entered) > TOLERANCE:
             yield error(
