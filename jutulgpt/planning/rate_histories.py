@@ -106,6 +106,14 @@ def _is_rate(heading: Heading) -> bool:
     return not heading.is_field and (_is_plain_rate(heading) or (heading.quantity(False) or "").endswith("_rate"))
 
 
+def _elapsed(cells: list[Cell], heading: Heading, decimal: Decimal) -> list[float]:
+    if heading.unit is None or heading.unit.si != "s":
+        raise UsageError("Its time column has no unit. Write `time (days)`, or give dates under `date`.")
+    if early := [cell for cell in cells if number(cell, decimal) < 0]:
+        raise UsageError(f"The time {early[0]} is before the start of the run.")
+    return [heading.unit.to_si(number(cell, decimal)) for cell in cells]
+
+
 @dataclass
 class _Reader:
     sheet: Worksheet
@@ -136,9 +144,11 @@ class _Reader:
         clock = table.column("date")
         clock = table.column("time") or 0 if clock is None else clock
         cells = list({row[clock].line: row[clock] for row, *_ in entries}.values())
-        unit = table.headings[clock].unit if table.headings[clock].role == "time" else None
-        decimal = decimal_mark([*(entry[-1] for entry in entries), *(cells if unit else ())], table.delimiter)
-        times = dict(zip((cell.line for cell in cells), self._times(cells, clock, decimal), strict=True))
+        # A column that is headed `month` may hold dates.
+        is_elapsed = table.headings[clock].role == "time" and any(map(is_number, cells))
+        decimal = decimal_mark([*(entry[-1] for entry in entries), *(cells if is_elapsed else ())], table.delimiter)
+        seconds = _elapsed(cells, table.headings[clock], decimal) if is_elapsed else self._dated(cells)
+        times = dict(zip((cell.line for cell in cells), seconds, strict=True))
         found: dict[str, Rates] = defaultdict(lambda: defaultdict(dict))
         for _, heading, site, phase, is_own_way, cell in entries:
             if cell.is_gap or (rate := number(cell, decimal)) in NO_VALUE:
@@ -156,7 +166,7 @@ class _Reader:
             if found[site.name][phase].setdefault(times[cell.line], rate := heading.unit.to_si(rate)) != rate:
                 raise UsageError(f"{site.name} has two rates at one time, of which one is {cell}. Keep one.")
         if self._is_monthly:
-            if unit:
+            if is_elapsed:
                 raise UsageError(f"It has volumes but no dates. Give rates, as in `{_EXAMPLE}`.")
             months = dict(zip((times[cell.line] for cell in cells), dates(cells), strict=True))
             return {well: monthly_rates(well, volumes, months) for well, volumes in found.items()}
@@ -180,14 +190,7 @@ class _Reader:
         phase = "" if _is_plain_rate(heading) else quantity.partition("_")[0]
         return [(site, phase, other_way not in heading.words)]
 
-    def _times(self, cells: list[Cell], clock: int, decimal: Decimal) -> list[float]:
-        heading = self.table.headings[clock]
-        if heading.role == "time" and any(map(is_number, cells)):
-            if heading.unit is None or heading.unit.si != "s":
-                raise UsageError("Its time column has no unit. Write `time (days)`, or give dates under `date`.")
-            if early := [cell for cell in cells if number(cell, decimal) < 0]:
-                raise UsageError(f"The time {early[0]} is before the start of the run.")
-            return [heading.unit.to_si(number(cell, decimal)) for cell in cells]
+    def _dated(self, cells: list[Cell]) -> list[float]:
         moments = [moment.isoformat(" ").removesuffix(" 00:00:00") for moment in dates(cells)]
         self.sheet.derive(START, min(moments), f"the first date in {FILE}", using=[FILE], unless_stated=True)
         return [time_of(self.sheet, moment, f"{cell} of `{FILE}`") for moment, cell in zip(moments, cells, strict=True)]

@@ -96,10 +96,10 @@ def test_a_table_that_is_in_doubt_is_refused_with_the_cause(tmp_path, spec, cont
 def test_a_drilling_schedule_as_it_is_kept_in_a_spreadsheet(tmp_path, headings, place):
     head = f"Well,Date,Action,Type,{headings},Max BHP (bar),Cost (MM$)\n"
     write(tmp_path, f"{head}WI-2,2025-01-01,Drill,Water injector,{place},300,9.5\n")
-    more = "; grid.size = 300, 300, 10 m; field.voidage_replacement = 1; economics.oil_price = $70/bbl"
-    made = planned(EVENTS + more, tmp_path)
+    more = "; pattern = quarter five-spot; grid.size = 300, 300, 10 m; field.voidage_replacement = 1"
+    made = planned(f"{EVENTS}{more}; economics.oil_price = $70/bbl", tmp_path)
     control = timeline(made.spec)[-1].controls["WI-2"]
-    assert (control.kind, control.phase, control.bhp / BAR) == ("injector", "water", 300)
+    assert (control.kind, control.phase, control.bhp_limit / BAR) == ("injector", "water", 300)
     assert (made.spec.wells["WI-2"].heel[:2], made.spec.events["line2"].cost) == ((2, 3), 9.5e6)
 
 
