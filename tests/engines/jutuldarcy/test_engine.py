@@ -1,8 +1,10 @@
 """The engine in real Julia workers. Tests that cost a worker its life use workers apart from the user's own."""
 
+import re
 import shutil
 import socket
 import tempfile
+import tomllib
 
 import psutil
 import pytest
@@ -65,6 +67,11 @@ def test_every_model_of_the_workload_can_be_written(tmp_path):
         "ZCORN",
     ):
         assert kind in scripts
+    # While it precompiles, a package can load only what it depends on, and can change no other package.
+    assert "Core.eval" not in scripts
+    imported = {name for line in re.findall(r"^(?:using|import) ([\w, ]+)", scripts, re.M) for name in line.split(", ")}
+    for package in workload.STAGES:
+        assert imported <= set(tomllib.loads((workload.PACKAGE.parent / package / "Project.toml").read_text())["deps"])
 
 
 @pytest.mark.jutuldarcy
