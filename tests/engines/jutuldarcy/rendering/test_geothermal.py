@@ -54,15 +54,26 @@ def water_heat_capacity(celsius):
     return PropsSI("C", "P", 200 * BAR, "T", celsius + 273.15, "Water")
 
 
+def sharp_front_time(celsius):
+    water = PropsSI("D", "P", 200 * BAR, "T", celsius + 273.15, "Water") * water_heat_capacity(celsius)
+    stored = 0.18 * water + 0.82 * 2650 * 900
+    return math.pi / 3 * 1200**2 * 100 * stored / (200 / 3600 * 998 * water_heat_capacity(celsius))
+
+
 @pytest.mark.jutuldarcy
-@pytest.mark.parametrize("refinement", [1, 2])
-def test_a_sharp_front_arrives_within_a_tenth_of_its_analytic_time(solve, refinement):
-    finer = {"grid.refinement": [refinement, refinement, 1], "solver.max_step": YEAR / refinement}
-    simulation = solve(DOUBLET | INSULATED | finer | {"schedule.duration": "64 years"})
-    water = 990 * water_heat_capacity(55)
-    analytic = math.pi / 3 * 1200**2 * 100 * (0.18 * water + 0.82 * 2650 * 900) / (200 / 3600 * water)
-    assert breakthroughs(simulation.result, "thermal")["PROD"] == pytest.approx(analytic, rel=0.1)
+def test_the_assumed_grid_gives_a_sharp_fronts_time_within_a_tenth(solve):
+    simulation = solve(DOUBLET | INSULATED)
+    assert breakthroughs(simulation.result, "thermal")["PROD"] == pytest.approx(sharp_front_time(55), rel=0.1)
     assert heat_capacity(simulation.case) == pytest.approx(water_heat_capacity(75), rel=0.01)
+
+
+@pytest.mark.jutuldarcy
+def test_refinement_brings_the_breakthrough_to_gringarten_and_sautys(solve):
+    """The split is odd, as that of `refine` is, so the wells stay where they were."""
+    values = DOUBLET | {"grid.refinement": [3, 3, 1], "solver.max_step": YEAR / 3, "schedule.duration": "68 years"}
+    simulation = solve(values)
+    analytic = analytic_breakthrough(simulation.case, simulation.result, planned(values=values).spec.rock.thermal)
+    assert breakthroughs(simulation.result, "thermal")["PROD"] == pytest.approx(analytic, rel=0.03)
 
 
 @pytest.mark.jutuldarcy
