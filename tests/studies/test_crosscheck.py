@@ -44,3 +44,11 @@ def test_a_trace_of_water_from_a_gas_well_is_no_disagreement(tmp_path):
     request = "Dry gas reservoir at 3000 psi, one producer at 10 MMscf/day with a minimum BHP of 500 psi, for 5 years."
     (run,) = api.run(prompt=request, engine="opm", out=tmp_path)
     assert api.crosscheck(run).agree
+
+
+def test_a_well_that_runs_part_time_is_the_same_well_on_both_engines(tmp_path):
+    spec = "grid.cells: [4, 4, 1]\ninjector: {rate: 50 m3/d, uptime: 80 %}\nschedule.duration: 1 year\n"
+    (tmp_path / "spec.yaml").write_text(spec)
+    (run,) = api.run(tmp_path / "spec.yaml", engine="opm", out=tmp_path)
+    found = api.crosscheck(run)
+    assert found.agree and found.ledger_differences == []

@@ -29,7 +29,8 @@ def discrepancies(first: Run, second: Run) -> list[Difference]:
     built = [(first.case.ledger, second.case.ledger)] if first.case and second.case else []
     for ours, theirs in [(first.plan, second.plan), *built, (first.ledger, second.ledger)]:
         found = {difference.key: difference for difference in _shared(ours, theirs)} | found
-    ordered = list(found.values())[::-1]
+    plan = by_key(first.plan)
+    ordered = [difference for difference in reversed(found.values()) if not _is_mean_against_flowing(difference, plan)]
     if first.case and second.case:
         ordered += [change for change in _in_cells(first.case, second.case) if change.key not in found]
     return sorted(ordered, key=lambda difference: not is_physical(difference))
@@ -68,6 +69,17 @@ def _datum_against_cells(first: Entry, second: Entry) -> bool:
     """Return whether one engine gives a value at a datum and the other in each cell. `_in_cells` compares those."""
     is_in_cells = Key(first.key).matches("initial.**", "fluid.*.density", "fluid.*.viscosity")
     return is_in_cells and isinstance(first.value, float) != isinstance(second.value, float)
+
+
+def _is_mean_against_flowing(difference: Difference, plan: dict[str, Entry]) -> bool:
+    """Return whether one engine has a well's rate while it flows, and the other that rate times its uptime."""
+    key = Key(difference.key)
+    uptime = plan.get(f"{key.owner}.uptime")
+    rates = [entry.value for entry in (difference.before, difference.after) if entry]
+    if not (uptime and "rate" in key.name and len(rates) == 2 and all(magnitude(rate) for rate in rates)):
+        return False
+    mean, flowing = sorted(map(_extremes, rates), key=max)
+    return same_value(mean, [rate * uptime.value for rate in flowing], TOLERANCE)
 
 
 def _differ(first: Any, second: Any, tolerance: float) -> bool:
