@@ -82,7 +82,9 @@ def test_cold_water_reaches_the_doublets_producer(run):
     (doublet,) = run("geothermal_doublet.txt", "jutuldarcy")
     celsius = doublet.result.wells["PROD"].temperature - 273.15
     assert celsius[0] == pytest.approx(80, abs=2)
-    assert 30 < celsius[-1] < 75
+    assert 30 < celsius[-1] < celsius[0] - 2
+    # Without the beds above and below and the open sides, which both delay it, a sharp front would take 16.4 years.
+    assert 16.4 < doublet.header.metrics["thermal_breakthrough_time"] / YEAR < 25
 
 
 @pytest.mark.parametrize("engine", ENGINES)
