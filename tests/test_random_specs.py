@@ -43,7 +43,7 @@ def test_a_well_with_segments_keeps_to_its_limit_on_flow(seed, tmp_path):
 
 @pytest.mark.opm
 @pytest.mark.jutuldarcy
-@pytest.mark.parametrize(("seed", "drawing"), [(1, None), (3, None), (4, None), (0, FieldDrawing), (1, FieldDrawing)])
+@pytest.mark.parametrize(("seed", "drawing"), [(1, None), (3, None), (4, None), (3, FieldDrawing), (10, FieldDrawing)])
 def test_both_engines_build_the_same_case_and_agree(seed, drawing, tmp_path):
     line = examine(seed, ["jutuldarcy", "opm"], tmp_path, drawing)
     assert (line["jutuldarcy"], line["opm"]) == ("valid", "valid"), line
