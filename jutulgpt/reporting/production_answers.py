@@ -145,7 +145,8 @@ def cooling(asked: Asked) -> str | None:
         )
         change = f"by {number(drop / degree)} {unit.label}"
     time = first_at(result.times, np.fmax.accumulate(temperature) - temperature, drop)
-    course = f"It goes from {quantity(known.max(), unit)} to {quantity(known[-1], unit)} in {asked.duration}."
+    warmest, last = quantity(known.max(), unit), quantity(known[-1], unit)
+    course = f"It is {warmest} at its warmest, and {last} after {asked.duration}."
     if time is None:
         return f"The produced water does not cool {change} within the run. {course}"
     return f"The produced water has cooled {change} after {asked.when(time)}. {course}"

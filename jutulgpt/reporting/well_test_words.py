@@ -31,10 +31,20 @@ def _reading(test: Interpretation, units: Units) -> str:
     if not test.analysed:
         return f"No permeability or skin can be read from the test of {test.well}: it held no rate for long enough."
     name, radial = period_name(test.analysed), test.radial
+    if test.look_alike:
+        apparent = test.look_alike.permeability
+        share = percentage(apparent / (test.built_permeability * test.relative_permeability))
+        return (
+            f"No permeability or skin can be read from the {name} of {test.well}: it shows no radial flow. Its level "
+            f"stretch would give {quantity(apparent, units['permeability'], 3)}, which is {share} of the model's even "
+            "rock. A sealing boundary that is felt before storage ends halves the reading, and a well through part of "
+            "the pay may need a longer test."
+        )
     if not radial:
         return (
             f"No permeability or skin can be read from the {name} of {test.well}: its derivative is nowhere level for "
-            "half a decade of time, so it shows no radial flow. Storage, a boundary or wide cells can hide that."
+            "half a decade of time, so it shows no radial flow. Storage hides it in a test that is too short, and so "
+            "can a boundary or wide cells. The log-log plot shows which."
         )
     first, last = test.analysed.elapsed[radial.window][[0, -1]]
     skin = "" if radial.skin is None else f" and a skin of {round(radial.skin, 1) + 0.0:g}"

@@ -50,7 +50,7 @@ METRICS = {
     "gas_in_place": Metric("Original gas in place", "m^3"),
     "breakthrough_time": Metric("Water breakthrough", "s"),
     "gas_breakthrough_time": Metric("Gas breakthrough", "s"),
-    "thermal_breakthrough_time": Metric("Thermal breakthrough", "s"),
+    "thermal_breakthrough_time": Metric("Thermal breakthrough (1 K cooler)", "s"),
     "water_cut": Metric("Final water cut", "1", "percent"),
     "heat_produced": Metric("Heat produced", "J"),
     "production_temperature": Metric("Final production temperature", "K"),
@@ -101,6 +101,8 @@ def metrics(case: Case, result: Result, ledger: Iterable[Entry] = ()) -> dict[st
         solved = Solved.of(case, result, ledger)
         for _, measure in TOPICS:
             found |= measure(solved)
+    if well_tests.has_assumed_size(solved):
+        found = {name: found[name] for name in found.keys() - {"oil_in_place", "gas_in_place", "recovery_factor"}}
     order = list(METRICS)
     names = sorted(found, key=lambda name: (name.partition(".")[2], order.index(name.partition(".")[0])))
     return {name: float(found[name]) for name in names if math.isfinite(found[name])}

@@ -1,7 +1,7 @@
 """The permeability and the skin that a well test's pressures imply, read as an analyst would read a gauge."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ _FELT = 1.3
 """The distance to a boundary is read where the derivative has risen to this multiple of its level."""
 _DOUBLED = 2.1
 """A derivative that rises above this multiple of its level has met more than one boundary."""
+_RADIAL = 0.2
+"""In even rock with one flowing phase, radial flow gives the rock's permeability to within this share."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Interpretation:
     net_thickness: float
     relative_permeability: float
     """That of the tested phase at the well, at the start. A test reads the rock's permeability times this."""
+    look_alike: RadialFlow | None = None
+    """A level stretch that the model shows to be no radial flow, such as the doubled level beside a fault."""
 
     def late_derivative(self) -> tuple[Floats, Floats] | None:
         """Return the times of the first flow that follow radial flow, and its derivative as a multiple of that level.
@@ -107,7 +111,7 @@ def interpret(solved: Solved) -> Interpretation | None:
     analysed, radial = next((pair for pair in readings if pair[1]), (next(iter(in_order), None), None))
     built = np.average(np.sqrt(case.permeability[column, :2].prod(axis=1)), weights=thickness)
     last = np.flatnonzero(np.abs(rates) > 1e-3 * np.abs(rates).max())[-1]
-    return Interpretation(
+    test = Interpretation(
         well.name,
         periods,
         analysed,
@@ -119,6 +123,25 @@ def interpret(solved: Solved) -> Interpretation | None:
         float(thickness.sum()),
         _relative_permeability(solved, phase, column, thickness),
     )
+    effective = test.built_permeability * test.relative_permeability
+    if radial and _is_even(solved) and abs(radial.permeability - effective) > _RADIAL * effective:
+        return replace(test, radial=None, look_alike=radial)
+    return test
+
+
+def _is_even(solved: Solved) -> bool:
+    """Return whether the rock, and the saturations at every time, are the same throughout."""
+    case, fields = solved.case, solved.result.fields
+    saturations = [np.append(phase.saturation, fields.get(f"{phase.name}_saturation", ())) for phase in case.phases]
+    net_permeability = case.permeability[:, :2] * (case.pore_volume / (case.porosity * case.grid.volumes))[:, None]
+    is_one_rock = np.allclose(net_permeability, net_permeability[0], rtol=0.02, atol=0)
+    return bool(is_one_rock and all(np.ptp(values) < 0.01 for values in saturations))
+
+
+def has_assumed_size(solved: Solved) -> bool:
+    """Return whether this is a test in a box that is merely wide enough, so that its volume in place means nothing."""
+    margin = solved.ledger.get("grid.margin")
+    return bool(solved.value("well_test.step_growth") and margin and margin.value and margin.source == "assumed")
 
 
 def _relative_permeability(solved: Solved, phase: Phase, cells: list[int], thickness: Floats) -> float:

@@ -1,5 +1,6 @@
 """Named gases in a closed tank, whose pressure and purity follow from its moles and CoolProp alone."""
 
+import numpy as np
 import pytest
 from CoolProp.CoolProp import PropsSI
 
@@ -112,6 +113,18 @@ def test_another_gas_than_the_named_one_is_found(mixed, change, words):
     spec = planned(values=TANK | {"initial.composition": "methane"} | change).spec
     messages = [finding.message for finding in gases_as_named(spec, mixed[1].case, mixed[1].result)]
     assert [words in message for message in messages] == ([True] if words else [])
+
+
+@pytest.mark.jutuldarcy
+def test_the_lowest_purity_is_that_of_any_withdrawal(mixed):
+    result = mixed[1].result.model_copy(deep=True)
+    rates = result.wells["INJ"].component_rates
+    first, pause = np.flatnonzero(rates["methane"] < -1e-3)[:2]
+    rates["hydrogen"][first] /= 100
+    for name in rates:
+        rates[name][pause] = 0.0
+    solved = Solved(mixed[1].case, result, mixed[1].ledger)
+    assert "in withdrawal 1 of 2" in answer(solved, metrics(solved.case, result, solved.ledger.values()))
 
 
 @pytest.mark.jutuldarcy

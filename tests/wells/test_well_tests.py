@@ -18,6 +18,7 @@ from jutulgpt.reporting.drawing.style import png
 from jutulgpt.reporting.units import Units
 from jutulgpt.reporting.well_tests import figure
 from jutulgpt.runs.exports import well_columns
+from jutulgpt.runs.metrics import metrics
 from jutulgpt.runs.transients import transients
 from jutulgpt.runs.well_tests import interpret, measure
 from jutulgpt.spec.assignments import parse_block, write_block
@@ -110,6 +111,15 @@ def test_a_sealing_fault_doubles_the_derivative(solve, engine):
 
 
 @pytest.mark.opm
+def test_the_doubled_level_beside_a_fault_is_not_read_as_radial_flow(solve):
+    solved = solve(case("well_test", well_test__boundary="sealing fault", well_test__boundary_distance="3 m"))
+    assert list(measure(solved)) == ["test_flowing_pressure"]
+    assert interpret(solved).look_alike.permeability == pytest.approx(25 * MD, rel=0.05, abs=0)
+    assert "halves the reading" in next(well_test_words.sentences(solved, Units()))
+    assert not {"oil_in_place", "recovery_factor"} & set(metrics(solved.case, solved.result, solved.ledger.values()))
+
+
+@pytest.mark.opm
 def test_a_fall_off_gives_back_a_negative_skin(solve):
     found = measure(solve(case("w49")))
     assert found["test_permeability"] == pytest.approx(90 * MD, rel=0.03, abs=0)
@@ -190,6 +200,7 @@ def test_a_small_closed_reservoir_has_no_radial_flow_to_read(solve):
     assert list(measure(solved)) == ["test_flowing_pressure"]
     assert "no radial flow" in next(well_test_words.sentences(solved, Units()))
     assert "no radial flow" in figure(solved, Units()).get_label()
+    assert "oil_in_place" in metrics(solved.case, solved.result, solved.ledger.values())
 
 
 @pytest.mark.parametrize("seed", range(20))
