@@ -155,7 +155,7 @@ def _implied_skin(case: Case, well: Well, indices: Floats) -> Floats:
     """Return the skin with which Peaceman's formula gives each index, or NaN where a perforation is shut."""
     cells = well.cells
     widths = case.grid.extents[cells].copy()
-    widths[:, 2] *= np.minimum(case.pore_volume[cells] / (case.porosity[cells] * case.grid.volumes[cells]), 1)
+    widths[:, 2] *= np.minimum(case.net_share(cells), 1)
     along = np.array(["xyz".index(direction) for direction in well.direction])
     rows = np.arange(cells.size)
     (d1, d2), (k1, k2) = (

@@ -266,3 +266,7 @@ class Case(Packed):
 
     def phase(self, name: str) -> Phase | None:
         return next((phase for phase in self.phases if phase.name == name), None)
+
+    def net_share(self, cells: NDArray[np.integer] | slice = slice(None)) -> Floats:
+        """Return each cell's pore volume over what its porosity alone would give it."""
+        return self.pore_volume[cells] / (self.porosity[cells] * self.grid.volumes[cells])

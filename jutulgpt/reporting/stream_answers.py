@@ -43,7 +43,8 @@ def purity(asked: Asked) -> str | None:
         reaches = "" if arrival is None else f"It reaches a producer after {asked.when(arrival)}. "
         return f"{overall} {reaches}Its share at the end is {asked.text(f'final_purity.{stored}')}."
     first, last = (percentage(measured.mean_fractions(solved, stretches[n])[stored]) for n in (0, -1))
-    lows = [np.min(measured.mole_fractions(solved)[stored][stretch]) for stretch in stretches]
+    fractions = measured.mole_fractions(solved)[stored]
+    lows = [fractions[stretch].min() for stretch in stretches]
     return (
         f"{overall} The mean is {first} in the first withdrawal and {last} in the last. The lowest at any time is "
         f"{percentage(min(lows))}, in withdrawal {np.argmin(lows) + 1} of {len(lows)}."

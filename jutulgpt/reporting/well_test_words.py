@@ -33,7 +33,7 @@ def _reading(test: Interpretation, units: Units) -> str:
     name, radial = period_name(test.analysed), test.radial
     if test.look_alike:
         apparent = test.look_alike.permeability
-        share = percentage(apparent / (test.built_permeability * test.relative_permeability))
+        share = percentage(apparent / test.effective_permeability)
         return (
             f"No permeability or skin can be read from the {name} of {test.well}: it shows no radial flow. Its level "
             f"stretch would give {quantity(apparent, units['permeability'], 3)}, which is {share} of the model's even "
@@ -58,7 +58,7 @@ def _reading(test: Interpretation, units: Units) -> str:
 def _against_the_model(test: Interpretation, permeability: float, units: Units) -> Iterator[str]:
     """Yield why the reading is not the permeability that the model was given."""
     rock = quantity(test.built_permeability, units["permeability"], 3)
-    effective = test.built_permeability * test.relative_permeability
+    effective = test.effective_permeability
     expected = f"the model's {rock} at the well"
     if test.relative_permeability < 1 - _AGREES / 5:
         expected = f"the effective {quantity(effective, units['permeability'], 3)}"

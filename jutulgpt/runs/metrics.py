@@ -12,6 +12,7 @@ from jutulgpt.engines.result import Result, WellHistory
 from jutulgpt.ledger.entries import Entry
 from jutulgpt.runs import aquifers, black_oil, cooling, economics, footprint, permits, purity, tracers, well_tests
 from jutulgpt.runs.flows import (
+    COOLING,
     PHASES,
     TRICKLE,
     Breakthrough,
@@ -50,7 +51,7 @@ METRICS = {
     "gas_in_place": Metric("Original gas in place", "m^3"),
     "breakthrough_time": Metric("Water breakthrough", "s"),
     "gas_breakthrough_time": Metric("Gas breakthrough", "s"),
-    "thermal_breakthrough_time": Metric("Thermal breakthrough (1 K cooler)", "s"),
+    "thermal_breakthrough_time": Metric(f"Thermal breakthrough ({COOLING:g} K cooler)", "s"),
     "water_cut": Metric("Final water cut", "1", "percent"),
     "heat_produced": Metric("Heat produced", "J"),
     "production_temperature": Metric("Final production temperature", "K"),

@@ -60,9 +60,14 @@ class Interpretation:
     flowing_pressure: float
     net_thickness: float
     relative_permeability: float
-    """That of the tested phase at the well, at the start. A test reads the rock's permeability times this."""
+    """That of the tested phase at the well, at the start."""
     look_alike: RadialFlow | None = None
     """A level stretch that the model shows to be no radial flow, such as the doubled level beside a fault."""
+
+    @property
+    def effective_permeability(self) -> float:
+        """What a test of the model's rock should read."""
+        return self.built_permeability * self.relative_permeability
 
     def late_derivative(self) -> tuple[Floats, Floats] | None:
         """Return the times of the first flow that follow radial flow, and its derivative as a multiple of that level.
@@ -123,8 +128,8 @@ def interpret(solved: Solved) -> Interpretation | None:
         float(thickness.sum()),
         _relative_permeability(solved, phase, column, thickness),
     )
-    effective = test.built_permeability * test.relative_permeability
-    if radial and _is_even(solved) and abs(radial.permeability - effective) > _RADIAL * effective:
+    effective = test.effective_permeability
+    if radial and abs(radial.permeability - effective) > _RADIAL * effective and _is_even(solved):
         return replace(test, radial=None, look_alike=radial)
     return test
 
@@ -133,7 +138,7 @@ def _is_even(solved: Solved) -> bool:
     """Return whether the rock, and the saturations at every time, are the same throughout."""
     case, fields = solved.case, solved.result.fields
     saturations = [np.append(phase.saturation, fields.get(f"{phase.name}_saturation", ())) for phase in case.phases]
-    net_permeability = case.permeability[:, :2] * (case.pore_volume / (case.porosity * case.grid.volumes))[:, None]
+    net_permeability = case.permeability[:, :2] * case.net_share()[:, None]
     is_one_rock = np.allclose(net_permeability, net_permeability[0], rtol=0.02, atol=0)
     return bool(is_one_rock and all(np.ptp(values) < 0.01 for values in saturations))
 
@@ -168,8 +173,7 @@ def _pay(case: Case, well: Well) -> tuple[list[int], Floats]:
     """Return the cells of the well's column that are reservoir, and the net thickness of each in m."""
     column = _column(case, int(well.cells[0]))
     cells = column[case.permeability[column, 0] > _PAY * case.permeability[column, 0].max()]
-    net_share = case.pore_volume[cells] / (case.porosity[cells] * case.grid.volumes[cells])
-    return cells.tolist(), case.grid.extents[cells, 2] * net_share
+    return cells.tolist(), case.grid.extents[cells, 2] * case.net_share(cells)
 
 
 def _pseudo_pressure(solved: Solved, phase: Phase, initial: float) -> tuple[Floats, Floats] | None:
