@@ -129,7 +129,7 @@ def test_a_link_in_a_run_is_refused(whole, script, stranger, name):
             _ = whole.request
 
 
-@pytest.mark.parametrize("program", ["../../work/key.txt", "/work/key.txt"])
+@pytest.mark.parametrize("program", ["../../elsewhere/key.txt", "/elsewhere/key.txt"])
 def test_a_header_cannot_name_a_file_outside_its_run(run, program):
     (run.folder / "run.json").write_text(json.dumps(json.loads(run.stored_header) | {"program": program}))
     with pytest.raises(UsageError, match="not in the run's folder"):
